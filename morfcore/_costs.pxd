@@ -1,0 +1,67 @@
+"""The code length of section 3 of the Morfessor 1.0 report, in nats.
+
+It is a sum of three kinds of term, which is all that the search knows of it: one for each morph's
+spelling, one for each morph's count, and one for the model's size (N tokens of M morphs).
+"""
+
+cimport cython
+from libc.math cimport fabs, log, log1p
+from libc.stdint cimport int64_t, uint8_t
+
+from morfcore._memory cimport Buffer
+
+cdef enum:
+    MAX_LETTERS = 200   # in a word that is trained on
+    TABULATED = 1 << 15
+    SMOOTH = 1000       # a term is taken as linear over a step this many times below its argument
+
+
+cdef inline double xlogx_step(double x, double step) noexcept nogil:
+    """The growth of x ln x over `step`, without the cancellation of a plain difference."""
+    if x == 0 or x + step == 0:
+        return step * log(fabs(step)) if step else 0
+    return step * log(x + step) + x * log1p(step / x)
+
+
+@cython.final
+cdef class Cost:
+    cdef double weight         # of the corpus term
+    cdef double zipf_exponent  # log2(1 - h) of eq. 9; 0 for the implicit prior of eq. 7
+    cdef double* letter_costs  # by code point
+    cdef double length_costs[MAX_LETTERS + 1]
+    cdef double* xlogx_steps   # by count: the step of count ln count up to the next count
+    cdef Buffer memory
+
+    # Running sums over the lexicon.
+    cdef readonly int64_t tokens, morphs
+    cdef double xlogx_sum, zipf_sum, spelling_sum
+
+    # The size term's slopes, and the size at which they were taken.
+    cdef double token_slope, morph_slope
+    cdef int64_t slope_tokens, slope_morphs
+
+    cdef double spelling(self, const uint8_t* text, Py_ssize_t size) noexcept nogil
+    cdef double zipf(self, int64_t count) noexcept nogil
+    cdef double exact_size_step(self, int64_t tokens, int64_t morphs) noexcept nogil
+    cdef void recount(
+        self, const uint8_t* text, Py_ssize_t size, int64_t count, int64_t step
+    ) noexcept nogil
+    cdef void refresh_slopes(self) noexcept nogil
+
+    cdef inline double xlogx(self, int64_t count, int64_t step) noexcept nogil:
+        if step == 1 and count < TABULATED:
+            return self.xlogx_steps[count]
+        if step <= count // TABULATED:
+            return step * (log(count + 0.5 * step) + 1)  # the midpoint rule, good to ten digits
+        return xlogx_step(count, step)
+
+    cdef inline double count_step(self, int64_t count, int64_t step) noexcept nogil:
+        """The growth of one morph's count term: its part of eq. 6, and eq. 9."""
+        cdef double growth = -self.weight * self.xlogx(count, step)
+        if self.zipf_exponent:
+            growth += self.zipf(count + step) - self.zipf(count)
+        return growth
+
+    cdef inline bint is_linear(self, int64_t count) noexcept nogil:
+        """Whether the slopes can price the moves of a string that occurs `count` times."""
+        return self.morphs >= SMOOTH and count <= (self.tokens - self.morphs) // SMOOTH

@@ -1,0 +1,35 @@
+cimport cython
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t
+
+from morfcore._letters cimport skip_spaces, skip_token
+from morfcore._memory cimport Buffer
+from morfcore._strings cimport StringSet
+
+
+@cython.final
+cdef class WordCounts(StringSet):
+    cdef int64_t* counts  # by id; all positive
+    cdef readonly int64_t total
+    cdef Buffer count_memory
+
+    cdef inline int tally(self, const uint8_t* text, Py_ssize_t size, int64_t count) except -1 nogil:
+        if count == 0 or size == 0:
+            return 0
+        if not 0 < count <= INT64_MAX - self.total:
+            raise OverflowError("counts must be positive, and add up to less than 2^63")
+        cdef int32_t id = self.intern(text, size)
+        self.counts = <int64_t*>self.count_memory.reserve(self.size * sizeof(int64_t))
+        self.counts[id] += count
+        self.total += count
+        return 0
+
+    cdef inline int tally_each(
+        self, const uint8_t* text, const uint8_t* end, int64_t count
+    ) except -1 nogil:
+        """Each word of an entry such as "New York" gets its count."""
+        cdef const uint8_t* stop
+        while text < end:
+            stop = skip_token(text, end)
+            self.tally(text, stop - text, count)
+            text = skip_spaces(stop, end)
+        return 0

@@ -1,0 +1,161 @@
+"""Distinct strings with their counts: a word list, or a lexicon of morphs."""
+
+cimport cython
+from libc.math cimport llround, log2
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+
+from morfcore._folding cimport Folding
+from morfcore._letters cimport (
+    CODE_POINTS,
+    IN_WORD,
+    JOINER,
+    SPACE,
+    count_letters,
+    read_letter,
+    skip_while,
+    traits,
+)
+from morfcore._memory cimport Buffer
+from morfcore._sorting cimport sorted_ids
+from morfcore._strings cimport StringSet, decode, encode
+
+from array import array
+
+
+@cython.final
+cdef class WordCounts(StringSet):
+    def __init__(self, items=()):
+        """Start with (word, count) pairs, taken as they are."""
+        cdef bytes text
+        for word, count in items:
+            text = encode(word)
+            self.tally(text, len(text), count)
+
+    def __cinit__(self):
+        self.count_memory = Buffer()
+        self.counts = <int64_t*>self.count_memory.reserve(0)
+
+    def add_entries(self, entries, int64_t count):
+        """Give each of the words in a string this count."""
+        cdef bytes encoded = encode(entries)
+        cdef const uint8_t* text = encoded
+        self.tally_each(text, text + len(encoded), count)
+
+    def add_text(self, bytes block not None):
+        """Count the words of running text. Each punctuation mark outside a word counts as one."""
+        cdef const uint8_t* text = block
+        cdef const uint8_t* end = text + len(block)
+        cdef const uint8_t* start
+        cdef uint32_t letter
+        with nogil:
+            while text < end:
+                start = text
+                text += read_letter(text, &letter)
+                if traits(letter) & IN_WORD:
+                    text = end_of_word(text, end)
+                elif traits(letter) & SPACE:
+                    continue
+                self.tally(start, text - start, 1)
+
+    def merge(self, WordCounts other not None):
+        cdef int32_t id
+        with nogil:
+            for id in range(other.size):
+                self.tally(other.text(id), other.width(id), other.counts[id])
+
+    def items(self):
+        return zip(self, self.count_array())
+
+    def count_array(self):
+        return array("q", (<char*>self.counts)[:self.size * sizeof(int64_t)])
+
+    def flatten_counts(self):
+        """Count every word once."""
+        cdef int32_t id
+        for id in range(self.size):
+            self.counts[id] = 1
+        self.total = self.size
+
+    def dampen_counts(self):
+        """Replace each count c by log2(c + 1), rounded."""
+        cdef int32_t id
+        self.total = 0
+        for id in range(self.size):
+            self.counts[id] = llround(log2(self.counts[id] + 1.0))
+            self.total += self.counts[id]
+
+    def sorted(self, bint by_count):
+        """A copy in code point order, or with the most frequent first."""
+        cdef WordCounts copy = WordCounts()
+        cdef int32_t[::1] order = sorted_ids(self, self.counts if by_count else NULL)
+        cdef int32_t i
+        copy.counts = <int64_t*>copy.count_memory.reserve(self.size * sizeof(int64_t))
+        for i in range(self.size):
+            copy.append(self.text(order[i]), self.width(order[i]))
+            copy.counts[i] = self.counts[order[i]]
+        copy.total = self.total
+        return copy
+
+    def folded(self, Folding folding not None):
+        """The list with spellings merged that fold alike; itself if none changes."""
+        cdef WordCounts merged = None
+        cdef int32_t id, copied = 0
+        cdef bytes text
+        for id in range(self.size):
+            if folding.may_change(self.text(id), self.width(id)):
+                word = decode(self.text(id), self.width(id))
+                folded = folding.fold(word)
+                if folded != word:
+                    merged = WordCounts() if merged is None else merged
+                    copy_range(self, copied, id, merged)
+                    text = encode(folded)
+                    merged.tally(text, len(text), self.counts[id])
+                    copied = id + 1
+        if merged is None:
+            return self
+        copy_range(self, copied, self.size, merged)
+        return merged
+
+    def letter_counts(self, Py_ssize_t longest):
+        """Over words of at most `longest` letters: each letter's count, their tokens and types."""
+        cdef Buffer memory = Buffer()
+        cdef double* counts = <double*>memory.reserve(CODE_POINTS * sizeof(double))
+        cdef const uint8_t* text
+        cdef const uint8_t* end
+        cdef uint32_t letter, highest = 0
+        cdef int32_t id, types = 0
+        cdef int64_t tokens = 0
+        for id in range(self.size):
+            text, end = self.text(id), self.text(id + 1)
+            if end - text <= longest or count_letters(text, end - text) <= longest:
+                types += 1
+                tokens += self.counts[id]
+                while text < end:
+                    text += read_letter(text, &letter)
+                    counts[letter] += self.counts[id]
+                    highest = max(highest, letter)
+        letters = {chr(letter): counts[letter] for letter in range(highest + 1) if counts[letter]}
+        return letters, tokens, types
+
+
+cdef int copy_range(WordCounts source, int32_t start, int32_t stop, WordCounts target) except -1:
+    cdef int32_t id
+    for id in range(start, stop):
+        target.tally(source.text(id), source.width(id), source.counts[id])
+    return 0
+
+
+cdef inline const uint8_t* end_of_word(const uint8_t* text, const uint8_t* end) noexcept nogil:
+    cdef const uint8_t* after
+    cdef uint32_t letter
+    while True:
+        text = skip_while(text, end, IN_WORD, IN_WORD)
+        if text == end:
+            return text
+        after = text + read_letter(text, &letter)
+        if after == end or not traits(letter) & JOINER:
+            return text
+        read_letter(after, &letter)
+        if not traits(letter) & IN_WORD:
+            return text
+        text = after

@@ -1,0 +1,35 @@
+"""Raw memory for the kernels, and the two processor hints that they use."""
+
+cimport cython
+from libc.stdint cimport uint64_t
+
+cdef extern from *:
+    """
+    #ifdef _MSC_VER
+    #include <intrin.h>
+    #define morf_prefetch(address) ((void)(address))
+    static __inline int morf_lowest_bit(unsigned __int64 bits)
+    { unsigned long place; _BitScanForward64(&place, bits); return (int)place; }
+    #else
+    #define morf_prefetch __builtin_prefetch
+    #define morf_lowest_bit __builtin_ctzll
+    #endif
+    """
+    void prefetch "morf_prefetch" (const void* address) noexcept nogil
+    int lowest_bit "morf_lowest_bit" (uint64_t bits) noexcept nogil
+
+
+@cython.final
+cdef class Buffer:
+    cdef object pages  # owns the memory
+    cdef char* data    # zeroed when new; moves when the buffer grows
+    cdef size_t size
+
+    cdef int grow(self, size_t size) except -1
+
+    cdef inline void* reserve(self, size_t size) except NULL nogil:
+        """Make room for `size` bytes, keeping the contents, and return their address."""
+        if size > self.size or self.data == NULL:
+            with gil:
+                self.grow(size)
+        return self.data

@@ -1,0 +1,120 @@
+"""The Python face of a segmenter, and the mapping of cuts back to the user's own spelling."""
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.string cimport memcpy
+
+from morfcore._index cimport NONE
+from morfcore._letters cimport extent, read_letter
+from morfcore._memory cimport Buffer
+from morfcore._strings cimport Strings, decode, encode
+
+cdef enum:
+    LONGEST_TOKEN = 1 << 28  # bytes; cutting one takes 16 times as many
+
+
+@cython.final
+cdef class Pieces:
+    def __cinit__(self):
+        self.memory = Buffer()
+
+
+cdef class Segmenter:
+    """Subclasses define `cut`. Any number of threads may use one."""
+
+    def segment(self, word):
+        cdef bytes text = encode(word)
+        cdef Pieces pieces = self.spare
+        self.spare = None  # another thread may run while this one folds
+        if pieces is None:
+            pieces = Pieces()
+        self.split(text, len(text), pieces)
+        morphs = self.piece_list(text, pieces.items, pieces.size)
+        if len(text) < 1024:
+            self.spare = pieces
+        return morphs
+
+    def segment_batch(self, words):
+        cdef Strings texts = Strings(words)
+        cdef Pieces pieces = Pieces()
+        cdef Buffer piece_memory = Buffer(), end_memory = Buffer()
+        cdef size_t* ends = <size_t*>end_memory.reserve((texts.size + 1) * sizeof(size_t))
+        cdef Piece* found = <Piece*>piece_memory.reserve(4 * texts.size * sizeof(Piece))
+        cdef int32_t i
+        with nogil:
+            for i in range(texts.size):
+                self.split(texts.text(i), texts.width(i), pieces)
+                ends[i + 1] = ends[i] + pieces.size
+                found = <Piece*>piece_memory.reserve(ends[i + 1] * sizeof(Piece))
+                memcpy(found + ends[i], pieces.items, pieces.size * sizeof(Piece))
+        return [
+            self.piece_list(texts.text(i), found + ends[i], ends[i + 1] - ends[i])
+            for i in range(texts.size)
+        ]
+
+    cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
+        """Write the pieces of a folded word, given room for size + 1, and return their number."""
+        raise NotImplementedError
+
+    cdef int split(self, const uint8_t* text, Py_ssize_t size, Pieces pieces) except -1 nogil:
+        """Cut a word as the user spelled it."""
+        if size > LONGEST_TOKEN:
+            raise OverflowError("a word passes the limit of 256 MB without white space")
+        pieces.folded = False
+        if self.folding is not None and self.folding.may_change(text, size):
+            with gil:
+                self.split_folded(text, size, pieces)
+        if not pieces.folded:
+            pieces.items = <Piece*>pieces.memory.reserve((size + 1) * sizeof(Piece))
+            pieces.size = self.cut(text, size, pieces.items)
+        return 0
+
+    cdef int split_folded(self, const uint8_t* text, Py_ssize_t size, Pieces pieces) except -1:
+        word = decode(text, size)
+        folded_word = self.folding.fold(word)
+        if folded_word == word:
+            return 0
+        cdef bytes folded = encode(folded_word)
+        pieces.items = <Piece*>pieces.memory.reserve((len(folded) + 1) * sizeof(Piece))
+        pieces.size = self.cut(folded, len(folded), pieces.items)
+        pieces.size = align(folded, text, size, pieces.items, pieces.size)
+        pieces.folded = True
+        return 0
+
+    cdef list piece_list(self, const uint8_t* text, const Piece* pieces, Py_ssize_t size):
+        cdef list morphs = [None] * size
+        cdef Py_ssize_t i
+        cdef uint32_t start = 0
+        for i in range(size):
+            morph = None if pieces[i].id == NONE else self.morphs[pieces[i].id]
+            if morph is None:
+                morph = decode(text + start, pieces[i].end - start)
+                if pieces[i].id != NONE:
+                    self.morphs[pieces[i].id] = morph
+            morphs[i] = morph
+            start = pieces[i].end
+        return morphs
+
+
+cdef Py_ssize_t align(
+    const uint8_t* folded, const uint8_t* text, Py_ssize_t size, Piece* pieces, Py_ssize_t count
+) noexcept nogil:
+    """Move cuts from a folded word to the same places in `text`; drop those inside a letter."""
+    cdef Py_ssize_t i, kept = 0, folded_at = 0, at = 0, last = 0, lead = 0
+    cdef uint32_t letter
+    cdef int width
+    for i in range(count - 1):
+        while folded_at < pieces[i].end:
+            folded_at += read_letter(folded + folded_at, &letter)
+            lead += extent(letter)
+        while at < size:
+            width = read_letter(text + at, &letter)
+            if extent(letter) > lead:
+                break
+            lead -= extent(letter)
+            at += width
+        if lead == 0 and last < at < size:
+            pieces[kept] = Piece(0, at, NONE)
+            kept, last = kept + 1, at
+    pieces[kept] = Piece(0, size, NONE)
+    return kept + 1

@@ -1,0 +1,50 @@
+"""The one string store. Everything else holds its dense integer ids."""
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcmp
+
+from morfcore._index cimport NONE, Index, Probe, hash_text
+from morfcore._memory cimport Buffer
+
+cdef str decode(const uint8_t* text, Py_ssize_t size)
+cdef bytes encode(object text)
+
+
+cdef class Strings:
+    cdef uint8_t* letters  # all strings end to end
+    cdef uint32_t* starts  # string i is letters[starts[i]:starts[i + 1]]
+    cdef int32_t size
+    cdef Buffer letter_memory, start_memory
+
+    cdef int32_t append(self, const uint8_t* text, Py_ssize_t size) except -1 nogil
+
+    @cython.final
+    cdef inline const uint8_t* text(self, int32_t id) noexcept nogil:
+        return self.letters + self.starts[id]
+
+    @cython.final
+    cdef inline Py_ssize_t width(self, int32_t id) noexcept nogil:
+        return self.starts[id + 1] - self.starts[id]
+
+
+cdef class StringSet(Strings):
+    cdef Index index  # None until needed
+
+    cdef int reindex(self) except -1 nogil
+
+    @cython.final
+    cdef inline int32_t intern(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
+        """The id of a string, which is appended if it is new."""
+        if self.index is None or self.size == self.index.capacity:
+            self.reindex()
+        cdef uint64_t hash = hash_text(text, size)
+        cdef Probe probe = self.index.probe(hash)
+        cdef int32_t id = self.index.next_id(&probe)
+        while id != NONE:
+            if self.width(id) == size and memcmp(self.text(id), text, size) == 0:
+                return id
+            id = self.index.next_id(&probe)
+        id = self.append(text, size)
+        self.index.add(hash, id)
+        return id

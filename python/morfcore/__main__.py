@@ -1,0 +1,3 @@
+from morfcore.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,45 @@
+"""The `morfcore` command: it picks a face, and turns every failure into one line."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from morfcore.cli import commands
+from morfcore.cli.console import say
+from morfcore.errors import MorfcoreError
+
+INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports these signals
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: say(f"morfcore: warning: {message}")
+            _run(arguments)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python's last flush would complain
+        return PIPE_CLOSED
+    except KeyboardInterrupt:
+        say("morfcore: interrupted")
+        return INTERRUPTED
+    except OSError as fault:
+        say(f"morfcore: {fault.filename or 'standard output'}: {fault.strerror or fault}")
+    except (MorfcoreError, OverflowError) as fault:
+        say(f"morfcore: {fault}")
+    except MemoryError:
+        say("morfcore: out of memory")
+    else:
+        return 0
+    return 1
+
+
+def _run(arguments: Sequence[str]) -> None:
+    first = arguments[0] if arguments else ""
+    if first.startswith("-") and first not in ("-h", "--help", "--version"):
+        from morfcore.cli import morfessor1
+
+        morfessor1.run(arguments)
+    else:
+        commands.run(arguments)

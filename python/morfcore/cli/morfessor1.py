@@ -1,0 +1,142 @@
+"""`morfcore -data FILE`: the flags and output of Morfessor 1.0 (section 2 of the report)."""
+
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from morfcore._counter import WordCounts
+from morfcore._folding import Folding
+from morfcore._segmenter import Segmenter
+from morfcore._trees import SplitTrees
+from morfcore.cli.options import Parser
+from morfcore.errors import MorfcoreError
+from morfcore.files import STANDARD_STREAM, display_name, text_output
+from morfcore.methods import baseline
+from morfcore.methods.job import Job
+from morfcore.models import morfessor_text
+from morfcore.models.loading import open_model
+from morfcore.models.model import Model
+from morfcore.parallel import thread_count
+from morfcore.version import __version__
+from morfcore.words.layout import Table
+from morfcore.words.reader import Reader, ReadSettings
+
+FLUSH, PROGRESS, WORDS, SPLITS, LENGTHS = 1, 2, 4, 8, 16
+GAMMA, HAPAX, FINISH = (7.0, 1.0), 0.5, baseline.SCHEDULES["plain"].finish
+# Bytes that are not UTF-8 are letters of their own, and come out as they went in.
+RAW = "surrogateescape"
+AS_GIVEN = Folding(compose=False)
+TRAINING_FLAGS = ("finish", "rand", "savememory", "gammalendistr", "zipffreqdistr")
+
+
+def parse(arguments: Sequence[str]) -> Namespace:
+    parser = Parser("morfcore", description="Morfessor 1.0's flags.", add_help=False)
+    add = parser.add_argument
+    add("-data", required=True, metavar="FILE", help="one word a line, after an optional count")
+    add("-load", metavar="FILE", help="do not train; segment with the output of an earlier run")
+    add("-finish", type=float, metavar="X", help=f"bits a word type (default: {FINISH})")
+    add("-rand", type=int, metavar="N", help="the random seed (default: 0)")
+    add("-savememory", type=int, nargs="?", const=8, metavar="N", help="accepted; changes nothing")
+    add("-gammalendistr", type=float, nargs="*", metavar="X", help="commonest length (7), beta (1)")
+    add("-zipffreqdistr", type=float, nargs="?", const=HAPAX, metavar="X", help="hapax share (0.5)")
+    add("-trace", type=int, default=0, metavar="N", help="1 flush, 2 progress, 4 words, 8 splits, 16 lengths")
+    add("-help", "--help", action="help", help="show this message")
+    flags = parser.parse_args(arguments)
+    if flags.gammalendistr is not None:
+        if len(flags.gammalendistr) > len(GAMMA):
+            parser.error("-gammalendistr takes at most two numbers")
+        flags.gammalendistr += GAMMA[len(flags.gammalendistr) :]
+    if not 0 <= flags.trace < 2 * LENGTHS:
+        parser.error("-trace takes a sum of 1, 2, 4, 8 and 16")
+    if flags.savememory is not None and flags.savememory < 1:
+        parser.error("-savememory takes a positive number")
+    for name in TRAINING_FLAGS if flags.load else ():
+        if getattr(flags, name) is not None:
+            parser.error(f"-{name} does not apply with -load, which does not train")
+    return flags
+
+
+def settings_of(flags: Namespace) -> baseline.BaselineSettings:
+    length, scale = flags.gammalendistr or (None, None)
+    try:
+        return baseline.BaselineSettings(
+            counts="tokens",
+            search="plain",
+            seed=flags.rand or 0,
+            finish=flags.finish,
+            gamma_length=length,
+            gamma_scale=scale,
+            zipf_hapax=flags.zipffreqdistr,
+        )
+    except MorfcoreError as fault:
+        name, rest = str(fault).split(" ", 1)
+        flag = {"finish": "-finish", "zipf_hapax": "-zipffreqdistr"}.get(name, "-gammalendistr")
+        raise MorfcoreError(f"{flag} {rest}") from None
+
+
+def run(arguments: Sequence[str]) -> None:
+    flags = parse(arguments)
+    settings, threads = settings_of(flags), thread_count(None)
+    reader = Reader(ReadSettings(), threads, errors=RAW)
+    reader.add_file(flags.data, Table())
+    words = reader.finish(AS_GIVEN)
+    model = load(flags.load) if flags.load else None
+    with text_output(STANDARD_STREAM, errors=RAW, flush=bool(flags.trace & FLUSH)) as write:
+
+        def comment(line: str) -> None:
+            write(f"# {line}\n".encode("utf-8", "surrogatepass"))
+
+        comment(f"morfcore {__version__}, as Morfessor 1.0")
+        for name, value in vars(flags).items():
+            comment(f"-{name}: OFF" if value is None else f"-{name} {value!r}")
+        segmenter: Segmenter
+        if model is None:
+            model, segmenter = train(words, settings, flags.trace, comment)
+        else:
+            segmenter = model.segmenter
+            if flags.trace & (WORDS | SPLITS):
+                for word in words:
+                    comment(f"{word}: {' + '.join(model.segment(word))}")
+        if flags.trace & PROGRESS:
+            comment(f"Morph types: {len(model)}, morph tokens: {sum(model.lexicon().values())}")
+        morfessor_text.write(words, segmenter, write, threads)
+        if flags.trace & LENGTHS:
+            comment("Morph length distribution (length, morph types, share):")
+            for length, types in sorted(Counter(map(len, model.lexicon())).items()):
+                comment(f"{length} {types} {types / len(model):.6f}")
+
+
+def load(path: str) -> Model:
+    opened = open_model(path, "utf-8", RAW)
+    if isinstance(opened, Model):
+        return opened
+    return morfessor_text.read(opened, display_name(path), AS_GIVEN)
+
+
+def train(
+    words: WordCounts,
+    settings: baseline.BaselineSettings,
+    trace: int,
+    comment: Callable[[str], None],
+) -> tuple[Model, Segmenter]:
+    def watch(trees: SplitTrees, node: int, depth: int) -> None:
+        text, _, children = trees.node(node)
+        if trace & SPLITS:
+            halves = " + ".join(trees.node(child)[0] for child in children)
+            comment(f"{'  ' * (depth + 1)}{text} -> {halves or 'no split'}")
+        if trace & WORDS and depth == 0:
+            comment(f"{text}: {' + '.join(leaves(trees, node))}")
+
+    job, trees = Job(AS_GIVEN), baseline.plant(words, settings)
+    history = []
+    for bits in baseline.search(trees, settings, job, watch if trace & (WORDS | SPLITS) else None):
+        history.append(bits)
+        if trace & PROGRESS:
+            comment(f"Epoch {len(history)}: {len(words)} words processed, {bits:.5f} bits")
+    model, analyses = baseline.harvest(trees, settings, job, history)
+    return model, analyses()
+
+
+def leaves(trees: SplitTrees, node: int) -> list[str]:
+    text, _, children = trees.node(node)
+    return [leaf for child in children for leaf in leaves(trees, child)] or [text]

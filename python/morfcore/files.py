@@ -1,0 +1,194 @@
+"""Reading text in blocks, and writing files atomically."""
+
+import codecs
+import errno
+import os
+import stat
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from importlib import import_module
+from typing import BinaryIO, NamedTuple, TypeAlias, cast
+
+from morfcore.errors import MorfcoreError, line_error
+
+Path: TypeAlias = str | os.PathLike[str]
+
+STANDARD_STREAM = "-"
+BLOCK_BYTES = 1 << 18
+LONGEST_LINE = 1 << 28
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+
+
+class Block(NamedTuple):
+    text: bytes  # well-formed UTF-8, which the kernels rely on
+    line: int  # the number of its first line
+
+
+def display_name(path: Path) -> str:
+    return "standard input" if path == STANDARD_STREAM else os.fspath(path)
+
+
+def compression(path: Path) -> str | None:
+    return COMPRESSIONS.get(os.path.splitext(path)[1].lower())
+
+
+def read_chunks(path: Path) -> Iterator[bytes]:
+    """A file's bytes, decompressed. It is opened once, and a pipe's come as they arrive."""
+    with open(0 if path == STANDARD_STREAM else path, "rb", closefd=path != STANDARD_STREAM) as file:
+        if not (module := compression(path)):
+            yield from iter(partial(file.read1, BLOCK_BYTES), b"")
+            return
+        try:
+            with import_module(module).open(file) as unpacked:
+                yield from iter(partial(unpacked.read, BLOCK_BYTES), b"")
+        except Exception as fault:  # each module has exceptions of its own
+            raise MorfcoreError(f"{display_name(path)}: cannot decompress: {fault}") from None
+
+
+def text_codec(encoding: str) -> codecs.CodecInfo:
+    try:
+        "".encode(encoding)  # refuses codecs such as base64 too
+    except (LookupError, ValueError):
+        raise MorfcoreError(f"unknown encoding {encoding!r}") from None
+    return codecs.lookup(encoding)
+
+
+def text_blocks(
+    chunks: Iterable[bytes],
+    name: str,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    breaks: bytes = b"\n",
+) -> Iterator[Block]:
+    """Turn bytes into UTF-8 blocks, each ending at the first kind of `breaks` that it holds."""
+    decoder = text_codec(encoding).incrementaldecoder(errors)
+    waiting: list[bytes] = []
+    line = 1
+
+    def recode(chunk: bytes) -> bytes:
+        try:
+            return decoder.decode(chunk, final=not chunk).encode("utf-8", "surrogatepass")
+        except UnicodeError as fault:
+            before = fault.object[: fault.start] if isinstance(fault, UnicodeDecodeError) else b""
+            advice = "name its encoding with --encoding, such as latin-1, cp1252 or utf-16"
+            place = line + before.count(b"\n")
+            raise line_error(name, place, f"not {encoding} text; {advice}") from None
+
+    for chunk in filter(None, chunks):
+        text = recode(chunk)
+        ends = (text.rfind(mark, 0, len(text) - (mark == ord("\r"))) + 1 for mark in breaks)
+        if end := next(filter(None, ends), 0):
+            yield Block(b"".join([*waiting, text[:end]]), line)
+            line += text.count(b"\n")
+            waiting.clear()
+        waiting.append(text[end:])
+        if sum(map(len, waiting)) > LONGEST_LINE:
+            raise line_error(name, line, f"the line passes the limit of {LONGEST_LINE >> 20} MB")
+    if rest := b"".join([*waiting, recode(b"")]):
+        yield Block(rest, line)
+
+
+def with_plain_newlines(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Turn CRLF and CR into LF."""
+    added = 0
+    for text, line in blocks:
+        lone = 0
+        if b"\r" in text:
+            text = text.replace(b"\r\n", b"\n")
+            lone, text = text.count(b"\r"), text.replace(b"\r", b"\n")
+        yield Block(text, line + added)
+        added += lone
+
+
+def numbered_lines(blocks: Iterable[Block]) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank."""
+    for block in blocks:
+        lines = block.text.decode("utf-8", "surrogatepass").replace("\ufeff", "").split("\n")
+        yield from ((n, line) for n, line in enumerate(lines, block.line) if line.strip())
+
+
+@contextmanager
+def text_output(
+    path: Path, encoding: str = "utf-8", errors: str = "strict", flush: bool = True
+) -> Iterator[Callable[[bytes], None]]:
+    """A function that writes the kernels' UTF-8 to a file in the given encoding."""
+    codec = text_codec(encoding)
+    encoder = codec.incrementalencoder(errors)
+    as_it_is = codec.name == "utf-8" and errors == "strict"
+    with write_atomically(path) as file:
+
+        def write(text: bytes) -> None:
+            try:
+                file.write(text if as_it_is else encoder.encode(text.decode("utf-8", "surrogatepass")))
+            except UnicodeEncodeError as fault:
+                letter = fault.object[fault.start]
+                raise MorfcoreError(f"the output needs {letter!r}, which {encoding} lacks") from None
+            if flush and not compression(path):
+                file.flush()
+
+        yield write
+
+
+@contextmanager
+def write_atomically(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is complete; compressed if so named."""
+    with _replacement(path) as file:
+        if not (module := compression(path)):
+            yield file
+            return
+        packer = import_module(module)
+        # No name or time in the header, so that equal contents give equal bytes.
+        opened = packer.GzipFile("", "wb", 6, file, 0) if module == "gzip" else packer.open(file, "wb")
+        with opened:
+            yield cast(BinaryIO, opened)
+
+
+def check_writable(path: Path) -> None:
+    """Fail now, and not after a long job, if `path` cannot be written."""
+    if os.path.isdir(path):
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(path))
+    if not _is_stream(path):
+        with _draft(path):
+            pass
+
+
+def _is_stream(path: Path) -> bool:
+    """Pipes and devices cannot be replaced, and neither can a redirection by the shell."""
+    redirected = os.fspath(path).startswith(("/dev/std", "/dev/fd/"))
+    special = os.path.exists(path) and not os.path.isfile(path)
+    return path == STANDARD_STREAM or redirected or special
+
+
+@contextmanager
+def _replacement(path: Path) -> Iterator[BinaryIO]:
+    if _is_stream(path):
+        standard = path == STANDARD_STREAM
+        with open(1, "wb", closefd=False) if standard else open(path, "ab") as file:
+            yield file
+        return
+    with _draft(path) as file:
+        with suppress(FileNotFoundError):
+            os.chmod(file.name, stat.S_IMODE(os.stat(path).st_mode))
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+        file.close()
+        os.replace(file.name, os.path.realpath(path))
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[BinaryIO]:
+    """A new file beside `path`. Failures speak of `path`, the name that the user knows."""
+    folder = os.path.dirname(os.path.realpath(path))
+    draft = os.path.join(folder, f".morfcore-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            yield file
+    except OSError as fault:
+        if fault.filename in (None, draft):
+            raise OSError(fault.errno, fault.strerror, os.fspath(path)) from None
+        raise
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)

@@ -1,0 +1,165 @@
+"""Morfessor Baseline (Creutz and Lagus 2005): sections 3 and 4 of the report."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+from morfcore._costs import LONGEST_WORD, Cost
+from morfcore._counter import WordCounts
+from morfcore._search import Batch, resplit
+from morfcore._sorting import shuffled_ids
+from morfcore._trees import SplitTrees, TreeSegmenter
+from morfcore.errors import MorfcoreError, MorfcoreWarning
+from morfcore.methods.job import Job, Trained
+from morfcore.models.unigram import UnigramModel
+from morfcore.parallel import Team
+from morfcore.settings import Settings, setting
+
+
+class Schedule(NamedTuple):
+    batched: bool
+    annealing: tuple[float, ...]  # multiples of the corpus weight, one for each early epoch
+    finish: float
+
+
+# A high corpus weight joins morphs and a low one splits them. Sweeping it downwards lets the best
+# supported morphs form first, and shakes the greedy search out of poor optima.
+SWEEP = (2.0, 1.6, 1.3, 1.1, 0.9, 0.75, 0.6, 1.0)
+SHAKE = (3.0, 2.0, 1.4, 1.0, 0.7, 0.5, 1.0)
+SCHEDULES = {
+    "plain": Schedule(batched=False, annealing=(), finish=0.005),
+    "fast": Schedule(batched=True, annealing=(1.2, 0.9, 0.6, 1.0), finish=0.05),
+    "deep": Schedule(batched=True, annealing=SWEEP + 3 * SHAKE, finish=0.005),
+}
+BATCHES_PER_EPOCH = 64  # with fewer, stale prices cost bits
+STEP_BYTES = 1 << 18  # of words between two looks at the keyboard
+VISITS_PER_THREAD = 300  # fewer do not pay for waking one
+
+
+@dataclass(frozen=True, kw_only=True)
+class BaselineSettings(Settings):
+    counts: str = setting(
+        "types",
+        str,
+        "count each word once, by the log of its count, or as often as it occurs",
+        choices=("types", "log", "tokens"),
+    )
+    search: str = setting(
+        "fast",
+        str,
+        "plain is the report's Algorithm 1; deep takes longer and finds a shorter code",
+        choices=tuple(SCHEDULES),
+    )
+    alpha: float = setting(
+        1.0, float, "the corpus weight; higher gives more and longer morphs", above=0, below=1e6
+    )
+    seed: int = setting(0, int, "the seed of the random order of words")
+    finish: float | None = setting(
+        None,
+        float,
+        "stop when an epoch saves fewer bits a word type (default: 0.05 if fast, else 0.005)",
+        above=0,
+        below=1,
+    )
+    gamma_length: float | None = setting(
+        None, float, "use a gamma prior with this commonest morph length", above=0, below=1000
+    )
+    gamma_scale: float | None = setting(
+        None, float, "how flat that prior is (default: 1)", above=0.001, below=1000
+    )
+    zipf_hapax: float | None = setting(
+        None, float, "use a Zipfian prior with this share of morphs seen once", above=0, below=1
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.gamma_scale is not None and self.gamma_length is None:
+            raise MorfcoreError("gamma_scale applies only together with gamma_length")
+
+
+def train(words: WordCounts, settings: BaselineSettings, job: Job) -> Trained:
+    trees = plant(words, settings)
+    return harvest(trees, settings, job, list(search(trees, settings, job)))
+
+
+def harvest(
+    trees: SplitTrees, settings: BaselineSettings, job: Job, history: list[float]
+) -> Trained:
+    words = trees.words
+    training = {
+        "words": len(words),
+        "word_tokens": words.total,
+        "bits": round(trees.cost.bits(), 1),
+        "epoch_bits": [round(bits, 1) for bits in history],
+    }
+    details = {"method": "baseline", "settings": asdict(settings), "training": training}
+    model = UnigramModel.from_counts(trees.lexicon(), job.folding, details)
+    return Trained(model, lambda: TreeSegmenter(trees, model.segmenter))
+
+
+def plant(words: WordCounts, settings: BaselineSettings) -> SplitTrees:
+    """Weigh the words, in place, and make each one a morph."""
+    if settings.counts == "types":
+        words.flatten_counts()
+    elif settings.counts == "log":
+        words.dampen_counts()
+    letters, tokens, types = words.letter_counts(LONGEST_WORD)
+    if not types:
+        raise MorfcoreError(f"every word passes the limit of {LONGEST_WORD} letters")
+    if types < len(words):
+        left_out = f"{len(words) - types:,} words of more than {LONGEST_WORD} letters"
+        warnings.warn(f"{left_out} are left out of training", MorfcoreWarning, stacklevel=2)
+    if sum(letters.values()) >= 2**63:  # the count of morphs if every word fell apart
+        raise MorfcoreError("the corpus passes the limit of 2^63 letters; use smaller counts")
+    gamma = settings.gamma_length and (settings.gamma_length, settings.gamma_scale or 1.0)
+    return SplitTrees(words, Cost(letters, tokens, gamma or None, settings.zipf_hapax))
+
+
+def search(
+    trees: SplitTrees,
+    settings: BaselineSettings,
+    job: Job,
+    watch: Callable[[SplitTrees, int, int], object] | None = None,
+) -> Iterator[float]:
+    """Run epochs until the convergence test of section 4 holds; yield the bits after each."""
+    schedule = SCHEDULES[settings.search]
+    enough = (settings.finish or schedule.finish) * len(trees.words)
+    before = trees.cost.bits(settings.alpha)
+    epoch = 0
+    with Team(job.threads if schedule.batched else 1) as team:
+        while True:
+            annealing = epoch < len(schedule.annealing)
+            trees.cost.set_weight(settings.alpha * (schedule.annealing[epoch] if annealing else 1))
+            epoch += 1
+            size = trees.size if schedule.batched else len(trees.words)
+            batch = Batch(trees)
+            for done, ids in _steps(trees, size, settings.seed, epoch):
+                if schedule.batched:
+                    batch.extend(ids)
+                    _settle(batch, team, drain=done == size)
+                else:
+                    resplit(trees, ids, watch)
+                job.progress(f"epoch {epoch}", done, size)
+            after = trees.cost.bits(settings.alpha)
+            yield after
+            if not annealing and before - after < enough:
+                return
+            before = after
+
+
+def _steps(trees: SplitTrees, size: int, seed: int, epoch: int) -> Iterator[tuple[int, memoryview]]:
+    """The first `size` nodes in this epoch's random order, a batch at a time."""
+    order = memoryview(shuffled_ids(size, (seed * 0x2545F4914F6CDD1D + epoch) % 2**64))
+    longest = STEP_BYTES * len(trees.words) // trees.words.text_bytes
+    step = max(1, min(size // BATCHES_PER_EPOCH, longest))
+    for start in range(0, size, step):
+        yield min(start + step, size), order[start : start + step]
+
+
+def _settle(batch: Batch, team: Team, drain: bool) -> None:
+    while True:
+        team.run(batch.price, max(1, min(team.size, len(batch) // VISITS_PER_THREAD)))
+        batch.commit()
+        if not (drain and len(batch)):
+            return

@@ -1,0 +1,19 @@
+"""What every method is given beside its words and settings, and what it gives back."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from morfcore._folding import Folding
+from morfcore._segmenter import Segmenter
+from morfcore.models.model import Model
+
+
+class Job(NamedTuple):
+    folding: Folding  # how the words were spelled for training; the model must do the same
+    threads: int = 1
+    progress: Callable[[str, int, int], object] = lambda _stage, _done, _total: None
+
+
+class Trained(NamedTuple):
+    model: Model
+    analyses: Callable[[], Segmenter]  # cuts the training words as training left them

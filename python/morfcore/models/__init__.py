@@ -1,0 +1,1 @@
+"""Trained models: immutable, safe to share between threads, and independent of their trainers."""

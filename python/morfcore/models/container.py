@@ -1,0 +1,53 @@
+"""The model file: a signature, a version, a JSON header, binary sections and a checksum."""
+
+import json
+import struct
+import sys
+import zlib
+from array import array
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from morfcore.errors import MorfcoreError
+
+Number = TypeVar("Number", int, float)
+
+SIGNATURE = b"\x89morf\r\n\x1a"  # as in PNG, it shows up a transfer in text mode
+VERSION = 1
+PREAMBLE = struct.Struct("<8sIIQ")  # signature, version, bytes of header, bytes of the whole file
+CHECKSUM = struct.Struct("<I")
+
+
+def pack(header: Mapping[str, Any], sections: Mapping[str, bytes]) -> bytes:
+    sizes = {name: len(section) for name, section in sections.items()}
+    text = json.dumps({**header, "sections": sizes}, allow_nan=False).encode()
+    size = PREAMBLE.size + len(text) + sum(sizes.values()) + CHECKSUM.size
+    body = b"".join([PREAMBLE.pack(SIGNATURE, VERSION, len(text), size), text, *sections.values()])
+    return body + CHECKSUM.pack(zlib.crc32(body))
+
+
+def unpack(data: bytes) -> tuple[dict[str, Any], dict[str, bytes]]:
+    if len(data) < PREAMBLE.size:
+        raise MorfcoreError("the model file is cut short")
+    signature, version, header_size, size = PREAMBLE.unpack_from(data)
+    if signature != SIGNATURE:
+        raise MorfcoreError("the model file was altered, as by a copy in text mode")
+    if len(data) < size:
+        raise MorfcoreError(f"the model file is cut short: {len(data):,} of {size:,} bytes")
+    if data[-CHECKSUM.size :] != CHECKSUM.pack(zlib.crc32(data[: -CHECKSUM.size])):
+        raise MorfcoreError("the model file is damaged: its checksum is wrong")
+    if version != VERSION:
+        raise MorfcoreError(f"the model file has format {version}, which needs a newer morfcore")
+    at = PREAMBLE.size + header_size
+    header, sections = json.loads(data[PREAMBLE.size : at]), {}
+    for name, length in header.pop("sections").items():
+        sections[name], at = data[at : at + length], at + length
+    return header, sections
+
+
+def little_endian(numbers: "array[Number]") -> "array[Number]":
+    """Convert between this machine's byte order and the file's, either way."""
+    if sys.byteorder == "big":
+        numbers = numbers[:]
+        numbers.byteswap()
+    return numbers

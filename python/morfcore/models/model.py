@@ -1,0 +1,101 @@
+"""The interface of every model."""
+
+import gc
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from copy import deepcopy
+from itertools import islice
+from typing import Any, ClassVar, Self
+
+from morfcore._folding import Folding
+from morfcore._segmenter import Segmenter
+from morfcore.files import Path, write_atomically
+from morfcore.models import container
+from morfcore.parallel import stream, thread_count
+
+WORDS_PER_TASK = 4096
+
+
+class Model(ABC):
+    """Cuts words into morphs. Get one from `morfcore.train` or `morfcore.load`."""
+
+    kind: ClassVar[str]  # names the subclass in a model file
+
+    def __init__(self, folding: Folding, details: Mapping[str, Any]) -> None:
+        self.folding = folding
+        self._details = dict(details)
+
+    @property
+    @abstractmethod
+    def segmenter(self) -> Segmenter:
+        """The kernel that does the cutting."""
+
+    @abstractmethod
+    def lexicon(self) -> Mapping[str, float]:
+        """Each morph with its count."""
+
+    @abstractmethod
+    def __len__(self) -> int:
+        """The number of morphs."""
+
+    @abstractmethod
+    def sections(self) -> dict[str, bytes]:
+        """What a model file holds beside its header."""
+
+    @classmethod
+    @abstractmethod
+    def from_sections(
+        cls, sections: Mapping[str, bytes], folding: Folding, details: Mapping[str, Any]
+    ) -> Self:
+        """The inverse of `sections`. It must refuse whatever the kernels cannot take."""
+
+    def segment(self, word: str) -> list[str]:
+        """The morphs of a word. They always join to the word as it was given."""
+        return self.segmenter.segment(word)
+
+    def segment_batch(self, words: Iterable[str], threads: int | None = None) -> list[list[str]]:
+        """The morphs of each word."""
+        if isinstance(words, str):
+            raise TypeError("segment_batch takes many words; for one, call segment")
+        listed = words if isinstance(words, list) else list(words)
+        if len(listed) <= WORDS_PER_TASK:
+            return self.segmenter.segment_batch(listed)
+        results: list[list[str]] = []
+        workers = [self.segmenter.segment_batch] * thread_count(threads)
+        collecting = gc.isenabled()
+        gc.disable()  # it would scan the growing result again and again, for no cycle
+        try:
+            stream(batches(listed, WORDS_PER_TASK), workers, results.extend)
+        finally:
+            if collecting:
+                gc.enable()
+        return results
+
+    def info(self) -> dict[str, Any]:
+        """The method, the lexicon's size, the settings and the course of training."""
+        summary = {"method": self._details["method"], "morphs": len(self), "text": self._text()}
+        return summary | deepcopy(self._details)
+
+    def to_bytes(self) -> bytes:
+        header = {"kind": self.kind, "text": self._text(), "details": self._details}
+        return container.pack(header, self.sections())
+
+    def save(self, path: Path) -> None:
+        with write_atomically(path) as file:
+            file.write(self.to_bytes())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from morfcore.models.loading import from_bytes
+
+        return from_bytes, (self.to_bytes(),)
+
+    def __repr__(self) -> str:
+        return f"<morfcore model: {self._details['method']}, {len(self):,} morphs>"
+
+    def _text(self) -> dict[str, bool]:
+        return {"compose": self.folding.compose, "lowercase": self.folding.lowercase}
+
+
+def batches(items: Iterable[str], size: int) -> Iterator[list[str]]:
+    source = iter(items)
+    return iter(lambda: list(islice(source, size)), [])

@@ -1,0 +1,46 @@
+"""Morfessor's text model: the training words as `count m1 + m2`."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from morfcore._counter import WordCounts
+from morfcore._folding import Folding
+from morfcore._render import render_list
+from morfcore._rows import RowError, count_morphs
+from morfcore._segmenter import Segmenter
+from morfcore.errors import MorfcoreError, line_error
+from morfcore.files import Block
+from morfcore.models.unigram import UnigramModel
+from morfcore.parallel import stream
+from morfcore.words.analyses import TAG
+
+WORDS_PER_BLOCK = 8192
+TAGGED = re.compile(TAG.pattern.encode())
+
+
+def read(blocks: Iterable[Block], name: str, folding: Folding) -> UnigramModel:
+    """Sum the morphs' counts as they are written. Category tags are dropped."""
+    morphs = WordCounts()
+    words = tokens = 0
+    for text, line in blocks:
+        try:
+            more_words, more_tokens = count_morphs(morphs, TAGGED.sub(b"", text) if b"/STM" in text else text)
+        except RowError as fault:
+            cause = fault.args[1] if len(morphs) else f"not a model file: {fault.args[1]}"
+            raise line_error(name, line + fault.args[0], cause) from None
+        words, tokens = words + more_words, tokens + more_tokens
+    if not len(morphs):
+        raise MorfcoreError(f"{name}: not a model file: it holds no morphs")
+    details = {"method": "baseline", "training": {"words": words, "word_tokens": tokens}}
+    return UnigramModel.from_counts(morphs.folded(folding), folding, details)
+
+
+def write(
+    words: WordCounts, segmenter: Segmenter | None, output: Callable[[bytes], object], threads: int
+) -> None:
+    """Write the words in their order; with no segmenter, as a plain list of counts."""
+
+    def render(start: int) -> bytes:
+        return render_list(words, segmenter, start, start + WORDS_PER_BLOCK)
+
+    stream(range(0, len(words), WORDS_PER_BLOCK), [render] * threads, output)

@@ -1,0 +1,1 @@
+"""Words with their counts, from files or from Python objects."""

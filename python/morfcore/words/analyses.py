@@ -1,0 +1,103 @@
+"""Files that give words with their morphs: gold standards, annotations and segmentations."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from morfcore._rows import split_row
+from morfcore.errors import MorfcoreError, line_error
+
+Analysis = tuple[str, ...]
+Analyses = dict[str, list[Analysis]]
+
+COUNTED = re.compile(r"\s*\d+[ \t]+(\S+(?: \+ \S+)*)\s*")
+TAG = re.compile(r"(?:\*\d)?/(?:PRE|STM|SUF|ZZZ|NON)(?=\s|,|$)")
+# Morpho Challenge: `surface:LABEL`, with a backslash before a colon of the word's own.
+LABEL = re.compile(r"(?<![\\\s]):\S*?(?=,?(?:\s|$))")
+EMPTY_MORPH = "~"
+MOST_HEADER_LINES = 5
+
+
+def parse_entry(line: str) -> tuple[str, list[Analysis]] | None:
+    """A word and its alternative analyses, or None if the line holds no such thing.
+
+    An analysis must spell its word, and that decides between the notations.
+    """
+    if counted := COUNTED.fullmatch(line):
+        morphs = tuple(TAG.sub("", counted[1]).split(" + "))
+        if morphs != (line.split()[0],):  # else it is a number, analysed as itself
+            return "".join(morphs), [morphs]
+    for word, text in _readings(line):
+        for notation in (text, *_without_marks(text)):
+            if analyses := _spell(word, notation.split()):
+                return word, analyses
+    return None
+
+
+def _readings(line: str) -> Iterator[tuple[str, str]]:
+    """Ways to take a line as a word and its analyses."""
+    for separator in "\t;,":
+        fields = list(filter(None, split_row(line, separator, True)))
+        if len(fields) > 1:
+            yield fields[0], ", ".join(fields[1:])
+            yield from ((word, text) for word in fields[:4] for text in fields[:4] if word is not text)
+    word, *rest = line.split()
+    yield word, " ".join(rest)
+
+
+def _without_marks(text: str) -> Iterator[str]:
+    yield re.sub(r"@@ | @@| \+ ", " ", TAG.sub("", text))
+    surfaces = LABEL.sub("", text).replace("\\:", ":")
+    yield re.sub(rf"(?:^| ){EMPTY_MORPH}(?=,?(?: |$))", "", surfaces)
+    yield re.sub(r"[+|]", " ", text).replace(",", ", ")
+
+
+def _spell(word: str, morphs: list[str]) -> list[Analysis] | None:
+    """Group morphs into analyses. A comma separates two only where the word is complete."""
+    analyses: list[Analysis] = []
+    current: list[str] = []
+    at = 0
+    for morph in morphs:
+        if at + len(morph) == len(word) + 1:
+            morph = morph.removesuffix(",")
+        own = word[at : at + len(morph)]
+        if own.lower() != morph.lower():
+            return None
+        if morph:
+            current.append(own)
+            at += len(morph)
+        if at == len(word):
+            analyses.append(tuple(current))
+            current, at = [], 0
+    return None if current else analyses
+
+
+def read_analyses(lines: Iterable[tuple[int, str]], name: str) -> Analyses:
+    """Repeated words gather their alternatives. Comments and a header are passed over."""
+    found: Analyses = {}
+    header: list[tuple[int, str]] = []
+    for number, line in lines:
+        entry = parse_entry(line)
+        if entry:
+            known = found.setdefault(entry[0], [])
+            known += [analysis for analysis in dict.fromkeys(entry[1]) if analysis not in known]
+        elif line.lstrip('"').startswith("#") or not line.strip(',;\t "'):
+            continue
+        elif found or len(header) == MOST_HEADER_LINES or _is_misspelled_entry(line):
+            raise _refusal(name, *((number, line) if found or not header else header[0]))
+        else:
+            header.append((number, line))
+    if not found:
+        raise _refusal(name, *header[0]) if header else MorfcoreError(f"{name}: holds no words")
+    return found
+
+
+def _is_misspelled_entry(line: str) -> bool:
+    """A first row with a slip must not pass for a header."""
+    word, *morphs = re.split(r"[\s,;]+", line.strip().lower())
+    spelled = "".join(morphs)
+    return len(word) > 2 and word != "word" and (spelled[:3] == word[:3] or spelled[-3:] == word[-3:])
+
+
+def _refusal(name: str, number: int, line: str) -> MorfcoreError:
+    shown = line.strip()[:60]
+    return line_error(name, number, f"expected a word and morphs that spell it, found {shown!r}")

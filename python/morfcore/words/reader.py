@@ -1,0 +1,160 @@
+"""The one reader of words."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TypeAlias, cast
+
+from morfcore._counter import WordCounts
+from morfcore._folding import Folding
+from morfcore._rows import RowError, count_rows
+from morfcore.errors import MorfcoreError, line_error
+from morfcore.files import Block, Path, display_name, numbered_lines, with_plain_newlines
+from morfcore.parallel import stream
+from morfcore.settings import Settings, setting
+from morfcore.words import sources
+from morfcore.words.layout import SAMPLE_LINES, Table, detect
+
+Source: TypeAlias = Path | Iterable[Path] | Mapping[str, int] | Iterable[str]
+
+SAMPLE_BYTES = 1 << 16
+IN_MEMORY = "the given words"
+
+
+class Files(list[Path]):
+    """Names that are files for certain, where a list of strings might also be words."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadSettings(Settings):
+    encoding: str = setting("utf-8", str, "the encoding of text files")
+    format: str = setting(
+        "auto", str, "read the input as a word list or as running text", choices=("auto", "list", "text")
+    )
+
+
+class Reader:
+    """Gathers words from any number of sources, and tells `announce` what each one was."""
+
+    def __init__(
+        self,
+        settings: ReadSettings,
+        threads: int,
+        announce: Callable[[str], object] = lambda _: None,
+        errors: str = "strict",
+    ) -> None:
+        self.settings, self.threads, self.announce, self.errors = settings, threads, announce, errors
+        self.listed = WordCounts()
+        self.in_text = [WordCounts() for _ in range(threads)]
+        self.names: list[str] = []
+
+    def add(self, source: Source) -> None:
+        if isinstance(source, str | os.PathLike):
+            self.add_file(source)
+        elif isinstance(source, Mapping):
+            self.add_counts(source)
+        elif paths := _as_paths(source):
+            for path in paths:
+                self.add_file(path)
+        else:
+            self._add_blocks(sources.string_blocks(cast(Iterable[str], source)), IN_MEMORY)
+
+    def add_file(self, path: Path, table: Table | None = None) -> None:
+        name = display_name(path)
+        if sources.is_wordfreq(path):
+            for count, words in sources.wordfreq_buckets(path):
+                self.listed.add_entries(" ".join(words), count)
+            self._note(name, "word frequencies")
+        else:
+            blocks = sources.file_blocks(path, self.settings.encoding, self.errors, b"\n\r ")
+            self._add_blocks(blocks, name, table)
+
+    def add_counts(self, counts: Mapping[str, int]) -> None:
+        for word, count in counts.items():
+            try:
+                self.listed.add_entries(word, count if count != int(count) else int(count))
+            except (TypeError, ValueError, OverflowError):
+                fault = "a word must be a string, and its count whole, from 0 to 2^63 - 1 in all"
+                raise MorfcoreError(f"{word!r}: {count!r}: {fault}") from None
+        self._note(IN_MEMORY, "words with counts")
+
+    def finish(self, folding: Folding) -> WordCounts:
+        """All words: those of lists in their order, or by falling count if any came from text."""
+        words, *others = [part for part in (self.listed, *self.in_text) if len(part)] or [self.listed]
+        from_text = any(map(len, self.in_text))
+        del self.listed, self.in_text
+        if not len(words):
+            raise MorfcoreError(f"{', '.join(self.names)}: holds no words")
+        while others:
+            words.merge(others.pop())
+        words.drop_index()
+        words = words.folded(folding)
+        words.drop_index()
+        return words.sorted(by_count=True) if from_text else words
+
+    def _note(self, name: str, kind: str) -> None:
+        self.names.append(name)
+        self.announce(f"{name}: read as {kind}")
+
+    def _add_blocks(self, blocks: Iterator[Block], name: str, table: Table | None = None) -> None:
+        blocks = with_plain_newlines(blocks)
+        head = _first_blocks(blocks)
+        if any(b"\0" in block.text for block in head):
+            fault = "holds NUL bytes, so it is binary, or needs --encoding utf-16-le or utf-16-be"
+            raise MorfcoreError(f"{name}: {fault}")
+        if table is None and self.settings.format != "text":
+            sample = list(islice(numbered_lines(head), SAMPLE_LINES))
+            table = detect(sample, name, surely_list=self.settings.format == "list")
+            if table and name == IN_MEMORY and table.count_column is None:
+                table = table._replace(first_line=1, header="")
+        if table:
+            self._add_rows(chain(head, blocks), name, table)
+        else:
+            texts = (block.text for block in chain(head, blocks))
+            stream(texts, [counter.add_text for counter in self.in_text])
+        self._note(name, f"a {table.describe()}" if table else "running text")
+
+    def _add_rows(self, blocks: Iterable[Block], name: str, table: Table) -> None:
+        def add_block(block: Block) -> None:
+            text, line = block
+            if line < table.first_line:
+                *titles, text = text.split(b"\n", table.first_line - line)
+                line += len(titles)
+                text = text if line == table.first_line else b""
+            try:
+                count_rows(self.listed, text, table)
+            except RowError as fault:
+                raise line_error(name, line + fault.args[0], fault.args[1]) from None
+
+        # One thread decompresses and decodes while another parses.
+        stream(blocks, [lambda block: block] * min(self.threads, 2), add_block)
+
+
+def _first_blocks(blocks: Iterator[Block]) -> list[Block]:
+    """Enough for a sample that does not depend on how a pipe delivers its bytes."""
+    head: list[Block] = []
+    size = 0
+    for block in blocks:
+        head.append(block)
+        size += len(block.text)
+        if size >= SAMPLE_BYTES:
+            break
+    return head
+
+
+def _as_paths(source: Iterable[Path]) -> list[Path]:
+    """A list is one of files if it holds path objects, or strings that look like file names."""
+    if isinstance(source, Files):
+        return source
+    if not isinstance(source, list | tuple) or not source:
+        return []
+
+    def is_path(item: object) -> bool:
+        if not isinstance(item, str):
+            return isinstance(item, os.PathLike)
+        suffixes = (".txt", ".csv", ".tsv", ".gz", ".bz2", ".xz")
+        named = item.lower().endswith(suffixes) and (os.sep in item or " " not in item)
+        return named or sources.is_wordfreq(item) or (not item.isalpha() and os.path.isfile(item))
+
+    return list(source) if all(map(is_path, source)) else []

@@ -1,0 +1,45 @@
+"""Builds each morfcore/_name.pyx as the extension module morfcore._name."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_py import build_py
+
+KERNELS = Path("morfcore")
+# Fused multiply-adds round differently, and would tie a model to the processor that trained it.
+FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
+
+
+class BuildWithStubs(build_py):
+    """Ships each kernel's type stub beside its binary."""
+
+    def run(self) -> None:
+        super().run()
+        if not self.editable_mode:
+            for stub in KERNELS.glob("*.pyi"):
+                self.copy_file(str(stub), str(Path(self.build_lib, stub)))
+
+
+extensions = [
+    Extension(f"morfcore.{source.stem}", [source.as_posix()], extra_compile_args=FLAGS)
+    for source in sorted(KERNELS.glob("*.pyx"))
+]
+setup(
+    ext_modules=cythonize(
+        extensions,
+        build_dir="build",
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": False,
+            "wraparound": False,
+            "initializedcheck": False,
+            "cdivision": True,
+            "auto_pickle": False,
+        },
+    ),
+    cmdclass={"build_py": BuildWithStubs},
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)
