@@ -29,7 +29,7 @@ cdef class Cost:
     cdef double zipf_exponent  # log2(1 - h) of eq. 9; 0 for the implicit prior of eq. 7
     cdef double* letter_costs  # by code point
     cdef double length_costs[MAX_LETTERS + 1]
-    cdef double* xlogx_steps   # by count: the step of count ln count up to the next count
+    cdef double* xlogx_table   # by count
     cdef Buffer memory
 
     # Running sums over the lexicon.
@@ -49,11 +49,13 @@ cdef class Cost:
     cdef void refresh_slopes(self) noexcept nogil
 
     cdef inline double xlogx(self, int64_t count, int64_t step) noexcept nogil:
-        if step == 1 and count < TABULATED:
-            return self.xlogx_steps[count]
-        if step <= count // TABULATED:
-            return step * (log(count + 0.5 * step) + 1)  # the midpoint rule, good to ten digits
-        return xlogx_step(count, step)
+        """The growth of count ln count over a positive step."""
+        if count + step < TABULATED:
+            return self.xlogx_table[count + step] - self.xlogx_table[count]
+        if step > count >> 7:
+            return xlogx_step(count, step)
+        cdef double middle = count + 0.5 * step, share = step / middle
+        return step * (log(middle) + 1 - share * share * (1 / 24.0))  # a series, to twelve digits
 
     cdef inline double count_step(self, int64_t count, int64_t step) noexcept nogil:
         """The growth of one morph's count term: its part of eq. 6, and eq. 9."""

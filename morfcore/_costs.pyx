@@ -31,10 +31,10 @@ cdef class Cost:
         cdef double total = sum(letters.values()) + (words if gamma is None else 0)
         cdef size_t alphabet = max(map(ord, letters), default=0) + 1
         self.memory = Buffer()
-        self.xlogx_steps = <double*>self.memory.reserve((TABULATED + alphabet) * sizeof(double))
-        self.letter_costs = self.xlogx_steps + TABULATED
+        self.xlogx_table = <double*>self.memory.reserve((TABULATED + alphabet) * sizeof(double))
+        self.letter_costs = self.xlogx_table + TABULATED
         for count in range(TABULATED):
-            self.xlogx_steps[count] = xlogx_step(count, 1)
+            self.xlogx_table[count] = xlogx_step(0, count)
         for letter, occurrences in letters.items():
             self.letter_costs[ord(letter)] = log(total / occurrences)  # eq. 11
         for length in range(1, MAX_LETTERS + 1):

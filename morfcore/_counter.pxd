@@ -8,18 +8,21 @@ from morfcore._strings cimport StringSet
 
 @cython.final
 cdef class WordCounts(StringSet):
-    cdef int64_t* counts  # by id; all positive
+    cdef int64_t* repeats  # count - 1, by id: so a list of types takes no memory for its counts
     cdef readonly int64_t total
     cdef Buffer count_memory
+
+    cdef inline int64_t count(self, int32_t id) noexcept nogil:
+        return self.repeats[id] + 1
 
     cdef inline int tally(self, const uint8_t* text, Py_ssize_t size, int64_t count) except -1 nogil:
         if count == 0 or size == 0:
             return 0
         if not 0 < count <= INT64_MAX - self.total:
             raise OverflowError("counts must be positive, and add up to less than 2^63")
-        cdef int32_t id = self.intern(text, size)
-        self.counts = <int64_t*>self.count_memory.reserve(self.size * sizeof(int64_t))
-        self.counts[id] += count
+        cdef int32_t known = self.size, id = self.intern(text, size)
+        self.repeats = <int64_t*>self.count_memory.reserve(self.size * sizeof(int64_t))
+        self.repeats[id] += count - (id == known)
         self.total += count
         return 0
 

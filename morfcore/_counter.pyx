@@ -33,7 +33,7 @@ cdef class WordCounts(StringSet):
 
     def __cinit__(self):
         self.count_memory = Buffer()
-        self.counts = <int64_t*>self.count_memory.reserve(0)
+        self.repeats = <int64_t*>self.count_memory.reserve(0)
 
     def add_entries(self, entries, int64_t count):
         """Give each of the words in a string this count."""
@@ -61,19 +61,23 @@ cdef class WordCounts(StringSet):
         cdef int32_t id
         with nogil:
             for id in range(other.size):
-                self.tally(other.text(id), other.width(id), other.counts[id])
+                self.tally(other.text(id), other.width(id), other.count(id))
 
     def items(self):
         return zip(self, self.count_array())
 
     def count_array(self):
-        return array("q", (<char*>self.counts)[:self.size * sizeof(int64_t)])
+        counts = array("q", [0]) * self.size
+        cdef int64_t[::1] view = counts
+        cdef int32_t id
+        for id in range(self.size):
+            view[id] = self.count(id)
+        return counts
 
     def flatten_counts(self):
         """Count every word once."""
-        cdef int32_t id
-        for id in range(self.size):
-            self.counts[id] = 1
+        self.count_memory = Buffer()
+        self.repeats = <int64_t*>self.count_memory.reserve(self.size * sizeof(int64_t))
         self.total = self.size
 
     def dampen_counts(self):
@@ -81,18 +85,18 @@ cdef class WordCounts(StringSet):
         cdef int32_t id
         self.total = 0
         for id in range(self.size):
-            self.counts[id] = llround(log2(self.counts[id] + 1.0))
-            self.total += self.counts[id]
+            self.repeats[id] = llround(log2(self.count(id) + 1.0)) - 1
+            self.total += self.count(id)
 
     def sorted(self, bint by_count):
         """A copy in code point order, or with the most frequent first."""
         cdef WordCounts copy = WordCounts()
-        cdef int32_t[::1] order = sorted_ids(self, self.counts if by_count else NULL)
+        cdef int32_t[::1] order = sorted_ids(self, self.repeats if by_count else NULL)
         cdef int32_t i
-        copy.counts = <int64_t*>copy.count_memory.reserve(self.size * sizeof(int64_t))
+        copy.repeats = <int64_t*>copy.count_memory.reserve(self.size * sizeof(int64_t))
         for i in range(self.size):
             copy.append(self.text(order[i]), self.width(order[i]))
-            copy.counts[i] = self.counts[order[i]]
+            copy.repeats[i] = self.repeats[order[i]]
         copy.total = self.total
         return copy
 
@@ -109,7 +113,7 @@ cdef class WordCounts(StringSet):
                     merged = WordCounts() if merged is None else merged
                     copy_range(self, copied, id, merged)
                     text = encode(folded)
-                    merged.tally(text, len(text), self.counts[id])
+                    merged.tally(text, len(text), self.count(id))
                     copied = id + 1
         if merged is None:
             return self
@@ -129,10 +133,10 @@ cdef class WordCounts(StringSet):
             text, end = self.text(id), self.text(id + 1)
             if end - text <= longest or count_letters(text, end - text) <= longest:
                 types += 1
-                tokens += self.counts[id]
+                tokens += self.count(id)
                 while text < end:
                     text += read_letter(text, &letter)
-                    counts[letter] += self.counts[id]
+                    counts[letter] += self.count(id)
                     highest = max(highest, letter)
         letters = {chr(letter): counts[letter] for letter in range(highest + 1) if counts[letter]}
         return letters, tokens, types
@@ -141,7 +145,7 @@ cdef class WordCounts(StringSet):
 cdef int copy_range(WordCounts source, int32_t start, int32_t stop, WordCounts target) except -1:
     cdef int32_t id
     for id in range(start, stop):
-        target.tally(source.text(id), source.width(id), source.counts[id])
+        target.tally(source.text(id), source.width(id), source.count(id))
     return 0
 
 

@@ -8,6 +8,7 @@ from morfcore._memory cimport Buffer, lowest_bit, prefetch
 cdef enum:
     NONE = -1
     SLOTS = 7  # in a group
+    QUEUE = 16
 
 
 cdef inline uint64_t extend_hash(uint64_t hash, uint8_t byte) noexcept nogil:
@@ -33,15 +34,6 @@ cdef inline uint64_t slots_with(uint64_t group, uint64_t tag) noexcept nogil:
     return (difference - 0x0001010101010101ULL) & ~difference & 0x0080808080808080ULL
 
 
-cdef inline size_t home_of(uint64_t hash, size_t group_count) noexcept nogil:
-    return (hash >> 32) * group_count >> 32
-
-
-cdef inline bint may_hold(uint64_t group, uint64_t hash) noexcept nogil:
-    """Whether a string may be in the table, judging by its home group alone."""
-    return (slots_with(group, tag_of(hash)) | group >> 56) != 0
-
-
 cdef struct Probe:
     uint64_t tag
     uint64_t slots  # those of `group` that are still to be offered
@@ -57,17 +49,28 @@ cdef class Index:
     cdef size_t group_count
     cdef Py_ssize_t capacity  # the owner builds a larger index before it passes this
     cdef Buffer memory
+    cdef uint64_t queued_hashes[QUEUE]
+    cdef int32_t queued_ids[QUEUE]
+    cdef size_t waiting
 
+    cdef void flush(self) noexcept nogil
     cdef void remove(self, uint64_t hash, int32_t id) noexcept nogil
 
     cdef inline size_t home(self, uint64_t hash) noexcept nogil:
-        return home_of(hash, self.group_count)
+        return (hash >> 32) * self.group_count >> 32
 
     cdef inline size_t after(self, size_t group) noexcept nogil:
         return group + 1 if group + 1 < self.group_count else 0
 
+    cdef inline const uint64_t* group(self, uint64_t hash) noexcept nogil:
+        return &self.groups[self.home(hash)]
+
+    cdef inline bint may_hold(self, uint64_t hash) noexcept nogil:
+        cdef uint64_t group = self.group(hash)[0]
+        return (slots_with(group, tag_of(hash)) | group >> 56) != 0
+
     cdef inline void warm(self, uint64_t hash) noexcept nogil:
-        prefetch(&self.groups[self.home(hash)])
+        prefetch(self.group(hash))
         prefetch(&self.ids[self.home(hash) * SLOTS + SLOTS // 2])
 
     cdef inline Probe probe(self, uint64_t hash) noexcept nogil:
@@ -87,6 +90,15 @@ cdef class Index:
         cdef int slot = lowest_bit(probe.slots) >> 3
         probe.slots &= probe.slots - 1
         return self.ids[probe.group * SLOTS + slot]
+
+    cdef inline void add_soon(self, uint64_t hash, int32_t id) noexcept nogil:
+        """For adding many: each waits until its memory has been fetched. End with `flush`."""
+        cdef int slot = self.waiting % QUEUE
+        if self.waiting >= QUEUE:
+            self.add(self.queued_hashes[slot], self.queued_ids[slot])
+        self.queued_hashes[slot], self.queued_ids[slot] = hash, id
+        self.waiting += 1
+        self.warm(hash)
 
     cdef inline void add(self, uint64_t hash, int32_t id) noexcept nogil:
         cdef size_t group = self.home(hash)

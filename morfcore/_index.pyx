@@ -20,6 +20,12 @@ cdef class Index:
         )
         self.ids = <int32_t*>(self.groups + self.group_count)
 
+    cdef void flush(self) noexcept nogil:
+        cdef size_t slot
+        for slot in range(min(self.waiting, <size_t>QUEUE)):
+            self.add(self.queued_hashes[slot], self.queued_ids[slot])
+        self.waiting = 0
+
     cdef void remove(self, uint64_t hash, int32_t id) noexcept nogil:
         """Forget an entry, which must be present."""
         cdef size_t group = self.home(hash)

@@ -11,7 +11,8 @@ cdef extern from *:
     static __inline int morf_lowest_bit(unsigned __int64 bits)
     { unsigned long place; _BitScanForward64(&place, bits); return (int)place; }
     #else
-    #define morf_prefetch __builtin_prefetch
+    /* Without the empty statement, GCC drops calls to functions that only prefetch. */
+    #define morf_prefetch(address) do { __builtin_prefetch(address); __asm__ volatile(""); } while (0)
     #define morf_lowest_bit __builtin_ctzll
     #endif
     """

@@ -16,6 +16,7 @@ cdef struct Candidate:  # a cut that may win; the pairs describe its left and ri
     uint64_t hashes[2]
     double spellings[2]
     double bound  # its price is at least this
+    int32_t guesses[2]  # likely nodes, only ever used to prefetch
     int cut
 
 

@@ -8,17 +8,27 @@ cuts before any node is read.
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from morfcore._costs cimport MAX_LETTERS
-from morfcore._index cimport NONE, Probe, extend_hash, home_of, may_hold
+from morfcore._index cimport NONE, Probe, extend_hash
 from morfcore._letters cimport read_letter
 from morfcore._memory cimport prefetch
 from morfcore._trees cimport Node, SplitTrees
 
-cdef double TIE = 1e-9  # a new cut must win by more than rounding
+cdef enum:
+    WARMED = 3  # candidates whose nodes are fetched in advance; later ones are seldom priced
 
-cdef uint64_t HASH_SHIFTS[4 * MAX_LETTERS + 1]  # what n more bytes multiply a hash by
-HASH_SHIFTS[0] = 1
+cdef double TIE = 1e-9  # prices this close differ by rounding only; the later cut then wins
+
+cdef uint64_t SHIFTS[4 * MAX_LETTERS + 1]  # what n more bytes multiply a hash by
+SHIFTS[0] = 1
 for n in range(4 * MAX_LETTERS):
-    HASH_SHIFTS[n + 1] = extend_hash(HASH_SHIFTS[n] - 1, 0)
+    SHIFTS[n + 1] = extend_hash(SHIFTS[n] - 1, 0)
+
+cdef struct Prefixes:  # of one node, by their length in letters
+    int length  # of the whole
+    int ends[MAX_LETTERS + 1]
+    uint64_t hashes[MAX_LETTERS + 1]
+    double spelled[MAX_LETTERS + 1]   # the cost of the letters
+    uint64_t longer[MAX_LETTERS + 1]  # the hash of the prefix or of the rest, whichever is longer
 
 cdef struct Price:
     double nats  # all but the size term
@@ -38,80 +48,71 @@ cdef void best_cuts(
 ) noexcept nogil:
     """`best_cut` for many nodes, staggered so that each step's memory arrives before its turn."""
     cdef const Node* nodes = trees.nodes
-    cdef const Node* node
     cdef Visit* visit
-    cdef Py_ssize_t i
-    for i in range(-12, size):
-        if i + 12 < size:
-            prefetch(&nodes[ids[i + 12]])
-            prefetch(&nodes[ids[i + 12]].right)
+    cdef Py_ssize_t i, k
+    for i in range(-16, size):
+        if i + 16 < size:
+            warm_node(nodes, ids[i + 16])
+        if 0 <= i + 11 < size:
+            warm_contents(trees, ids[i + 11])
         if 0 <= i + 8 < size:
-            node = &nodes[ids[i + 8]]
-            prefetch(trees.letters + node.start)
-            prefetch(trees.letters + node.start + node.width)
-            warm_children(nodes, node)
-        if 0 <= i + 6 < size and nodes[ids[i + 6]].cut:
-            warm_children(nodes, &nodes[nodes[ids[i + 6]].left])
-            warm_children(nodes, &nodes[nodes[ids[i + 6]].right])
+            warm_grandchildren(nodes, ids[i + 8])
+        if 0 <= i + 6 < size:
+            survey(trees, &visits[(i + 6) % VISITS], ids[i + 6], False)
         if 0 <= i + 4 < size:
-            survey(trees, &visits[(i + 4) % VISITS], ids[i + 4], False)
+            guess_halves(trees, &visits[(i + 4) % VISITS])
         if 0 <= i + 2 < size:
-            warm_halves(trees, &visits[(i + 2) % VISITS])
+            visit = &visits[(i + 2) % VISITS]
+            for k in range(min(visit.listed, WARMED)):
+                warm_contents(trees, visit.candidates[k].guesses[0])
+                warm_contents(trees, visit.candidates[k].guesses[1])
         if i >= 0:
             visit = &visits[i % VISITS]
             decide(trees, visit)
             cuts[i] = visit.best_cut
 
 
-cdef inline void warm_children(const Node* nodes, const Node* node) noexcept nogil:
-    prefetch(&nodes[max(node.left, 0)])
-    prefetch(&nodes[max(node.right, 0)])
+cdef inline void warm_node(const Node* nodes, int32_t id) noexcept nogil:
+    prefetch(&nodes[max(id, 0)].count)
+    prefetch(&nodes[max(id, 0)].right)  # it may lie across two cache lines
 
 
-cdef inline void warm_halves(SplitTrees trees, const Visit* visit) noexcept nogil:
+cdef inline void warm_contents(SplitTrees trees, int32_t id) noexcept nogil:
+    cdef const Node* node = &trees.nodes[max(id, 0)]
+    prefetch(trees.letters + node.start)
+    prefetch(trees.letters + node.start + node.width)
+    warm_node(trees.nodes, node.left)
+    warm_node(trees.nodes, node.right)
+
+
+cdef inline void warm_grandchildren(const Node* nodes, int32_t id) noexcept nogil:
+    cdef const Node* left = &nodes[max(nodes[id].left, 0)]
+    cdef const Node* right = &nodes[max(nodes[id].right, 0)]
+    warm_node(nodes, left.left)
+    warm_node(nodes, left.right)
+    warm_node(nodes, right.left)
+    warm_node(nodes, right.right)
+
+
+cdef inline void guess_halves(SplitTrees trees, Visit* visit) noexcept nogil:
     cdef Probe probe
     cdef int i, side
-    for i in range(visit.listed):
+    for i in range(min(visit.listed, WARMED)):
         for side in range(2):
             probe = trees.index.probe(visit.candidates[i].hashes[side])
-            prefetch(&trees.nodes[max(trees.index.next_id(&probe), 0)])
+            visit.candidates[i].guesses[side] = trees.index.next_id(&probe)
+            warm_node(trees.nodes, visit.candidates[i].guesses[side])
 
 
 cdef void survey(SplitTrees trees, Visit* visit, int32_t id, bint afresh) noexcept nogil:
     """Price the node whole and as it stands, and list the cuts that might beat both."""
-    cdef uint64_t lefts[MAX_LETTERS + 1]
-    cdef uint64_t rights[MAX_LETTERS + 1]
-    cdef double spelled[MAX_LETTERS + 1]
-    cdef double bounds[MAX_LETTERS + 1]
-    cdef int ends[MAX_LETTERS + 1]
-    cdef int shortlist[MAX_LETTERS + 1]
     cdef Node node = trees.nodes[id]
-    cdef const uint8_t* text = trees.text(id)
-    cdef const uint64_t* groups = trees.index.groups
-    cdef size_t group_count = trees.index.group_count
-    cdef const double* letter_costs = trees.cost.letter_costs
-    cdef const double* length_costs = trees.cost.length_costs
-    cdef uint64_t hash = 0
-    cdef uint32_t letter
-    cdef double spelling = 0
-    cdef int i, k, width, length = 0, at = 0, listed = 0
+    cdef Prefixes prefixes
     visit.id, visit.count, visit.afresh = id, node.count, afresh
     visit.best_cut = visit.listed = visit.loses_cuts = 0
     if node.count == 0:
         return
-    while at < node.width:
-        width = read_letter(text + at, &letter)
-        hash = extend_hash(hash, text[at])
-        for k in range(1, width):
-            hash = extend_hash(hash, text[at + k])
-        at += width
-        length += 1
-        spelling += letter_costs[letter]
-        lefts[length], spelled[length], ends[length] = hash, spelling, at
-        prefetch(&groups[home_of(hash, group_count)])
-    for i in range(1, length):
-        rights[i] = hash - lefts[i] * HASH_SHIFTS[node.width - ends[i]]
-        prefetch(&groups[home_of(rights[i], group_count)])
+    scan(trees, trees.text(id), node.width, &prefixes)
 
     cdef Price standing = Price(0, 0, 0)
     visit.linear = trees.cost.is_linear(node.count)
@@ -122,53 +123,107 @@ cdef void survey(SplitTrees trees, Visit* visit, int32_t id, bint afresh) noexce
     visit.freed_tokens = standing.tokens if node.cut else 1
     visit.freed_morphs = standing.morphs if node.cut else 1
     cdef double entry = total(trees, visit, Price(trees.cost.count_step(0, node.count), 1, 1))
-    cdef double best = entry + spelling + length_costs[length], nats
-    cdef int priced = 0
-    if node.cut and not visit.loses_cuts:
-        priced, nats = node.cut, total(trees, visit, standing)
-        if nats < best:
-            best, visit.best_cut = nats, node.cut
-    visit.best = best
+    cdef double nats
+    cdef int priced = 0 if visit.loses_cuts else node.cut
+    visit.best = entry + spelling(trees, &prefixes, prefixes.length, 0)
+    if priced:
+        nats = total(trees, visit, standing)
+        if nats < visit.best:
+            visit.best, visit.best_cut = nats, priced
+    # The bounds hold if prices add up, and no morph pays for being used.
+    list_candidates(trees, visit, &prefixes, entry if visit.linear and entry > -1 else -1e9, priced)
 
-    # A known half costs something, so the unknown halves alone bound a cut's price from below.
-    cdef double trust = visit.linear and entry > -length_costs[1]
-    cdef double left, right
+
+cdef inline void scan(
+    SplitTrees trees, const uint8_t* text, int size, Prefixes* prefixes
+) noexcept nogil:
+    cdef const double* letter_costs = trees.cost.letter_costs
+    cdef uint64_t hash = 0
+    cdef uint32_t letter
+    cdef double spelled = 0
+    cdef int i, width, length = 0, at = 0
+    while at < size:
+        width = read_letter(text + at, &letter)
+        hash = extend_hash(hash, text[at])
+        for i in range(1, width):
+            hash = extend_hash(hash, text[at + i])
+        at, length, spelled = at + width, length + 1, spelled + letter_costs[letter]
+        prefixes.hashes[length], prefixes.spelled[length], prefixes.ends[length] = hash, spelled, at
+    prefixes.length = length
     for i in range(1, length):
-        left = entry + spelled[i] + length_costs[i]
-        right = entry + spelling - spelled[i] + length_costs[length - i]
-        left *= not may_hold(groups[home_of(lefts[i], group_count)], lefts[i])
-        right *= not may_hold(groups[home_of(rights[i], group_count)], rights[i])
-        bounds[i] = left + right * (lefts[i] != rights[i])  # a repeated half is spelled once
+        prefixes.longer[i] = half_hash(prefixes, i, 2 * i < length)
+        prefetch(trees.index.group(prefixes.longer[i]))
+
+
+cdef inline uint64_t half_hash(const Prefixes* prefixes, int cut, bint right) noexcept nogil:
+    cdef int rest = prefixes.ends[prefixes.length] - prefixes.ends[cut]
+    cdef uint64_t suffix = prefixes.hashes[prefixes.length] - prefixes.hashes[cut] * SHIFTS[rest]
+    return suffix if right else prefixes.hashes[cut]
+
+
+cdef inline double spelling(
+    SplitTrees trees, const Prefixes* prefixes, int cut, bint right
+) noexcept nogil:
+    if right:
+        return (
+            prefixes.spelled[prefixes.length] - prefixes.spelled[cut]
+            + trees.cost.length_costs[prefixes.length - cut]
+        )
+    return prefixes.spelled[cut] + trees.cost.length_costs[cut]
+
+
+cdef inline void list_candidates(
+    SplitTrees trees, Visit* visit, const Prefixes* prefixes, double entry, int priced
+) noexcept nogil:
+    """A known half costs something, so the unknown ones bound a cut's price from below.
+
+    The longer half alone settles most cuts. `entry` is a new morph's price without its spelling.
+    """
+    cdef int shortlist[MAX_LETTERS]
+    cdef int i, k, side, length = prefixes.length, listed = 0
+    cdef double limit = visit.best + TIE
+    cdef Candidate candidate
+    for i in range(1, length):
         shortlist[listed] = i
-        listed += ((bounds[i] < best) | (trust == 0)) & (ends[i] != priced)
-    cdef Candidate* candidate
+        listed += (prefixes.ends[i] != priced) & (
+            trees.index.may_hold(prefixes.longer[i])
+            | (entry + spelling(trees, prefixes, i, 2 * i < length) <= limit)
+        )
     for k in range(listed):
-        i, candidate = shortlist[k], &visit.candidates[k]
-        candidate.hashes[0], candidate.hashes[1] = lefts[i], rights[i]
-        candidate.spellings[0] = spelled[i] + length_costs[i]
-        candidate.spellings[1] = spelling - spelled[i] + length_costs[length - i]
-        candidate.bound, candidate.cut = bounds[i] if trust else -1e300, ends[i]
-        trees.index.warm(lefts[i])
-        trees.index.warm(rights[i])
-    visit.listed = listed
+        candidate.cut, candidate.bound = prefixes.ends[shortlist[k]], min(entry, 0)
+        for side in range(2):
+            candidate.hashes[side] = half_hash(prefixes, shortlist[k], side)
+            candidate.spellings[side] = spelling(trees, prefixes, shortlist[k], side)
+            candidate.bound += (entry + candidate.spellings[side]) * (
+                (not trees.index.may_hold(candidate.hashes[side])) & (not repeats(&candidate, side))
+            )
+        if candidate.bound <= limit:
+            i = visit.listed
+            while i and visit.candidates[i - 1].bound > candidate.bound:
+                visit.candidates[i] = visit.candidates[i - 1]
+                i -= 1
+            visit.candidates[i] = candidate
+            visit.listed += 1
+    for k in range(min(visit.listed, WARMED)):
+        trees.index.warm(visit.candidates[k].hashes[0])
+        trees.index.warm(visit.candidates[k].hashes[1])
+
+
+cdef inline bint repeats(const Candidate* candidate, int side) noexcept nogil:
+    """Whether this half is the second of two equal ones, and so needs no spelling of its own."""
+    return side and candidate.hashes[0] == candidate.hashes[1]
 
 
 cdef void decide(SplitTrees trees, Visit* visit) noexcept nogil:
     """Price the listed cuts, the most promising first, until none can win."""
-    cdef Candidate* candidates = visit.candidates
-    cdef int i, lowest
+    cdef int i
     cdef double nats
-    while visit.listed:
-        lowest = 0
-        for i in range(1, visit.listed):
-            lowest = i if candidates[i].bound < candidates[lowest].bound else lowest
-        if candidates[lowest].bound >= visit.best:
+    for i in range(visit.listed):
+        if visit.candidates[i].bound > visit.best + TIE:
             return
-        nats = price_cut(trees, visit, &candidates[lowest])
-        if nats < visit.best - TIE:
-            visit.best, visit.best_cut = nats, candidates[lowest].cut
-        visit.listed -= 1
-        candidates[lowest] = candidates[visit.listed]
+        nats = price_cut(trees, visit, &visit.candidates[i])
+        if nats < visit.best + (TIE if visit.candidates[i].cut > visit.best_cut else -TIE):
+            visit.best, visit.best_cut = nats, visit.candidates[i].cut
 
 
 cdef inline double price_cut(SplitTrees trees, Visit* visit, Candidate* candidate) noexcept nogil:
@@ -184,7 +239,7 @@ cdef inline double price_cut(SplitTrees trees, Visit* visit, Candidate* candidat
         if half != NONE and (not visit.afresh or count_left(trees, visit, half)):
             use(trees, visit, half, &added, &price)
         else:
-            repeat = side and candidate.hashes[0] == candidate.hashes[1]
+            repeat = repeats(candidate, side)
             price.nats += trees.cost.count_step(repeat * visit.count, visit.count)
             price.nats += (not repeat) * candidate.spellings[side]
             price.tokens += 1

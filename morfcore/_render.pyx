@@ -63,7 +63,7 @@ def render_list(WordCounts words not None, Segmenter segmenter, Py_ssize_t start
     cdef int32_t id
     with nogil:
         for id in range(max(start, 0), min(stop, words.size)):
-            output.write_number(words.counts[id])
+            output.write_number(words.count(id))
             output.write(b" ", 1)
             if segmenter is None:
                 output.write(words.text(id), words.width(id))

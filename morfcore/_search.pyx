@@ -1,8 +1,9 @@
 """The two ways to drive `best_cut`: Algorithm 1's recursion, and batches against a frozen model."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t
 
+from morfcore._index cimport hash_text
 from morfcore._memory cimport Buffer, prefetch
 from morfcore._pricing cimport VISITS, Visit, best_cut, best_cuts
 from morfcore._trees cimport Node, SplitTrees
@@ -108,8 +109,15 @@ cdef class Batch:
                 if i + 8 < changes:
                     prefetch(&self.trees.nodes[moves[i + 8].id])
                     prefetch(self.trees.letters + moves[i + 8].start)
+                if i + 4 < changes:
+                    self.warm_halves(moves[i + 4])
                 self.apply(moves[i])
         self.resize(self.size)
+
+    cdef inline void warm_halves(self, Move move) noexcept nogil:
+        cdef const uint8_t* text = self.trees.letters + move.start
+        self.trees.index.warm(hash_text(text, move.cut))
+        self.trees.index.warm(hash_text(text + move.cut, move.width - move.cut))
 
     cdef int apply(self, Move move) except -1 nogil:
         cdef Node node = self.trees.nodes[move.id]

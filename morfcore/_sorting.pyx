@@ -34,6 +34,26 @@ def shuffled_ids(int32_t size, uint64_t seed):
     return order
 
 
+def dealt_ids(int32_t size, int32_t hand, int32_t hands, uint64_t seed):
+    """One of `hands` shares of 0 to size - 1, with a random one of every `hands` neighbours.
+
+    A share is in rising order, which is kind to the memory. Neighbours, which in a sorted list are
+    relatives, fall into different shares.
+    """
+    share = array("i", [0]) * (size // hands + 1)
+    cdef int32_t[::1] ids = share
+    cdef int32_t count = 0, first = 0
+    cdef uint64_t bits
+    if hands & (hands - 1):
+        raise ValueError("the number of hands must be a power of two")
+    while first < size:
+        bits = next_random(&seed)
+        ids[count] = first + (hand * (bits >> 32 | 1) + bits) % hands
+        count += ids[count] < size
+        first += hands
+    return share[:count]
+
+
 cdef object sorted_ids(Strings strings, const int64_t* counts):
     """Ids by falling count, if counts are given, and then in code point order."""
     cdef Buffer item_memory = Buffer(), run_memory = Buffer()

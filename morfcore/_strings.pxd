@@ -2,10 +2,28 @@
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcmp
+from libc.string cimport memcmp, memcpy
 
 from morfcore._index cimport NONE, Index, Probe, hash_text
 from morfcore._memory cimport Buffer
+
+cdef enum:
+    SLACK = 8  # readable bytes after the last string, so that `same_text` may load whole words
+
+
+cdef inline bint same_text(const uint8_t* a, const uint8_t* b, Py_ssize_t size) noexcept nogil:
+    """Both strings need SLACK readable bytes after them."""
+    cdef uint64_t x, y, mask
+    while True:
+        memcpy(&x, a, 8)
+        memcpy(&y, b, 8)
+        if size <= 8:
+            memcpy(&mask, <const char*>b"\xff\xff\xff\xff\xff\xff\xff\xff\0\0\0\0\0\0\0\0" + 8 - size, 8)
+            return (x ^ y) & mask == 0
+        if x != y:
+            return False
+        a, b, size = a + 8, b + 8, size - 8
+
 
 cdef str decode(const uint8_t* text, Py_ssize_t size)
 cdef bytes encode(object text)

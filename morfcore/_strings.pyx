@@ -69,7 +69,7 @@ cdef class Strings:
         cdef size_t start = self.starts[self.size]
         if start + size > UINT32_MAX or self.size == INT32_MAX // 4:
             raise OverflowError("the distinct words pass the limit of 4 GB or 500 million")
-        self.letters = <uint8_t*>self.letter_memory.reserve(start + size)
+        self.letters = <uint8_t*>self.letter_memory.reserve(start + size + SLACK)
         self.starts = <uint32_t*>self.start_memory.reserve((self.size + 2) * sizeof(uint32_t))
         memcpy(self.letters + start, text, size)
         self.size += 1
@@ -88,5 +88,6 @@ cdef class StringSet(Strings):
             self.index = None  # first, so that both never take memory at once
             self.index = Index(3 * <Py_ssize_t>self.size)
         for id in range(self.size):
-            self.index.add(hash_text(self.text(id), self.width(id)), id)
+            self.index.add_soon(hash_text(self.text(id), self.width(id)), id)
+        self.index.flush()
         return 0

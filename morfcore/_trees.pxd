@@ -2,12 +2,12 @@
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcmp
 
 from morfcore._costs cimport Cost
 from morfcore._counter cimport WordCounts
 from morfcore._index cimport NONE, Index, Probe
 from morfcore._memory cimport Buffer
+from morfcore._strings cimport same_text
 
 
 cdef struct Node:
@@ -46,7 +46,7 @@ cdef class SplitTrees:
         cdef Probe probe = self.index.probe(hash)
         cdef int32_t id = self.index.next_id(&probe)
         while id != NONE:
-            if self.nodes[id].width == width and memcmp(self.text(id), text, width) == 0:
+            if self.nodes[id].width == width and same_text(self.text(id), text, width):
                 break
             id = self.index.next_id(&probe)
         return id

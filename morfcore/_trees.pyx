@@ -11,9 +11,6 @@ from morfcore._memory cimport Buffer
 from morfcore._segmenter cimport Piece, Segmenter
 from morfcore._strings cimport decode
 
-cdef enum:
-    AHEAD = 16  # insertions whose memory is fetched in advance
-
 
 @cython.final
 cdef class SplitTrees:
@@ -31,7 +28,7 @@ cdef class SplitTrees:
                 width = words.width(id)
                 if width <= MAX_LETTERS or count_letters(words.text(id), width) <= MAX_LETTERS:
                     self.nodes[id] = Node(0, words.starts[id], width, 0, NONE, NONE)
-                    self.add(id, words.counts[id])
+                    self.add(id, words.count(id))
                     self.live += 1
             self.reindex(words.size + words.size // 4)
 
@@ -61,17 +58,14 @@ cdef class SplitTrees:
         self.set_cut(id, cut, afresh)
 
     cdef int reindex(self, Py_ssize_t capacity) except -1 nogil:
-        cdef uint64_t hashes[AHEAD]
         cdef int32_t id
         with gil:
             self.index = None  # first, so that both never take memory at once
             self.index = Index(capacity)
-        for id in range(self.size + AHEAD):
-            if id >= AHEAD and self.nodes[id - AHEAD].count:
-                self.index.add(hashes[id % AHEAD], id - AHEAD)
-            if id < self.size:
-                hashes[id % AHEAD] = hash_text(self.text(id), self.nodes[id].width)
-                self.index.warm(hashes[id % AHEAD])
+        for id in range(self.size):
+            if self.nodes[id].count:
+                self.index.add_soon(hash_text(self.text(id), self.nodes[id].width), id)
+        self.index.flush()
         return 0
 
     cdef int32_t intern(self, uint32_t start, int width) except -1 nogil:

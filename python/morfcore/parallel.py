@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from queue import SimpleQueue
+from contextlib import suppress
+from queue import Empty, SimpleQueue
 from threading import Condition, Lock, Thread
 from typing import Self, TypeVar
 
@@ -43,10 +44,14 @@ class Team:
             self._tasks.put(None)
 
     def run(self, work: Callable[[int, int], object], parts: int) -> None:
-        """Call work(part, parts) for each part, at once."""
+        """Call work(part, parts) for each part, on whichever thread is free."""
         for part in range(1, parts):
             self._tasks.put((work, part, parts))
         work(0, parts)
+        with suppress(Empty):  # what no helper has taken yet
+            while task := self._tasks.get_nowait():
+                work(*task[1:])
+                self._outcomes.put(None)
         for _ in range(1, parts):
             if failure := self._outcomes.get():
                 raise failure

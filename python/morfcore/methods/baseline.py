@@ -3,18 +3,21 @@
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
+from itertools import count
 from typing import NamedTuple
 
 from morfcore._costs import LONGEST_WORD, Cost
 from morfcore._counter import WordCounts
 from morfcore._search import Batch, resplit
-from morfcore._sorting import shuffled_ids
+from morfcore._sorting import dealt_ids, shuffled_ids
 from morfcore._trees import SplitTrees, TreeSegmenter
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.methods.job import Job, Trained
 from morfcore.models.unigram import UnigramModel
 from morfcore.parallel import Team
 from morfcore.settings import Settings, setting
+
+Watch = Callable[[SplitTrees, int, int], object]  # hears of each node that `plain` ends, and its depth
 
 
 class Schedule(NamedTuple):
@@ -32,9 +35,10 @@ SCHEDULES = {
     "fast": Schedule(batched=True, annealing=(1.2, 0.9, 0.6, 1.0), finish=0.05),
     "deep": Schedule(batched=True, annealing=SWEEP + 3 * SHAKE, finish=0.005),
 }
+SHORT_LIST = 10_000  # words; below it epochs cost next to nothing, and poor optima are worst
 BATCHES_PER_EPOCH = 64  # with fewer, stale prices cost bits
-STEP_BYTES = 1 << 18  # of words between two looks at the keyboard
-VISITS_PER_THREAD = 300  # fewer do not pay for waking one
+STEP_BYTES = 1 << 19  # of words between two looks at the keyboard
+VISITS_PER_TASK = 400  # fewer do not pay for waking a thread
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,30 +121,22 @@ def plant(words: WordCounts, settings: BaselineSettings) -> SplitTrees:
 
 
 def search(
-    trees: SplitTrees,
-    settings: BaselineSettings,
-    job: Job,
-    watch: Callable[[SplitTrees, int, int], object] | None = None,
+    trees: SplitTrees, settings: BaselineSettings, job: Job, watch: Watch | None = None
 ) -> Iterator[float]:
     """Run epochs until the convergence test of section 4 holds; yield the bits after each."""
     schedule = SCHEDULES[settings.search]
+    if settings.search == "fast" and len(trees.words) < SHORT_LIST:
+        schedule = schedule._replace(annealing=SWEEP + SHAKE)
     enough = (settings.finish or schedule.finish) * len(trees.words)
     before = trees.cost.bits(settings.alpha)
-    epoch = 0
     with Team(job.threads if schedule.batched else 1) as team:
-        while True:
+        for epoch in count():
             annealing = epoch < len(schedule.annealing)
             trees.cost.set_weight(settings.alpha * (schedule.annealing[epoch] if annealing else 1))
-            epoch += 1
-            size = trees.size if schedule.batched else len(trees.words)
-            batch = Batch(trees)
-            for done, ids in _steps(trees, size, settings.seed, epoch):
-                if schedule.batched:
-                    batch.extend(ids)
-                    _settle(batch, team, drain=done == size)
-                else:
-                    resplit(trees, ids, watch)
-                job.progress(f"epoch {epoch}", done, size)
+            seed = (settings.seed * 0x2545F4914F6CDD1D + epoch) % 2**64
+            steps = _batched(trees, seed, team) if schedule.batched else _plain(trees, seed, watch)
+            for done, total in steps:
+                job.progress(f"epoch {epoch + 1}", done, total)
             after = trees.cost.bits(settings.alpha)
             yield after
             if not annealing and before - after < enough:
@@ -148,18 +144,27 @@ def search(
             before = after
 
 
-def _steps(trees: SplitTrees, size: int, seed: int, epoch: int) -> Iterator[tuple[int, memoryview]]:
-    """The first `size` nodes in this epoch's random order, a batch at a time."""
-    order = memoryview(shuffled_ids(size, (seed * 0x2545F4914F6CDD1D + epoch) % 2**64))
-    longest = STEP_BYTES * len(trees.words) // trees.words.text_bytes
-    step = max(1, min(size // BATCHES_PER_EPOCH, longest))
-    for start in range(0, size, step):
-        yield min(start + step, size), order[start : start + step]
+def _plain(trees: SplitTrees, seed: int, watch: Watch | None) -> Iterator[tuple[int, int]]:
+    """One epoch of Algorithm 1 over the words, in random order."""
+    order = memoryview(shuffled_ids(len(trees.words), seed))
+    step = len(order) // _steps_per_epoch(trees) + 1
+    for start in range(0, len(order), step):
+        resplit(trees, order[start : start + step], watch)
+        yield min(start + step, len(order)), len(order)
 
 
-def _settle(batch: Batch, team: Team, drain: bool) -> None:
-    while True:
-        team.run(batch.price, max(1, min(team.size, len(batch) // VISITS_PER_THREAD)))
-        batch.commit()
-        if not (drain and len(batch)):
+def _batched(trees: SplitTrees, seed: int, team: Team) -> Iterator[tuple[int, int]]:
+    """One epoch that visits every node once, shared or not, in random batches."""
+    batch, size, steps = Batch(trees), trees.size, _steps_per_epoch(trees)
+    for step in count():
+        if step < steps:
+            batch.extend(dealt_ids(size, step, steps, seed))
+        elif not len(batch):
             return
+        team.run(batch.price, max(1, min(8 * team.size, len(batch) // VISITS_PER_TASK)))
+        batch.commit()
+        yield min(size, size * (step + 1) // steps), size
+
+
+def _steps_per_epoch(trees: SplitTrees) -> int:
+    return max(BATCHES_PER_EPOCH, 1 << (trees.words.text_bytes // STEP_BYTES).bit_length())
