@@ -1,7 +1,7 @@
 """Cost terms of the four Baseline variants. Equation numbers are the Morfessor 1.0 report's."""
 
 cimport cython
-from libc.math cimport M_LN2, expm1, lgamma, log, log1p, log2
+from libc.math cimport M_LN2, expm1, lgamma, log, log1p
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.stdlib cimport llabs
 

@@ -15,7 +15,9 @@ cdef class WordCounts(StringSet):
     cdef inline int64_t count(self, int32_t id) noexcept nogil:
         return self.repeats[id] + 1
 
-    cdef inline int tally(self, const uint8_t* text, Py_ssize_t size, int64_t count) except -1 nogil:
+    cdef inline int tally(
+        self, const uint8_t* text, Py_ssize_t size, int64_t count
+    ) except -1 nogil:
         if count == 0 or size == 0:
             return 0
         if not 0 < count <= INT64_MAX - self.total:

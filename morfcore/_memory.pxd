@@ -12,7 +12,7 @@ cdef extern from *:
     { unsigned long place; _BitScanForward64(&place, bits); return (int)place; }
     #else
     /* Without the empty statement, GCC drops calls to functions that only prefetch. */
-    #define morf_prefetch(address) do { __builtin_prefetch(address); __asm__ volatile(""); } while (0)
+    #define morf_prefetch(at) do { __builtin_prefetch(at); __asm__ volatile(""); } while (0)
     #define morf_lowest_bit __builtin_ctzll
     #endif
     """

@@ -21,6 +21,7 @@ cdef struct Layout:
     bint quotes
     bint optional_count
     int columns, word, count
+    int64_t counted_before  # the total of the files before this one
 
 
 class RowError(Exception):
@@ -36,11 +37,11 @@ def split_row(str line, str separator, bint quotes):
     return [field_text(fields[i]) for i in range(size)]
 
 
-def count_rows(WordCounts words not None, bytes block not None, table):
+def count_rows(WordCounts words not None, bytes block not None, table, int64_t counted_before):
     """Add the rows of a word list whose columns `table` describes."""
     cdef Layout layout = Layout(
         separator_byte(table.separator), table.quotes, table.optional_count, table.columns,
-        table.word_column, -1 if table.count_column is None else table.count_column,
+        table.word_column, -1 if table.count_column is None else table.count_column, counted_before,
     )
     cdef const uint8_t* text = block
     cdef const uint8_t* end = text + len(block)
@@ -102,16 +103,16 @@ cdef int count_row(
     cdef int i, size = split(text, end, layout.separator, layout.quotes, fields)
     cdef int count_at = layout.count, first = layout.word, last = layout.word
     cdef int64_t count = 1
-    if size == 0:
+    if size == 0 or (layout.columns == 1 and is_comment(fields[0], size)):
         return 0
-    if size > 2 and layout.columns == 2 and count_at >= 0:  # the entry holds the separator
-        count_at, first, last = (0, 1, size - 1) if count_at == 0 else (size - 1, 0, size - 2)
     if layout.columns == 1:
-        if is_comment(fields[0], size):
-            return 0
         last = size - 1
-        if size == 2 and parse_count(fields[0]) != NOT_A_COUNT:  # the report lets counts be optional
+        if size == 2 and parse_count(fields[0]) != NOT_A_COUNT:  # the report's optional count
             count_at, first = 0, 1
+    elif size > 2 and layout.columns == 2 and not layout.separator:  # an entry of several words
+        count_at, first, last = (0, 1, size - 1) if count_at == 0 else (size - 1, 0, size - 2)
+    if last < size and fields[last].start == fields[last].end:
+        return 0
     if count_at >= 0:
         count = parse_count(fields[count_at]) if count_at < size else NOT_A_COUNT
     if count == NOT_A_COUNT or size <= last:
@@ -123,12 +124,19 @@ cdef int count_row(
             with gil:
                 raise ValueError(count_fault(fields, size, count_at, Field(text, end, False)))
         count, first, last = 1, 0, 0
-    if first < last and count_at >= 0:
-        for i in range(first, last + 1):
-            if parse_count(fields[i]) != NOT_A_COUNT:
-                with gil:
-                    raise ValueError(f"which number is the count in {excerpt(Field(text, end, 0))}?")
-    return count_entry(words, Field(fields[first].start, fields[last].end, fields[last].quoted), count)
+    for i in range(size if size > layout.columns == 2 else 0):
+        if i != count_at and parse_count(fields[i]) != NOT_A_COUNT:
+            with gil:
+                raise ValueError(f"which number is the count in {excerpt(Field(text, end, 0))}?")
+    if count == words.total - layout.counted_before and is_total(fields[first]):
+        return 0
+    fields[last].start = fields[first].start
+    return count_entry(words, fields[last], count)
+
+
+cdef bint is_total(Field label) noexcept with gil:
+    """A spreadsheet's last row, if its count is also the sum of those above."""
+    return field_text(label) in ("Total", "TOTAL", "Sum", "SUM", "Grand Total")
 
 
 cdef inline int count_entry(WordCounts words, Field entry, int64_t count) except -1 nogil:
@@ -219,7 +227,7 @@ cdef inline Field trimmed(Field field) noexcept nogil:
 
 
 cdef int64_t parse_count(Field field) noexcept nogil:
-    """Read 1234, 1 234 or 1234.0. "1.234" and "1,234" are ambiguous, and so are no count."""
+    """Read 1234, 1 234, 1234.0 or 1e+05. "1.234" and "1,234" are ambiguous, and so no count."""
     cdef const uint8_t* text = field.start
     cdef const uint8_t* after
     cdef int64_t count = 0
@@ -233,6 +241,8 @@ cdef int64_t parse_count(Field field) noexcept nogil:
             text += 1
         elif text == field.start:
             return NOT_A_COUNT
+        elif memchr(text, c"+", field.end - text):
+            return parse_exponent(field)
         elif text[0] in b".,":
             after = text + 1
             if 1 <= field.end - after <= 2 and memcmp(after, b"00", field.end - after) == 0:
@@ -244,6 +254,14 @@ cdef int64_t parse_count(Field field) noexcept nogil:
                 return NOT_A_COUNT
             text = after
     return count if field.start < field.end else NOT_A_COUNT
+
+
+cdef int64_t parse_exponent(Field field) noexcept with gil:
+    try:
+        value = float(field_text(field))
+    except ValueError:
+        return NOT_A_COUNT
+    return <int64_t>value if value < 1e18 and value.is_integer() else NOT_A_COUNT
 
 
 cdef Py_ssize_t digits_at(const uint8_t* text, const uint8_t* end) noexcept nogil:

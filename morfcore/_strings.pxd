@@ -13,12 +13,13 @@ cdef enum:
 
 cdef inline bint same_text(const uint8_t* a, const uint8_t* b, Py_ssize_t size) noexcept nogil:
     """Both strings need SLACK readable bytes after them."""
+    cdef const char* masks = b"\xff\xff\xff\xff\xff\xff\xff\xff\0\0\0\0\0\0\0\0"
     cdef uint64_t x, y, mask
     while True:
         memcpy(&x, a, 8)
         memcpy(&y, b, 8)
         if size <= 8:
-            memcpy(&mask, <const char*>b"\xff\xff\xff\xff\xff\xff\xff\xff\0\0\0\0\0\0\0\0" + 8 - size, 8)
+            memcpy(&mask, masks + 8 - size, 8)
             return (x ^ y) & mask == 0
         if x != y:
             return False

@@ -53,7 +53,9 @@ cdef class Trie:
             self.cells[branch.cell].base = base
             for i in range(count - 1, -1, -1):
                 self.cells[base + labels[i]].parent = branch.cell
-                stack[waiting] = Branch(base + labels[i], firsts[i], firsts[i + 1], branch.depth + 1)
+                stack[waiting] = Branch(
+                    base + labels[i], firsts[i], firsts[i + 1], branch.depth + 1
+                )
                 waiting += 1
 
     cdef int32_t place(self, const uint8_t* labels, int count) except -1:

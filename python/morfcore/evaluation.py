@@ -13,7 +13,9 @@ from morfcore.files import Block, Path, display_name, numbered_lines, with_plain
 from morfcore.models import morfessor_text
 from morfcore.models.loading import open_model
 from morfcore.models.model import Model
+from morfcore.training import count
 from morfcore.words.analyses import COUNTED, TAG, Analyses, parse_entry, read_analyses
+from morfcore.words.reader import Source
 from morfcore.words.sources import file_blocks
 
 Gold: TypeAlias = Mapping[str, Sequence[Sequence[str]]]
@@ -27,6 +29,24 @@ class Scores(NamedTuple):
     recall: float
     f: float
     words: int  # gold words that were scored
+
+
+def evaluate(
+    gold: Path | Gold,
+    system: Model | Path | Cuts,
+    *,
+    tokens: Source | None = None,
+    encoding: str = "utf-8",
+) -> Scores:
+    """Score a model, a segmentation file or {word: morphs} against a gold standard.
+
+    `gold` is a file or {word: [morphs, ...]}. Given a word list or text as `tokens`, each gold word
+    weighs as much as its count there.
+    """
+    if isinstance(gold, str | os.PathLike):
+        gold = read_gold(gold, encoding)
+    weights = None if tokens is None else count(tokens, encoding=encoding)
+    return score(gold, predict(gold, system, encoding), weights)
 
 
 def read_gold(path: Path, encoding: str = "utf-8") -> Analyses:
@@ -48,8 +68,8 @@ def predict(words: Iterable[str], system: Model | Path | Cuts, encoding: str = "
     sample = [line for _, line in islice(_composed_lines(blocks), 100) if line[0] != "#"]
     if sample and all(map(COUNTED.fullmatch, sample)):
         # It is a model too, which cuts the words that it does not list.
-        found = dict(predict(wanted, morfessor_text.read(blocks, name, COMPOSE)))
-        return found | _listed_analyses(blocks, found)
+        found = predict(wanted, morfessor_text.read(blocks, name, COMPOSE))
+        return {**found, **_listed_analyses(blocks, found)}
     if any("@@ " in line for line in sample) and not any(map(parse_entry, sample[-1:])):
         text = " ".join(line for _, line in _composed_lines(blocks)).replace("@@ ", "\0")
         return {word.replace("\0", ""): word.split("\0") for word in text.split()}

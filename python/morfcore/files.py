@@ -35,7 +35,9 @@ def compression(path: Path) -> str | None:
 
 def read_chunks(path: Path) -> Iterator[bytes]:
     """A file's bytes, decompressed. It is opened once, and a pipe's come as they arrive."""
-    with open(0 if path == STANDARD_STREAM else path, "rb", closefd=path != STANDARD_STREAM) as file:
+    with open(
+        0 if path == STANDARD_STREAM else path, "rb", closefd=path != STANDARD_STREAM
+    ) as file:
         if not (module := compression(path)):
             yield from iter(partial(file.read1, BLOCK_BYTES), b"")
             return
@@ -120,10 +122,14 @@ def text_output(
 
         def write(text: bytes) -> None:
             try:
-                file.write(text if as_it_is else encoder.encode(text.decode("utf-8", "surrogatepass")))
+                file.write(
+                    text if as_it_is else encoder.encode(text.decode("utf-8", "surrogatepass"))
+                )
             except UnicodeEncodeError as fault:
                 letter = fault.object[fault.start]
-                raise MorfcoreError(f"the output needs {letter!r}, which {encoding} lacks") from None
+                raise MorfcoreError(
+                    f"the output needs {letter!r}, which {encoding} lacks"
+                ) from None
             if flush and not compression(path):
                 file.flush()
 
@@ -139,7 +145,9 @@ def write_atomically(path: Path) -> Iterator[BinaryIO]:
             return
         packer = import_module(module)
         # No name or time in the header, so that equal contents give equal bytes.
-        opened = packer.GzipFile("", "wb", 6, file, 0) if module == "gzip" else packer.open(file, "wb")
+        opened = (
+            packer.GzipFile("", "wb", 6, file, 0) if module == "gzip" else packer.open(file, "wb")
+        )
         with opened:
             yield cast(BinaryIO, opened)
 

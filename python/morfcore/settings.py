@@ -25,7 +25,9 @@ class Rule(NamedTuple):
             raise MorfcoreError(f"{name} must be one of {', '.join(self.choices)}, not {value!r}")
         value = self.kind(value)
         if self.kind in (int, float) and not self.above < value < self.below:
-            limits = f"above {self.above:g}" + (f" and below {self.below:g}" * (self.below < math.inf))
+            limits = f"above {self.above:g}" + (
+                f" and below {self.below:g}" * (self.below < math.inf)
+            )
             raise MorfcoreError(f"{name} must be {limits}, not {value}")
         return value
 

@@ -5,25 +5,38 @@ from typing import Any
 
 from morfcore._counter import WordCounts
 from morfcore._folding import Folding
-from morfcore.errors import MorfcoreError
 from morfcore.files import Path, check_writable, write_atomically
-from morfcore.methods import METHODS
+from morfcore.methods import DEFAULT_METHOD, find_method
 from morfcore.methods.job import Job
 from morfcore.models import morfessor_text
 from morfcore.models.model import Model
+from morfcore.observer import Observer
 from morfcore.parallel import thread_count
 from morfcore.settings import refuse_others
 from morfcore.words.reader import Reader, ReadSettings, Source
 
 
-class Observer:
-    """Hears how the work goes. This one keeps quiet."""
+def train(
+    source: Source,
+    method: str = DEFAULT_METHOD,
+    *,
+    threads: int | None = None,
+    segmentation: Path | None = None,
+    **settings: Any,
+) -> Model:
+    """Learn morphs from a file, a list of files, a mapping of counts, or words or lines of text.
 
-    def note(self, message: str) -> None:
-        """Take a line for the user."""
+    `settings` are the options of `morfcore train`, with underscores for hyphens. `segmentation`
+    names a file for the training words as `count m1 + m2`.
+    """
+    return train_model(source, method, settings, threads, segmentation, Observer())
 
-    def progress(self, stage: str, done: int, total: int) -> None:
-        """Take the state of a long stage."""
+
+def count(source: Source, *, threads: int | None = None, **settings: Any) -> dict[str, int]:
+    """The words that `train` would read from the same source, the most frequent first."""
+    refuse_others(settings, "count", ReadSettings)
+    words = read_words(source, settings, thread_count(threads), Observer())
+    return dict(words.sorted(by_count=True).items())
 
 
 def read_words(
@@ -42,11 +55,9 @@ def train_model(
     segmentation: Path | None,
     observer: Observer,
 ) -> Model:
-    if method not in METHODS:
-        raise MorfcoreError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
-    chosen, threads = METHODS[method], thread_count(threads)
-    refuse_others(options, f"the method {method}", ReadSettings, chosen.settings)
-    settings = chosen.settings.pick(options)
+    chosen, threads = find_method(method), thread_count(threads)
+    refuse_others(options, f"the method {method}", ReadSettings, chosen.SETTINGS)
+    settings = chosen.SETTINGS.pick(options)
     if segmentation:
         check_writable(segmentation)
     words = read_words(source, options, threads, observer)

@@ -2,15 +2,23 @@
 
 import sys
 import time
+from collections.abc import Iterable
 from typing import Any, Self
 
-from morfcore.training import Observer
+from morfcore.files import STANDARD_STREAM, text_output
+from morfcore.observer import Observer
 
 PATIENCE = 0.2  # seconds; work that ends sooner does not wait for a bar to load
 
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def show(lines: Iterable[str]) -> None:
+    """Print results, in UTF-8 whatever the locale."""
+    with text_output(STANDARD_STREAM) as write:
+        write("".join(f"{line}\n" for line in lines).encode("utf-8", "backslashreplace"))
 
 
 class Console(Observer):

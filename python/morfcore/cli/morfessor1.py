@@ -30,7 +30,13 @@ TRAINING_FLAGS = ("finish", "rand", "savememory", "gammalendistr", "zipffreqdist
 
 
 def parse(arguments: Sequence[str]) -> Namespace:
-    parser = Parser("morfcore", description="Morfessor 1.0's flags.", add_help=False)
+    parser = Parser(
+        "morfcore",
+        arguments,
+        allow_abbrev=True,
+        description="Morfessor 1.0's flags.",
+        add_help=False,
+    )
     add = parser.add_argument
     add("-data", required=True, metavar="FILE", help="one word a line, after an optional count")
     add("-load", metavar="FILE", help="do not train; segment with the output of an earlier run")
@@ -39,9 +45,15 @@ def parse(arguments: Sequence[str]) -> Namespace:
     add("-savememory", type=int, nargs="?", const=8, metavar="N", help="accepted; changes nothing")
     add("-gammalendistr", type=float, nargs="*", metavar="X", help="commonest length (7), beta (1)")
     add("-zipffreqdistr", type=float, nargs="?", const=HAPAX, metavar="X", help="hapax share (0.5)")
-    add("-trace", type=int, default=0, metavar="N", help="1 flush, 2 progress, 4 words, 8 splits, 16 lengths")
+    add(
+        "-trace",
+        type=int,
+        default=0,
+        metavar="N",
+        help="1 flush, 2 progress, 4 words, 8 splits, 16 lengths",
+    )
     add("-help", "--help", action="help", help="show this message")
-    flags = parser.parse_args(arguments)
+    flags = parser.parse()
     if flags.gammalendistr is not None:
         if len(flags.gammalendistr) > len(GAMMA):
             parser.error("-gammalendistr takes at most two numbers")

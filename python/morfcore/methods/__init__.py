@@ -1,20 +1,30 @@
-"""The table of training methods. A method takes words and its settings, and returns a model."""
+"""The table of training methods.
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+A method is a module with a settings class, `SETTINGS`, and `train(words, settings, job)`. It is
+imported only when it is used, so that no method slows another's start.
+"""
+
+from importlib import import_module
+from typing import Any, Protocol, cast
 
 from morfcore._counter import WordCounts
-from morfcore.methods import baseline
+from morfcore.errors import MorfcoreError
 from morfcore.methods.job import Job, Trained
 from morfcore.settings import Settings
 
-
-class Method(NamedTuple):
-    settings: type[Settings]
-    train: Callable[[WordCounts, Any, Job], Trained]
-
-
 DEFAULT_METHOD = "baseline"
 METHODS = {
-    "baseline": Method(baseline.BaselineSettings, baseline.train),
+    "baseline": "morfcore.methods.baseline",
 }
+
+
+class Method(Protocol):
+    SETTINGS: type[Settings]
+
+    def train(self, words: WordCounts, settings: Any, job: Job) -> Trained: ...
+
+
+def find_method(name: str) -> Method:
+    if name not in METHODS:
+        raise MorfcoreError(f"method must be one of {', '.join(METHODS)}, not {name!r}")
+    return cast(Method, import_module(METHODS[name]))

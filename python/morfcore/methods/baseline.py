@@ -17,7 +17,9 @@ from morfcore.models.unigram import UnigramModel
 from morfcore.parallel import Team
 from morfcore.settings import Settings, setting
 
-Watch = Callable[[SplitTrees, int, int], object]  # hears of each node that `plain` ends, and its depth
+Watch = Callable[
+    [SplitTrees, int, int], object
+]  # hears of each node that `plain` ends, and its depth
 
 
 class Schedule(NamedTuple):
@@ -80,6 +82,9 @@ class BaselineSettings(Settings):
         super().__post_init__()
         if self.gamma_scale is not None and self.gamma_length is None:
             raise MorfcoreError("gamma_scale applies only together with gamma_length")
+
+
+SETTINGS = BaselineSettings
 
 
 def train(words: WordCounts, settings: BaselineSettings, job: Job) -> Trained:

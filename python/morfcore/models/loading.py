@@ -1,6 +1,7 @@
 """The one loader: it opens every kind of model file, and never runs code from one."""
 
 from collections.abc import Iterator
+from importlib import import_module
 from itertools import chain
 
 from morfcore._folding import Folding
@@ -8,9 +9,10 @@ from morfcore.errors import MorfcoreError
 from morfcore.files import Block, Path, display_name, read_chunks, text_blocks, with_plain_newlines
 from morfcore.models import container, morfessor_text
 from morfcore.models.model import Model
-from morfcore.models.unigram import UnigramModel
 
-KINDS: dict[str, type[Model]] = {kind.kind: kind for kind in (UnigramModel,)}
+KINDS = {
+    "unigram": "morfcore.models.unigram:UnigramModel",
+}
 FOREIGN = {
     b"\x80": "a Python pickle; have Morfessor write its text model (-S) instead",
     b"\x1f\x8b": "compressed; its name must end in .gz",
@@ -47,7 +49,9 @@ def from_bytes(data: bytes, name: str = "the model") -> Model:
         header, sections = container.unpack(data)
         if header["kind"] not in KINDS:
             raise MorfcoreError(f"a model of kind {header['kind']!r} needs a newer morfcore")
-        model = KINDS[header["kind"]].from_sections(sections, Folding(**header["text"]), header["details"])
+        module, name_in_module = KINDS[header["kind"]].split(":")
+        kind: type[Model] = getattr(import_module(module), name_in_module)
+        model = kind.from_sections(sections, Folding(**header["text"]), header["details"])
         model.info()
     except MorfcoreError as fault:
         raise MorfcoreError(f"{name}: {fault}") from None

@@ -24,7 +24,9 @@ def read(blocks: Iterable[Block], name: str, folding: Folding) -> UnigramModel:
     words = tokens = 0
     for text, line in blocks:
         try:
-            more_words, more_tokens = count_morphs(morphs, TAGGED.sub(b"", text) if b"/STM" in text else text)
+            more_words, more_tokens = count_morphs(
+                morphs, TAGGED.sub(b"", text) if b"/STM" in text else text
+            )
         except RowError as fault:
             cause = fault.args[1] if len(morphs) else f"not a model file: {fault.args[1]}"
             raise line_error(name, line + fault.args[0], cause) from None

@@ -1,10 +1,11 @@
 """Files that give words with their morphs: gold standards, annotations and segmentations."""
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 
 from morfcore._rows import split_row
-from morfcore.errors import MorfcoreError, line_error
+from morfcore.errors import MorfcoreError, MorfcoreWarning, line_error
 
 Analysis = tuple[str, ...]
 Analyses = dict[str, list[Analysis]]
@@ -39,7 +40,9 @@ def _readings(line: str) -> Iterator[tuple[str, str]]:
         fields = list(filter(None, split_row(line, separator, True)))
         if len(fields) > 1:
             yield fields[0], ", ".join(fields[1:])
-            yield from ((word, text) for word in fields[:4] for text in fields[:4] if word is not text)
+            yield from (
+                (word, text) for word in fields[:4] for text in fields[:4] if word is not text
+            )
     word, *rest = line.split()
     yield word, " ".join(rest)
 
@@ -88,6 +91,9 @@ def read_analyses(lines: Iterable[tuple[int, str]], name: str) -> Analyses:
             header.append((number, line))
     if not found:
         raise _refusal(name, *header[0]) if header else MorfcoreError(f"{name}: holds no words")
+    if header and not re.search("word|token|form|segment|morph|analys", header[-1][1].lower()):
+        notice = f"{name}:{header[-1][0]}: taken for a heading: {header[-1][1].strip()[:60]!r}"
+        warnings.warn(notice, MorfcoreWarning, stacklevel=2)
     return found
 
 
@@ -95,7 +101,9 @@ def _is_misspelled_entry(line: str) -> bool:
     """A first row with a slip must not pass for a header."""
     word, *morphs = re.split(r"[\s,;]+", line.strip().lower())
     spelled = "".join(morphs)
-    return len(word) > 2 and word != "word" and (spelled[:3] == word[:3] or spelled[-3:] == word[-3:])
+    return (
+        len(word) > 2 and word != "word" and (spelled[:3] == word[:3] or spelled[-3:] == word[-3:])
+    )
 
 
 def _refusal(name: str, number: int, line: str) -> MorfcoreError:

@@ -17,7 +17,13 @@ WORD_HEADERS = re.compile(r"(word|token|type|term|form|word[ _]?form)s?", re.IGN
 COUNT_HEADERS = re.compile(r"counts?|freq\.?|frequency|occurrences|n", re.IGNORECASE)
 # Wider than what passes as a count, so that a bad count is refused and not taken for a word.
 NUMBER = re.compile(r"[-+]?\d[\d.,'\s]*(?:[eE][-+]?\d+)?%?")
+BAD_COUNT = re.compile(r"\d|#|(nan|n/?a|null|none|inf(inity)?)$", re.IGNORECASE)
+RULE = re.compile(r"[-=+|:\s]+")
 COMMENT = re.compile(r'"?#(?:\s|#|$)|sep=.$')
+NUMBERED_TEXT = (
+    "holds numbers beside phrases; pass --format list if they are counts, or --format text to"
+    " read the numbers as text too"
+)
 SENTENCE_MARKS = re.compile(r"[,;!?。，、！？；។။།]")
 
 
@@ -107,7 +113,7 @@ def _with_columns(rows: list[Row], separator: str, name: str, surely_list: bool)
         or (spaced and not surely_list and not _is_more_than_chance(fitting, titles, columns))
     ):
         return None
-    header = titles[-1].fields if titles and len(titles[-1].fields) == columns else []
+    header = titles[-1].fields if titles and len(titles[-1].fields) >= columns else []
     word = _word_column(fitting, numeric, header)
     if word is None:
         return None
@@ -120,12 +126,6 @@ def _with_columns(rows: list[Row], separator: str, name: str, surely_list: bool)
     quotes = _uses_quotes([row.line for row in rows], separator)
     heading = titles[-1].line.strip() if titles else ""
     return Table(separator, columns, word, count, optional, quotes, body[0].number, heading)
-
-
-NUMBERED_TEXT = (
-    "holds numbers beside phrases; pass --format list if they are counts, or --format text to"
-    " read the numbers as text too"
-)
 
 
 def _is_more_than_chance(fitting: list[Row], titles: list[Row], columns: int) -> bool:
@@ -146,13 +146,17 @@ def _first_of_body(rows: list[Row], fitting: list[Row], column: int, separator: 
     start = rows.index(fitting[0])
     usual = {shape(row) for row in rows[start:] if row.numbers() or separator == " "}
     usual.discard((2, False, False))
+    for i, row in enumerate(rows[:start]):
+        names = (_named(WORD_HEADERS, row.fields), _named(COUNT_HEADERS, row.fields))
+        if None not in names and (separator != " " or len(row.fields) == len(fitting[0].fields)):
+            return i + 1 + bool(RULE.fullmatch(rows[i + 1].line))
     while start and (shape(rows[start - 1]) in usual or _is_bad_count(rows[start - 1], column)):
         start -= 1
     return start
 
 
 def _is_bad_count(row: Row, column: int) -> bool:
-    return len(row.fields) == 2 > column and row.fields[column][:1].isdigit()
+    return len(row.fields) == 2 > column and bool(BAD_COUNT.match(row.fields[column]))
 
 
 def _named(pattern: re.Pattern[str], header: list[str]) -> int | None:
@@ -162,10 +166,12 @@ def _named(pattern: re.Pattern[str], header: list[str]) -> int | None:
 def _word_column(rows: list[Row], numeric: list[int], header: list[str]) -> int | None:
     columns = [[row.fields[i] for row in rows] for i in range(len(rows[0].fields))]
     named = _named(WORD_HEADERS, header)
-    if named is not None and named not in numeric[:1]:
+    if named is not None and named < len(columns) and named not in numeric[:1]:
         return named
     # Words vary more than tags do.
-    variety = [len({cell for cell in cells if cell and not NUMBER.fullmatch(cell)}) for cells in columns]
+    variety = [
+        len({cell for cell in cells if cell and not NUMBER.fullmatch(cell)}) for cells in columns
+    ]
     return variety.index(max(variety)) if any(variety) else None
 
 
@@ -174,7 +180,9 @@ def _count_column(rows: list[Row], numeric: list[int], header: list[str], name: 
     if named in numeric:
         return named
     if len(numeric) > 1:
-        numeric = [i for i in numeric if not _is_rank([row.fields[i] for row in rows])] or numeric[-1:]
+        numeric = [i for i in numeric if not _is_rank([row.fields[i] for row in rows])] or numeric[
+            -1:
+        ]
     if len(numeric) > 1:
         numeric = [i for i in numeric if all(row.fields[i].isdigit() for row in rows)] or numeric
     if len(numeric) > 1:
@@ -189,23 +197,30 @@ def _is_rank(cells: list[str]) -> bool:
 
 def _named_column(rows: list[Row], columns: int, separator: str) -> Table | None:
     """A table without numbers is told from text by its header."""
-    for i, row in enumerate(rows[: min(MOST_TITLE_LINES, len(rows) - 1)]):
+    for row in rows[:MOST_TITLE_LINES]:
         word = _named(WORD_HEADERS, row.fields)
         if separator not in " :" and len(row.fields) == columns and word is not None:
             quotes = _uses_quotes([row.line for row in rows], separator)
-            return Table(separator, columns, word, None, False, quotes, rows[i + 1].number, row.line)
+            return Table(
+                separator, columns, word, None, False, quotes, row.number + 1, row.line.strip()
+            )
     return None
 
 
 def _one_column(lines: Sequence[tuple[int, str]], surely_list: bool) -> Table | None:
-    padded = (mark for mark in ",;" if _most([line.rstrip().endswith(mark) for _, line in lines], 0.9))
+    padded = (
+        mark for mark in ",;" if _most([line.rstrip().endswith(mark) for _, line in lines], 0.9)
+    )
     separator = next(padded, " ")
     rows = _rows(lines, separator)
     single = [len(" ".join(row.fields).split()) == len(row.fields) == 1 for row in rows]
     start = single.index(True) if True in single[:MOST_TITLE_LINES] else 0
     if not all(single[start:]) or len(rows) - start < 3 * start:
         start = 0
-    plain = [one and not SENTENCE_MARKS.search(row.fields[0]) for one, row in zip(single, rows, strict=True)]
+    plain = [
+        one and not SENTENCE_MARKS.search(row.fields[0])
+        for one, row in zip(single, rows, strict=True)
+    ]
     if not (surely_list or _most(plain[start:], 0.7)):
         return None
     words = [row.fields[0] for row in rows[start : start + 2]]
@@ -228,14 +243,18 @@ def _refuse_analyses(lines: Sequence[tuple[int, str]], name: str) -> None:
 
 
 def _is_annotation(line: str) -> bool:
-    return not any(map(str.isdigit, line[:1] + line.rstrip()[-1:])) and bool(parse_entry(line))
+    return not any(map(str.isdigit, line.lstrip()[:1] + line.rstrip()[-1:])) and bool(
+        parse_entry(line)
+    )
 
 
 def _refuse_numbers(lines: Sequence[tuple[int, str]], name: str) -> None:
     """The last guard: a list in a layout that we do not know must not pass for text."""
     tokens = [re.findall(r"\w+", line) for _, line in lines]
     numbers = [sum(map(str.isdecimal, line)) for line in tokens]
-    mostly_numbers = _most([n > 0 for n in numbers], 0.6) and 4 * sum(numbers) >= sum(map(len, tokens))
+    mostly_numbers = _most([n > 0 for n in numbers], 0.6) and 4 * sum(numbers) >= sum(
+        map(len, tokens)
+    )
     numbered = _most([bool(re.match(r"\s*\d+\s+\S", line)) for _, line in lines], 0.9)
     if numbered and len(lines) > 2:
         raise MorfcoreError(f"{name}: {NUMBERED_TEXT}")

@@ -30,7 +30,10 @@ class Files(list[Path]):
 class ReadSettings(Settings):
     encoding: str = setting("utf-8", str, "the encoding of text files")
     format: str = setting(
-        "auto", str, "read the input as a word list or as running text", choices=("auto", "list", "text")
+        "auto",
+        str,
+        "read the input as a word list or as running text",
+        choices=("auto", "list", "text"),
     )
 
 
@@ -44,7 +47,12 @@ class Reader:
         announce: Callable[[str], object] = lambda _: None,
         errors: str = "strict",
     ) -> None:
-        self.settings, self.threads, self.announce, self.errors = settings, threads, announce, errors
+        self.settings, self.threads, self.announce, self.errors = (
+            settings,
+            threads,
+            announce,
+            errors,
+        )
         self.listed = WordCounts()
         self.in_text = [WordCounts() for _ in range(threads)]
         self.names: list[str] = []
@@ -73,7 +81,7 @@ class Reader:
     def add_counts(self, counts: Mapping[str, int]) -> None:
         for word, count in counts.items():
             try:
-                self.listed.add_entries(word, count if count != int(count) else int(count))
+                self.listed.add_entries(word, int(count) if count == int(count) else -1)
             except (TypeError, ValueError, OverflowError):
                 fault = "a word must be a string, and its count whole, from 0 to 2^63 - 1 in all"
                 raise MorfcoreError(f"{word!r}: {count!r}: {fault}") from None
@@ -81,7 +89,9 @@ class Reader:
 
     def finish(self, folding: Folding) -> WordCounts:
         """All words: those of lists in their order, or by falling count if any came from text."""
-        words, *others = [part for part in (self.listed, *self.in_text) if len(part)] or [self.listed]
+        words, *others = [part for part in (self.listed, *self.in_text) if len(part)] or [
+            self.listed
+        ]
         from_text = any(map(len, self.in_text))
         del self.listed, self.in_text
         if not len(words):
@@ -116,6 +126,8 @@ class Reader:
         self._note(name, f"a {table.describe()}" if table else "running text")
 
     def _add_rows(self, blocks: Iterable[Block], name: str, table: Table) -> None:
+        counted_before = self.listed.total
+
         def add_block(block: Block) -> None:
             text, line = block
             if line < table.first_line:
@@ -123,7 +135,7 @@ class Reader:
                 line += len(titles)
                 text = text if line == table.first_line else b""
             try:
-                count_rows(self.listed, text, table)
+                count_rows(self.listed, text, table, counted_before)
             except RowError as fault:
                 raise line_error(name, line + fault.args[0], fault.args[1]) from None
 

@@ -1,0 +1,16 @@
+LONGEST_WORD: int
+
+class Cost:
+    def __init__(
+        self,
+        letters: dict[str, float],
+        words: float,
+        gamma: tuple[float, float] | None = None,
+        hapax: float | None = None,
+    ) -> None: ...
+    @property
+    def tokens(self) -> int: ...
+    @property
+    def morphs(self) -> int: ...
+    def set_weight(self, weight: float) -> None: ...
+    def bits(self, weight: float = 1) -> float: ...

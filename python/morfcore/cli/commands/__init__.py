@@ -1,0 +1,37 @@
+"""The native commands. Each is a module with `declare(parser)` and `run(arguments)`."""
+
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from importlib import import_module
+
+from morfcore.cli.options import Parser
+from morfcore.version import __version__
+
+COMMANDS = {
+    "train": "learn a model from word lists or text",
+    "segment": "cut the words of a text into morphs",
+    "count": "list words as 'count word', the most frequent first",
+    "evaluate": "score morph boundaries against a gold standard",
+    "info": "describe a model",
+}
+
+
+def run(arguments: Sequence[str]) -> None:
+    name, *rest = arguments or ["--help"]
+    if name in COMMANDS:
+        command = import_module(f"{__name__}.{name}")
+        parser = Parser(f"morfcore {name}", rest, description=COMMANDS[name])
+        command.declare(parser)
+        command.run(parser.parse())
+        return
+    parser = Parser(
+        "morfcore",
+        [name],
+        description="Learns how words split into morphs.",
+        epilog="`morfcore -data FILE ...` takes the flags of Morfessor 1.0; -help lists them.",
+    )
+    parser.add_argument("--version", action="version", version=f"morfcore {__version__}")
+    listing = parser.add_subparsers(metavar="COMMAND", required=True, parser_class=ArgumentParser)
+    for known, help in COMMANDS.items():
+        listing.add_parser(known, help=help)
+    parser.parse_args([name])

@@ -1,0 +1,39 @@
+"""`morfcore evaluate`."""
+
+import json
+from argparse import Namespace
+
+from morfcore import evaluation
+from morfcore.cli.console import show
+from morfcore.cli.options import (
+    Parser,
+    add_settings,
+    encoding_of,
+)
+from morfcore.training import count
+from morfcore.words.reader import ReadSettings
+
+
+def declare(parser: Parser) -> None:
+    parser.add_argument("gold", metavar="GOLD", help="lines of 'word<TAB>m1 m2, m1 m2 m3'")
+    parser.add_argument("systems", nargs="+", metavar="MODEL_OR_SEGMENTATION")
+    parser.add_argument(
+        "--tokens", metavar="FILE", help="weigh each word by its count in this word list or text"
+    )
+    add_settings(parser, [ReadSettings], only=["encoding"])
+    parser.add_argument("--json", action="store_true", help="print a list of JSON objects")
+
+
+def run(arguments: Namespace) -> None:
+    encoding = encoding_of(arguments)
+    gold = evaluation.read_gold(arguments.gold, encoding)
+    weights = count(arguments.tokens, encoding=encoding) if arguments.tokens else None
+    results = [
+        (name, evaluation.score(gold, evaluation.predict(gold, name, encoding), weights))
+        for name in arguments.systems
+    ]
+    if arguments.json:
+        show([json.dumps([{"name": name, **row._asdict()} for name, row in results], indent=2)])
+    else:
+        rows = [f"{p:9.4f}  {r:6.4f}  {f:6.4f}  {n:7}  {name}" for name, (p, r, f, n) in results]
+        show(["precision  recall       F    words", *rows])

@@ -1,0 +1,97 @@
+"""A toy language, and slow, literal versions of the report's formulas."""
+
+import random
+from collections import Counter
+from itertools import product
+from math import exp, gamma, lgamma, log, log2
+
+STEMS = "talo kissa koira auto kirja metsä järvi kylä pöytä laiva juna sauna koulu katu puu ranta"
+CASES = ["", "ssa", "sta", "lla", "lle", "lta", "ksi", "na"]
+CLITICS = ["", "kin", "kaan", "han"]
+
+
+def toy_counts():
+    words = ["".join(parts) for parts in product(STEMS.split(), CASES, CLITICS)]
+    chance = random.Random(0)
+    return {word: int(chance.paretovariate(0.8)) for word in words}
+
+
+def many_words(size, seed=0):
+    """Enough words for the code paths that only large lists take."""
+    chance = random.Random(seed)
+    stems = [
+        "".join(chance.choices("aeiouäklmnprstv", k=chance.randint(3, 7))) for _ in range(size // 6)
+    ]
+    words = (
+        chance.choice(stems) + chance.choice(CASES) + chance.choice(CLITICS) for _ in range(size)
+    )
+    return dict(Counter(words))
+
+
+def all_cuts(word):
+    if not word:
+        yield []
+    for end in range(1, len(word) + 1):
+        for rest in all_cuts(word[end:]):
+            yield [word[:end], *rest]
+
+
+def literal_bits(words, morphs, alpha=1.0, gamma_length=None, gamma_scale=1.0, zipf_hapax=None):
+    """Equations 3 to 13, for {word: count} and the {morph: count} of its segmentation."""
+    letters = Counter()
+    for word, count in words.items():
+        for letter in [*word] + ([] if gamma_length else ["end"]):
+            letters[letter] += count
+    n, m = sum(morphs.values()), len(morphs)
+    nats = -alpha * sum(f * log(f / n) for f in morphs.values()) - lgamma(m + 1)
+    for morph, f in morphs.items():
+        nats -= sum(log(letters[letter] / letters.total()) for letter in morph)
+        if gamma_length:
+            shape, length = gamma_length / gamma_scale + 1, len(morph)
+            density = length ** (shape - 1) * exp(-length / gamma_scale)
+            nats -= log(density / (gamma(shape) * gamma_scale**shape))
+        else:
+            nats -= log(letters["end"] / letters.total())
+        if zipf_hapax:
+            nats -= log(f ** log2(1 - zipf_hapax) - (f + 1) ** log2(1 - zipf_hapax))
+    if not zipf_hapax:
+        nats += lgamma(n) - lgamma(m) - lgamma(n - m + 1)
+    return nats / log(2)
+
+
+class LiteralTrees:
+    """Algorithm 1 on dictionaries. Every trial is carried out and priced from scratch."""
+
+    def __init__(self, words, cost):
+        self.counts, self.cuts, self.cost = dict(words), {}, cost
+
+    def morphs(self):
+        return {text: count for text, count in self.counts.items() if text not in self.cuts}
+
+    def add(self, text, step):
+        if cut := self.cuts.get(text):
+            self.add(text[:cut], step)
+            self.add(text[cut:], step)
+        self.counts[text] = self.counts.get(text, 0) + step
+        if not self.counts[text]:
+            del self.counts[text]
+            self.cuts.pop(text, None)
+
+    def put(self, text, count, cut):
+        if cut:
+            self.cuts[text] = cut
+        self.add(text, count)
+
+    def resplit(self, text):
+        count = self.counts[text]
+        self.add(text, -count)
+        prices = []
+        for cut in range(len(text)):
+            self.put(text, count, cut)
+            prices.append(self.cost(self.morphs()))
+            self.add(text, -count)
+        cut = max(cut for cut, price in enumerate(prices) if price < min(prices) + 1e-9)
+        self.put(text, count, cut)
+        if cut:
+            self.resplit(text[:cut])
+            self.resplit(text[cut:])
