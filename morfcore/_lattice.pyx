@@ -39,20 +39,20 @@ cdef class Lattice(Segmenter):
             self.highest = max(self.highest, log(tokens), self.costs[id])
 
     cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
-        # While searching, pieces[i] is the last piece of the best path to byte i, and its `end`
-        # holds its start.
+        # While searching, pieces[i] is the last piece of the best path to byte i, with the cost
+        # of the path as its note, and its start in place of its end.
         cdef double unknown = (count_letters(text, size) + 1) * self.highest  # dearer than any path
         cdef double so_far
         cdef Py_ssize_t start = 0, stop
         cdef uint32_t letter
         cdef int32_t cell, id
         cdef int width
-        pieces[0].cost = 0
+        pieces[0].note = 0
         for stop in range(1, size + 1):
-            pieces[stop].cost = INFINITY
+            pieces[stop].note = INFINITY
         while start < size:
             width = read_letter(text + start, &letter)
-            so_far = pieces[start].cost
+            so_far = pieces[start].note
             relax(&pieces[start + width], so_far + unknown, start, NONE)
             cell = ROOT
             for stop in range(start, size):
@@ -67,7 +67,7 @@ cdef class Lattice(Segmenter):
 
 
 cdef inline void relax(Piece* best, double cost, uint32_t start, int32_t id) noexcept nogil:
-    if cost <= best.cost:  # the shortest last piece wins a tie
+    if cost <= best.note:  # the shortest last piece wins a tie
         best[0] = Piece(cost, start, id)
 
 
@@ -77,7 +77,7 @@ cdef Py_ssize_t trace_back(Piece* pieces, Py_ssize_t size) noexcept nogil:
     cdef Piece last
     while end:
         last = pieces[end]
-        pieces[size - count] = Piece(last.cost, end, last.id)
+        pieces[size - count] = Piece(last.note, end, last.id)
         count, end = count + 1, last.end
     memmove(pieces, pieces + size - count + 1, count * sizeof(Piece))
     return count

@@ -8,7 +8,7 @@ from morfcore._memory cimport Buffer
 
 
 cdef struct Piece:
-    double cost   # free for the segmenter's own use
+    double note   # the segmenter's own; one that has labels leaves the piece's index in them here
     uint32_t end  # in bytes from the start of the word
     int32_t id    # in the lexicon, or NONE
 
@@ -23,6 +23,7 @@ cdef class Pieces:  # one caller's room for the pieces of one word
 
 cdef class Segmenter:
     cdef readonly Folding folding  # None if words are taken as they are
+    cdef readonly tuple labels     # the names of its categories; None if it has none
     cdef list morphs               # by id, made as needed, so that results share their strings
     cdef Pieces spare
 

@@ -34,6 +34,14 @@ cdef class Segmenter:
             self.spare = pieces
         return morphs
 
+    def label(self, word):
+        """The morphs of a word, each with the name of its category."""
+        cdef bytes text = encode(word)
+        cdef Pieces pieces = Pieces()
+        self.split(text, len(text), pieces)
+        morphs = self.piece_list(text, pieces.items, pieces.size)
+        return [(morphs[i], self.labels[<int>pieces.items[i].note]) for i in range(pieces.size)]
+
     def segment_batch(self, words):
         cdef Strings texts = Strings(words)
         cdef Pieces pieces = Pieces()
@@ -114,7 +122,7 @@ cdef Py_ssize_t align(
             lead -= extent(letter)
             at += width
         if lead == 0 and last < at < size:
-            pieces[kept] = Piece(0, at, NONE)
+            pieces[kept] = Piece(pieces[i].note, at, NONE)
             kept, last = kept + 1, at
-    pieces[kept] = Piece(0, size, NONE)
+    pieces[kept] = Piece(pieces[count - 1].note, size, NONE)
     return kept + 1

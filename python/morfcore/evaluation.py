@@ -7,21 +7,24 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, islice
 from typing import NamedTuple, TypeAlias
 
-from morfcore._folding import Folding
 from morfcore.errors import MorfcoreError, MorfcoreWarning
-from morfcore.files import Block, Path, display_name, numbered_lines, with_plain_newlines
+from morfcore.files import Block, Path, display_name, numbered_lines
 from morfcore.models import morfessor_text
 from morfcore.models.loading import open_model
 from morfcore.models.model import Model
 from morfcore.training import count
-from morfcore.words.analyses import COUNTED, TAG, Analyses, parse_entry, read_analyses
+from morfcore.words.analyses import (
+    COMPOSE,
+    COUNTED,
+    TAG,
+    Gold,
+    parse_entry,
+    read_analyses,
+    read_gold,
+)
 from morfcore.words.reader import Source
-from morfcore.words.sources import file_blocks
 
-Gold: TypeAlias = Mapping[str, Sequence[Sequence[str]]]
 Cuts: TypeAlias = Mapping[str, Sequence[str]]
-
-COMPOSE = Folding()
 
 
 class Scores(NamedTuple):
@@ -43,15 +46,9 @@ def evaluate(
     `gold` is a file or {word: [morphs, ...]}. Given a word list or text as `tokens`, each gold word
     weighs as much as its count there.
     """
-    if isinstance(gold, str | os.PathLike):
-        gold = read_gold(gold, encoding)
+    gold = read_gold(gold, encoding)
     weights = None if tokens is None else count(tokens, encoding=encoding)
     return score(gold, predict(gold, system, encoding), weights)
-
-
-def read_gold(path: Path, encoding: str = "utf-8") -> Analyses:
-    blocks = with_plain_newlines(file_blocks(path, encoding, "strict", b"\n\r"))
-    return read_analyses(_composed_lines(blocks), display_name(path))
 
 
 def predict(words: Iterable[str], system: Model | Path | Cuts, encoding: str = "utf-8") -> Cuts:

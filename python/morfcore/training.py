@@ -5,6 +5,7 @@ from typing import Any
 
 from morfcore._counter import WordCounts
 from morfcore._folding import Folding
+from morfcore.errors import MorfcoreError
 from morfcore.files import Path, check_writable, write_atomically
 from morfcore.methods import DEFAULT_METHOD, find_method
 from morfcore.methods.job import Job
@@ -13,6 +14,7 @@ from morfcore.models.model import Model
 from morfcore.observer import Observer
 from morfcore.parallel import thread_count
 from morfcore.settings import refuse_others
+from morfcore.words.analyses import Gold, read_gold
 from morfcore.words.reader import Reader, ReadSettings, Source
 
 
@@ -21,6 +23,7 @@ def train(
     method: str = DEFAULT_METHOD,
     *,
     threads: int | None = None,
+    annotations: Path | Gold | None = None,
     segmentation: Path | None = None,
     **settings: Any,
 ) -> Model:
@@ -29,7 +32,7 @@ def train(
     `settings` are the options of `morfcore train`, with underscores for hyphens. `segmentation`
     names a file for the training words as `count m1 + m2`.
     """
-    return train_model(source, method, settings, threads, segmentation, Observer())
+    return train_model(source, method, settings, threads, annotations, segmentation, Observer())
 
 
 def count(source: Source, *, threads: int | None = None, **settings: Any) -> dict[str, int]:
@@ -52,6 +55,7 @@ def train_model(
     method: str,
     options: Mapping[str, Any],
     threads: int | None,
+    annotations: Path | Gold | None,
     segmentation: Path | None,
     observer: Observer,
 ) -> Model:
@@ -60,8 +64,17 @@ def train_model(
     settings = chosen.SETTINGS.pick(options)
     if segmentation:
         check_writable(segmentation)
+    if ("required" if annotations is None else "refused") == chosen.ANNOTATIONS:
+        raise MorfcoreError(
+            f"the method {method} {'needs' if annotations is None else 'takes no'} annotations"
+        )
+    job = Job(Folding(), threads, observer.progress)
+    if annotations is not None:
+        job = job._replace(
+            annotations=read_gold(annotations, ReadSettings.pick(options).encoding, job.folding)
+        )
     words = read_words(source, options, threads, observer)
-    model, analyses = chosen.train(words, settings, Job(Folding(), threads, observer.progress))
+    model, analyses = chosen.train(words, settings, job)
     if segmentation:
         with write_atomically(segmentation) as file:
             morfessor_text.write(words, analyses(), file.write, threads)

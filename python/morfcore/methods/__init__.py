@@ -1,11 +1,11 @@
 """The table of training methods.
 
-A method is a module with a settings class, `SETTINGS`, and `train(words, settings, job)`. It is
-imported only when it is used, so that no method slows another's start.
+A method is a module with a settings class, `SETTINGS`, `train(words, settings, job)`, and what it
+does with `ANNOTATIONS`. It is imported only when it is used, so that none slows another's start.
 """
 
 from importlib import import_module
-from typing import Any, Protocol, cast
+from typing import Any, Literal, Protocol, cast
 
 from morfcore._counter import WordCounts
 from morfcore.errors import MorfcoreError
@@ -20,6 +20,7 @@ METHODS = {
 
 class Method(Protocol):
     SETTINGS: type[Settings]
+    ANNOTATIONS: Literal["refused", "optional", "required"]
 
     def train(self, words: WordCounts, settings: Any, job: Job) -> Trained: ...
 

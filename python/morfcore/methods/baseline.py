@@ -85,6 +85,7 @@ class BaselineSettings(Settings):
 
 
 SETTINGS = BaselineSettings
+ANNOTATIONS = "refused"
 
 
 def train(words: WordCounts, settings: BaselineSettings, job: Job) -> Trained:

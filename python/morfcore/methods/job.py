@@ -6,12 +6,14 @@ from typing import NamedTuple
 from morfcore._folding import Folding
 from morfcore._segmenter import Segmenter
 from morfcore.models.model import Model
+from morfcore.words.analyses import Analyses
 
 
 class Job(NamedTuple):
     folding: Folding  # how the words were spelled for training; the model must do the same
     threads: int = 1
     progress: Callable[[str, int, int], object] = lambda _stage, _done, _total: None
+    annotations: Analyses | None = None  # folded like the words
 
 
 class Trained(NamedTuple):

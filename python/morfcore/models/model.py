@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 
 from morfcore._folding import Folding
 from morfcore._segmenter import Segmenter
+from morfcore.errors import MorfcoreError
 from morfcore.files import Path, write_atomically
 from morfcore.models import container
 from morfcore.parallel import stream, thread_count
@@ -70,6 +71,22 @@ class Model(ABC):
             if collecting:
                 gc.enable()
         return results
+
+    def label(self, word: str) -> list[tuple[str, str]]:
+        """The morphs of a word, each with its category: PRE, STM or SUF."""
+        if not self.segmenter.labels:
+            raise self.lacks("label its morphs")
+        return self.segmenter.label(word)
+
+    def stems(self, word: str) -> list[str]:
+        return [morph for morph, category in self.label(word) if category == "STM"]
+
+    def boundary_probabilities(self, word: str) -> list[float]:
+        """The probability of a cut after each letter but the last."""
+        raise self.lacks("give probabilities")
+
+    def lacks(self, ability: str) -> MorfcoreError:
+        return MorfcoreError(f"a model of the method {self._details['method']} cannot {ability}")
 
     def info(self) -> dict[str, Any]:
         """The method, the lexicon's size, the settings and the course of training."""

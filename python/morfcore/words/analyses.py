@@ -2,14 +2,26 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
 
+from morfcore._folding import Folding
 from morfcore._rows import split_row
 from morfcore.errors import MorfcoreError, MorfcoreWarning, line_error
+from morfcore.files import (
+    Path,
+    display_name,
+    numbered_lines,
+    read_chunks,
+    text_blocks,
+    with_plain_newlines,
+)
 
 Analysis = tuple[str, ...]
 Analyses = dict[str, list[Analysis]]
+Gold = Mapping[str, Sequence[Sequence[str]]]
 
+COMPOSE = Folding()
 COUNTED = re.compile(r"\s*\d+[ \t]+(\S+(?: \+ \S+)*)\s*")
 TAG = re.compile(r"(?:\*\d)?/(?:PRE|STM|SUF|ZZZ|NON)(?=\s|,|$)")
 # Morpho Challenge: `surface:LABEL`, with a backslash before a colon of the word's own.
@@ -72,6 +84,35 @@ def _spell(word: str, morphs: list[str]) -> list[Analysis] | None:
             analyses.append(tuple(current))
             current, at = [], 0
     return None if current else analyses
+
+
+def read_gold(
+    source: Path | Gold, encoding: str = "utf-8", folding: Folding | None = None
+) -> Analyses:
+    """A gold standard or annotations, from a file or a mapping, with the spellings folded."""
+    if isinstance(source, Mapping):
+        entries = list(source.items())
+    else:
+        blocks = with_plain_newlines(
+            text_blocks(read_chunks(source), display_name(source), encoding, breaks=b"\n\r")
+        )
+        lines = ((number, COMPOSE.fold(line)) for number, line in numbered_lines(blocks))
+        entries = list(read_analyses(lines, display_name(source)).items())
+    fold = (folding or COMPOSE).fold
+    found: Analyses = {}
+    for word, analyses in entries:
+        if not analyses or any(isinstance(one, str) or "".join(one) != word for one in analyses):
+            raise MorfcoreError(f"{analyses!r} is not a list of analyses that spell {word!r}")
+        known = found.setdefault(fold(word), [])
+        known[:] = dict.fromkeys([*known, *(_folded(analysis, fold) for analysis in analyses)])
+    return found
+
+
+def _folded(morphs: Sequence[str], fold: Callable[[str], str]) -> Analysis:
+    """A morph can fold differently alone, so fold the word and cut it again."""
+    word = fold("".join(morphs))
+    ends = sorted({0, *(len(fold(start)) for start in accumulate(morphs))})
+    return tuple(word[start:end] for start, end in pairwise(ends))
 
 
 def read_analyses(lines: Iterable[tuple[int, str]], name: str) -> Analyses:

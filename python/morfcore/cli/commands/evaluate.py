@@ -11,6 +11,7 @@ from morfcore.cli.options import (
     encoding_of,
 )
 from morfcore.training import count
+from morfcore.words.analyses import read_gold
 from morfcore.words.reader import ReadSettings
 
 
@@ -26,7 +27,7 @@ def declare(parser: Parser) -> None:
 
 def run(arguments: Namespace) -> None:
     encoding = encoding_of(arguments)
-    gold = evaluation.read_gold(arguments.gold, encoding)
+    gold = read_gold(arguments.gold, encoding)
     weights = count(arguments.tokens, encoding=encoding) if arguments.tokens else None
     results = [
         (name, evaluation.score(gold, evaluation.predict(gold, name, encoding), weights))

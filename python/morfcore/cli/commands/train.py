@@ -25,12 +25,17 @@ def declare(parser: Parser) -> None:
     parser.add_argument(
         "--segmentation", metavar="FILE", help="also write the training words as 'count m1 + m2'"
     )
+    parser.add_argument(
+        "--annotations", metavar="FILE", help="words with their right morphs, to learn from"
+    )
     add_settings(parser, [find_method(method).SETTINGS, ReadSettings])
     add_quiet(parser)
 
 
 def run(arguments: Namespace) -> None:
-    refuse_overwriting(arguments.files, arguments.output, arguments.segmentation)
+    refuse_overwriting(
+        [*arguments.files, arguments.annotations or "-"], arguments.output, arguments.segmentation
+    )
     check_writable(arguments.output)
     with Console(arguments.quiet) as console:
         model = train_model(
@@ -38,6 +43,7 @@ def run(arguments: Namespace) -> None:
             arguments.method,
             given(arguments, [find_method(arguments.method).SETTINGS, ReadSettings]),
             arguments.threads,
+            arguments.annotations,
             arguments.segmentation,
             console,
         )
