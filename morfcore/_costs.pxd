@@ -1,6 +1,6 @@
-"""The code length of section 3 of the Morfessor 1.0 report, in nats.
+"""Code lengths, in nats.
 
-It is a sum of three kinds of term, which is all that the search knows of it: one for each morph's
+Each is a sum of three kinds of term, which is all that the search knows of it: one for each morph's
 spelling, one for each morph's count, and one for the model's size (N tokens of M morphs).
 """
 
@@ -23,31 +23,41 @@ cdef inline double xlogx_step(double x, double step) noexcept nogil:
     return step * log(x + step) + x * log1p(step / x)
 
 
-@cython.final
 cdef class Cost:
-    cdef double weight         # of the corpus term
-    cdef double zipf_exponent  # log2(1 - h) of eq. 9; 0 for the implicit prior of eq. 7
-    cdef double* letter_costs  # by code point
+    cdef readonly double weight  # of the corpus term
+    cdef double zipf_exponent    # log2(1 - h) of eq. 9; 0 without that prior
+    cdef double* letter_costs    # by code point
     cdef double length_costs[MAX_LETTERS + 1]
-    cdef double* xlogx_table   # by count
+    cdef double* xlogx_table     # by count
     cdef Buffer memory
 
-    # Running sums over the lexicon.
+    # Running sums.
+    cdef public int64_t words    # tokens
     cdef readonly int64_t tokens, morphs
     cdef double xlogx_sum, zipf_sum, spelling_sum
+
+    # The annotated corpus: its weight, and its tokens of morphs and of words together.
+    cdef double annotation_weight, annotated_tokens
 
     # The size term's slopes, and the size at which they were taken.
     cdef double token_slope, morph_slope
     cdef int64_t slope_tokens, slope_morphs
 
+    # What a subclass defines.
+    cdef double own_size_step(self, int64_t tokens, int64_t morphs) noexcept nogil
+    cdef void respell(self, const uint8_t* text, Py_ssize_t size, int sign) noexcept nogil
+    cdef void refresh_letters(self) noexcept nogil
+
     cdef double spelling(self, const uint8_t* text, Py_ssize_t size) noexcept nogil
     cdef double zipf(self, int64_t count) noexcept nogil
     cdef double exact_size_step(self, int64_t tokens, int64_t morphs) noexcept nogil
+    cdef double annotation_step(self, int64_t uses, int64_t count, int64_t step) noexcept nogil
     cdef void recount(
         self, const uint8_t* text, Py_ssize_t size, int64_t count, int64_t step
     ) noexcept nogil
     cdef void refresh_slopes(self) noexcept nogil
 
+    @cython.final
     cdef inline double xlogx(self, int64_t count, int64_t step) noexcept nogil:
         """The growth of count ln count over a positive step."""
         if count + step < TABULATED:
@@ -57,6 +67,7 @@ cdef class Cost:
         cdef double middle = count + 0.5 * step, share = step / middle
         return step * (log(middle) + 1 - share * share * (1 / 24.0))  # a series, to twelve digits
 
+    @cython.final
     cdef inline double count_step(self, int64_t count, int64_t step) noexcept nogil:
         """The growth of one morph's count term: its part of eq. 6, and eq. 9."""
         cdef double growth = -self.weight * self.xlogx(count, step)
@@ -64,6 +75,7 @@ cdef class Cost:
             growth += self.zipf(count + step) - self.zipf(count)
         return growth
 
+    @cython.final
     cdef inline bint is_linear(self, int64_t count) noexcept nogil:
         """Whether the slopes can price the moves of a string that occurs `count` times."""
         return self.morphs >= SMOOTH and count <= (self.tokens - self.morphs) // SMOOTH

@@ -5,19 +5,20 @@ from libc.math cimport llround, log2
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
 from morfcore._folding cimport Folding
+from morfcore._index cimport NONE
 from morfcore._letters cimport (
     CODE_POINTS,
     IN_WORD,
     JOINER,
     SPACE,
-    count_letters,
     read_letter,
+    skip_token,
     skip_while,
     traits,
 )
 from morfcore._memory cimport Buffer
 from morfcore._sorting cimport sorted_ids
-from morfcore._strings cimport StringSet, decode, encode
+from morfcore._strings cimport Strings, StringSet, decode, encode
 
 from array import array
 
@@ -41,21 +42,32 @@ cdef class WordCounts(StringSet):
         cdef const uint8_t* text = encoded
         self.tally_each(text, text + len(encoded), count)
 
-    def add_text(self, bytes block not None):
-        """Count the words of running text. Each punctuation mark outside a word counts as one."""
+    def add_text(self, bytes block not None, bint has_ids=False, bint whole_tokens=False):
+        """Count the words of running text. Each punctuation mark outside a word counts as one.
+
+        With `has_ids` a line's first token is no word; with `whole_tokens` only spaces part words.
+        """
         cdef const uint8_t* text = block
         cdef const uint8_t* end = text + len(block)
         cdef const uint8_t* start
+        cdef bint at_id = has_ids
         cdef uint32_t letter
         with nogil:
             while text < end:
                 start = text
                 text += read_letter(text, &letter)
-                if traits(letter) & IN_WORD:
-                    text = end_of_word(text, end)
-                elif traits(letter) & SPACE:
+                if traits(letter) & SPACE:
+                    at_id |= has_ids and letter == c"\n"
                     continue
-                self.tally(start, text - start, 1)
+                if at_id or whole_tokens:
+                    text = skip_token(text, end)
+                elif traits(letter) & IN_WORD:
+                    text = end_of_word(text, end)
+                self.tally(start, text - start, not at_id)
+                at_id = False
+
+    def __reduce__(self):
+        return unpickle, (*self.pack(), self.count_array())
 
     def merge(self, WordCounts other not None):
         cdef int32_t id
@@ -90,15 +102,33 @@ cdef class WordCounts(StringSet):
 
     def sorted(self, bint by_count):
         """A copy in code point order, or with the most frequent first."""
+        return self.select(sorted_ids(self, self.repeats if by_count else NULL))
+
+    def select(self, const int32_t[::1] ids not None, const int64_t[::1] counts=None):
+        """A list of the words with these distinct ids, with their own counts or with new ones."""
         cdef WordCounts copy = WordCounts()
-        cdef int32_t[::1] order = sorted_ids(self, self.repeats if by_count else NULL)
-        cdef int32_t i
-        copy.repeats = <int64_t*>copy.count_memory.reserve(self.size * sizeof(int64_t))
-        for i in range(self.size):
-            copy.append(self.text(order[i]), self.width(order[i]))
-            copy.repeats[i] = self.repeats[order[i]]
-        copy.total = self.total
+        cdef Py_ssize_t i
+        if counts is not None and counts.shape[0] != ids.shape[0]:
+            raise ValueError("there must be one count for each id")
+        copy.repeats = <int64_t*>copy.count_memory.reserve(ids.shape[0] * sizeof(int64_t))
+        for i in range(ids.shape[0]):
+            if not 0 <= ids[i] < self.size or (counts is not None and counts[i] < 1):
+                raise ValueError("an id or a count is out of range")
+            copy.append(self.text(ids[i]), self.width(ids[i]))
+            copy.repeats[i] = (self.count(ids[i]) if counts is None else counts[i]) - 1
+            copy.total += copy.count(i)
         return copy
+
+    def frequent(self, int64_t least):
+        """The words that occur at least so often."""
+        cdef int32_t id
+        return self.select(array("i", [id for id in range(self.size) if self.count(id) >= least]))
+
+    def get(self, word):
+        """A word's count, or 0."""
+        cdef bytes text = encode(word)
+        cdef int32_t id = self.find(text, len(text))
+        return 0 if id == NONE else self.count(id)
 
     def folded(self, Folding folding not None):
         """The list with spellings merged that fold alike; itself if none changes."""
@@ -131,7 +161,7 @@ cdef class WordCounts(StringSet):
         cdef int64_t tokens = 0
         for id in range(self.size):
             text, end = self.text(id), self.text(id + 1)
-            if end - text <= longest or count_letters(text, end - text) <= longest:
+            if self.fits(id, longest):
                 types += 1
                 tokens += self.count(id)
                 while text < end:
@@ -140,6 +170,15 @@ cdef class WordCounts(StringSet):
                     highest = max(highest, letter)
         letters = {chr(letter): counts[letter] for letter in range(highest + 1) if counts[letter]}
         return letters, tokens, types
+
+
+def unpickle(letters, ends, const int64_t[::1] counts):
+    cdef Strings strings = Strings.unpack(letters, ends)
+    cdef WordCounts words = WordCounts()
+    cdef int32_t id
+    for id in range(min(strings.size, counts.shape[0])):
+        words.tally(strings.text(id), strings.width(id), counts[id])
+    return words
 
 
 cdef int copy_range(WordCounts source, int32_t start, int32_t stop, WordCounts target) except -1:

@@ -1,8 +1,22 @@
 from array import array
 
 from morfcore._folding import Folding
+from morfcore._rules import CutRules
 from morfcore._segmenter import Segmenter
 from morfcore._strings import Strings
 
 class Lattice(Segmenter):
-    def __init__(self, morphs: Strings, counts: array[float], folding: Folding | None) -> None: ...
+    def __init__(
+        self,
+        morphs: Strings,
+        counts: array[float] | memoryview,
+        folding: Folding | None,
+        rules: CutRules | None = None,
+    ) -> None: ...
+    def best(self, word: str) -> tuple[list[str], float]: ...
+    def nbest(self, word: str, wanted: int) -> list[tuple[list[str], float]]: ...
+    def total_cost(self, word: str) -> float: ...
+    def boundary_probabilities(self, word: str) -> list[float]: ...
+
+class Sampler(Segmenter):
+    def __init__(self, lattice: Lattice, power: float, seed: int) -> None: ...

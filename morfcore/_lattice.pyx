@@ -1,83 +1,232 @@
-"""Viterbi decoding under a unigram model of morphs (section 2.2 of the Morfessor 1.0 report)."""
+"""The one lattice: the ways to spell a word in morphs, under a unigram model."""
 
 cimport cython
 from libc.math cimport INFINITY, log
-from libc.stdint cimport int32_t, uint8_t, uint32_t
-from libc.string cimport memmove
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport free
 
 from morfcore._folding cimport Folding
 from morfcore._index cimport NONE
-from morfcore._letters cimport count_letters, read_letter
+from morfcore._letters cimport count_letters, read_letter, starts_letter
 from morfcore._memory cimport Buffer
-from morfcore._segmenter cimport Piece, Segmenter
-from morfcore._strings cimport Strings
+from morfcore._paths cimport (
+    Edges,
+    add_edge,
+    best_path,
+    best_paths,
+    flow,
+    normalize,
+    random_path,
+    trace_back,
+)
+from morfcore._rules cimport CutRules
+from morfcore._segmenter cimport Piece, Segmenter, align
+from morfcore._strings cimport Strings, encode
 from morfcore._trie cimport ROOT, Trie
 
 
-@cython.final
 cdef class Lattice(Segmenter):
-    cdef Trie trie
-    cdef double* costs   # by id
-    cdef double highest  # no morph costs more
-    cdef Buffer memory
+    """Section 2.2 of the Morfessor 1.0 report. `morphs` must be in code point order."""
 
-    def __init__(self, Strings morphs not None, const double[::1] counts, Folding folding):
-        cdef double tokens = 0
+    def __init__(
+        self, Strings morphs not None, const double[::1] counts, Folding folding,
+        CutRules rules=None,
+    ):
         cdef int32_t id
         if counts.shape[0] != morphs.size:
             raise ValueError("there must be one count for each morph")
-        self.trie, self.folding, self.memory = Trie(morphs), folding, Buffer()
+        self.lexicon, self.trie, self.folding, self.memory = morphs, Trie(morphs), folding, Buffer()
+        self.rules = rules if rules is not None and rules.forbids else None
+        self.plain = self.rules is None
         self.morphs = [None] * morphs.size
         self.costs = <double*>self.memory.reserve(morphs.size * sizeof(double))
+        self.tokens, self.highest = 0, 1
         for id in range(morphs.size):
-            tokens += counts[id]
-            if not (counts[id] > 1e-100 and tokens < 1e100):
+            self.tokens += counts[id]
+            if not (counts[id] > 1e-100 and self.tokens < 1e100):
                 raise ValueError("a count is out of range")
-        self.highest = 1
+        cdef double whole = log(self.tokens)
         for id in range(morphs.size):
-            self.costs[id] = log(tokens) - log(counts[id])  # eq. 5
-            self.highest = max(self.highest, log(tokens), self.costs[id])
+            self.costs[id] = whole - log(counts[id])  # eq. 5
+            self.highest = max(self.highest, whole, self.costs[id])
 
-    cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
-        # While searching, pieces[i] is the last piece of the best path to byte i, with the cost
-        # of the path as its note, and its start in place of its end.
-        cdef double unknown = (count_letters(text, size) + 1) * self.highest  # dearer than any path
-        cdef double so_far
-        cdef Py_ssize_t start = 0, stop
-        cdef uint32_t letter
+    def best(self, word):
+        """The best cut of a word, and its cost."""
+        cdef Word view = Word(self, word)
+        cdef Py_ssize_t count = self.cut(view.folded, len(view.folded), view.room)
+        cost = view.room[count - 1].note if count else 0.0
+        return view.morphs(count), cost
+
+    def nbest(self, word, Py_ssize_t wanted):
+        """The best cuts of a word with their costs, in order."""
+        cdef Word view = Word(self, word)
+        cdef Py_ssize_t i
+        self.list_edges(view.folded, len(view.folded), &view.edges)
+        found = {}
+        for cost, pieces in best_paths(&view.edges, len(view.folded), wanted):
+            for i in range(len(pieces)):
+                view.room[i] = Piece(0, pieces[i][0], pieces[i][1])
+            found.setdefault(tuple(view.morphs(len(pieces))), cost)
+        return [(list(morphs), cost) for morphs, cost in found.items()]
+
+    def total_cost(self, word):
+        """The cost of all cuts into known morphs together; infinite if there is none."""
+        cdef Word view = Word(self, word)
+        cdef Py_ssize_t i
+        self.list_edges(view.folded, len(view.folded), &view.edges)
+        for i in range(view.edges.size):
+            if view.edges.items[i].id == NONE:
+                view.edges.items[i].cost = INFINITY
+        return normalize(&view.edges, len(view.folded), view.room, 1)
+
+    def boundary_probabilities(self, word):
+        cdef Word view = Word(self, word)
+        cdef Py_ssize_t i, count = 0, size = len(view.folded)
+        cdef const uint8_t* folded = view.folded
+        cdef const uint8_t* text = view.text
+        self.list_edges(folded, size, &view.edges)
+        normalize(&view.edges, size, view.room, 1)
+        flow(&view.edges, size, view.room)
+        for i in range(1, size + 1):  # one piece a letter, with the probability as its note
+            if starts_letter(folded[i]):
+                view.room[count] = Piece(min(view.room[i].note, 1.0), i, NONE)
+                count += 1
+        by_end = {view.room[i].end: view.room[i].note for i in range(view.unfold(count))}
+        return [by_end.get(i, 0.0) for i in range(1, len(view.text)) if starts_letter(text[i])]
+
+    cdef int list_edges(self, const uint8_t* text, Py_ssize_t size, Edges* edges) except -1 nogil:
+        cdef double unknown = unknown_cost(self, text, size)
+        cdef Py_ssize_t start = 0, following, stop
         cdef int32_t cell, id
-        cdef int width
-        pieces[0].note = 0
-        for stop in range(1, size + 1):
-            pieces[stop].note = INFINITY
+        cdef bint covered
+        edges.size = 0
         while start < size:
-            width = read_letter(text + start, &letter)
-            so_far = pieces[start].note
-            relax(&pieces[start + width], so_far + unknown, start, NONE)
-            cell = ROOT
-            for stop in range(start, size):
-                cell = self.trie.step(cell, text[stop])
+            following, cell, covered = self.next_place(text, size, start), ROOT, False
+            for stop in range(start + 1, size + 1):
+                cell = self.trie.step(cell, text[stop - 1])
                 if cell == NONE:
                     break
                 id = self.trie.cells[cell].id
-                if id != NONE:
-                    relax(&pieces[stop + 1], so_far + self.costs[id], start, id)
-            start += width
-        return trace_back(pieces, size)
+                if id != NONE and (self.plain or stop == size or self.rules.allows(text + stop)):
+                    add_edge(edges, self.costs[id], start, stop, id)
+                    covered |= stop == following
+            if not covered:
+                add_edge(edges, unknown, start, following, NONE)
+            start = following
+        return 0
+
+    cdef Py_ssize_t next_place(
+        self, const uint8_t* text, Py_ssize_t size, Py_ssize_t at
+    ) except -1 nogil:
+        """The next place after `at` where a morph may end."""
+        cdef uint32_t letter
+        at += read_letter(text + at, &letter)
+        while self.rules is not None and at < size and not self.rules.allows(text + at):
+            at += read_letter(text + at, &letter)
+        return at
+
+    cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
+        cdef Edges edges = Edges(NULL, 0, 0)
+        if self.plain:
+            return viterbi(self, text, size, pieces)
+        try:
+            self.list_edges(text, size, &edges)
+            return best_path(&edges, size, pieces)
+        finally:
+            free(edges.items)
+
+
+cdef inline double unknown_cost(
+    Lattice lattice, const uint8_t* text, Py_ssize_t size
+) noexcept nogil:
+    """The cost of a letter that is no morph: more than any path without one."""
+    return (count_letters(text, size) + 1) * lattice.highest
+
+
+cdef inline Py_ssize_t viterbi(
+    Lattice lattice, const uint8_t* text, Py_ssize_t size, Piece* pieces
+) noexcept nogil:
+    """`list_edges` and `best_path` in one pass. Here the shortest last piece wins a tie."""
+    cdef double so_far, unknown = unknown_cost(lattice, text, size)
+    cdef Py_ssize_t start = 0, stop
+    cdef uint32_t letter
+    cdef int32_t cell, id
+    cdef int width
+    for stop in range(size + 1):
+        pieces[stop].note = INFINITY if stop else 0
+    while start < size:
+        width = read_letter(text + start, &letter)
+        so_far, cell = pieces[start].note, ROOT
+        relax(&pieces[start + width], so_far + unknown, start, NONE)
+        for stop in range(start, size):
+            cell = lattice.trie.step(cell, text[stop])
+            if cell == NONE:
+                break
+            id = lattice.trie.cells[cell].id
+            if id != NONE:
+                relax(&pieces[stop + 1], so_far + lattice.costs[id], start, id)
+        start += width
+    return trace_back(pieces, size)
 
 
 cdef inline void relax(Piece* best, double cost, uint32_t start, int32_t id) noexcept nogil:
-    if cost <= best.note:  # the shortest last piece wins a tie
+    if cost <= best.note:
         best[0] = Piece(cost, start, id)
 
 
-cdef Py_ssize_t trace_back(Piece* pieces, Py_ssize_t size) noexcept nogil:
-    """Gather the best path at the front. It is built from the back, over cells already read."""
-    cdef Py_ssize_t count = 0, end = size
-    cdef Piece last
-    while end:
-        last = pieces[end]
-        pieces[size - count] = Piece(last.note, end, last.id)
-        count, end = count + 1, last.end
-    memmove(pieces, pieces + size - count + 1, count * sizeof(Piece))
-    return count
+@cython.final
+cdef class Word:
+    """One word in both spellings, with room for its lattice."""
+
+    cdef Lattice lattice
+    cdef bytes text, folded
+    cdef Edges edges
+    cdef Piece* room
+    cdef Buffer memory
+
+    def __cinit__(self, Lattice lattice, word):
+        self.lattice, self.memory = lattice, Buffer()
+        self.text = self.folded = encode(word)
+        if lattice.folding is not None and lattice.folding.may_change(self.text, len(self.text)):
+            self.folded = encode(lattice.folding.fold(word))
+        self.room = <Piece*>self.memory.reserve((len(self.folded) + 1) * sizeof(Piece))
+
+    def __dealloc__(self):
+        free(self.edges.items)
+
+    cdef Py_ssize_t unfold(self, Py_ssize_t count) except -1:
+        if self.folded == self.text:
+            return count
+        return align(self.folded, self.text, len(self.text), self.room, count)
+
+    cdef list morphs(self, Py_ssize_t count):
+        return self.lattice.piece_list(self.text, self.room, self.unfold(count))
+
+
+@cython.final
+cdef class Sampler(Segmenter):
+    """Draws cuts in proportion to their probability to a power. Each thread needs its own."""
+
+    cdef Lattice lattice
+    cdef double power
+    cdef uint64_t seed, state
+    cdef Edges edges
+
+    def __init__(self, Lattice lattice not None, double power, uint64_t seed):
+        self.lattice, self.folding, self.morphs = lattice, lattice.folding, lattice.morphs
+        self.power, self.seed, self.state, self.random = power, seed, seed, True
+
+    def __dealloc__(self):
+        free(self.edges.items)
+
+    cdef void start_line(self, uint64_t number) noexcept nogil:
+        self.state = self.seed + number * 0xD1342543DE82EF95ULL
+
+    cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
+        cdef Py_ssize_t i
+        self.lattice.list_edges(text, size, &self.edges)
+        for i in range(self.edges.size if self.lattice.plain else 0):
+            if self.edges.items[i].id == NONE:  # a last resort at any power
+                self.edges.items[i].cost /= min(self.power, 1.0)
+        normalize(&self.edges, size, pieces, self.power)
+        return random_path(&self.edges, pieces, &self.state)

@@ -5,6 +5,7 @@ removal is only imagined. One pass over the letters prices every unknown half, w
 cuts before any node is read.
 """
 
+from libc.math cimport M_LN2
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from morfcore._costs cimport MAX_LETTERS
@@ -16,6 +17,7 @@ from morfcore._trees cimport Node, SplitTrees
 cdef enum:
     WARMED = 3  # candidates whose nodes are fetched in advance; later ones are seldom priced
 
+cdef double MOST_REFUNDED = 14  # nats
 cdef double TIE = 1e-9  # prices this close differ by rounding only; the later cut then wins
 
 cdef uint64_t SHIFTS[4 * MAX_LETTERS + 1]  # what n more bytes multiply a hash by
@@ -112,6 +114,10 @@ cdef void survey(SplitTrees trees, Visit* visit, int32_t id, bint afresh) noexce
     visit.best_cut = visit.listed = visit.loses_cuts = 0
     if node.count == 0:
         return
+    if trees.rules is not None:
+        visit.best_cut = trees.rules.forced_cut(trees.text(id), node.width)
+        if visit.best_cut:
+            return
     scan(trees, trees.text(id), node.width, &prefixes)
 
     cdef Price standing = Price(0, 0, 0)
@@ -126,7 +132,8 @@ cdef void survey(SplitTrees trees, Visit* visit, int32_t id, bint afresh) noexce
     cdef double nats
     cdef int priced = 0 if visit.loses_cuts else node.cut
     visit.best = entry + spelling(trees, &prefixes, prefixes.length, 0)
-    if priced:
+    visit.best += new_annotation(trees, visit, prefixes.hashes[prefixes.length], 0, node.width, 0)
+    if priced and allows(trees, visit, priced):
         nats = total(trees, visit, standing)
         if nats < visit.best:
             visit.best, visit.best_cut = nats, priced
@@ -181,7 +188,9 @@ cdef inline void list_candidates(
     """
     cdef int shortlist[MAX_LETTERS]
     cdef int i, k, side, length = prefixes.length, listed = 0
-    cdef double limit = visit.best + TIE
+    # But using an annotated morph may pay: this covers nearly all of that.
+    cdef double refund = min(trees.cost.annotation_weight * M_LN2, MOST_REFUNDED)
+    cdef double limit = visit.best + refund + TIE
     cdef Candidate candidate
     for i in range(1, length):
         shortlist[listed] = i
@@ -197,7 +206,8 @@ cdef inline void list_candidates(
             candidate.bound += (entry + candidate.spellings[side]) * (
                 (not trees.index.may_hold(candidate.hashes[side])) & (not repeats(&candidate, side))
             )
-        if candidate.bound <= limit:
+        if candidate.bound <= limit and allows(trees, visit, candidate.cut):
+            candidate.bound -= refund
             i = visit.listed
             while i and visit.candidates[i - 1].bound > candidate.bound:
                 visit.candidates[i] = visit.candidates[i - 1]
@@ -207,6 +217,18 @@ cdef inline void list_candidates(
     for k in range(min(visit.listed, WARMED)):
         trees.index.warm(visit.candidates[k].hashes[0])
         trees.index.warm(visit.candidates[k].hashes[1])
+
+
+cdef inline bint allows(SplitTrees trees, const Visit* visit, int cut) noexcept nogil:
+    return trees.rules is None or trees.rules.allows(trees.text(visit.id) + cut)
+
+
+cdef inline double new_annotation(
+    SplitTrees trees, const Visit* visit, uint64_t hash, int start, int width, bint repeat
+) noexcept nogil:
+    """What the annotations gain if a part of the node becomes a morph."""
+    cdef int32_t uses = trees.annotated_uses(hash, trees.text(visit.id) + start, width)
+    return trees.cost.annotation_step(uses, repeat * visit.count, visit.count) if uses else 0
 
 
 cdef inline bint repeats(const Candidate* candidate, int side) noexcept nogil:
@@ -242,6 +264,9 @@ cdef inline double price_cut(SplitTrees trees, Visit* visit, Candidate* candidat
             repeat = repeats(candidate, side)
             price.nats += trees.cost.count_step(repeat * visit.count, visit.count)
             price.nats += (not repeat) * candidate.spellings[side]
+            price.nats += new_annotation(
+                trees, visit, candidate.hashes[side], side * candidate.cut, width, repeat
+            )
             price.tokens += 1
             price.morphs += not repeat
         text, width = text + width, trees.nodes[visit.id].width - width
@@ -276,6 +301,8 @@ cdef inline void add_morph(
 ) noexcept nogil:
     price.nats += trees.cost.count_step(count, step)
     price.tokens += 1
+    if trees.nodes[id].right != NONE:
+        price.nats += trees.cost.annotation_step(NONE - trees.nodes[id].right, count, step)
     if count == 0:
         price.nats += trees.cost.spelling(trees.text(id), trees.nodes[id].width)
         price.morphs += 1

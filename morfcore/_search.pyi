@@ -1,6 +1,8 @@
 from array import array
 from collections.abc import Callable
 
+from morfcore._rules import CutRules
+from morfcore._segmenter import Segmenter
 from morfcore._trees import SplitTrees
 
 def resplit(
@@ -8,6 +10,10 @@ def resplit(
     ids: array[int] | memoryview,
     watch: Callable[[SplitTrees, int, int], object] | None = None,
 ) -> None: ...
+def learn_online(trees: SplitTrees, words: memoryview, counts: memoryview) -> None: ...
+
+class RandomCuts(Segmenter):
+    def __init__(self, probability: float, seed: int, rules: CutRules | None = None) -> None: ...
 
 class Batch:
     def __init__(self, trees: SplitTrees) -> None: ...

@@ -1,11 +1,15 @@
 """The two ways to drive `best_cut`: Algorithm 1's recursion, and batches against a frozen model."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from morfcore._index cimport hash_text
+from morfcore._index cimport NONE, hash_text
+from morfcore._letters cimport starts_letter
 from morfcore._memory cimport Buffer, prefetch
 from morfcore._pricing cimport VISITS, Visit, best_cut, best_cuts
+from morfcore._random cimport next_random
+from morfcore._rules cimport CutRules
+from morfcore._segmenter cimport Piece, Segmenter
 from morfcore._trees cimport Node, SplitTrees
 
 cdef struct Move:
@@ -26,6 +30,45 @@ def resplit(SplitTrees trees not None, const int32_t[::1] ids not None, watch=No
                 prefetch(&trees.nodes[ids[i + 4]])
                 prefetch(trees.text(ids[i + 2]))
             resplit_node(trees, &visit, ids[i], watch, 0)
+
+
+def learn_online(
+    SplitTrees trees not None, const int32_t[::1] words not None, const int64_t[::1] counts not None
+):
+    """Let the model see tokens of its words, and run Algorithm 1 on each word at once."""
+    cdef Visit visit
+    cdef Py_ssize_t i
+    cdef int32_t id
+    for i in range(words.shape[0]):
+        if not (0 <= words[i] < trees.words.size and i < counts.shape[0] and counts[i] > 0):
+            raise IndexError("a word or a count is out of range")
+        id = trees.feed(words[i], counts[i])
+        if id != NONE:
+            resplit_node(trees, &visit, id, None, 0)
+
+
+@cython.final
+cdef class RandomCuts(Segmenter):
+    """Makes each allowed cut with one probability. Each thread needs its own."""
+
+    cdef double probability
+    cdef uint64_t state
+    cdef CutRules rules
+
+    def __init__(self, double probability, uint64_t seed, CutRules rules=None):
+        self.probability, self.state, self.rules, self.random = probability, seed, rules, True
+
+    cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
+        cdef Py_ssize_t end, count = 0
+        for end in range(1, size + 1):
+            if end == size or (
+                starts_letter(text[end])
+                and next_random(&self.state) < self.probability * 2.0 ** 64
+                and (self.rules is None or self.rules.allows(text + end))
+            ):
+                pieces[count] = Piece(0, end, NONE)
+                count += 1
+        return count
 
 
 cdef int resplit_node(

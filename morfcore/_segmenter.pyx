@@ -1,7 +1,7 @@
 """The Python face of a segmenter, and the mapping of cuts back to the user's own spelling."""
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from morfcore._index cimport NONE
@@ -66,16 +66,21 @@ cdef class Segmenter:
 
     cdef int split(self, const uint8_t* text, Py_ssize_t size, Pieces pieces) except -1 nogil:
         """Cut a word as the user spelled it."""
-        if size > LONGEST_TOKEN:
-            raise OverflowError("a word passes the limit of 256 MB without white space")
         pieces.folded = False
         if self.folding is not None and self.folding.may_change(text, size):
             with gil:
                 self.split_folded(text, size, pieces)
-        if not pieces.folded:
-            pieces.items = <Piece*>pieces.memory.reserve((size + 1) * sizeof(Piece))
-            pieces.size = self.cut(text, size, pieces.items)
+        return 0 if pieces.folded else self.split_as_is(text, size, pieces)
+
+    cdef int split_as_is(self, const uint8_t* text, Py_ssize_t size, Pieces pieces) except -1 nogil:
+        if size > LONGEST_TOKEN:
+            raise OverflowError("a word passes the limit of 256 MB without white space")
+        pieces.items = <Piece*>pieces.memory.reserve((size + 1) * sizeof(Piece))
+        pieces.size = self.cut(text, size, pieces.items)
         return 0
+
+    cdef void start_line(self, uint64_t number) noexcept nogil:
+        """A random segmenter takes its state from the line's number."""
 
     cdef int split_folded(self, const uint8_t* text, Py_ssize_t size, Pieces pieces) except -1:
         word = decode(text, size)
@@ -83,8 +88,7 @@ cdef class Segmenter:
         if folded_word == word:
             return 0
         cdef bytes folded = encode(folded_word)
-        pieces.items = <Piece*>pieces.memory.reserve((len(folded) + 1) * sizeof(Piece))
-        pieces.size = self.cut(folded, len(folded), pieces.items)
+        self.split_as_is(folded, len(folded), pieces)
         pieces.size = align(folded, text, size, pieces.items, pieces.size)
         pieces.folded = True
         return 0

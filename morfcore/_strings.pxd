@@ -53,17 +53,32 @@ cdef class StringSet(Strings):
     cdef int reindex(self) except -1 nogil
 
     @cython.final
+    cdef inline int32_t find(self, const uint8_t* text, Py_ssize_t size) except -2 nogil:
+        """The id of a string, or NONE. Threads may share a set once it has its index."""
+        if self.index is None:
+            self.reindex()
+        return self.find_hashed(hash_text(text, size), text, size)
+
+    @cython.final
+    cdef inline int32_t find_hashed(
+        self, uint64_t hash, const uint8_t* text, Py_ssize_t size
+    ) noexcept nogil:
+        cdef Probe probe = self.index.probe(hash)
+        cdef int32_t id = self.index.next_id(&probe)
+        while id != NONE:
+            if self.width(id) == size and memcmp(self.text(id), text, size) == 0:
+                break
+            id = self.index.next_id(&probe)
+        return id
+
+    @cython.final
     cdef inline int32_t intern(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
         """The id of a string, which is appended if it is new."""
         if self.index is None or self.size == self.index.capacity:
             self.reindex()
         cdef uint64_t hash = hash_text(text, size)
-        cdef Probe probe = self.index.probe(hash)
-        cdef int32_t id = self.index.next_id(&probe)
-        while id != NONE:
-            if self.width(id) == size and memcmp(self.text(id), text, size) == 0:
-                return id
-            id = self.index.next_id(&probe)
-        id = self.append(text, size)
-        self.index.add(hash, id)
+        cdef int32_t id = self.find_hashed(hash, text, size)
+        if id == NONE:
+            id = self.append(text, size)
+            self.index.add(hash, id)
         return id

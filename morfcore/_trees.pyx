@@ -1,36 +1,114 @@
 """Counts and cuts of every word and word part, kept in step with the cost."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport INT32_MAX, INT64_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from morfcore._costs cimport MAX_LETTERS, Cost
 from morfcore._counter cimport WordCounts
 from morfcore._index cimport NONE, Index, hash_text
-from morfcore._letters cimport count_letters, starts_letter
+from morfcore._letters cimport starts_letter
 from morfcore._memory cimport Buffer
-from morfcore._segmenter cimport Piece, Segmenter
-from morfcore._strings cimport decode
+from morfcore._rules cimport CutRules
+from morfcore._segmenter cimport Piece, Pieces, Segmenter
+from morfcore._strings cimport SLACK, decode, encode
+
+from array import array
 
 
 @cython.final
 cdef class SplitTrees:
-    """Starts with every word as a morph. `words` must not change afterwards."""
+    """Starts with every word as a morph, or with none. Only `add_word` may change `words` now."""
 
-    def __cinit__(self, WordCounts words not None, Cost cost not None):
+    def __cinit__(
+        self, WordCounts words not None, Cost cost not None, CutRules rules=None, bint empty=False
+    ):
         cdef int32_t id
-        cdef Py_ssize_t width
-        self.words, self.letters, self.cost = words, words.letters, cost
+        self.words, self.letters, self.cost, self.rules = words, words.letters, cost, rules
         self.memory = Buffer()
         self.nodes = <Node*>self.memory.reserve(2 * sizeof(Node) * words.size)
-        self.size, self.unused = words.size, NONE
+        self.size = self.planted = 0 if empty else words.size
+        self.unused = NONE
         with nogil:
-            for id in range(words.size):
-                width = words.width(id)
-                if width <= MAX_LETTERS or count_letters(words.text(id), width) <= MAX_LETTERS:
-                    self.nodes[id] = Node(0, words.starts[id], width, 0, NONE, NONE)
+            for id in range(self.planted):
+                if words.fits(id, MAX_LETTERS):
+                    self.nodes[id] = Node(0, words.starts[id], words.width(id), 0, NONE, NONE)
                     self.add(id, words.count(id))
                     self.live += 1
+                    cost.words += words.count(id)
             self.reindex(words.size + words.size // 4)
+
+    def add_word(self, word, int64_t count):
+        """Add tokens of a word, known or new. Returns its node, or NONE if it is too long."""
+        cdef bytes text = encode(word)
+        if not (text and 0 < count <= INT64_MAX // (2 * MAX_LETTERS) - self.words.total):
+            raise ValueError("a word is empty, or the counts are out of range")
+        self.words.tally(text, len(text), count)
+        self.letters = self.words.letters
+        return self.feed(self.words.find(text, len(text)), count)
+
+    def find_node(self, text):
+        """The node of a string, or NONE."""
+        cdef bytes padded = encode(text) + bytes(SLACK)
+        return self.find(hash_text(padded, len(padded) - SLACK), padded, len(padded) - SLACK)
+
+    def word_nodes(self, const int32_t[::1] words not None):
+        """The nodes of those of the words that have one."""
+        nodes = array("i", [0]) * words.shape[0]
+        cdef int32_t[::1] found = nodes
+        cdef Py_ssize_t i, count = 0
+        for i in range(words.shape[0]):
+            found[count] = self.word_node(words[i])
+            count += found[count] != NONE
+        return nodes[:count]
+
+    def morph_count(self, text):
+        cdef int32_t id = self.find_node(text)
+        return 0 if id == NONE or self.nodes[id].cut else self.nodes[id].count
+
+    def annotate(self, WordCounts morphs):
+        """Take the morphs that the annotations use, with their counts there."""
+        earlier, self.annotated = self.annotated, morphs
+        cdef int32_t id
+        if morphs is not None:
+            morphs.reindex()
+        for morph in [*(earlier or ()), *(morphs or ())]:
+            id = self.find_node(morph)
+            if id != NONE and not self.nodes[id].cut:
+                self.nodes[id].right = NONE - (min(morphs.get(morph), INT32_MAX) if morphs else 0)
+
+    def impose(self, morphs, bint whole=False):
+        """Cut a word as given. A morph before the last that is split stays so, unless `whole`."""
+        cdef Piece pieces[MAX_LETTERS]
+        cdef int32_t id = self.find_node("".join(morphs))
+        cdef Py_ssize_t size = 0, end = 0
+        if id != NONE:
+            for morph in filter(None, morphs):
+                end += len(encode(morph))
+                pieces[size].end, size = end, size + 1
+            self.follow(id, pieces, size, whole)
+
+    def impose_cuts(self, Segmenter segmenter not None, Py_ssize_t start, Py_ssize_t stop):
+        """Cut the words with these ids as a segmenter does."""
+        cdef Pieces pieces = Pieces()
+        cdef int32_t word, id
+        with nogil:
+            for word in range(max(start, 0), min(stop, self.words.size)):
+                id = self.word_node(word)
+                if id != NONE:
+                    segmenter.split_as_is(self.text(id), self.nodes[id].width, pieces)
+                    self.follow(id, pieces.items, pieces.size, False)
+
+    def make_forced_cuts(self):
+        cdef int32_t first, id
+        for first in range(self.size if self.rules is not None and self.rules.forced else 0):
+            id = first
+            while self.nodes[id].count:
+                cut = self.rules.forced_cut(self.text(id), self.nodes[id].width)
+                if not cut or cut == self.nodes[id].cut:
+                    break
+                self.set_cut(id, cut, False)
+                id = self.nodes[id].right
 
     def lexicon(self):
         """The leaves with their counts."""
@@ -56,6 +134,35 @@ cdef class SplitTrees:
         if not starts_letter(self.text(id)[cut]):
             raise ValueError("the cut is inside a letter")
         self.set_cut(id, cut, afresh)
+
+    cdef int32_t word_node(self, int32_t word) noexcept nogil:
+        if not 0 <= word < self.words.size:
+            return NONE
+        if word < self.planted:
+            return word if self.nodes[word].count else NONE
+        cdef const uint8_t* text = self.words.text(word)
+        return self.find(hash_text(text, self.words.width(word)), text, self.words.width(word))
+
+    cdef int32_t feed(self, int32_t word, int64_t count) except -2 nogil:
+        """Let the model see tokens of a word in the list."""
+        if not self.words.fits(word, MAX_LETTERS):
+            return NONE
+        cdef int32_t id = self.intern(self.words.starts[word], self.words.width(word))
+        self.add(id, count)
+        self.cost.words += count
+        return id
+
+    cdef int follow(
+        self, int32_t id, const Piece* pieces, Py_ssize_t size, bint whole
+    ) except -1 nogil:
+        """Give a node these pieces, as a tree that branches to the right."""
+        cdef Py_ssize_t i
+        for i in range(size - 1):
+            self.set_cut(id, pieces[i].end - (pieces[i - 1].end if i else 0), True)
+            if whole and self.nodes[self.nodes[id].left].cut:
+                self.set_cut(self.nodes[id].left, 0, True)
+            id = self.nodes[id].right
+        return self.set_cut(id, 0, True) if self.nodes[id].cut else 0
 
     cdef int reindex(self, Py_ssize_t capacity) except -1 nogil:
         cdef int32_t id
@@ -84,6 +191,7 @@ cdef class SplitTrees:
             id = self.unused
             self.unused = self.nodes[id].left
         self.nodes[id] = Node(0, start, width, 0, NONE, NONE)
+        self.nodes[id].right -= self.annotated_uses(hash, self.letters + start, width)
         self.index.add(hash, id)
         self.live += 1
         return id
@@ -120,6 +228,9 @@ cdef class SplitTrees:
             self.add(right, old.count)
         else:
             self.cost.recount(self.text(id), old.width, 0, old.count)
+            right -= self.annotated_uses(
+                hash_text(self.text(id), old.width), self.text(id), old.width
+            )
         if not old.cut:
             self.cost.recount(self.text(id), old.width, old.count, -old.count)
         elif not afresh:
@@ -137,10 +248,14 @@ cdef class TreeSegmenter(Segmenter):
     cdef Segmenter fallback
 
     def __init__(self, SplitTrees trees not None, Segmenter fallback not None):
-        self.trees, self.fallback = trees, fallback
+        self.trees, self.fallback, self.morphs = trees, fallback, fallback.morphs
 
     cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
-        cdef int32_t id = self.trees.find(hash_text(text, size), text, size)
+        cdef uint8_t padded[4 * MAX_LETTERS + SLACK]
+        cdef int32_t id = NONE
+        if size <= 4 * MAX_LETTERS:
+            memcpy(padded, text, size)
+            id = self.trees.find(hash_text(text, size), padded, size)
         if id == NONE:
             return self.fallback.cut(text, size, pieces)
         return self.write_leaves(id, 0, pieces) - pieces

@@ -65,7 +65,7 @@ def test_a_newer_format_is_named(model, monkeypatch):
         (b"", "no morphs"),
         (b"Some text\n", "not a model"),
         (b"1 a + b\nc\n", ":2: expected"),
-        (pickle.dumps(print), "pickle"),
+        (pickle.dumps(print), "pickle names builtins.print"),
         (b'{"a": 1}', "JSON"),
         (b"\x7fELF\0\0", "binary"),
     ],

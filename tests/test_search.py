@@ -9,10 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from morfcore._counter import WordCounts
+from morfcore._folding import Folding
 from morfcore._search import Batch, resplit
 from support import LiteralTrees, literal_bits, many_words, toy_counts
 
-from morfcore.methods.baseline import BaselineSettings, plant
+from morfcore.methods.baseline import BaselineSettings, prepare
+from morfcore.methods.job import Job
 
 VARIANTS = pytest.mark.parametrize(
     "priors",
@@ -33,7 +35,9 @@ WORDS = st.dictionaries(
 
 
 def planted(words, **priors):
-    return plant(WordCounts(words.items()), BaselineSettings(counts="tokens", **priors))
+    return prepare(
+        WordCounts(words.items()), BaselineSettings(counts="tokens", **priors), Job(Folding())
+    ).trees
 
 
 def live_nodes(trees):

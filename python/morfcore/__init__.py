@@ -10,21 +10,25 @@ from morfcore.version import __version__ as __version__
 # Each name is imported at its first use, which keeps the start of every command short.
 _HOMES = {
     "Model": "models.model",
-    "Scores": "evaluation",
+    "Scores": "words.boundaries",
+    "Tokenizer": "tokenizer",
     "count": "training",
     "evaluate": "evaluation",
+    "export": "exporting",
     "load": "models.loading",
     "train": "training",
 }
 __all__ = ["MorfcoreError", "MorfcoreWarning", "__version__", *_HOMES]
 
 if TYPE_CHECKING:
-    from morfcore.evaluation import Scores as Scores
     from morfcore.evaluation import evaluate as evaluate
+    from morfcore.exporting import export as export
     from morfcore.models.loading import load as load
     from morfcore.models.model import Model as Model
+    from morfcore.tokenizer import Tokenizer as Tokenizer
     from morfcore.training import count as count
     from morfcore.training import train as train
+    from morfcore.words.boundaries import Scores as Scores
 else:
 
     def __getattr__(name: str) -> Any:

@@ -1,13 +1,10 @@
-"""Boundary precision, recall and F against a gold standard."""
+"""Scoring models and segmentation files against a gold standard."""
 
 import os
 import re
-import warnings
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate, islice
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable
+from itertools import islice
 
-from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.files import Block, Path, display_name, numbered_lines
 from morfcore.models import morfessor_text
 from morfcore.models.loading import open_model
@@ -22,16 +19,8 @@ from morfcore.words.analyses import (
     read_analyses,
     read_gold,
 )
+from morfcore.words.boundaries import Cuts, Scores, score
 from morfcore.words.reader import Source
-
-Cuts: TypeAlias = Mapping[str, Sequence[str]]
-
-
-class Scores(NamedTuple):
-    precision: float
-    recall: float
-    f: float
-    words: int  # gold words that were scored
 
 
 def evaluate(
@@ -71,46 +60,6 @@ def predict(words: Iterable[str], system: Model | Path | Cuts, encoding: str = "
         text = " ".join(line for _, line in _composed_lines(blocks)).replace("@@ ", "\0")
         return {word.replace("\0", ""): word.split("\0") for word in text.split()}
     return {word: one for word, (one, *_) in read_analyses(_composed_lines(blocks), name).items()}
-
-
-def score(gold: Gold, predicted: Cuts, weights: Mapping[str, int] | None = None) -> Scores:
-    """Average over words of two or more letters, each against its best gold alternative.
-
-    With `weights`, a word counts as often as it occurs: the measure is then over tokens.
-    """
-    precision = recall = proposed = total = 0.0
-    scored = missing = 0
-    for word, alternatives in gold.items():
-        weight = 1 if weights is None else weights.get(word, 0)
-        if len(word) < 2 or not weight:
-            continue
-        wanted = [_boundaries(word, analysis) for analysis in alternatives]
-        found = _boundaries(word, predicted.get(word, [word]))
-        recall += weight * max(_share(one, found) for one in wanted)
-        total, scored = total + weight, scored + 1
-        if word in predicted:
-            precision += weight * max(_share(found, one) for one in wanted)
-            proposed += weight
-        else:
-            missing += 1
-    if not proposed:
-        other = "segmentation" if scored else "token counts" if weights is not None else "words"
-        raise MorfcoreError(f"no gold word of two or more letters is among the {other}")
-    if missing:
-        notice = f"the segmentation lacks {missing:,} of {scored:,} gold words, which lowers recall"
-        warnings.warn(notice, MorfcoreWarning, stacklevel=2)
-    precision, recall = precision / proposed, recall / total
-    return Scores(precision, recall, 2 * precision * recall / (precision + recall or 1), scored)
-
-
-def _boundaries(word: str, morphs: Sequence[str]) -> set[int]:
-    if isinstance(morphs, str) or "".join(morphs) != word:
-        raise MorfcoreError(f"{morphs!r} is not a list of morphs that spell {word!r}")
-    return set(accumulate(map(len, morphs[:-1])))
-
-
-def _share(wanted: set[int], given: set[int]) -> float:
-    return len(wanted & given) / len(wanted) if wanted else 1.0
 
 
 def _composed_lines(blocks: Iterable[Block]) -> Iterable[tuple[int, str]]:

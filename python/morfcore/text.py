@@ -1,30 +1,191 @@
-"""Segmenting running text, line for line."""
+"""Running text to morphs and back, line for line."""
 
-from collections.abc import Callable, Iterable, Iterator
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
-from morfcore._render import TextRenderer
-from morfcore.files import Path
+from morfcore._render import JsonLines, MarkedText
+from morfcore._segmenter import Segmenter
+from morfcore.errors import MorfcoreError, line_error
+from morfcore.files import Block, Path, display_name
 from morfcore.models.model import Model
+from morfcore.models.styles import ALIASES, JSON_LINES, STYLES
 from morfcore.parallel import stream
+from morfcore.settings import Settings, setting
 from morfcore.words import sources
 
+Output = Callable[[bytes], object]
 
-def read_text(paths: Iterable[Path], encoding: str) -> Iterator[bytes]:
-    """The files one after another, as UTF-8. Two never share a line."""
-    last = b"\n"
-    for path in paths:
-        if not last.endswith(b"\n"):
-            yield (last := b"\n")
-        if sources.is_wordfreq(path):
-            words = (word for _, bucket in sources.wordfreq_buckets(path) for word in bucket)
-            blocks = sources.string_blocks(words)
-        else:
-            blocks = sources.file_blocks(path, encoding, "strict", b"\n ")
-        for block in blocks:
-            yield (last := block.text)
+SPACE = r"\s\ufeff"
+ID = re.compile(rf"[{SPACE}]*[^{SPACE}]*[{SPACE}]?")
+REFERENCE = re.compile(r"&#(38|43|60|9601);")
+# In these styles a space parts morphs, unless a word's opening follows it.
+INNER_SPACES = {
+    "sentencepiece": re.compile(rf"(?<=[^{SPACE}]) (?=[^{SPACE}▁])"),
+    "<w>": re.compile(
+        rf" <w>(?=[{SPACE}]*?$)|(?<=[^{SPACE}])(?<!<w>) (?![{SPACE}]|<w>|$)", re.MULTILINE
+    ),
+}
+LINES_PER_FILE = (
+    1 << 40
+)  # so that each line of each file has a number, and a random state, of its own
 
 
-def segment_blocks(
-    model: Model, blocks: Iterable[bytes], output: Callable[[bytes], object], threads: int
+@dataclass(frozen=True, kw_only=True)
+class StyleSettings(Settings):
+    style: str = setting(
+        "@@", str, "how morphs are marked", choices=(*STYLES, JSON_LINES), aliases=ALIASES
+    )
+    utterance_ids: bool = setting(False, bool, "pass the first token of each line through")
+
+    def breaks(self) -> bytes:
+        """Where the text may be cut into blocks."""
+        return b"\n " if self == type(self)() else b"\n"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SegmentSettings(StyleSettings):
+    tags: bool = setting(False, bool, "write talo/STM, if the model labels its morphs")
+    sample: float | None = setting(
+        None, float, "draw cuts by their probability to this power; try 0.2", above=0, below=1e6
+    )
+    seed: int = setting(0, int, "the seed of the draws")
+    nbest: int | None = setting(None, int, "in jsonl, add each word's N best cuts", above=0)
+    probabilities: bool = setting(False, bool, "in jsonl, add the probability of each cut")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (self.nbest or self.probabilities) and self.style != JSON_LINES:
+            raise MorfcoreError("nbest and probabilities need the style jsonl")
+        if self.seed and not self.sample:
+            raise MorfcoreError("seed applies only together with sample")
+
+    def segmenter(self, model: Model) -> Segmenter:
+        if self.tags and not model.segmenter.labels:
+            raise model.lacks("label its morphs")
+        return model.sampler(self.sample, self.seed) if self.sample else model.segmenter
+
+
+def renderer(model: Model, settings: SegmentSettings) -> Callable[[Block], bytes]:
+    """A function that segments blocks of text, for one thread."""
+    segmenter, extras = settings.segmenter(model), (settings.utterance_ids, settings.tags)
+    if settings.style == JSON_LINES:
+        render = JsonLines(segmenter, *extras).render
+    else:
+        render = MarkedText(segmenter, STYLES[settings.style], *extras).render
+    if not (settings.nbest or settings.probabilities):
+        return lambda block: render(*block)
+
+    def extend(line: bytes) -> bytes:
+        row = json.loads(line)
+        words = re.findall(f"[^{SPACE}]+", row["text"])[settings.utterance_ids :]
+        more: dict[str, object] = {}
+        if settings.nbest:
+            more["nbest"] = [model.nbest(word, settings.nbest) for word in words]
+        if settings.probabilities:
+            more["probabilities"] = list(map(model.boundary_probabilities, words))
+        return line[:-1] + b"," + json.dumps(more, ensure_ascii=False).encode()[1:]
+
+    return lambda block: b"\n".join(line and extend(line) for line in render(*block).split(b"\n"))
+
+
+def join_block(block: Block, settings: StyleSettings, name: str) -> bytes:
+    """The inverse of `renderer`."""
+    if settings.style == "@@" and not settings.utterance_ids:
+        return block.text.replace(b"@@ ", b"")
+    text = block.text.decode("utf-8", "surrogatepass")
+    if settings.style == JSON_LINES:
+        lines = enumerate(text.split("\n"), block.line)
+        text = "\n".join(_text_of(line, name, number) for number, line in lines)
+    elif settings.utterance_ids:
+        ends = ((line, ID.match(line).end()) for line in text.split("\n"))  # type: ignore[union-attr]
+        text = "\n".join(line[:end] + _unmark(line[end:], settings.style) for line, end in ends)
+    else:
+        text = _unmark(text, settings.style)
+    return text.encode("utf-8", "surrogatepass")
+
+
+def _unmark(text: str, name: str) -> str:
+    style = STYLES[name]
+    if style.opening:
+        text = INNER_SPACES[name].sub("", text).replace(style.opening, "")
+    else:
+        text = text.replace(style.glue, "")
+    return REFERENCE.sub(lambda found: chr(int(found[1])), text) if style.marker else text
+
+
+def _text_of(line: str, name: str, number: int) -> str:
+    try:
+        return json.loads(line.lstrip("\ufeff"))["text"] + "" if line.strip() else ""
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise line_error(name, number, 'expected a JSON object with a "text"') from None
+
+
+def read_text(path: Path, encoding: str, breaks: bytes) -> Iterator[Block]:
+    if sources.is_wordfreq(path):
+        return sources.string_blocks(
+            word for _, words in sources.wordfreq_buckets(path) for word in words
+        )
+    return sources.file_blocks(path, encoding, "strict", breaks)
+
+
+@dataclass(frozen=True)
+class SegmentJob:
+    model: Model
+    settings: SegmentSettings
+    encoding: str
+
+    def run(self, paths: Sequence[Path], output: Output, threads: int, first: int = 0) -> None:
+        """`first` is the number of the first file among all."""
+        workers = [renderer(self.model, self.settings) for _ in range(threads)]
+        results = Concatenation(output)
+        for number, path in enumerate(paths, first):
+            blocks = read_text(path, self.encoding, self.settings.breaks())
+            results.next_file()
+            stream(
+                (Block(text, line + number * LINES_PER_FILE) for text, line in blocks),
+                workers,
+                results.write,
+            )
+
+    def run_on_cluster(self, paths: Sequence[Path], output: Output, scheduler: str) -> None:
+        from morfcore.cluster import map_files
+
+        self.settings.segmenter(self.model)  # a refusal needs no cluster
+        results = Concatenation(output)
+        for result in map_files(scheduler, _segment_file, self, paths):
+            results.next_file()
+            results.write(result)
+
+
+def _segment_file(job: SegmentJob, path: Path, number: int) -> bytes:
+    parts: list[bytes] = []
+    job.run([path], parts.append, 1, number)
+    return b"".join(parts)
+
+
+def join_files(
+    settings: StyleSettings, paths: Sequence[Path], encoding: str, output: Output
 ) -> None:
-    stream(blocks, [TextRenderer(model.segmenter).render for _ in range(threads)], output)
+    results = Concatenation(output)
+    for path in paths:
+        results.next_file()
+        for block in read_text(path, encoding, settings.breaks()):
+            results.write(join_block(block, settings, display_name(path)))
+
+
+class Concatenation:
+    """Writes the results of several files so that two never share a line."""
+
+    def __init__(self, output: Output) -> None:
+        self.output, self.line_is_open = output, False
+
+    def write(self, text: bytes) -> None:
+        if text:
+            self.output(text)
+            self.line_is_open = not text.endswith(b"\n")
+
+    def next_file(self) -> None:
+        if self.line_is_open:
+            self.write(b"\n")

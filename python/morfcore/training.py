@@ -1,38 +1,50 @@
 """From a source of words and options to a trained model: the path of the API and the command."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from morfcore._counter import WordCounts
-from morfcore._folding import Folding
 from morfcore.errors import MorfcoreError
 from morfcore.files import Path, check_writable, write_atomically
-from morfcore.methods import DEFAULT_METHOD, find_method
-from morfcore.methods.job import Job
+from morfcore.methods import DEFAULT_METHOD, Method, find_method
+from morfcore.methods.job import Job, Trained
 from morfcore.models import morfessor_text
 from morfcore.models.model import Model
 from morfcore.observer import Observer
 from morfcore.parallel import thread_count
-from morfcore.settings import refuse_others
+from morfcore.settings import Settings, refuse_others, setting
 from morfcore.words.analyses import Gold, read_gold
 from morfcore.words.reader import Reader, ReadSettings, Source
 
 
+@dataclass(frozen=True, kw_only=True)
+class TrainSettings(Settings):
+    """What applies to every method."""
+
+    vocab_size: int | None = setting(
+        None,
+        int,
+        "end with exactly this many morphs, every letter among them",
+        above=0,
+        below=2**28,
+    )
+    annotations: Path | Gold | None = setting(
+        None, object, "words with their right morphs, to learn from"
+    )
+    segmentation: Path | None = setting(
+        None, object, "also write the training words as 'count m1 + m2'"
+    )
+
+
 def train(
-    source: Source,
-    method: str = DEFAULT_METHOD,
-    *,
-    threads: int | None = None,
-    annotations: Path | Gold | None = None,
-    segmentation: Path | None = None,
-    **settings: Any,
+    source: Source, method: str = DEFAULT_METHOD, *, threads: int | None = None, **settings: Any
 ) -> Model:
     """Learn morphs from a file, a list of files, a mapping of counts, or words or lines of text.
 
-    `settings` are the options of `morfcore train`, with underscores for hyphens. `segmentation`
-    names a file for the training words as `count m1 + m2`.
+    `settings` are the options of `morfcore train`, with underscores for hyphens.
     """
-    return train_model(source, method, settings, threads, annotations, segmentation, Observer())
+    return train_model(source, method, settings, threads, Observer())
 
 
 def count(source: Source, *, threads: int | None = None, **settings: Any) -> dict[str, int]:
@@ -45,37 +57,77 @@ def count(source: Source, *, threads: int | None = None, **settings: Any) -> dic
 def read_words(
     source: Source, options: Mapping[str, Any], threads: int, observer: Observer
 ) -> WordCounts:
-    reader = Reader(ReadSettings.pick(options), threads, observer.note)
-    reader.add(source)
-    return reader.finish(Folding())
+    return Reader(ReadSettings.pick(options), threads, observer.note).read(source)
 
 
 def train_model(
-    source: Source,
-    method: str,
-    options: Mapping[str, Any],
-    threads: int | None,
-    annotations: Path | Gold | None,
-    segmentation: Path | None,
-    observer: Observer,
+    source: Source, name: str, options: Mapping[str, Any], threads: int | None, observer: Observer
 ) -> Model:
-    chosen, threads = find_method(method), thread_count(threads)
-    refuse_others(options, f"the method {method}", ReadSettings, chosen.SETTINGS)
-    settings = chosen.SETTINGS.pick(options)
-    if segmentation:
-        check_writable(segmentation)
-    if ("required" if annotations is None else "refused") == chosen.ANNOTATIONS:
-        raise MorfcoreError(
-            f"the method {method} {'needs' if annotations is None else 'takes no'} annotations"
-        )
-    job = Job(Folding(), threads, observer.progress)
-    if annotations is not None:
-        job = job._replace(
-            annotations=read_gold(annotations, ReadSettings.pick(options).encoding, job.folding)
-        )
-    words = read_words(source, options, threads, observer)
-    model, analyses = chosen.train(words, settings, job)
-    if segmentation:
-        with write_atomically(segmentation) as file:
+    method, threads = find_method(name), thread_count(threads)
+    refuse_others(options, f"the method {name}", method.SETTINGS, TrainSettings, ReadSettings)
+    own, common, reading = (
+        method.SETTINGS.pick(options),
+        TrainSettings.pick(options),
+        ReadSettings.pick(options),
+    )
+    if ("required" if common.annotations is None else "refused") == method.ANNOTATIONS:
+        need = "needs" if common.annotations is None else "takes no"
+        raise MorfcoreError(f"the method {name} {need} annotations")
+    if common.segmentation:
+        check_writable(common.segmentation)
+    job = Job(
+        reading.folding(), threads, observer.progress, None, reading.encoding, common.vocab_size
+    )
+    if common.annotations is not None:
+        job = job._replace(annotations=read_gold(common.annotations, job.encoding, job.folding))
+    reader = Reader(reading, threads, observer.note)
+    words = reader.read(source)
+    if reading.letter_separator:
+        model, analyses = _train_separated(method, words, own, job, reading.letter_separator)
+    else:
+        model, analyses = _train(method, words, own, job._replace(alphabet=reader.rare_letters))
+    general: dict[str, Any] = {
+        "vocab_size": common.vocab_size,
+        "annotations": len(job.annotations or ()) or None,
+    }
+    general |= {"min_count": reading.min_count, "letter_separator": reading.letter_separator}
+    model.details["settings"] = {**model.details.get("settings", {}), **general}
+    if common.segmentation:
+        with write_atomically(common.segmentation) as file:
             morfessor_text.write(words, analyses(), file.write, threads)
     return model
+
+
+def _train(method: Method, words: WordCounts, settings: Settings, job: Job) -> Trained:
+    trained = method.train(words, settings, job)
+    if not job.vocab_size:
+        return trained
+    from morfcore.methods.pruning import fit_vocabulary
+
+    return fit_vocabulary(trained, words, settings, job, job.vocab_size)
+
+
+def _train_separated(
+    method: Method, words: WordCounts, settings: Settings, job: Job, separator: str
+) -> Trained:
+    from morfcore.methods.weighing import weigh
+    from morfcore.models.separated import SeparatedModel
+    from morfcore.words.alphabet import Alphabet
+
+    for name in ("forbid_cuts", "tune_on", "start_from"):
+        if getattr(settings, name, None) is not None:
+            raise MorfcoreError(f"{name} does not apply together with letter_separator")
+    alphabet = Alphabet()
+
+    def encode(text: str) -> str:
+        return alphabet.encode(text.split(separator))
+
+    encoded = WordCounts((encode(word), count) for word, count in words.items())
+    weigh(words, getattr(settings, "counts", "types"))  # for the segmentation file
+    annotations = job.annotations and {
+        encode(word): [tuple(filter(None, map(encode, one))) for one in analyses]
+        for word, analyses in job.annotations.items()
+    }
+    inner, analyses = _train(method, encoded, settings, job._replace(annotations=annotations))
+    model = SeparatedModel(inner, alphabet, separator, inner.details)
+    return Trained(model, lambda: model.around(analyses()))

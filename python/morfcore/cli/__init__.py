@@ -9,6 +9,7 @@ from morfcore.cli import commands
 from morfcore.cli.console import say
 from morfcore.errors import MorfcoreError
 
+MORFESSOR_2 = ("morfessor", "morfessor-train", "morfessor-segment", "morfessor-evaluate")
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports these signals
 
 
@@ -41,5 +42,9 @@ def _run(arguments: Sequence[str]) -> None:
         from morfcore.cli import morfessor1
 
         morfessor1.run(arguments)
+    elif first in MORFESSOR_2:
+        from morfcore.cli import morfessor2
+
+        morfessor2.run(first, arguments[1:])
     else:
         commands.run(arguments)

@@ -12,6 +12,7 @@ from morfcore.cli.options import Parser
 from morfcore.errors import MorfcoreError
 from morfcore.files import STANDARD_STREAM, display_name, text_output
 from morfcore.methods import baseline
+from morfcore.methods.baseline.search import Schedule
 from morfcore.methods.job import Job
 from morfcore.models import morfessor_text
 from morfcore.models.loading import open_model
@@ -22,7 +23,7 @@ from morfcore.words.layout import Table
 from morfcore.words.reader import Reader, ReadSettings
 
 FLUSH, PROGRESS, WORDS, SPLITS, LENGTHS = 1, 2, 4, 8, 16
-GAMMA, HAPAX, FINISH = (7.0, 1.0), 0.5, baseline.SCHEDULES["plain"].finish
+GAMMA, HAPAX, FINISH = (7.0, 1.0), 0.5, Schedule().finish
 # Bytes that are not UTF-8 are letters of their own, and come out as they went in.
 RAW = "surrogateescape"
 AS_GIVEN = Folding(compose=False)
@@ -139,13 +140,12 @@ def train(
         if trace & WORDS and depth == 0:
             comment(f"{text}: {' + '.join(leaves(trees, node))}")
 
-    job, trees = Job(AS_GIVEN), baseline.plant(words, settings)
-    history = []
-    for bits in baseline.search(trees, settings, job, watch if trace & (WORDS | SPLITS) else None):
-        history.append(bits)
+    search = baseline.prepare(words, settings, Job(AS_GIVEN))
+    search.watch = watch if trace & (WORDS | SPLITS) else None
+    for epoch, bits in enumerate(search.run(), 1):
         if trace & PROGRESS:
-            comment(f"Epoch {len(history)}: {len(words)} words processed, {bits:.5f} bits")
-    model, analyses = baseline.harvest(trees, settings, job, history)
+            comment(f"Epoch {epoch}: {len(words)} words processed, {bits:.5f} bits")
+    model, analyses = baseline.harvest(search, settings, "baseline")
     return model, analyses()
 
 

@@ -11,6 +11,7 @@ from morfcore.files import STANDARD_STREAM
 from morfcore.settings import Settings
 from morfcore.words.reader import ReadSettings
 
+METAVARS = {int: "N", float: "X", object: "FILE"}
 WORD_FILES = "word lists, running text, or wordfreq:LANGUAGE; .gz, .bz2 and .xz too"
 
 
@@ -52,9 +53,9 @@ def add_settings(
         rule, default = declared[name].metadata["rule"], declared[name].default
         how: dict[str, Any] = {"action": "store_true"}
         if rule.kind is not bool:
-            metavar = "|".join(rule.choices) or {int: "N", float: "X"}.get(rule.kind, "NAME")
-            how = {"type": rule.kind, "choices": rule.choices or None, "metavar": metavar}
-        shown = "" if default is None or rule.kind is bool else f" (default: {default})"
+            metavar = "|".join(rule.choices) or METAVARS.get(rule.kind, "TEXT")
+            how = {"type": str if rule.kind is object else rule.kind, "metavar": metavar}
+        shown = "" if default in (None, "") or rule.kind is bool else f" (default: {default})"
         flag = "--" + name.replace("_", "-")
         parser.add_argument(flag, default=argparse.SUPPRESS, help=rule.help + shown, **how)
 
@@ -64,8 +65,8 @@ def given(arguments: argparse.Namespace, groups: Iterable[type[Settings]]) -> di
     return {name: value for name, value in vars(arguments).items() if name in names}
 
 
-def refuse_overwriting(inputs: Iterable[str], *outputs: str | None) -> None:
-    taken = {os.path.realpath(path) for path in inputs if path != STANDARD_STREAM}
+def refuse_overwriting(inputs: Iterable[str | None], *outputs: str | None) -> None:
+    taken = {os.path.realpath(path) for path in inputs if path and path != STANDARD_STREAM}
     for path in filter(None, outputs):
         target = path if path == STANDARD_STREAM else os.path.realpath(path)
         if target in taken and target != os.devnull:
@@ -73,7 +74,7 @@ def refuse_overwriting(inputs: Iterable[str], *outputs: str | None) -> None:
         taken.add(target)
 
 
-def add_files(parser: argparse.ArgumentParser, help: str) -> None:
+def add_files(parser: argparse.ArgumentParser, help: str, threads: bool = True) -> None:
     parser.add_argument(
         "files",
         nargs="*",
@@ -81,7 +82,10 @@ def add_files(parser: argparse.ArgumentParser, help: str) -> None:
         metavar="FILE",
         help=f"{help} (default: standard input)",
     )
-    parser.add_argument("--threads", type=int, metavar="N", help="default: the cores, at most 8")
+    if threads:
+        parser.add_argument(
+            "--threads", type=int, metavar="N", help="default: the cores, at most 8"
+        )
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:

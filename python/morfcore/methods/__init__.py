@@ -15,6 +15,8 @@ from morfcore.settings import Settings
 DEFAULT_METHOD = "baseline"
 METHODS = {
     "baseline": "morfcore.methods.baseline",
+    "online-mdl": "morfcore.methods.online_mdl",
+    "emprune": "morfcore.methods.emprune",
 }
 
 

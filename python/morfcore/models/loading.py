@@ -12,9 +12,11 @@ from morfcore.models.model import Model
 
 KINDS = {
     "unigram": "morfcore.models.unigram:UnigramModel",
+    "morfessor2": "morfcore.models.morfessor2:Morfessor2Model",
+    "separated": "morfcore.models.separated:SeparatedModel",
 }
+PICKLE = b"\x80"
 FOREIGN = {
-    b"\x80": "a Python pickle; have Morfessor write its text model (-S) instead",
     b"\x1f\x8b": "compressed; its name must end in .gz",
     b"PK\x03\x04": "a zip archive, not a model file",
     b"{": "JSON, not a model file that morfcore reads",
@@ -23,7 +25,7 @@ FOREIGN = {
 
 
 def load(path: Path, encoding: str = "utf-8") -> Model:
-    """Open a morfcore model, or a text model of Morfessor's in the given encoding."""
+    """Open a morfcore model, or one of Morfessor's; `encoding` is that of a text model."""
     opened = open_model(path, encoding)
     if isinstance(opened, Model):
         return opened
@@ -36,6 +38,13 @@ def open_model(path: Path, encoding: str, errors: str = "strict") -> Model | Ite
     first = next(chunks, b"")
     if first and container.SIGNATURE.startswith(first[:5]):
         return from_bytes(b"".join([first, *chunks]), name)
+    if first.startswith(PICKLE):
+        from morfcore.models import morfessor_pickle
+
+        found = morfessor_pickle.read(b"".join([first, *chunks]), name)
+        if not isinstance(found, Model):
+            raise MorfcoreError(f"{name}: this pickle holds no Morfessor model")
+        return found
     for signature, kind in FOREIGN.items():
         if first.startswith(signature):
             raise MorfcoreError(f"{name}: this is {kind}")
@@ -55,6 +64,13 @@ def from_bytes(data: bytes, name: str = "the model") -> Model:
         model.info()
     except MorfcoreError as fault:
         raise MorfcoreError(f"{name}: {fault}") from None
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as fault:
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+    ) as fault:
         raise MorfcoreError(f"{name}: the model file is malformed: {fault}") from None
     return model

@@ -2,7 +2,7 @@
 
 import gc
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from itertools import islice
 from typing import Any, ClassVar, Self
@@ -21,10 +21,11 @@ class Model(ABC):
     """Cuts words into morphs. Get one from `morfcore.train` or `morfcore.load`."""
 
     kind: ClassVar[str]  # names the subclass in a model file
+    letter_separator = ""
 
     def __init__(self, folding: Folding, details: Mapping[str, Any]) -> None:
         self.folding = folding
-        self._details = dict(details)
+        self.details = dict(details)
 
     @property
     @abstractmethod
@@ -85,16 +86,43 @@ class Model(ABC):
         """The probability of a cut after each letter but the last."""
         raise self.lacks("give probabilities")
 
+    def nbest(self, word: str, n: int = 10) -> list[tuple[list[str], float]]:
+        """The most probable cuts of a word, each with its log probability."""
+        raise self.lacks("rank cuts")
+
+    def log_probability(self, word: str) -> float:
+        """Of a word, over all its cuts into known morphs."""
+        raise self.lacks("score words")
+
+    def sample(self, word: str, n: int = 1, alpha: float = 1.0, seed: int = 0) -> list[list[str]]:
+        """Cuts drawn in proportion to their probability to the power `alpha`."""
+        return self.sampler(alpha, seed).segment_batch([word] * n)
+
+    def sampler(self, alpha: float, seed: int) -> Segmenter:
+        raise self.lacks("sample cuts")
+
+    def with_smoothing(self, smoothing: float) -> "Model":
+        """A model that also proposes new morphs, as Morfessor 2.0 does."""
+        raise self.lacks("be smoothed")
+
+    def with_threshold(self, threshold: float) -> "Model":
+        """A model that cuts where the probability of a boundary passes `threshold`."""
+        raise self.lacks("take a threshold")
+
+    def training_words(self) -> Iterable[tuple[int, Sequence[str]]]:
+        """Counts and cuts that add up to the lexicon: its own morphs, unless words are kept."""
+        return ((max(1, round(count)), [morph]) for morph, count in self.lexicon().items())
+
     def lacks(self, ability: str) -> MorfcoreError:
-        return MorfcoreError(f"a model of the method {self._details['method']} cannot {ability}")
+        return MorfcoreError(f"a model of the method {self.details['method']} cannot {ability}")
 
     def info(self) -> dict[str, Any]:
         """The method, the lexicon's size, the settings and the course of training."""
-        summary = {"method": self._details["method"], "morphs": len(self), "text": self._text()}
-        return summary | deepcopy(self._details)
+        summary = {"method": self.details["method"], "morphs": len(self), "text": self._text()}
+        return summary | deepcopy(self.details)
 
     def to_bytes(self) -> bytes:
-        header = {"kind": self.kind, "text": self._text(), "details": self._details}
+        header = {"kind": self.kind, "text": self._text(), "details": self.details}
         return container.pack(header, self.sections())
 
     def save(self, path: Path) -> None:
@@ -107,7 +135,7 @@ class Model(ABC):
         return from_bytes, (self.to_bytes(),)
 
     def __repr__(self) -> str:
-        return f"<morfcore model: {self._details['method']}, {len(self):,} morphs>"
+        return f"<morfcore model: {self.details['method']}, {len(self):,} morphs>"
 
     def _text(self) -> dict[str, bool]:
         return {"compose": self.folding.compose, "lowercase": self.folding.lowercase}

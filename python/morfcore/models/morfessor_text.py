@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable
 
 from morfcore._counter import WordCounts
 from morfcore._folding import Folding
-from morfcore._render import render_list
+from morfcore._render import MarkedText
 from morfcore._rows import RowError, count_morphs
 from morfcore._segmenter import Segmenter
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.files import Block
+from morfcore.models.styles import MORFESSOR
 from morfcore.models.unigram import UnigramModel
 from morfcore.parallel import stream
 from morfcore.words.analyses import TAG
@@ -42,7 +43,8 @@ def write(
 ) -> None:
     """Write the words in their order; with no segmenter, as a plain list of counts."""
 
-    def render(start: int) -> bytes:
-        return render_list(words, segmenter, start, start + WORDS_PER_BLOCK)
+    def worker() -> Callable[[int], bytes]:
+        lines = MarkedText(segmenter, MORFESSOR, tags=bool(segmenter and segmenter.labels))
+        return lambda start: lines.render_list(words, start, start + WORDS_PER_BLOCK)
 
-    stream(range(0, len(words), WORDS_PER_BLOCK), [render] * threads, output)
+    stream(range(0, len(words), WORDS_PER_BLOCK), [worker() for _ in range(threads)], output)

@@ -1,35 +1,73 @@
 """A lexicon of morphs with counts, which cuts a word into its most probable sequence of them."""
 
+import math
+import re
 from array import array
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from morfcore._counter import WordCounts
 from morfcore._folding import Folding
-from morfcore._lattice import Lattice
+from morfcore._lattice import Lattice, Sampler
+from morfcore._rules import CutRules
 from morfcore._strings import Strings
+from morfcore.errors import MorfcoreError
 from morfcore.models.container import little_endian
 from morfcore.models.model import Model
+
+
+class Decoding(NamedTuple):
+    """What a word's lattice depends on, beside the morphs."""
+
+    force_cuts: str = ""
+    forbid_cuts: str | None = None
+    keep_marks: bool = False
+    as_morfessor2: bool = False  # only that program's lattice uses the fields below
+    smoothing: float = 0.0
+    longest: int = 30  # letters in a morph
+    words: int = 0  # tokens in training
+    weight: float = 1.0  # of the corpus
+
+    def rules(self) -> CutRules | None:
+        try:
+            return CutRules(*self[:3]) if any(self[:3]) else None
+        except re.error as fault:
+            raise ValueError(fault) from None
+
+    def lattice(
+        self, morphs: Strings, counts: "array[int]", folding: Folding | None, rules: CutRules | None
+    ) -> Lattice:
+        if not self.as_morfessor2:
+            return Lattice(morphs, array("d", counts), folding, rules)
+        from morfcore._smoothing import SmoothedLattice
+
+        sizes = (self.words, self.weight, self.smoothing, self.longest)
+        return SmoothedLattice(morphs, array("d", counts), folding, rules, *sizes)
 
 
 class UnigramModel(Model):
     kind = "unigram"
 
     def __init__(
-        self,
-        morphs: Strings,
-        counts: "array[int]",
-        folding: Folding,
-        details: Mapping[str, Any],
+        self, morphs: Strings, counts: "array[int]", folding: Folding, details: Mapping[str, Any]
     ) -> None:
         """`morphs` are in code point order."""
         super().__init__(folding, details)
         self._morphs, self._counts = morphs, counts
+        self.decoding = Decoding(**details.get("decoding", {}))
 
     @classmethod
-    def from_counts(cls, morphs: WordCounts, folding: Folding, details: Mapping[str, Any]) -> Self:
+    def from_counts(
+        cls,
+        morphs: WordCounts,
+        folding: Folding,
+        details: Mapping[str, Any],
+        decoding: Decoding | None = None,
+    ) -> Self:
         ordered = morphs.sorted(by_count=False)
+        if decoding and any(decoding[:4]):
+            details = {**details, "decoding": decoding._asdict()}
         return cls(ordered, ordered.count_array(), folding, details)
 
     @classmethod
@@ -51,10 +89,45 @@ class UnigramModel(Model):
 
     @cached_property
     def segmenter(self) -> Lattice:
-        return Lattice(self._morphs, array("d", self._counts), self.folding)
+        return self.decoding.lattice(
+            self._morphs, self._counts, self.folding, self.decoding.rules()
+        )
 
     def lexicon(self) -> dict[str, int]:
         return dict(zip(self._morphs, self._counts, strict=True))
 
     def __len__(self) -> int:
         return len(self._morphs)
+
+    def nbest(self, word: str, n: int = 10) -> list[tuple[list[str], float]]:
+        try:
+            return [(morphs, -cost) for morphs, cost in self.segmenter.nbest(word, n)]
+        except ValueError as fault:
+            raise MorfcoreError(str(fault)) from None
+
+    def log_probability(self, word: str) -> float:
+        return -self.segmenter.total_cost(word)
+
+    def boundary_probabilities(self, word: str) -> list[float]:
+        return self.segmenter.boundary_probabilities(word)
+
+    def sampler(self, alpha: float, seed: int) -> Sampler:
+        if not 0 < alpha < 1e6:
+            raise MorfcoreError(f"the sampling alpha must be above 0, not {alpha}")
+        return Sampler(self.segmenter, alpha, seed * 0x2545F4914F6CDD1D % 2**64)
+
+    def with_smoothing(self, smoothing: float) -> "UnigramModel":
+        if not (math.isfinite(smoothing) and 0 <= smoothing < 1e6):
+            raise MorfcoreError(f"smoothing must be from 0 to a million, not {smoothing}")
+        training = self.details.get("training", {})
+        decoding = self.decoding._replace(as_morfessor2=True, smoothing=float(smoothing))
+        if not self.decoding.as_morfessor2:
+            decoding = decoding._replace(
+                words=training.get("word_tokens", 0), weight=training.get("alpha", 1.0)
+            )
+        return UnigramModel(
+            self._morphs,
+            self._counts,
+            self.folding,
+            self.details | {"decoding": decoding._asdict()},
+        )

@@ -26,6 +26,7 @@ COUNTED = re.compile(r"\s*\d+[ \t]+(\S+(?: \+ \S+)*)\s*")
 TAG = re.compile(r"(?:\*\d)?/(?:PRE|STM|SUF|ZZZ|NON)(?=\s|,|$)")
 # Morpho Challenge: `surface:LABEL`, with a backslash before a colon of the word's own.
 LABEL = re.compile(r"(?<![\\\s]):\S*?(?=,?(?:\s|$))")
+LETTER_SEPARATORS = "_|.·/"  # an analysis may leave one out at a cut
 EMPTY_MORPH = "~"
 MOST_HEADER_LINES = 5
 
@@ -75,6 +76,10 @@ def _spell(word: str, morphs: list[str]) -> list[Analysis] | None:
         if at + len(morph) == len(word) + 1:
             morph = morph.removesuffix(",")
         own = word[at : at + len(morph)]
+        if current and own.lower() != morph.lower() and word[at] in LETTER_SEPARATORS:
+            current[-1], at = current[-1] + word[at], at + 1
+            morph = morph.removesuffix(",") if at + len(morph) > len(word) else morph
+            own = word[at : at + len(morph)]
         if own.lower() != morph.lower():
             return None
         if morph:

@@ -21,8 +21,8 @@ BAD_COUNT = re.compile(r"\d|#|(nan|n/?a|null|none|inf(inity)?)$", re.IGNORECASE)
 RULE = re.compile(r"[-=+|:\s]+")
 COMMENT = re.compile(r'"?#(?:\s|#|$)|sep=.$')
 NUMBERED_TEXT = (
-    "holds numbers beside phrases; pass --format list if they are counts, or --format text to"
-    " read the numbers as text too"
+    "holds numbers beside phrases; pass --utterance-ids if they number the lines, --format list if"
+    " they are counts, or --format text to read them as text"
 )
 SENTENCE_MARKS = re.compile(r"[,;!?。，、！？；។။།]")
 
@@ -66,7 +66,7 @@ def detect(lines: Sequence[tuple[int, str]], name: str, surely_list: bool) -> Ta
     if not lines:
         return Table()
     if not surely_list:
-        _refuse_analyses(lines, name)
+        refuse_analyses(lines, name)
     for separator in SEPARATORS:
         if any(separator in line for _, line in lines) or separator == " ":
             table = _with_columns(_rows(lines, separator), separator, name, surely_list)
@@ -231,8 +231,8 @@ def _one_column(lines: Sequence[tuple[int, str]], surely_list: bool) -> Table | 
     return Table(separator, 1, 0, None, True, quotes, rows[start].number if rows else 1, heading)
 
 
-def _refuse_analyses(lines: Sequence[tuple[int, str]], name: str) -> None:
-    sample = [line for _, line in lines]
+def refuse_analyses(lines: Sequence[tuple[int, str]], name: str) -> None:
+    sample = [line for _, line in lines if not COMMENT.match(line)]
     if any(" + " in line for line in sample) and all(map(COUNTED.fullmatch, sample)):
         kind = "a segmentation (count morph + morph), which loads as a model"
     elif _most([_is_annotation(line) for line in sample[:20]]):

@@ -1,8 +1,10 @@
 """The one reader of words."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from typing import TypeAlias, cast
 
@@ -35,6 +37,21 @@ class ReadSettings(Settings):
         "read the input as a word list or as running text",
         choices=("auto", "list", "text"),
     )
+    lowercase: bool = setting(False, bool, "fold case; a model then does so too when it segments")
+    min_count: int = setting(1, int, "leave out words that occur less often", above=0, below=2**63)
+    utterance_ids: bool = setting(False, bool, "the input is text, with an id first on each line")
+    letter_separator: str = setting("", str, "parts letters of several characters: _ in k_a_tt_i")
+    scheduler: str | None = setting(None, str, "the address of a Dask cluster to spread files over")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.utterance_ids and self.format == "list":
+            raise MorfcoreError("utterance_ids applies only to text")
+        if any(map(str.isspace, self.letter_separator)):
+            raise MorfcoreError("letter_separator cannot be white space, which parts words")
+
+    def folding(self) -> Folding:
+        return Folding(lowercase=self.lowercase)
 
 
 class Reader:
@@ -55,7 +72,21 @@ class Reader:
         )
         self.listed = WordCounts()
         self.in_text = [WordCounts() for _ in range(threads)]
-        self.names: list[str] = []
+        self.kinds: list[tuple[str, str]] = []  # of each source, by name
+        self.rare_letters = ""  # with `min_count`: all letters, those of dropped words too
+
+    def read(self, source: Source) -> WordCounts:
+        if self.settings.scheduler:
+            self._add_on_cluster(source, self.settings.scheduler)
+        else:
+            self.add(source)
+        words = self.finish(self.settings.folding())
+        if self.settings.min_count > 1:
+            self.rare_letters = "".join(words.letter_counts(sys.maxsize)[0])
+            words = words.frequent(self.settings.min_count)
+            if not len(words):
+                raise MorfcoreError(f"no word occurs {self.settings.min_count:,} times")
+        return words
 
     def add(self, source: Source) -> None:
         if isinstance(source, str | os.PathLike):
@@ -75,7 +106,8 @@ class Reader:
                 self.listed.add_entries(" ".join(words), count)
             self._note(name, "word frequencies")
         else:
-            blocks = sources.file_blocks(path, self.settings.encoding, self.errors, b"\n\r ")
+            breaks = b"\n\r" if self.settings.utterance_ids else b"\n\r "
+            blocks = sources.file_blocks(path, self.settings.encoding, self.errors, breaks)
             self._add_blocks(blocks, name, table)
 
     def add_counts(self, counts: Mapping[str, int]) -> None:
@@ -95,7 +127,7 @@ class Reader:
         from_text = any(map(len, self.in_text))
         del self.listed, self.in_text
         if not len(words):
-            raise MorfcoreError(f"{', '.join(self.names)}: holds no words")
+            raise MorfcoreError(f"{', '.join(name for name, _ in self.kinds)}: holds no words")
         while others:
             words.merge(others.pop())
         words.drop_index()
@@ -103,8 +135,20 @@ class Reader:
         words.drop_index()
         return words.sorted(by_count=True) if from_text else words
 
+    def _add_on_cluster(self, source: Source, scheduler: str) -> None:
+        from morfcore.cluster import map_files
+
+        paths = [source] if isinstance(source, str | os.PathLike) else _as_paths(source)
+        if not paths:
+            raise MorfcoreError("a scheduler applies only to files")
+        results = map_files(scheduler, _count_file, self.settings, paths)
+        for path, (listed, in_text, kind) in zip(paths, results, strict=True):
+            self.listed.merge(listed)
+            self.in_text[0].merge(in_text)
+            self._note(display_name(path), kind)
+
     def _note(self, name: str, kind: str) -> None:
-        self.names.append(name)
+        self.kinds.append((name, kind))
         self.announce(f"{name}: read as {kind}")
 
     def _add_blocks(self, blocks: Iterator[Block], name: str, table: Table | None = None) -> None:
@@ -113,7 +157,7 @@ class Reader:
         if any(b"\0" in block.text for block in head):
             fault = "holds NUL bytes, so it is binary, or needs --encoding utf-16-le or utf-16-be"
             raise MorfcoreError(f"{name}: {fault}")
-        if table is None and self.settings.format != "text":
+        if table is None and self.settings.format != "text" and not self.settings.utterance_ids:
             sample = list(islice(numbered_lines(head), SAMPLE_LINES))
             table = detect(sample, name, surely_list=self.settings.format == "list")
             if table and name == IN_MEMORY and table.count_column is None:
@@ -122,7 +166,9 @@ class Reader:
             self._add_rows(chain(head, blocks), name, table)
         else:
             texts = (block.text for block in chain(head, blocks))
-            stream(texts, [counter.add_text for counter in self.in_text])
+            ids, whole = self.settings.utterance_ids, bool(self.settings.letter_separator)
+            counters = [partial(c.add_text, has_ids=ids, whole_tokens=whole) for c in self.in_text]
+            stream(texts, counters)
         self._note(name, f"a {table.describe()}" if table else "running text")
 
     def _add_rows(self, blocks: Iterable[Block], name: str, table: Table) -> None:
@@ -141,6 +187,12 @@ class Reader:
 
         # One thread decompresses and decodes while another parses.
         stream(blocks, [lambda block: block] * min(self.threads, 2), add_block)
+
+
+def _count_file(settings: ReadSettings, path: Path, _: int) -> tuple[WordCounts, WordCounts, str]:
+    reader = Reader(settings, threads=1)
+    reader.add_file(path)
+    return reader.listed, reader.in_text[0], reader.kinds[0][1]
 
 
 def _first_blocks(blocks: Iterator[Block]) -> list[Block]:

@@ -10,9 +10,11 @@ from morfcore.version import __version__
 COMMANDS = {
     "train": "learn a model from word lists or text",
     "segment": "cut the words of a text into morphs",
+    "join": "put the text that segment cut together again",
     "count": "list words as 'count word', the most frequent first",
     "evaluate": "score morph boundaries against a gold standard",
     "info": "describe a model",
+    "export": "write a model for Hugging Face, SentencePiece, Morfessor or Kaldi",
 }
 
 
@@ -28,7 +30,9 @@ def run(arguments: Sequence[str]) -> None:
         "morfcore",
         [name],
         description="Learns how words split into morphs.",
-        epilog="`morfcore -data FILE ...` takes the flags of Morfessor 1.0; -help lists them.",
+        epilog="`morfcore -data FILE ...` takes the flags of Morfessor 1.0; -help lists them."
+        " `morfcore morfessor`, `morfessor-train`, `morfessor-segment` and `morfessor-evaluate`"
+        " take those of Morfessor 2.0.",
     )
     parser.add_argument("--version", action="version", version=f"morfcore {__version__}")
     listing = parser.add_subparsers(metavar="COMMAND", required=True, parser_class=ArgumentParser)

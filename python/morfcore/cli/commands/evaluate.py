@@ -12,6 +12,7 @@ from morfcore.cli.options import (
 )
 from morfcore.training import count
 from morfcore.words.analyses import read_gold
+from morfcore.words.boundaries import score
 from morfcore.words.reader import ReadSettings
 
 
@@ -30,7 +31,7 @@ def run(arguments: Namespace) -> None:
     gold = read_gold(arguments.gold, encoding)
     weights = count(arguments.tokens, encoding=encoding) if arguments.tokens else None
     results = [
-        (name, evaluation.score(gold, evaluation.predict(gold, name, encoding), weights))
+        (name, score(gold, evaluation.predict(gold, name, encoding), weights))
         for name in arguments.systems
     ]
     if arguments.json:

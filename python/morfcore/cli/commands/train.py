@@ -14,7 +14,7 @@ from morfcore.cli.options import (
 )
 from morfcore.files import check_writable
 from morfcore.methods import DEFAULT_METHOD, METHODS, find_method
-from morfcore.training import train_model
+from morfcore.training import TrainSettings, train_model
 from morfcore.words.reader import Files, ReadSettings
 
 
@@ -22,30 +22,20 @@ def declare(parser: Parser) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model to write")
     add_files(parser, WORD_FILES)
     method = parser.add_choice("--method", METHODS, DEFAULT_METHOD)
-    parser.add_argument(
-        "--segmentation", metavar="FILE", help="also write the training words as 'count m1 + m2'"
-    )
-    parser.add_argument(
-        "--annotations", metavar="FILE", help="words with their right morphs, to learn from"
-    )
-    add_settings(parser, [find_method(method).SETTINGS, ReadSettings])
+    add_settings(parser, [TrainSettings, find_method(method).SETTINGS, ReadSettings])
     add_quiet(parser)
 
 
 def run(arguments: Namespace) -> None:
-    refuse_overwriting(
-        [*arguments.files, arguments.annotations or "-"], arguments.output, arguments.segmentation
+    options = given(
+        arguments, [TrainSettings, find_method(arguments.method).SETTINGS, ReadSettings]
     )
+    inputs = [*arguments.files, options.get("annotations"), options.get("tune_on")]
+    refuse_overwriting(inputs, arguments.output, options.get("segmentation"))
     check_writable(arguments.output)
     with Console(arguments.quiet) as console:
         model = train_model(
-            Files(arguments.files),
-            arguments.method,
-            given(arguments, [find_method(arguments.method).SETTINGS, ReadSettings]),
-            arguments.threads,
-            arguments.annotations,
-            arguments.segmentation,
-            console,
+            Files(arguments.files), arguments.method, options, arguments.threads, console
         )
         model.save(arguments.output)
         training = model.info()["training"]

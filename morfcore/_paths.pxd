@@ -1,0 +1,40 @@
+"""A word's lattice, as a list of edges, and what can be computed from one."""
+
+from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdlib cimport realloc
+
+from morfcore._segmenter cimport Piece
+
+
+cdef struct Edge:
+    double cost  # after `normalize`, the probability of taking it from its start
+    uint32_t start, end
+    int32_t id
+
+
+cdef struct Edges:  # in rising order of start; every start can be reached, and reaches the end
+    Edge* items
+    Py_ssize_t size, capacity
+
+
+cdef inline int add_edge(
+    Edges* edges, double cost, uint32_t start, uint32_t end, int32_t id
+) except -1 nogil:
+    cdef void* moved
+    if edges.size == edges.capacity:
+        moved = realloc(edges.items, (2 * edges.size + 128) * sizeof(Edge))
+        if moved == NULL:
+            raise MemoryError
+        edges.items, edges.capacity = <Edge*>moved, 2 * edges.size + 128
+    edges.items[edges.size] = Edge(cost, start, end, id)
+    edges.size += 1
+    return 0
+
+
+# Each takes the word's size in bytes, and room for one more Piece than that.
+cdef Py_ssize_t best_path(const Edges* edges, Py_ssize_t size, Piece* pieces) noexcept nogil
+cdef Py_ssize_t trace_back(Piece* pieces, Py_ssize_t size) noexcept nogil
+cdef double normalize(Edges* edges, Py_ssize_t size, Piece* room, double power) noexcept nogil
+cdef void flow(Edges* edges, Py_ssize_t size, Piece* room) noexcept nogil
+cdef Py_ssize_t random_path(const Edges* edges, Piece* pieces, uint64_t* state) noexcept nogil
+cdef list best_paths(const Edges* edges, Py_ssize_t size, Py_ssize_t wanted)

@@ -1,0 +1,142 @@
+"""Best paths, sums over paths and random paths. No model is known here."""
+
+from libc.math cimport INFINITY, exp, log
+from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memmove
+
+from morfcore._memory cimport Buffer
+from morfcore._random cimport next_random
+from morfcore._segmenter cimport Piece
+
+cdef enum:
+    MOST_PARTIAL_PATHS = 1 << 26
+
+cdef struct Partial:  # a path from the start of the word
+    double cost
+    int32_t edge  # its last
+    int32_t rank  # of the rest, among the paths to that edge's start
+
+
+cdef Py_ssize_t best_path(const Edges* edges, Py_ssize_t size, Piece* pieces) noexcept nogil:
+    """The longest last piece wins a tie."""
+    cdef const Edge* edge
+    cdef Py_ssize_t i
+    for i in range(size + 1):
+        pieces[i].note = INFINITY if i else 0
+    for i in range(edges.size):
+        edge = &edges.items[i]
+        if pieces[edge.start].note + edge.cost < pieces[edge.end].note:
+            pieces[edge.end] = Piece(pieces[edge.start].note + edge.cost, edge.start, edge.id)
+    return trace_back(pieces, size)
+
+
+cdef Py_ssize_t trace_back(Piece* pieces, Py_ssize_t size) noexcept nogil:
+    """Gather the best path at the front, working from the back over cells already read.
+
+    pieces[i] is the last piece of the best path to byte i: it has the cost of that path as its
+    note, and its start in place of its end.
+    """
+    cdef Py_ssize_t count = 0, end = size
+    cdef Piece last
+    while end:
+        last = pieces[end]
+        pieces[size - count] = Piece(last.note, end, last.id)
+        count, end = count + 1, last.end
+    memmove(pieces, pieces + size - count + 1, count * sizeof(Piece))
+    return count
+
+
+cdef double normalize(Edges* edges, Py_ssize_t size, Piece* room, double power) noexcept nogil:
+    """The backward pass, with path probabilities raised to `power`. Returns the word's cost."""
+    cdef Edge* items = edges.items
+    cdef Py_ssize_t i, first = edges.size, stop
+    cdef double lowest, total
+    for i in range(size + 1):
+        room[i].note = INFINITY if i < size else 0  # the cost of all ways to the end
+    while first:
+        stop, lowest, total = first, INFINITY, 0
+        while first and items[first - 1].start == items[stop - 1].start:
+            first -= 1
+            items[first].cost = power * items[first].cost + room[items[first].end].note
+            lowest = min(lowest, items[first].cost)
+        for i in range(first, stop):
+            # Beyond this gap a share is lost in rounding, and exp is most of the work.
+            items[i].cost = exp(lowest - items[i].cost) if items[i].cost - lowest < 37 else 0
+            total += items[i].cost
+        if total:
+            room[items[first].start].note = lowest - log(total)
+            for i in range(first, stop):
+                items[i].cost /= total
+    return room[0].note
+
+
+cdef void flow(Edges* edges, Py_ssize_t size, Piece* room) noexcept nogil:
+    """After `normalize`: give each edge, and each place, the probability that a path uses it."""
+    cdef Py_ssize_t i
+    for i in range(size + 1):
+        room[i].note = i == 0
+    for i in range(edges.size):
+        edges.items[i].cost *= room[edges.items[i].start].note
+        room[edges.items[i].end].note += edges.items[i].cost
+
+
+cdef Py_ssize_t random_path(const Edges* edges, Piece* pieces, uint64_t* state) noexcept nogil:
+    """After `normalize`: draw a path."""
+    cdef const Edge* edge = edges.items
+    cdef const Edge* end = edge + edges.size
+    cdef const Edge* taken
+    cdef Py_ssize_t count = 0
+    cdef double draw
+    while edge < end:
+        draw, taken = (next_random(state) >> 11) * 2.0 ** -53, edge
+        while edge < end and edge.start == taken.start:
+            if draw >= 0 and edge.cost:
+                taken = edge
+            draw -= edge.cost
+            edge += 1
+        pieces[count] = Piece(0, taken.end, taken.id)
+        count += 1
+        while edge < end and edge.start < taken.end:
+            edge += 1
+    return count
+
+
+cdef list best_paths(const Edges* edges, Py_ssize_t size, Py_ssize_t wanted):
+    """The cheapest paths in order, each as its cost and the (end, id) of its pieces."""
+    if not 0 < wanted <= MOST_PARTIAL_PATHS // (size + 2):
+        raise ValueError(f"n must be from 1 to {MOST_PARTIAL_PATHS // (size + 2):,} for this word")
+    cdef Buffer memory = Buffer(), count_memory = Buffer()
+    cdef Partial* paths = <Partial*>memory.reserve((size + 2) * wanted * sizeof(Partial))
+    cdef Partial* merged = paths + (size + 1) * wanted
+    cdef int32_t* counts = <int32_t*>count_memory.reserve((size + 1) * sizeof(int32_t))
+    cdef const Partial* sources
+    cdef Partial* known
+    cdef Edge edge
+    cdef Py_ssize_t i, k, new
+    counts[0] = 1
+    for i in range(edges.size):
+        edge, new = edges.items[i], 0
+        sources, known = paths + edge.start * wanted, paths + edge.end * wanted
+        total = min(wanted, counts[edge.start] + counts[edge.end])
+        for k in range(total):
+            if k - new == counts[edge.end] or (
+                new < counts[edge.start] and sources[new].cost + edge.cost <= known[k - new].cost
+            ):
+                merged[k] = Partial(sources[new].cost + edge.cost, i, new)
+                new += 1
+            else:
+                merged[k] = known[k - new]
+        memcpy(known, merged, total * sizeof(Partial))
+        counts[edge.end] = total
+    found = []
+    cdef Partial path
+    cdef uint32_t at
+    for k in range(counts[size]):
+        at, path, pieces = size, paths[size * wanted + k], []
+        while at:
+            edge = edges.items[path.edge]
+            pieces.append((edge.end, edge.id))
+            at, path = edge.start, paths[edge.start * wanted + path.rank]
+        pieces.reverse()
+        found.append((paths[size * wanted + k].cost, pieces))
+    return found

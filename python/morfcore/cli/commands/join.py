@@ -1,0 +1,30 @@
+"""`morfcore join`."""
+
+from argparse import Namespace
+
+from morfcore import text
+from morfcore.cli.options import (
+    Parser,
+    add_files,
+    add_output,
+    add_settings,
+    encoding_of,
+    refuse_overwriting,
+)
+from morfcore.files import text_output
+from morfcore.text import StyleSettings
+from morfcore.words.reader import ReadSettings
+
+
+def declare(parser: Parser) -> None:
+    add_files(parser, "the output of segment", threads=False)
+    add_output(parser)
+    add_settings(parser, [StyleSettings])
+    add_settings(parser, [ReadSettings], only=["encoding"])
+
+
+def run(arguments: Namespace) -> None:
+    refuse_overwriting(arguments.files, arguments.output)
+    encoding = encoding_of(arguments)
+    with text_output(arguments.output, encoding) as write:
+        text.join_files(StyleSettings.pick(vars(arguments)), arguments.files, encoding, write)

@@ -1,0 +1,127 @@
+"""Morfessor Baseline (Creutz and Lagus 2005): sections 3 and 4 of the report."""
+
+from typing import TYPE_CHECKING
+
+from morfcore._counter import WordCounts
+from morfcore._search import RandomCuts
+from morfcore._trees import SplitTrees, TreeSegmenter
+from morfcore.errors import MorfcoreError
+from morfcore.methods.baseline import epochs
+from morfcore.methods.baseline.search import Search
+from morfcore.methods.baseline.settings import BaselineSettings as BaselineSettings
+from morfcore.methods.baseline.supervision import Supervision
+from morfcore.methods.job import Job, Trained
+from morfcore.methods.weighing import check_limits, empty_cost, weigh
+from morfcore.models.model import Model
+from morfcore.models.unigram import Decoding, UnigramModel
+from morfcore.settings import Settings
+from morfcore.words.analyses import read_gold
+
+if TYPE_CHECKING:
+    from morfcore.methods.baseline.tuning import Goal
+
+SETTINGS = BaselineSettings
+ANNOTATIONS = "optional"
+
+VOCABULARY_MARGIN = 1.04  # the search aims this far above a wanted size, and pruning does the rest
+
+
+def train(words: WordCounts, settings: BaselineSettings, job: Job) -> Trained:
+    search = prepare(words, settings, job)
+    if settings.search != "online":
+        list(search.run())
+    return harvest(search, settings, "baseline")
+
+
+def prepare(words: WordCounts, settings: BaselineSettings, job: Job) -> Search:
+    """Weigh the words, in place, and give them their first cuts."""
+    online = settings.search == "online"
+    if settings.annotation_weight and not job.annotations:
+        raise MorfcoreError("annotation_weight applies only together with annotations")
+    weigh(words, settings.counts)
+    if job.annotations:
+        words.merge(WordCounts((word, 1) for word in job.annotations if not words.get(word)))
+    decoding = Decoding(
+        settings.force_cuts,
+        settings.forbid_cuts,
+        settings.keep_marks,
+        settings.cost == "morfessor2" or bool(settings.smoothing),
+        settings.smoothing or 0.0,
+    )
+    if settings.start_from is None:
+        trees = SplitTrees(
+            words, empty_cost(settings, *check_limits(words)), decoding.rules(), online
+        )
+    else:
+        trees = _continued(words, settings, decoding, job)
+    search = Search(trees, job, settings.search, settings.alpha, settings.seed, settings.finish)
+    search.max_epochs, search.decoding, search.goal = (
+        settings.max_epochs,
+        decoding,
+        _goal(settings, job),
+    )
+    if job.annotations:
+        search.supervision = Supervision(job.annotations, settings.annotation_weight)
+    seed = settings.seed % 2**64
+    if settings.random_cuts:
+        job.follow(
+            "random cuts",
+            epochs.imposed(trees, RandomCuts(settings.random_cuts, seed, trees.rules)),
+        )
+    if online:
+        if search.goal or search.supervision or settings.max_epochs or settings.finish:
+            raise MorfcoreError("the online search is one pass, with no annotations or tuning")
+        trees.cost.set_weight(settings.alpha)
+        job.follow("reading", epochs.online(trees, seed))
+    return search
+
+
+def harvest(search: Search, settings: Settings, method: str) -> Trained:
+    trees = search.trees
+    training = {
+        "words": len(trees.words),
+        "word_tokens": trees.cost.words,
+        "alpha": search.alpha,
+        "bits": round(trees.cost.bits(), 1),
+        "epoch_bits": [round(bits, 1) for bits in search.history],
+    }
+    details = {"method": method, "settings": settings.record(), "training": training}
+    decoding = search.decoding._replace(words=trees.cost.words, weight=search.alpha)
+    model = UnigramModel.from_counts(trees.lexicon(), search.job.folding, details, decoding)
+    return Trained(model, lambda: TreeSegmenter(trees, model.segmenter))
+
+
+def _continued(
+    words: WordCounts, settings: BaselineSettings, decoding: Decoding, job: Job
+) -> SplitTrees:
+    """A model keeps no words, so its morphs, with their counts, stand in for them."""
+    from morfcore.models.loading import load
+
+    given = settings.start_from
+    earlier = given if isinstance(given, Model) else load(given, job.encoding)  # type: ignore[arg-type]
+    if earlier.folding.lowercase != job.folding.lowercase:
+        raise MorfcoreError("lowercase must be as it was for the model in start_from")
+    both = WordCounts((morph, round(count)) for morph, count in earlier.lexicon().items())
+    morphs, morph_tokens = len(both), both.total
+    word_tokens = earlier.info().get("training", {}).get("word_tokens", morph_tokens)
+    both.merge(words)
+    letters, tokens = check_limits(both)
+    tokens += word_tokens - morph_tokens
+    trees = SplitTrees(both, empty_cost(settings, letters, tokens), decoding.rules())
+    trees.cost.words = tokens
+    job.follow("earlier cuts", epochs.imposed(trees, earlier.segmenter, first=morphs))
+    return trees
+
+
+def _goal(settings: BaselineSettings, job: Job) -> "Goal | None":
+    if settings.tune_on is None and not (settings.morph_length or job.vocab_size):
+        return None
+    from morfcore.methods.baseline import tuning
+
+    if job.vocab_size and (settings.tune_on is not None or settings.morph_length):
+        raise MorfcoreError("vocab_size excludes tune_on and morph_length")
+    if job.vocab_size:
+        return tuning.lexicon_size(job.vocab_size, VOCABULARY_MARGIN * job.vocab_size + 1)
+    if settings.tune_on is not None:
+        return tuning.balance(read_gold(settings.tune_on, job.encoding, job.folding))
+    return tuning.morph_length(settings.morph_length or 0)

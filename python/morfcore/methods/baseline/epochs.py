@@ -1,0 +1,78 @@
+"""The kinds of epoch. Each yields its progress often, so that Ctrl-C and the bar get their turn."""
+
+from collections.abc import Callable, Iterator
+from itertools import count
+
+from morfcore._search import Batch, learn_online, resplit
+from morfcore._segmenter import Segmenter
+from morfcore._sorting import dealt_ids, shuffled_ids
+from morfcore._trees import SplitTrees
+from morfcore.parallel import Team
+
+Progress = Iterator[tuple[int, int]]
+# Hears of each node that `plain` ends, and its depth.
+Watch = Callable[[SplitTrees, int, int], object]
+
+BATCHES_PER_EPOCH = 64  # with fewer, stale prices cost bits
+STEP_BYTES = 1 << 19  # of words between two looks at the keyboard
+VISITS_PER_TASK = 400  # fewer do not pay for waking a thread
+MOST_READINGS = 32  # of one word online; a more frequent one comes several tokens at a time
+
+
+def plain(trees: SplitTrees, seed: int, watch: Watch | None = None) -> Progress:
+    """Algorithm 1 over the words, in random order."""
+    order = memoryview(shuffled_ids(len(trees.words), seed))
+    for start, stop in spans(trees, len(order)):
+        resplit(trees, trees.word_nodes(order[start:stop]), watch)
+        yield stop, len(order)
+
+
+def batched(trees: SplitTrees, seed: int, team: Team) -> Progress:
+    """One visit to every node, shared or not, in random batches."""
+    batch, size, steps = Batch(trees), trees.size, _steps(trees)
+    for step in count():
+        if step < steps:
+            batch.extend(dealt_ids(size, step, steps, seed))
+        elif not len(batch):
+            return
+        team.run(batch.price, max(1, min(8 * team.size, len(batch) // VISITS_PER_TASK)))
+        batch.commit()
+        yield min(size, size * (step + 1) // steps), size
+
+
+def imposed(trees: SplitTrees, segmenter: Segmenter, first: int = 0) -> Progress:
+    """Cut the words, from the id `first` on, as a segmenter does."""
+    for start, stop in spans(trees, len(trees.words) - first):
+        trees.impose_cuts(segmenter, first + start, first + stop)
+        yield stop, len(trees.words) - first
+
+
+def online(trees: SplitTrees, seed: int, dreams: int = 0) -> Progress:
+    """Read the tokens in random order into empty trees, and split each at once.
+
+    A dream, at even intervals, splits the words seen so far again (Creutz and Lagus 2002).
+    """
+    import numpy as np
+
+    counts = np.array(trees.words.count_array(), np.int64)
+    readings = np.minimum(counts, MOST_READINGS)
+    words = np.repeat(np.arange(len(counts), dtype=np.int32), readings)
+    tokens = (counts // readings)[words]
+    tokens[np.cumsum(readings) - 1] += counts % readings
+    order = np.asarray(shuffled_ids(len(words), seed))
+    dreamt = 0
+    for start, stop in spans(trees, len(order), times=len(order) // len(counts)):
+        learn_online(trees, words[order[start:stop]].data, tokens[order[start:stop]].data)
+        yield stop, len(order)
+        if stop * dreams // len(order) > dreamt:
+            dreamt += 1
+            yield from ((stop, len(order)) for _ in plain(trees, (seed + dreamt) % 2**64))
+
+
+def spans(trees: SplitTrees, size: int, times: int = 1) -> Iterator[tuple[int, int]]:
+    step = size // (times * _steps(trees)) + 1
+    return ((start, min(start + step, size)) for start in range(0, size, step))
+
+
+def _steps(trees: SplitTrees) -> int:
+    return max(BATCHES_PER_EPOCH, 1 << (trees.words.text_bytes // STEP_BYTES).bit_length())

@@ -1,0 +1,149 @@
+"""The course of a search: annealing, tuning the corpus weight, and the convergence test."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from math import log
+from typing import TYPE_CHECKING, NamedTuple
+
+from morfcore._folding import Folding
+from morfcore._segmenter import Segmenter
+from morfcore._trees import SplitTrees
+from morfcore.errors import MorfcoreWarning
+from morfcore.methods.baseline import epochs
+from morfcore.methods.baseline.supervision import Supervision
+from morfcore.methods.job import Job
+from morfcore.models.unigram import Decoding
+from morfcore.parallel import Team
+
+if TYPE_CHECKING:
+    from morfcore.methods.baseline.tuning import Goal
+
+
+class Schedule(NamedTuple):
+    annealing: tuple[float, ...] = ()  # multiples of the corpus weight, one for each early epoch
+    finish: float = 0.005
+
+
+# A high corpus weight joins morphs and a low one splits them. Sweeping it downwards lets the best
+# supported morphs form first, and shakes the greedy search out of poor optima.
+SWEEP = (2.0, 1.6, 1.3, 1.1, 0.9, 0.75, 0.6, 1.0)
+SHAKE = (3.0, 2.0, 1.4, 1.0, 0.7, 0.5, 1.0)
+SCHEDULES = {
+    "fast": Schedule((1.2, 0.9, 0.6, 1.0), finish=0.05),
+    "deep": Schedule(SWEEP + 3 * SHAKE),
+}
+SHORT_LIST = 10_000  # words; below it epochs cost next to nothing, and poor optima are worst
+MOST_TUNING_EPOCHS = 40
+LARGEST_CORRECTION = 2.5
+LOWEST_WEIGHT, HIGHEST_WEIGHT = 1e-3, 1e3
+
+
+@dataclass
+class Search:
+    trees: SplitTrees
+    job: Job
+    kind: str = "fast"
+    alpha: float = 1.0
+    seed: int = 0
+    finish: float | None = None  # bits a word type
+    max_epochs: int | None = None
+    decoding: Decoding = field(default_factory=Decoding)
+    supervision: Supervision | None = None
+    goal: "Goal | None" = None
+    watch: epochs.Watch | None = None
+    history: list[float] = field(default_factory=list)  # the bits after each epoch
+
+    def bits(self) -> float:
+        cost = self.trees.cost
+        annotated = self.supervision.nats(cost, self.trees.morph_count) if self.supervision else 0
+        return cost.bits(self.alpha) + annotated / log(2)
+
+    def decoder(self) -> Segmenter:
+        """Viterbi search under the model as it is now."""
+        morphs = self.trees.lexicon().sorted(by_count=False)
+        decoding = self.decoding._replace(words=self.trees.cost.words, weight=self.alpha)
+        return decoding.lattice(
+            morphs, morphs.count_array(), Folding(compose=False), self.trees.rules
+        )
+
+    def run(self) -> Iterator[float]:
+        """Yield the bits after each epoch."""
+        self._supervise()
+        self.trees.make_forced_cuts()
+        with Team(self.job.threads if self.kind in SCHEDULES else 1) as team:
+            for factor in islice(self._plan(), self.max_epochs):
+                self.trees.cost.set_weight(self.alpha * factor)
+                self.job.follow(f"epoch {len(self.history) + 1}", self._epoch(team))
+                self._supervise()
+                self.history.append(self.bits())
+                yield self.history[-1]
+
+    def end_online_epoch(self, epoch: int) -> None:
+        """For a caller who feeds the trees itself: one ever smaller step towards the goal."""
+        if self.goal and self.trees.cost.morphs:
+            correction, most = self.goal.correction(self.trees, self.decoder), 1 + 2 / epoch
+            self.alpha *= min(max(correction, 1 / most), most)
+            self.alpha = min(max(self.alpha, LOWEST_WEIGHT), HIGHEST_WEIGHT)
+        self._supervise()
+        self.trees.cost.set_weight(self.alpha)
+
+    def _epoch(self, team: Team) -> epochs.Progress:
+        seed = (self.seed * 0x2545F4914F6CDD1D + len(self.history)) % 2**64
+        if self.kind == "viterbi":
+            yield from epochs.imposed(self.trees, self.decoder())
+            self.trees.make_forced_cuts()
+        elif self.kind in SCHEDULES:
+            yield from epochs.batched(self.trees, seed, team)
+        else:
+            yield from epochs.plain(self.trees, seed, self.watch)
+
+    def _supervise(self) -> None:
+        if self.supervision:
+            self.supervision.refresh(self.trees, self.alpha)
+
+    def _plan(self) -> Iterator[float]:
+        """The multiple of the corpus weight for each epoch. It resumes when that epoch is over."""
+        schedule = SCHEDULES.get(self.kind, Schedule())
+        annealing = schedule.annealing
+        if self.kind == "fast" and len(self.trees.words) < SHORT_LIST:
+            annealing = SWEEP + SHAKE
+        if self.max_epochs and self.max_epochs < len(annealing):  # it must end at the true weight
+            annealing = SCHEDULES["fast"].annealing if self.max_epochs > 3 else ()
+        yield from annealing
+        if self.goal:
+            yield from () if annealing else (1.0, 1.0)
+            if annealing and not self.max_epochs:
+                yield from self._tune(self.goal, epochs=4)
+                yield from SHAKE[1:] if self.kind == "fast" else annealing
+            yield from self._tune(self.goal, MOST_TUNING_EPOCHS)
+            return
+        enough = (self.finish or schedule.finish) * len(self.trees.words)
+        while True:  # the convergence test of section 4
+            before = self.bits()
+            yield 1.0
+            if before - self.bits() < enough:
+                return
+
+    def _tune(self, goal: "Goal", epochs: int) -> Iterator[float]:
+        """Follow the goal's corrections, more gently each time that they change direction."""
+        gain, last = 1.0, 1.0
+        for _ in range(epochs):
+            correction = goal.correction(self.trees, self.decoder)
+            if correction == 1:
+                return
+            if (correction - 1) * (last - 1) < 0:
+                gain *= 0.7
+            elif last != 1:
+                gain = min(1.3 * gain, 3)
+            last = min(max(correction**gain, 1 / LARGEST_CORRECTION), LARGEST_CORRECTION)
+            if not LOWEST_WEIGHT < self.alpha * last < HIGHEST_WEIGHT:
+                break
+            self.alpha *= last
+            yield 1.0
+        if epochs == MOST_TUNING_EPOCHS and self.job.vocab_size is None:
+            notice = (
+                f"no corpus weight was found that gives {goal.name}; it ended at {self.alpha:.3g}"
+            )
+            warnings.warn(notice, MorfcoreWarning, stacklevel=2)

@@ -1,0 +1,35 @@
+"""The first Morfessor (Creutz and Lagus 2002), as Zeman's lecture gives it."""
+
+from dataclasses import dataclass
+
+from morfcore._costs import Cost
+from morfcore._counter import WordCounts
+from morfcore._trees import SplitTrees
+from morfcore.methods import baseline
+from morfcore.methods.baseline import epochs
+from morfcore.methods.baseline.search import Search
+from morfcore.methods.job import Job, Trained
+from morfcore.methods.weighing import WeighingSettings, check_limits, weigh
+from morfcore.settings import setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class OnlineSettings(WeighingSettings):
+    letter_bits: float = setting(
+        5.0, float, "the cost of a letter in the lexicon", above=0, below=1000
+    )
+    dreams: int = setting(4, int, "times to cut the words so far again", above=-1, below=65)
+    seed: int = setting(0, int, "the seed of the random order of tokens")
+
+
+SETTINGS = OnlineSettings
+ANNOTATIONS = "refused"
+
+
+def train(words: WordCounts, settings: OnlineSettings, job: Job) -> Trained:
+    weigh(words, settings.counts)
+    check_limits(words)
+    trees = SplitTrees(words, Cost(settings.letter_bits), empty=True)
+    trees.cost.set_weight(settings.alpha)
+    job.follow("reading", epochs.online(trees, settings.seed % 2**64, settings.dreams))
+    return baseline.harvest(Search(trees, job, alpha=settings.alpha), settings, "online-mdl")

@@ -1,0 +1,179 @@
+"""Shrinking a unigram lexicon: the steps of EM+Prune, which also make any lexicon a given size."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from morfcore._costs import LONGEST_WORD, Cost
+from morfcore._counter import WordCounts
+from morfcore._lattice import Lattice
+from morfcore._pruning import add_expected_counts, morph_counts, removal_prices
+from morfcore._segmenter import Segmenter
+from morfcore.errors import MorfcoreWarning
+from morfcore.methods.job import Job, Trained
+from morfcore.methods.weighing import CostSettings, empty_cost
+from morfcore.models.unigram import Decoding, UnigramModel
+from morfcore.parallel import stream
+from morfcore.settings import Settings
+
+Floats = NDArray[np.float64]
+
+WORDS_PER_TASK = 20_000
+QUOTA = 0.2  # the share of morphs that one pruning may remove, as each is priced on its own
+
+
+class Pruner:
+    """Morphs in code point order, with real-valued counts. Single letters are never removed."""
+
+    def __init__(
+        self,
+        words: WordCounts,
+        morphs: WordCounts,
+        settings: CostSettings,
+        decoding: Decoding,
+        job: Job,
+    ) -> None:
+        self.words, self.settings, self.decoding, self.job = words, settings, decoding, job
+        self.letters, self.word_tokens, _ = words.letter_counts(LONGEST_WORD)
+        alphabet = sorted({*self.letters, *job.alphabet})
+        self.letters = dict.fromkeys(alphabet, 1.0) | self.letters
+        morphs.merge(WordCounts((letter, 1) for letter in alphabet if not morphs.get(letter)))
+        self.morphs = morphs.sorted(by_count=False)
+        self.counts: Floats = np.array(self.morphs.count_array(), np.float64)
+        self.is_letter = np.array([len(morph) == 1 for morph in self.morphs])
+
+    def __len__(self) -> int:
+        return len(self.morphs)
+
+    def lattice(self) -> Lattice:
+        return Lattice(self.morphs, self.counts.data, None, self.decoding.rules())
+
+    def keep(self, wanted: NDArray[np.bool_]) -> None:
+        ids = np.flatnonzero(wanted | self.is_letter).astype(np.int32)
+        self.morphs = self.morphs.select(ids.data)
+        self.counts, self.is_letter = self.counts[ids], self.is_letter[ids]
+
+    def expected_counts(self, stage: str) -> Floats:
+        """The E step."""
+        lattice, unit = self.lattice(), 2.0**62 / sum(self.letters.values())
+        sums = np.zeros((self.job.threads, len(self)), np.int64)
+
+        def worker(row: NDArray[np.int64]) -> Callable[[int], int]:
+            def work(start: int) -> int:
+                add_expected_counts(
+                    lattice, self.words, start, start + WORDS_PER_TASK, row.data, unit
+                )
+                return start
+
+            return work
+
+        starts = range(0, len(self.words), WORDS_PER_TASK)
+        stream(
+            starts,
+            list(map(worker, sums)),
+            lambda at: self.job.progress(stage, at, len(self.words)),
+        )
+        return np.asarray(sums.sum(axis=0) / unit, np.float64)
+
+    def recount(self) -> WordCounts:
+        """Take the counts of the best cuts, which are returned. An unused morph counts once."""
+        used = count_morphs(self.lattice(), self.words, self.job.threads)
+        self.counts = np.array([used.get(morph) or 1 for morph in self.morphs], np.float64)
+        return used
+
+    def prices(self) -> tuple[Floats, Floats]:
+        """What removing each morph adds to the cost of the lexicon, and to that of the corpus."""
+        lexicon, lattice = self.lexicon(), self.lattice()
+        cost, counts = self.cost_of(lexicon), memoryview(lexicon.count_array())
+        prices = np.empty((2, len(self)))
+        for weight, row in enumerate(prices):
+            cost.set_weight(weight)
+            removal_prices(lattice, counts, cost, row.data)
+        fixed = ~np.isfinite(prices[0])
+        prices[0, fixed], prices[1, fixed] = 0, np.inf
+        return prices[0], prices[1] - prices[0]
+
+    def prune_towards(self, size: int, quota: float = QUOTA) -> None:
+        """Remove first the morphs that only the highest corpus weight would keep."""
+        lexicon, corpus = self.prices()
+        break_even = np.where(corpus > 0, -lexicon / np.maximum(corpus, 1e-9), np.inf)
+        order = np.lexsort((self.counts, -break_even, self.is_letter))
+        self.remove(order[: min(len(self) - size, int(quota * len(self)) + 1)])
+
+    def remove(self, ids: NDArray[np.intp]) -> None:
+        wanted = np.ones(len(self), bool)
+        wanted[ids] = False
+        self.keep(wanted)
+
+    def lexicon(self) -> WordCounts:
+        counts = np.maximum(np.rint(self.counts), 1).astype(np.int64)
+        return self.morphs.select(np.arange(len(self), dtype=np.int32).data, counts.data)
+
+    def cost_of(self, morphs: WordCounts) -> Cost:
+        cost = empty_cost(self.settings, self.letters, self.word_tokens)
+        cost.words = self.word_tokens
+        cost.add_lexicon(morphs)
+        return cost
+
+    def finish(self, details: dict[str, Any]) -> Trained:
+        """The model, with the counts of the best cuts and their code length."""
+        lattice = self.lattice()
+        bits = round(self.cost_of(self.recount()).bits(), 1)
+        sizes = {"words": len(self.words), "word_tokens": self.word_tokens}
+        details = details | {"training": details.get("training", {}) | sizes | {"bits": bits}}
+        model = UnigramModel.from_counts(self.lexicon(), self.job.folding, details, self.decoding)
+        return Trained(model, lambda: lattice)
+
+
+def count_morphs(
+    segmenter: Segmenter, words: WordCounts, threads: int, first_only: bool = False
+) -> WordCounts:
+    def work(start: int) -> WordCounts:
+        return morph_counts(segmenter, words, start, start + 5 * WORDS_PER_TASK, first_only)
+
+    total = WordCounts()
+    stream(range(0, len(words), 5 * WORDS_PER_TASK), [work] * threads, total.merge)
+    return total
+
+
+def reachable_size(pruner: Pruner, wanted: int) -> int:
+    letters = int(pruner.is_letter.sum())
+    if wanted < letters:
+        reason = f"each of the {letters:,} letters must be a morph"
+    elif wanted > len(pruner):
+        reason = f"training finds no more in {len(pruner.words):,} word types"
+    else:
+        return wanted
+    size = max(letters, min(wanted, len(pruner)))
+    notice = f"the vocabulary has {size:,} morphs instead of {wanted:,}, because {reason}"
+    warnings.warn(notice, MorfcoreWarning, stacklevel=2)
+    return size
+
+
+def fit_vocabulary(
+    trained: Trained, words: WordCounts, settings: Settings, job: Job, size: int
+) -> Trained:
+    """A unigram model of exactly `size` morphs, from those into which a method cut the words."""
+    model = trained.model
+    if not hasattr(settings, "counts"):
+        words.flatten_counts()
+    if isinstance(model, UnigramModel):
+        morphs, decoding = WordCounts(model.lexicon().items()), model.decoding
+    else:
+        morphs, decoding = count_morphs(trained.analyses(), words, job.threads), Decoding()
+    pruner = Pruner(
+        words,
+        morphs,
+        settings if isinstance(settings, CostSettings) else CostSettings(),
+        decoding,
+        job,
+    )
+    size = reachable_size(pruner, size)
+    while len(pruner) > size:
+        pruner.prune_towards(size)
+        if len(pruner) > size:
+            pruner.recount()
+    return pruner.finish(model.details)

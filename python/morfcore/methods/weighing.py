@@ -1,0 +1,77 @@
+"""How much each word weighs in training, and the cost terms that follow from the weighed words."""
+
+import warnings
+from dataclasses import dataclass
+
+from morfcore._costs import LONGEST_WORD, Cost, Morfessor2Cost, ReportCost
+from morfcore._counter import WordCounts
+from morfcore.errors import MorfcoreError, MorfcoreWarning
+from morfcore.settings import Settings, setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class WeighingSettings(Settings):
+    counts: str = setting(
+        "types",
+        str,
+        "count each word once, by the log of its count, or as often as it occurs",
+        choices=("types", "log", "tokens"),
+    )
+    alpha: float = setting(
+        1.0, float, "the corpus weight; higher gives more and longer morphs", above=0, below=1e6
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class CostSettings(WeighingSettings):
+    cost: str = setting(
+        "report",
+        str,
+        "the code length of Morfessor 1.0's report, or of 2.0",
+        choices=("report", "morfessor2"),
+    )
+    gamma_length: float | None = setting(
+        None, float, "use a gamma prior with this commonest morph length", above=0, below=1000
+    )
+    gamma_scale: float | None = setting(
+        None, float, "how flat that prior is (default: 1)", above=0.001, below=1000
+    )
+    zipf_hapax: float | None = setting(
+        None, float, "use a Zipfian prior with this share of morphs seen once", above=0, below=1
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.gamma_scale is not None and self.gamma_length is None:
+            raise MorfcoreError("gamma_scale applies only together with gamma_length")
+        if self.cost != "report" and (self.gamma_length or self.zipf_hapax):
+            raise MorfcoreError("gamma_length and zipf_hapax apply only to the cost 'report'")
+
+
+def weigh(words: WordCounts, counts: str) -> None:
+    """Replace the counts, in place."""
+    if counts == "types":
+        words.flatten_counts()
+    elif counts == "log":
+        words.dampen_counts()
+
+
+def check_limits(words: WordCounts) -> tuple[dict[str, float], int]:
+    """The letter counts and the tokens of the words that can be trained on."""
+    letters, tokens, types = words.letter_counts(LONGEST_WORD)
+    if not types:
+        raise MorfcoreError(f"every word passes the limit of {LONGEST_WORD} letters")
+    if types < len(words):
+        long_words = f"words of more than {LONGEST_WORD} letters"
+        notice = f"{long_words} are left out of training: {len(words) - types:,}"
+        warnings.warn(notice, MorfcoreWarning, stacklevel=2)
+    if sum(letters.values()) >= 2**63:  # the count of morphs if every word fell apart
+        raise MorfcoreError("the corpus passes the limit of 2^63 letters; use smaller counts")
+    return letters, tokens
+
+
+def empty_cost(settings: CostSettings, letters: dict[str, float], tokens: int) -> Cost:
+    if settings.cost == "morfessor2":
+        return Morfessor2Cost()
+    gamma = (settings.gamma_length, settings.gamma_scale or 1.0) if settings.gamma_length else None
+    return ReportCost(letters, tokens, gamma, settings.zipf_hapax)

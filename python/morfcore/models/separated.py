@@ -1,0 +1,55 @@
+"""Any model, over letters of several characters that a separator parts: `k_a_tt_i`."""
+
+import json
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Self
+
+from morfcore._folding import Folding
+from morfcore._segmenter import Segmenter
+from morfcore._separated import SeparatedSegmenter
+from morfcore.models.loading import from_bytes
+from morfcore.models.model import Model
+from morfcore.words.alphabet import UNKNOWN, Alphabet
+
+
+class SeparatedModel(Model):
+    kind = "separated"
+
+    def __init__(
+        self, inner: Model, alphabet: Alphabet, separator: str, details: Mapping[str, Any]
+    ) -> None:
+        super().__init__(inner.folding, details)
+        self.inner, self.alphabet, self.letter_separator = inner, alphabet, separator
+
+    @classmethod
+    def from_sections(
+        cls, sections: Mapping[str, bytes], folding: Folding, details: Mapping[str, Any]
+    ) -> Self:
+        separator, *letters = json.loads(sections["letters"])
+        model = cls(from_bytes(sections["model"]), Alphabet(letters), separator, details)
+        model.segmenter  # noqa: B018 (building it checks the letters)
+        return model
+
+    def sections(self) -> dict[str, bytes]:
+        letters = json.dumps([self.letter_separator, *self.alphabet.stand_ins])
+        return {"letters": letters.encode(), "model": self.inner.to_bytes()}
+
+    def around(self, inner: Segmenter) -> Segmenter:
+        return SeparatedSegmenter(
+            inner, self.folding, self.letter_separator, self.alphabet.stand_ins, UNKNOWN
+        )
+
+    @cached_property
+    def segmenter(self) -> Segmenter:
+        return self.around(self.inner.segmenter)
+
+    def lexicon(self) -> dict[str, float]:
+        join = self.letter_separator.join
+        return {
+            join(self.alphabet.decode(morph)): count
+            for morph, count in self.inner.lexicon().items()
+        }
+
+    def __len__(self) -> int:
+        return len(self.inner)

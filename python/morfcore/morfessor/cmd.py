@@ -1,0 +1,278 @@
+"""What Morfessor 2.0's commands do with their parsed arguments."""
+
+import os
+import random
+import re
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from math import log2
+
+from morfcore.errors import MorfcoreError
+from morfcore.files import STANDARD_STREAM, Block, check_writable, numbered_lines, text_output
+from morfcore.morfessor import weights
+from morfcore.morfessor.baseline import BaselineModel
+from morfcore.morfessor.evaluation import (
+    FORMAT_STRINGS,
+    EvaluationConfig,
+    MorfessorEvaluation,
+    MorfessorEvaluationResult,
+    WilcoxonSignedRank,
+)
+from morfcore.morfessor.exception import ArgumentException
+from morfcore.morfessor.flags import FLAGS
+from morfcore.morfessor.flags import get_default_argparser as get_default_argparser
+from morfcore.morfessor.flags import get_evaluation_argparser as get_evaluation_argparser
+from morfcore.morfessor.io import MorfessorIO
+from morfcore.morfessor.messages import Messages
+from morfcore.morfessor.utils import Compound
+from morfcore.words import layout
+
+DAMPENINGS: dict[str, Callable[[int], int] | None] = {
+    "none": None,
+    "log": lambda count: round(log2(count + 1)),
+    "ones": lambda _: 1,
+}
+DEFAULTS = {dest: default for _, dest, _, default, _ in FLAGS}
+
+
+def main(args: Namespace) -> None:
+    _check(args)
+    random.seed(args.randseed or "0")
+    io = MorfessorIO(args.encoding, " + ", "#", args.cseparator, args.separator, args.lowercase)
+    analysis_sep = None if args.analysisseparator == "NONE" else args.analysisseparator
+    with Messages(args.verbose, args.log_file, args.progress) as messages:
+        model = _start(args, io)
+        model.job = model.job._replace(progress=messages.progress)
+        if args.annofile:
+            model.set_annotations(
+                io.read_annotations_file(args.annofile, " ", analysis_sep), args.annotationweight
+            )
+        if args.develfile:
+            gold = io.read_annotations_file(args.develfile, " ", analysis_sep)
+            model.set_corpus_weight_updater(weights.AnnotationCorpusWeight(gold, args.threshold))
+        elif args.morphlength:
+            model.set_corpus_weight_updater(
+                weights.MorphLengthCorpusWeight(args.morphlength, args.threshold)
+            )
+        elif args.morphtypes:
+            model.set_corpus_weight_updater(
+                weights.NumMorphCorpusWeight(args.morphtypes, args.threshold)
+            )
+        if args.trainmode == "batch" or (args.trainfiles and args.trainmode != "none"):
+            epochs = _train(model, args, io)
+            messages.note(f"Epochs: {epochs}\nFinal cost: {model.get_cost()}")
+        if not model.types:
+            raise MorfcoreError("the model is empty: there were no words to train on")
+        _save(model, args, io)
+        if args.testfiles:
+            _segment(model, args, io)
+        if args.goldstandard:
+            evaluation = MorfessorEvaluation(
+                io.read_annotations_file(args.goldstandard, " ", analysis_sep)
+            )
+            _print(
+                [str(evaluation.evaluate_model(model, meta_data={"name": "MODEL"}))], args.encoding
+            )
+
+
+def _check(args: Namespace) -> None:
+    """An option is applied or refused, never ignored."""
+    tuners = sum(value is not None for value in (args.develfile, args.morphlength, args.morphtypes))
+    online = args.trainmode.startswith("online")
+    trains = args.trainmode == "batch" or (
+        args.trainfiles and args.trainmode not in ("none", "init")
+    )
+    faults = {
+        "there is no model to load and no file to train on": not (
+            args.loadfile or args.loadsegfile or args.trainfiles
+        ),
+        "-D, --morph-length and --num-morph-types exclude each other": tuners > 1,
+        f"the mode {args.trainmode} reads no training files": args.trainfiles
+        and args.trainmode in ("none", "batch"),
+        "tuning and --full-retrain need training": (tuners or args.fullretrain) and not trains,
+        "online training reads text, so --traindata-list and --batch-minfreq do not apply": online
+        and (args.list or args.freqthreshold > 1),
+        "-W applies only together with -A": args.annotationweight is not None and not args.annofile,
+        "-R must be a probability": args.splitprob is not None and not 0 <= args.splitprob <= 1,
+        "--nbest, --viterbi-maxlen, -W, --morph-length and --num-morph-types must be above 0": any(
+            value is not None and not value > 0
+            for value in (
+                args.nbest,
+                args.viterbimaxlen,
+                args.annotationweight,
+                args.morphlength,
+                args.morphtypes,
+            )
+        ),
+        "--viterbi-smoothing cannot be negative": not 0 <= args.viterbismooth < 1e100,
+    }
+    for fault, found in faults.items():
+        if found:
+            raise ArgumentException(fault)
+    for pattern in filter(None, (args.separator, args.cseparator)):
+        try:
+            re.compile(pattern)
+        except re.error as fault:
+            raise ArgumentException(
+                f"the separator {pattern!r} is no regular expression: {fault}"
+            ) from None
+    for path in filter(
+        None, (args.savefile, args.savesegfile, args.savereduced, args.lexfile, args.outfile)
+    ):
+        check_writable(path)
+        if os.path.isfile(path) and any(
+            os.path.realpath(path) == os.path.realpath(read)
+            for read in (*args.trainfiles, *args.testfiles)
+        ):
+            raise ArgumentException(f"{path}: this command already reads that file")
+
+
+def _start(args: Namespace, io: MorfessorIO) -> BaselineModel:
+    if not args.loadfile:
+        model = BaselineModel(args.forcesplit, args.corpusweight, args.skips, args.nosplit)
+    else:  # options that differ from their defaults overrule the model's own
+        model = io.read_any_model(args.loadfile)
+        forced = (
+            model.forcesplit_list if args.forcesplit == DEFAULTS["forcesplit"] else args.forcesplit
+        )
+        model.state.set_rules(forced, args.nosplit or model.nosplit_re)
+        model.state.skips |= args.skips
+        if args.corpusweight != DEFAULTS["corpusweight"]:
+            model.set_corpus_weight_updater(args.corpusweight)
+    if args.loadsegfile:
+        model.load_segmentations(io.read_segmentation_file(args.loadsegfile))
+    return model
+
+
+def _train(model: BaselineModel, args: Namespace, io: MorfessorIO) -> int:
+    params = (args.viterbismooth, args.viterbimaxlen) if args.algorithm == "viterbi" else ()
+    dampen, first_weight, epochs = DAMPENINGS[args.dampening], model.get_corpus_coding_weight(), 0
+    data = _training_data(args, io)
+    if args.trainmode.startswith("init"):
+        model.load_data(data, args.freqthreshold, dampen, args.splitprob)
+    elif args.trainmode.startswith("online"):
+        epochs, _ = model.train_online(
+            data, dampen, args.epochinterval, args.algorithm, params, args.splitprob, args.maxepochs
+        )
+    if args.trainmode.endswith("batch"):
+        left = None if args.maxepochs is None else max(0, args.maxepochs - epochs)
+        epochs += model.train_batch(args.algorithm, params, args.finish_threshold, left)[0]
+    if args.fullretrain and abs(model.get_corpus_coding_weight() - first_weight) > 0.1:
+        model.clear_segmentation()
+        model.set_corpus_weight_updater(model.get_corpus_coding_weight())
+        epochs += model.train_batch(args.algorithm, params, args.finish_threshold, args.maxepochs)[
+            0
+        ]
+    return epochs
+
+
+def _training_data(args: Namespace, io: MorfessorIO) -> Iterator[tuple[int, Compound]]:
+    def refuse_other_kinds(block: Block, name: str) -> None:
+        lines = list(islice(numbered_lines([block]), layout.SAMPLE_LINES))
+        table = None
+        if not args.separator:
+            layout.refuse_analyses(lines, name)
+        with suppress(MorfcoreError):  # its advice is about the native commands' options
+            table = layout.detect(lines, name, surely_list=False)
+        if table is None or table.count_column is None or table == layout.Table():
+            return
+        if not args.list:
+            raise MorfcoreError(f"{name}: this is a list with counts; pass --traindata-list")
+        if table.count_column or table.separator not in " \t":
+            raise MorfcoreError(
+                f"{name}: this is a {table.describe()}; `morfcore count` converts it"
+            )
+
+    quiet, io.inspect = io.inspect, refuse_other_kinds
+    try:
+        yield from (io.read_corpus_list_files if args.list else io.read_corpus_files)(
+            args.trainfiles
+        )
+    finally:
+        io.inspect = quiet
+
+
+def _save(model: BaselineModel, args: Namespace, io: MorfessorIO) -> None:
+    if args.savefile:
+        io.write_binary_model_file(args.savefile, model)
+    if args.savesegfile:
+        io.write_segmentation_file(args.savesegfile, model.get_segmentations())
+    if args.lexfile:
+        io.write_lexicon_file(args.lexfile, model.get_constructions())
+    if args.savereduced:
+        model.make_segment_only()
+        io.write_binary_model_file(args.savereduced, model)
+
+
+def _segment(model: BaselineModel, args: Namespace, io: MorfessorIO) -> None:
+    template = args.outputformat.replace(r"\n", "\n").replace(r"\t", "\t")
+    search, line_end = (args.viterbismooth, args.viterbimaxlen), "\n" * args.outputnewlines
+
+    @lru_cache(1 << 18)
+    def record(word: Compound) -> str:
+        cuts = (
+            model.viterbi_nbest(word, args.nbest, *search)
+            if args.nbest > 1
+            else [model.viterbi_segment(word, *search)]
+        )
+        fields = {"compound": io.format_constructions([word]), "count": 1}
+        fields["clogprob"] = model.forward_logprob(word) if "clogprob" in template else 0
+        try:
+            return "".join(
+                [
+                    template.format(
+                        analysis=io.format_constructions(morphs, args.outputformatseparator),
+                        logprob=cost,
+                        **fields,
+                    )
+                    for morphs, cost in cuts
+                ]
+            )
+        except (LookupError, ValueError, AttributeError) as fault:
+            raise ArgumentException(f"--output-format is wrong: {fault!r}") from None
+
+    with text_output(args.outfile, args.encoding or "utf-8") as write:
+        for path in args.testfiles:
+            for lines in io.read_blocks_of_words(path):
+                text = "".join(["".join(map(record, words)) + line_end for words in lines])
+                write(text.encode("utf-8", "surrogatepass"))
+
+
+def main_evaluation(args: Namespace) -> None:
+    if not (args.models or args.test_segmentations):
+        raise ArgumentException("there is no model or segmentation to evaluate")
+    io, config = MorfessorIO(args.encoding), EvaluationConfig(args.numsamples, args.samplesize)
+    evaluation = MorfessorEvaluation(io.read_annotations_file(args.goldstandard[0]))
+    results: list[MorfessorEvaluationResult] = []
+    with Messages(args.verbose, args.log_file) as messages:
+        for path in args.models:
+            results.append(
+                evaluation.evaluate_model(
+                    io.read_any_model(path), config, {"name": os.path.basename(path)}
+                )
+            )
+        for path in args.test_segmentations:
+            cuts = MorfessorIO(args.encoding, args.cseparator).read_segmentation_file(path, False)
+            results.append(
+                evaluation.evaluate_segmentation(cuts, config, {"name": os.path.basename(path)})
+            )
+        messages.note(f"Evaluated {len(results)} on {args.goldstandard[0]}")
+    try:
+        lines = [
+            result.format(args.formatstring or FORMAT_STRINGS[args.template]) for result in results
+        ]
+    except (LookupError, ValueError, AttributeError) as fault:
+        raise ArgumentException(f"--format-string is wrong: {fault!r}") from None
+    test = WilcoxonSignedRank()
+    _print(
+        lines + (test.format_table(test.significance_test(results)) if len(results) > 1 else []),
+        args.encoding,
+    )
+
+
+def _print(lines: list[str], encoding: str | None) -> None:
+    with text_output(STANDARD_STREAM, encoding or "utf-8") as write:
+        write("".join(f"{line}\n" for line in lines).encode("utf-8", "replace"))

@@ -1,0 +1,14 @@
+"""Morfessor 2.0's exceptions."""
+
+from morfcore.errors import MorfcoreError
+
+MorfessorException = MorfcoreError  # so that it also catches what the engine and the readers raise
+
+
+class ArgumentException(MorfcoreError):
+    """The command's options do not go together."""
+
+
+class SegmentOnlyModelException(MorfcoreError):
+    def __init__(self) -> None:
+        super().__init__("the model was reduced, and can only segment by Viterbi search")

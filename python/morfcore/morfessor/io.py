@@ -1,0 +1,234 @@
+"""Morfessor 2.0's `MorfessorIO`."""
+
+import pickle
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from morfcore.errors import line_error
+from morfcore.files import (
+    Block,
+    Path,
+    display_name,
+    numbered_lines,
+    read_chunks,
+    text_output,
+    with_plain_newlines,
+    write_atomically,
+)
+from morfcore.models.loading import open_model
+from morfcore.models.model import Model
+from morfcore.morfessor.baseline import BaselineModel, from_model
+from morfcore.morfessor.exception import MorfessorException
+from morfcore.morfessor.utils import MIRRORED_VERSION, Compound
+from morfcore.version import __version__
+from morfcore.words import sources
+from morfcore.words.analyses import parse_entry
+
+Segmentation = tuple[int, Compound, tuple[Compound, ...]]
+
+COUNT = re.compile(r"[-+]?\d+")
+WHITE_SPACE = r"\s+"
+HEADER = f"Output from morfcore {__version__}, as Morfessor Baseline {MIRRORED_VERSION}"
+
+
+class MorfessorIO:
+    def __init__(
+        self,
+        encoding: str | None = None,
+        construction_separator: str = " + ",
+        comment_start: str = "#",
+        compound_separator: str = WHITE_SPACE,
+        atom_separator: str | None = None,
+        lowercase: bool = False,
+    ) -> None:
+        self.encoding, self.construction_separator = encoding, construction_separator
+        self.comment_start, self.compound_separator = comment_start, compound_separator
+        self.atom_separator, self.lowercase = atom_separator, lowercase
+        # The commands look at how a training file starts, to refuse the wrong kind.
+        self.inspect: Callable[[Block, str], None] = lambda _block, _name: None
+
+    def read_corpus_files(self, file_names: Iterable[Path]) -> Iterator[tuple[int, Compound]]:
+        for name in file_names:
+            yield from self.read_corpus_file(name)
+
+    def read_corpus_file(self, file_name: Path) -> Iterator[tuple[int, Compound]]:
+        """Each word with the count 1, and (0, ()) at the end of each line."""
+        for words in chain.from_iterable(self.read_blocks_of_words(file_name)):
+            for word in words:
+                yield 1, word
+            yield 0, ()
+
+    def read_blocks_of_words(self, file_name: Path) -> Iterator[Iterable[Sequence[Compound]]]:
+        """The words of each line, for as many lines at a time as have arrived."""
+        separator = re.compile(self.compound_separator)
+
+        def split(line: str) -> list[Compound]:
+            return [self._atoms(word) for word in separator.split(line.rstrip()) if word]
+
+        usual = self.compound_separator == WHITE_SPACE and not self.atom_separator
+        for block in self._blocks(file_name):
+            text = block.text.decode("utf-8", "surrogatepass").replace("\ufeff", "")
+            lines = (text.lower() if self.lowercase else text).removesuffix("\n").split("\n")
+            yield map(str.split, lines) if usual else map(split, lines)
+
+    def read_corpus_list_files(self, file_names: Iterable[Path]) -> Iterator[tuple[int, Compound]]:
+        for name in file_names:
+            yield from self.read_corpus_list_file(name)
+
+    def read_corpus_list_file(self, file_name: Path) -> Iterator[tuple[int, Compound]]:
+        if sources.is_wordfreq(file_name):
+            for count, words in sources.wordfreq_buckets(file_name):
+                yield from ((count, self._atoms(word)) for word in words)
+            return
+        for _, line in self._lines(self._blocks(file_name)):
+            fields = line.split(None, 1)
+            if len(fields) == 2 and (fields[0].isdecimal() or COUNT.fullmatch(fields[0])):
+                yield int(fields[0]), self._atoms(fields[1])
+            else:
+                yield 1, self._atoms(line)
+
+    def read_segmentation_file(
+        self, file_name: Path, has_counts: bool = True, **_: Any
+    ) -> Iterator[Segmentation]:
+        return self._segmentations(self._blocks(file_name), display_name(file_name), has_counts)
+
+    def _segmentations(
+        self, blocks: Iterable[Block], name: str, has_counts: bool
+    ) -> Iterator[Segmentation]:
+        for number, line in self._lines(blocks):
+            fields = line.split(None, 1) if has_counts else ["1", line]
+            if len(fields) < 2 or not fields[0].isdecimal():
+                raise line_error(
+                    name, number, f"expected 'count morph + morph', found {line[:40]!r}"
+                )
+            morphs = tuple(
+                map(self._atoms, filter(None, fields[1].split(self.construction_separator)))
+            )
+            yield int(fields[0]), self._joined(morphs), morphs
+
+    def read_annotations_file(
+        self, file_name: Path, construction_separator: str = " ", analysis_sep: str | None = ","
+    ) -> dict[Compound, list[list[Compound]]]:
+        found: dict[Compound, list[list[Compound]]] = {}
+        usual = (construction_separator, analysis_sep) == (" ", ",")
+        for number, line in self._lines(self._blocks(file_name)):
+            word, *rest = line.split(None, 1)
+            texts = rest[0].split(analysis_sep) if rest and analysis_sep else rest
+            ways: Sequence[Sequence[str]] = [
+                text.strip().split(construction_separator) for text in texts
+            ]
+            analyses = [[self._atoms(morph) for morph in way if morph] for way in ways]
+            if not analyses or any(self._joined(one) != self._atoms(word) for one in analyses):
+                entry = parse_entry(line) if usual else None  # the other gold notations
+                if entry is None:
+                    fault = f"expected a word and morphs that spell it, found {line[:60]!r}"
+                    raise line_error(display_name(file_name), number, fault)
+                word, analyses = entry[0], [list(map(self._atoms, way)) for way in entry[1]]
+            found.setdefault(self._atoms(word), []).extend(analyses)
+        return found
+
+    def write_segmentation_file(
+        self,
+        file_name: Path,
+        segmentations: Iterable[tuple[int, Compound, Sequence[Compound]]],
+        **_: Any,
+    ) -> None:
+        lines = (
+            f"{count} {self.format_constructions(morphs)}" for count, _word, morphs in segmentations
+        )
+        self._write(file_name, lines, header=HEADER)
+
+    def write_lexicon_file(self, file_name: Path, lexicon: Iterable[tuple[Compound, int]]) -> None:
+        self._write(
+            file_name, (f"{count} {self.format_constructions([morph])}" for morph, count in lexicon)
+        )
+
+    def write_parameter_file(self, file_name: Path, params: Mapping[str, Any]) -> None:
+        self._write(file_name, (f"{key}:\t{value}" for key, value in params.items()), header=HEADER)
+
+    def read_parameter_file(self, file_name: Path) -> dict[str, float | str]:
+        params: dict[str, float | str] = {}
+        for _, line in self._lines(self._blocks(file_name)):
+            key, _colon, value = map(str.strip, line.partition(":"))
+            try:
+                params[key] = float(value)
+            except ValueError:
+                params[key] = value
+        return params
+
+    def format_constructions(
+        self,
+        constructions: Sequence[Compound],
+        csep: str | None = None,
+        atom_sep: str | None = None,
+    ) -> str:
+        join = (self.atom_separator or "" if atom_sep is None else atom_sep).join
+        morphs = [morph if isinstance(morph, str) else join(morph) for morph in constructions]
+        return (self.construction_separator if csep is None else csep).join(morphs)
+
+    def read_any_model(self, file_name: Path) -> BaselineModel:
+        opened = open_model(file_name, self.encoding or "utf-8")
+        if isinstance(opened, Model):
+            return from_model(opened)
+        model = BaselineModel()
+        model.load_segmentations(self._segmentations(opened, display_name(file_name), True))
+        if not model.types:
+            raise MorfessorException(
+                f"{display_name(file_name)}: not a model file: it holds no morphs"
+            )
+        return model
+
+    read_binary_model_file = read_any_model
+
+    def write_binary_model_file(self, file_name: Path, model: BaselineModel) -> None:
+        model.state.to_model(self.atom_separator).save(file_name)
+
+    @staticmethod
+    def read_binary_file(file_name: Path) -> Any:
+        """A model, or a pickle of plain data."""
+        from morfcore.models import loading, morfessor_pickle
+
+        data, name = b"".join(read_chunks(file_name)), display_name(file_name)
+        found = (morfessor_pickle.read if data.startswith(pickle.PROTO) else loading.from_bytes)(
+            data, name
+        )
+        return from_model(found) if isinstance(found, Model) else found
+
+    @staticmethod
+    def write_binary_file(file_name: Path, obj: object) -> None:
+        with write_atomically(file_name) as file:
+            file.write(
+                obj.state.to_model().to_bytes()
+                if isinstance(obj, BaselineModel)
+                else pickle.dumps(obj)
+            )
+
+    def _blocks(self, file_name: Path) -> Iterator[Block]:
+        for block in sources.file_blocks(file_name, self.encoding or "utf-8", "strict", b"\n"):
+            if block.line == 1:
+                self.inspect(block, display_name(file_name))
+            yield block
+
+    def _lines(self, blocks: Iterable[Block]) -> Iterator[tuple[int, str]]:
+        for number, line in numbered_lines(with_plain_newlines(blocks)):
+            if not line.startswith(self.comment_start):
+                yield number, (line.lower() if self.lowercase else line).strip()
+
+    def _atoms(self, word: str) -> Compound:
+        return (
+            tuple(filter(None, re.split(self.atom_separator, word)))
+            if self.atom_separator
+            else word
+        )
+
+    def _joined(self, morphs: Sequence[Any]) -> Compound:
+        return sum(morphs, ()) if self.atom_separator else "".join(morphs)
+
+    def _write(self, file_name: Path, lines: Iterable[str], header: str = "") -> None:
+        with text_output(file_name, self.encoding or "utf-8", flush=False) as write:
+            source, batch = iter(lines), [f"{self.comment_start} {header}"] if header else []
+            while batch := [*batch, *islice(source, 10_000)]:
+                write(("\n".join(batch) + "\n").encode("utf-8", "surrogatepass"))
+                batch = []

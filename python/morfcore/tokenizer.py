@@ -1,0 +1,149 @@
+"""The text pipeline in Python: text to marked text, to morphs, to ids, and back."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import pairwise
+from threading import Lock, local
+from typing import TYPE_CHECKING, Any
+
+from morfcore import exporting
+from morfcore._folding import Folding
+from morfcore._render import JsonLines, TokenIds
+from morfcore.errors import MorfcoreError
+from morfcore.files import Block
+from morfcore.models.model import Model, batches
+from morfcore.models.unigram import UnigramModel
+from morfcore.parallel import stream, thread_count
+from morfcore.settings import refuse_others
+from morfcore.text import SegmentSettings, join_block, renderer
+from morfcore.vocabulary import FIRST_BYTE, SPACE_ID, Vocabulary, as_unigram
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from morfcore.words.reader import Source
+
+    Ids = NDArray[np.int32]
+
+LOWERCASE = Folding(compose=False, lowercase=True)
+TEXTS_PER_TASK = 2048
+
+
+class Tokenizer:
+    """A model with the settings of `morfcore segment`. Threads may share one, and it pickles.
+
+    `size` and `text` choose the ids, as for `morfcore.export`. With `sample`, each line or text
+    draws from a random state of its own, numbered on from one call to the next.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        *,
+        size: int | None = None,
+        text: "Source | None" = None,
+        **settings: Any,
+    ) -> None:
+        refuse_others(settings, "Tokenizer", SegmentSettings)
+        self.model, self.settings = model, SegmentSettings(**settings)
+        self.settings.segmenter(model)  # refuses what the model cannot do
+        if size is not None or text is not None:
+            self._vocabulary = exporting.vocabulary(self._unigram, size, text)
+        self._next_line, self._numbering, self._own = 1, Lock(), local()
+
+    def segment(self, text: str) -> str:
+        """The text with its morphs marked, line for line."""
+        if not hasattr(self._own, "render"):
+            self._own.render = renderer(self.model, self.settings)
+        block = Block(text.encode("utf-8", "surrogatepass"), self._number(text.count("\n") + 1))
+        return str(self._own.render(block), "utf-8", "surrogatepass")
+
+    def join(self, text: str) -> str:
+        """The inverse of `segment`."""
+        block = Block(text.encode("utf-8", "surrogatepass"), 1)
+        return join_block(block, self.settings, "the text").decode("utf-8", "surrogatepass")
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Where each morph starts and ends in the text."""
+        segmenter = self.settings.segmenter(self.model)
+        block = text.replace("\n", " ").encode("utf-8", "surrogatepass")
+        line = JsonLines(segmenter, self.settings.utterance_ids).render(block, self._number(1))
+        return [(start, end) for start, end in json.loads(line)["offsets"]] if text else []
+
+    @property
+    def pieces(self) -> Sequence[str]:
+        """The token of each id."""
+        return self._vocabulary.pieces
+
+    def encode(self, text: str) -> "Ids":
+        if not hasattr(self._own, "encoder"):
+            self._own.encoder = self._encoder()
+        ids, _ = self._own.encoder.encode([self._fold(text)], self._number(1))
+        return self._numpy.frombuffer(bytearray(ids), "i4")  # type: ignore[no-any-return]
+
+    def encode_batch(self, texts: Iterable[str], threads: int | None = None) -> "list[Ids]":
+        if isinstance(texts, str):
+            raise TypeError("encode_batch takes many texts; for one, call encode")
+        results: list[Ids] = []
+
+        def worker(encoder: TokenIds) -> Callable[[tuple[list[str], int]], tuple[bytes, bytes]]:
+            return lambda task: encoder.encode(map(self._fold, task[0]), task[1])
+
+        def deliver(result: tuple[bytes, bytes]) -> None:
+            ids = self._numpy.frombuffer(bytearray(result[0]), "i4")
+            results.extend([ids[a:b] for a, b in pairwise([0, *memoryview(result[1]).cast("Q")])])
+
+        tasks = ((batch, self._number(len(batch))) for batch in batches(texts, TEXTS_PER_TASK))
+        stream(tasks, [worker(self._encoder()) for _ in range(thread_count(threads))], deliver)
+        return results
+
+    def decode(self, ids: "Sequence[int] | Ids") -> str:
+        """The text of some ids. Special tokens give nothing."""
+        listed = ids.tolist() if hasattr(ids, "tolist") else list(ids)
+        if listed and not 0 <= min(listed) <= max(listed) < len(self._spellings):
+            raise MorfcoreError(f"ids must be from 0 to {len(self._spellings) - 1:,}")
+        spelled = b"".join([self._spellings[id] for id in listed])
+        return spelled.removeprefix(b" ").decode("utf-8", "replace")
+
+    def __getstate__(self) -> dict[str, Any]:
+        kept = ("model", "settings", "_next_line", "_vocabulary")
+        return {name: value for name, value in vars(self).items() if name in kept}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _numbering=Lock(), _own=local())
+
+    def _number(self, lines: int) -> int:
+        if not self.settings.sample:
+            return 1
+        with self._numbering:
+            self._next_line += lines
+            return self._next_line - lines
+
+    def _encoder(self) -> TokenIds:
+        vocabulary, segmenter = self._vocabulary, self.settings.segmenter(self._unigram)
+        return TokenIds(segmenter, vocabulary.inner, vocabulary.initial, FIRST_BYTE, SPACE_ID)
+
+    @cached_property
+    def _fold(self) -> Callable[[str], str]:
+        """Spellings are not composed, so that ids give the text back."""
+        return LOWERCASE.fold if self.model.folding.lowercase else str.__str__
+
+    @cached_property
+    def _numpy(self) -> Any:
+        import numpy
+
+        return numpy
+
+    @cached_property
+    def _unigram(self) -> UnigramModel:
+        return as_unigram(self.model)
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._unigram)
+
+    @cached_property
+    def _spellings(self) -> list[bytes]:
+        return self._vocabulary.spellings()

@@ -1,0 +1,201 @@
+"""Styles, joining, ids and exports."""
+
+import json
+import pickle
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import toy_counts
+from test_decoding import model_of
+
+import morfcore
+from morfcore import Tokenizer
+
+EXAMPLES = {
+    "@@": "talo@@ ssa puu kissa@@ lla@@ kin",
+    "m+": "talo+ ssa puu kissa+ lla+ kin",
+    "+m": "talo +ssa puu kissa +lla +kin",
+    "+m+": "talo+ +ssa puu kissa+ +lla+ +kin",
+    "<w>": "<w> talo ssa <w> puu <w> kissa lla kin <w>",
+    "▁": "▁talo ssa ▁puu ▁kissa lla kin",
+    " + ": "talo + ssa puu kissa + lla + kin",
+}
+SENTENCE = "talossa puu kissallakin"
+HOSTILE = [
+    "@",
+    "@@",
+    "@@ ",
+    "+",
+    "▁",
+    "<w>",
+    "<",
+    "w>",
+    "&",
+    "#43;",
+    "&#38;",
+    " ",
+    "\n",
+    "\r",
+    "\t",
+    "\ufeff",
+    "a",
+    "a\u0308",
+    '"',
+    "\\",
+    "\u2028",
+]
+TEXTS = st.text() | st.lists(st.sampled_from(HOSTILE)).map("".join)
+MARKED = model_of({"a": 5, "@@": 4, "a@@": 3, "<w>": 2, "+a": 2, "▁": 1, "ä": 2, "&#": 1, "<s>": 1})
+SENTENCES = [SENTENCE, "  Kaksi  väliä ", "uusi\trivi\nja 語 😀", "po\u0308yta\u0308", "", " "]
+
+
+@pytest.mark.parametrize("style", EXAMPLES)
+def test_styles_in_the_api_and_the_commands(run, model, style):
+    assert Tokenizer(model, style=style).segment(SENTENCE) == EXAMPLES[style]
+    options = ["--style", style, "--utterance-ids"]
+    marked = run("segment", "toy.morf", *options, stdin=f"talo+1 {SENTENCE}\nid2\n")
+    assert marked == f"talo+1 {EXAMPLES[style]}\nid2\n"
+    assert run("join", *options, stdin=marked) == f"talo+1 {SENTENCE}\nid2\n"
+
+
+@pytest.mark.parametrize("ids", [False, True])
+@pytest.mark.parametrize("style", [*EXAMPLES, "jsonl"])
+@given(TEXTS)
+def test_join_inverts_segment(style, ids, text):
+    tokenizer = Tokenizer(MARKED, style=style, utterance_ids=ids)
+    marked = tokenizer.segment(text)
+    assert (tokenizer.join(marked), marked.count("\n")) == (text, text.count("\n"))
+
+
+def test_a_long_text_through_the_commands(run):
+    text = "\ufeff" + "talossa x@@ @@@ a@@\tpöytä@@\r\n\n" * 30_000 + "@@ " * 200_000
+    assert run("join", stdin=run("segment", "toy.morf", stdin=text)) == text
+
+
+def test_json_lines(run, model):
+    options = ["--style", "jsonl", "--nbest", 1, "--probabilities"]
+    row = json.loads(run("segment", "toy.morf", *options, stdin=" kylälle\u2028puu\n"))
+    assert (row["morphs"], row["offsets"]) == (["kylä", "lle", "puu"], [[1, 5], [5, 8], [9, 12]])
+    assert (row["nbest"][0][0][0], row["probabilities"][1]) == (["kylä", "lle"], [0, 0])
+    assert Tokenizer(model).spans("kylälle\npuu") == [(0, 4), (4, 7), (8, 11)]
+    assert "standard input:2" in run(
+        "join", "--style", "jsonl", stdin='{"text": ""}\n[', fails=True
+    )
+
+
+def test_case_folding_is_remembered_and_the_output_keeps_its_case(run):
+    Path("text").write_text(
+        "u1 " + ", ".join(toy_counts()).title() + "\nu2 TALO harvinainen", "utf-8"
+    )
+    run("train", "text", "-o", "m", "--lowercase", "--utterance-ids")
+    assert run("segment", "m", stdin="TALOssa, Pöytäkin\n") == "TALO@@ ssa@@ , Pöytä@@ kin\n"
+    assert run("count", "text", "--lowercase", "--min-count", 2) == "511 ,\n2 talo\n"
+    assert not any(map(str.isdigit, "".join(morfcore.load("m").lexicon())))
+
+
+def test_samples_follow_the_seed_and_not_the_threads(run):
+    MARKED.save("m")
+    text = "a@@a+aaa@@\n" * 60_000
+    one, many, other = (
+        run("segment", "m", "--sample", 0.1, "--threads", threads, "--seed", seed, stdin=text)
+        for threads, seed in ((1, 0), (3, 0), (1, 1))
+    )
+    assert other != one == many == Tokenizer(MARKED, sample=0.1).segment(text)
+    assert len(set(one.splitlines())) == 4  # every cut that the line has
+
+
+@pytest.mark.parametrize(
+    "options", ["--tags", "--threshold 0.5", "--nbest 2", "--seed 1", "--style x"]
+)
+def test_options_that_cannot_apply_are_refused(run, options):
+    assert run("segment", "toy.morf", *options.split(), stdin="talo\n", fails=True)
+
+
+@pytest.mark.parametrize("settings", [{}, {"sample": 0.2}, {"size": 270}])
+@given(st.lists(TEXTS, max_size=4))
+def test_ids_give_the_text_back(settings, texts):
+    tokenizer = Tokenizer(MARKED, **settings)
+    batch = pickle.loads(pickle.dumps(tokenizer)).encode_batch(texts)
+    assert [ids.tolist() for ids in batch] == [tokenizer.encode(text).tolist() for text in texts]
+    assert list(map(tokenizer.decode, batch)) == texts
+
+
+def test_a_word_boundary_costs_no_token(model):
+    tokenizer = Tokenizer(model)
+    ids = tokenizer.encode(SENTENCE)
+    assert (ids.dtype, [tokenizer.pieces[id] for id in ids]) == ("int32", EXAMPLES["▁"].split())
+    assert tokenizer.encode_batch([SENTENCE] * 5000)[-1].tolist() == ids.tolist()
+    small = Tokenizer(model, size=261 + len(model) + 1, text=["talo puulla puu"])
+    assert [small.pieces[id] for id in small.encode("puu talo")] == ["▁puu", "▁", "talo"]
+
+
+def hugging_face(path):
+    loaded = pytest.importorskip("tokenizers").Tokenizer.from_file(str(path))
+    loaded = loaded.compile() if hasattr(loaded, "compile") else loaded  # from 1.0 on
+    return lambda text: list(loaded.encode(text).ids), loaded.decode
+
+
+def sentencepiece(path):
+    loaded = pytest.importorskip("sentencepiece").SentencePieceProcessor(str(path))
+    assert (loaded.unk_id(), loaded.bos_id(), loaded.eos_id(), loaded.pad_id()) == (0, 1, 2, 3)
+    return loaded.encode, loaded.decode
+
+
+LIBRARIES = pytest.mark.parametrize(
+    ("to", "load"), [("tokenizers", hugging_face), ("sentencepiece", sentencepiece)]
+)
+
+
+@LIBRARIES
+@pytest.mark.parametrize("lowercase", [False, True])
+@pytest.mark.parametrize("size", [None, 295])
+def test_exports_in_the_real_libraries(tmp_path, to, load, lowercase, size):
+    if lowercase:
+        pytest.importorskip("sentencepiece")
+    model = morfcore.train(toy_counts(), lowercase=lowercase)
+    morfcore.export(model, to, tmp_path / "t", size=size)
+    (encode, decode), ours = load(tmp_path / "t"), Tokenizer(model, size=size)
+    for text in SENTENCES:
+        assert encode(text) == ours.encode(text).tolist()
+        assert decode(encode(text)) == (text.lower() if lowercase else text)
+
+
+@LIBRARIES
+def test_exports_cut_real_words_as_we_do(tmp_path, data, to, load):
+    model = morfcore.train(data / "accuracy/fin/words.txt")
+    morfcore.export(model, to, tmp_path / "t")
+    words, (encode, _) = (
+        list(morfcore.count(data / "text/fin-news.txt.gz"))[::5],
+        load(tmp_path / "t"),
+    )
+    same = [
+        encode(w) == ids.tolist()
+        for w, ids in zip(words, Tokenizer(model).encode_batch(words), strict=True)
+    ]
+    assert sum(same) >= 0.995 * len(words)
+
+
+@pytest.mark.parametrize("style", ["m+", "+m", "+m+", "<w>", "@@", "▁"])
+def test_kaldi_units_cover_what_segment_writes(run, style):
+    units = run("export", "toy.morf", "--to", "kaldi", "--style", style).splitlines()
+    written = run("segment", "toy.morf", "--style", style, stdin=" ".join([*toy_counts(), "olat"]))
+    assert len(units) == len(set(units))
+    assert set(written.split()) <= set(units)
+
+
+def test_text_model_and_lexicon_table(run, model):
+    run("export", "toy.morf", "--to", "morfessor", "-o", "m.txt")
+    assert morfcore.load("m.txt").lexicon() == model.lexicon()
+    assert "1 talo + ssa\n" in run("export", "toy.morf", "--to", "morfessor", "--text", "words.txt")
+    header, *rows = (
+        line.split("\t") for line in run("export", "toy.morf", "--to", "lexicon").splitlines()
+    )
+    assert (header, {morph: int(count) for morph, count in rows}) == (
+        ["morph", "count"],
+        model.lexicon(),
+    )
+    assert "size does not apply" in run(
+        "export", "toy.morf", "--to", "lexicon", "--size", 9, fails=True
+    )
