@@ -1,3 +1,4 @@
+from array import array
 from collections.abc import Iterable
 
 from morfcore._costs import Cost
@@ -13,6 +14,8 @@ def add_expected_counts(
 def morph_counts(
     segmenter: Segmenter, words: WordCounts, start: int, stop: int, first_only: bool = False
 ) -> WordCounts: ...
-def removal_prices(
-    lattice: Lattice, counts: memoryview, cost: Cost, prices: memoryview
-) -> None: ...
+
+class Removal:
+    def __init__(self, lattice: Lattice, counts: array[int], cost: Cost) -> None: ...
+    def prices(self) -> array[float]: ...
+    def remove(self, ids: Iterable[int], most: int, highest_price: float) -> int: ...

@@ -1,6 +1,7 @@
 """The kernels of EM+Prune (Grönroos, Virpioja and Kurimo 2020): seed, expectation and pruning."""
 
-from libc.math cimport INFINITY
+cimport cython
+from libc.math cimport INFINITY, log
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.stdlib cimport free
 
@@ -8,9 +9,14 @@ from morfcore._costs cimport MAX_LETTERS, Cost
 from morfcore._counter cimport WordCounts
 from morfcore._index cimport NONE
 from morfcore._lattice cimport Lattice
-from morfcore._letters cimport count_letters, read_letter, starts_letter
+from morfcore._letters cimport read_letter, starts_letter
 from morfcore._paths cimport Edges, best_path, flow, normalize
 from morfcore._segmenter cimport Piece, Pieces, Segmenter
+from morfcore._strings cimport Strings
+
+from array import array
+
+cdef double BARRED = 1e200
 
 cdef enum:
     LONGEST_SEED = 30  # letters
@@ -121,37 +127,73 @@ def morph_counts(
     return morphs
 
 
-def removal_prices(
-    Lattice lattice not None, const int64_t[::1] counts, Cost cost not None, double[::1] prices
-):
-    """What it costs to hand each morph's count to its best pieces; infinite if it has none."""
-    cdef Edges edges = Edges(NULL, 0, 0)
+@cython.final
+cdef class Removal:
+    """Removes morphs by handing each one's count to its best pieces.
+
+    It changes the lattice, counts and cost that it is given, which must describe one lexicon.
+    """
+
+    cdef Lattice lattice
+    cdef int64_t[::1] counts  # 0 once removed
+    cdef Cost cost
+    cdef Edges edges
     cdef Piece pieces[MAX_BYTES + 1]
-    cdef Py_ssize_t id, i, k, size, width
-    cdef int64_t count, before
-    if not counts.shape[0] == prices.shape[0] == lattice.lexicon.size:
-        raise ValueError("there must be one count and one price for each morph")
-    try:
-        for id in range(counts.shape[0]):
-            count, width, prices[id] = counts[id], lattice.lexicon.width(id), INFINITY
-            if count_letters(lattice.lexicon.text(id), width) > MAX_LETTERS or count < 1:
-                raise ValueError("a morph is too long, or unused")
-            lattice.list_edges(lattice.lexicon.text(id), width, &edges)
-            for i in range(edges.size):
-                if edges.items[i].id == id:
-                    edges.items[i].cost = 1e300
-            size = best_path(&edges, width, pieces)
-            if size == 1:
-                continue
-            prices[id] = cost.exact_size_step((size - 1) * count, -1) - cost.count_step(0, count)
-            prices[id] -= cost.spelling(lattice.lexicon.text(id), width)
-            for i in range(size):
-                if pieces[i].id == NONE:
-                    prices[id] = INFINITY
-                    break
-                before = counts[pieces[i].id]
-                for k in range(i):
-                    before += count * (pieces[k].id == pieces[i].id)
-                prices[id] += cost.count_step(before, count)
-    finally:
-        free(edges.items)
+    cdef Py_ssize_t size
+
+    def __cinit__(self, Lattice lattice not None, int64_t[::1] counts not None, Cost cost not None):
+        self.lattice, self.counts, self.cost = lattice, counts, cost
+        if counts.shape[0] != lattice.lexicon.size:
+            raise ValueError("there must be one count for each morph")
+
+    def __dealloc__(self):
+        free(self.edges.items)
+
+    def prices(self):
+        """What each removal alone would add to the cost; infinite if there are no pieces."""
+        return array("d", [self.price(id) for id in range(self.counts.shape[0])])
+
+    def remove(self, ids, Py_ssize_t most, double highest_price):
+        """Remove morphs in turn. Each is priced anew, so a family of morphs never goes at once."""
+        cdef Strings morphs = self.lattice.lexicon
+        cdef Py_ssize_t i, removed = 0
+        cdef int32_t id, piece
+        for id in ids:
+            if removed < most and 0 <= id < morphs.size and self.price(id) < highest_price:
+                for i in range(self.size):
+                    piece = self.pieces[i].id
+                    growth = 1 + <double>self.counts[id] / self.counts[piece]
+                    self.lattice.costs[piece] -= log(growth)
+                    self.recount(piece, self.counts[id])
+                self.recount(id, -self.counts[id])
+                removed += 1
+        return removed
+
+    cdef void recount(self, int32_t id, int64_t step) noexcept:
+        cdef Strings morphs = self.lattice.lexicon
+        self.cost.recount(morphs.text(id), morphs.width(id), self.counts[id], step)
+        self.counts[id] += step
+
+    cdef double price(self, int32_t id) except? -1:
+        cdef const uint8_t* text = self.lattice.lexicon.text(id)
+        cdef Py_ssize_t i, k, width = self.lattice.lexicon.width(id)
+        cdef int64_t before, count = self.counts[id]
+        cdef int32_t piece
+        if width > MAX_BYTES or count < 1:
+            return INFINITY
+        self.lattice.list_edges(text, width, &self.edges)
+        for i in range(self.edges.size):
+            piece = self.edges.items[i].id
+            if piece == id or piece == NONE or not self.counts[piece]:
+                self.edges.items[i].cost = BARRED
+        self.size = best_path(&self.edges, width, self.pieces)
+        if self.pieces[self.size - 1].note >= BARRED:
+            return INFINITY
+        cdef double price = self.cost.exact_size_step((self.size - 1) * count, -1)
+        price -= self.cost.count_step(0, count) + self.cost.spelling(text, width)
+        for i in range(self.size):
+            before = self.counts[self.pieces[i].id]
+            for k in range(i):
+                before += count * (self.pieces[k].id == self.pieces[i].id)
+            price += self.cost.count_step(before, count)
+        return price

@@ -1,6 +1,7 @@
 """Writing segmented words, for one thread at a time: in a list, as marked text, as JSON, as ids."""
 
 cimport cython
+from cpython.bytearray cimport PyByteArray_FromStringAndSize
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp
 
@@ -273,7 +274,15 @@ cdef class TokenIds(Renderer):
         if not len(inner) == len(initial) == len(segmenter.morphs):
             raise ValueError("there must be two ids for each morph")
 
-    def encode(self, texts, uint64_t number):
+    def encode(self, str text not None, uint64_t number):
+        cdef bytes spaced = encode(" " + text if text else "")
+        cdef const uint8_t* start = spaced
+        self.prepare(len(spaced))
+        self.segmenter.start_line(number)
+        self.write_line(start, start + len(spaced))
+        return PyByteArray_FromStringAndSize(<char*>self.output.data, self.output.size)
+
+    def encode_batch(self, texts, uint64_t number):
         """The ids of all texts end to end, and for each the number of ids up to its end."""
         cdef Strings spaced = Strings([" " + text if text else "" for text in texts])
         cdef Output ends = Output()

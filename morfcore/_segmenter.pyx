@@ -1,12 +1,13 @@
 """The Python face of a segmenter, and the mapping of cuts back to the user's own spelling."""
 
 cimport cython
+from cpython.list cimport PyList_GET_ITEM
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from morfcore._index cimport NONE
 from morfcore._letters cimport extent, read_letter
-from morfcore._memory cimport Buffer
+from morfcore._memory cimport Buffer, prefetch
 from morfcore._strings cimport Strings, decode, encode
 
 cdef enum:
@@ -49,16 +50,20 @@ cdef class Segmenter:
         cdef size_t* ends = <size_t*>end_memory.reserve((texts.size + 1) * sizeof(size_t))
         cdef Piece* found = <Piece*>piece_memory.reserve(4 * texts.size * sizeof(Piece))
         cdef int32_t i
+        cdef size_t k
         with nogil:
             for i in range(texts.size):
                 self.split(texts.text(i), texts.width(i), pieces)
                 ends[i + 1] = ends[i] + pieces.size
                 found = <Piece*>piece_memory.reserve(ends[i + 1] * sizeof(Piece))
                 memcpy(found + ends[i], pieces.items, pieces.size * sizeof(Piece))
-        return [
-            self.piece_list(texts.text(i), found + ends[i], ends[i + 1] - ends[i])
-            for i in range(texts.size)
-        ]
+        results = []
+        for i in range(texts.size):
+            for k in range(ends[min(i + 4, texts.size)], ends[min(i + 5, texts.size)]):
+                if found[k].id != NONE:
+                    prefetch(PyList_GET_ITEM(self.morphs, found[k].id))
+            results.append(self.piece_list(texts.text(i), found + ends[i], ends[i + 1] - ends[i]))
+        return results
 
     cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
         """Write the pieces of a folded word, given room for size + 1, and return their number."""

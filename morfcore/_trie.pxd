@@ -14,12 +14,14 @@ cdef struct Cell:
     int32_t parent  # 0 in a free cell
     int32_t base    # the child for a byte is cell base + byte, if that has this one as its parent
     int32_t id      # of the string that ends here, or NONE
+    float cost      # for the owner's use, so that a step and its cost share a cache line
 
 
 @cython.final
 cdef class Trie:
     cdef Cell* cells  # with room for any base plus any byte
     cdef Py_ssize_t first_free, size
+    cdef Py_ssize_t depth  # bytes in the longest string
     cdef Buffer memory
 
     cdef int32_t place(self, const uint8_t* labels, int count) except -1

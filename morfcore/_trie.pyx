@@ -35,7 +35,7 @@ cdef class Trie:
         while waiting:
             waiting -= 1
             branch = stack[waiting]
-            self.cells[branch.cell].id = NONE
+            self.cells[branch.cell].id, self.depth = NONE, max(self.depth, branch.depth)
             if branch.first < branch.stop and strings.width(branch.first) == branch.depth:
                 self.cells[branch.cell].id = branch.first
                 branch.first += 1

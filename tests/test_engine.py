@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from morfcore._costs import Cost, ReportCost
+from morfcore._counter import WordCounts
+from morfcore._lattice import Lattice
+from morfcore._pruning import Removal, add_expected_counts, add_suffixes, maximal_substrings
 from support import literal_bits, many_words, toy_counts
 from test_lattice import LEXICONS, WORDS, probabilities
 
 import morfcore
-from morfcore._costs import Cost, ReportCost
-from morfcore._counter import WordCounts
-from morfcore._lattice import Lattice
-from morfcore._pruning import add_expected_counts, add_suffixes, maximal_substrings, removal_prices
 from morfcore.methods.emprune import digamma
 
 
@@ -47,8 +47,8 @@ def test_a_size_out_of_reach_gives_the_nearest_and_the_reason(method):
         assert len(morfcore.train(toy_counts(), method, vocab_size=10**6)) >= 512
 
 
-def test_emprune_finds_a_clitic():
-    assert morfcore.train(toy_counts(), "emprune").segment("talossakin")[-1] == "kin"
+def test_emprune_finds_the_morphs_of_a_toy_language():
+    assert morfcore.train(toy_counts(), "emprune").segment("talossakin") == ["talo", "ssa", "kin"]
     assert digamma(np.array([0.5, 1, 100])) == pytest.approx(
         [-1.963510026, -0.577215665, 4.600161853]
     )
@@ -84,9 +84,9 @@ def test_expected_counts(lexicon, word):
 @given(LEXICONS)
 def test_removal_prices_equal_the_cost_from_scratch(lexicon):
     (morphs, lattice), words = lattice_of(lexicon), {"abäa": 7}
-    cost, prices = ReportCost({"a": 14, "b": 7, "ä": 7}, 7), np.zeros(len(lexicon))
+    cost = ReportCost({"a": 14, "b": 7, "ä": 7}, 7)
     cost.add_lexicon(morphs)
-    removal_prices(lattice, morphs.count_array(), cost, prices.data)
+    prices = Removal(lattice, morphs.count_array(), cost).prices()
     for morph, price in zip(morphs, prices, strict=True):
         others = {cut: p for cut, p in probabilities(lexicon, morph).items() if len(cut) > 1}
         changes = [float("inf")]

@@ -80,8 +80,8 @@ class Tokenizer:
     def encode(self, text: str) -> "Ids":
         if not hasattr(self._own, "encoder"):
             self._own.encoder = self._encoder()
-        ids, _ = self._own.encoder.encode([self._fold(text)], self._number(1))
-        return self._numpy.frombuffer(bytearray(ids), "i4")  # type: ignore[no-any-return]
+        ids = self._own.encoder.encode(self._fold(text), self._number(1))
+        return self._numpy.frombuffer(ids, self._numpy.int32)  # type: ignore[no-any-return]
 
     def encode_batch(self, texts: Iterable[str], threads: int | None = None) -> "list[Ids]":
         if isinstance(texts, str):
@@ -89,7 +89,7 @@ class Tokenizer:
         results: list[Ids] = []
 
         def worker(encoder: TokenIds) -> Callable[[tuple[list[str], int]], tuple[bytes, bytes]]:
-            return lambda task: encoder.encode(map(self._fold, task[0]), task[1])
+            return lambda task: encoder.encode_batch(map(self._fold, task[0]), task[1])
 
         def deliver(result: tuple[bytes, bytes]) -> None:
             ids = self._numpy.frombuffer(bytearray(result[0]), "i4")

@@ -7,7 +7,7 @@ import numpy as np
 from morfcore._counter import WordCounts
 from morfcore._pruning import add_suffixes, maximal_substrings
 from morfcore.methods.job import Job, Trained
-from morfcore.methods.pruning import QUOTA, Floats, Pruner
+from morfcore.methods.pruning import Floats, Pruner
 from morfcore.methods.weighing import CostSettings, check_limits, weigh
 from morfcore.models.unigram import Decoding
 from morfcore.settings import setting
@@ -18,7 +18,7 @@ class EmPruneSettings(CostSettings):
     seed_morphs: int = setting(
         1_000_000, int, "the most frequent substrings to start from", above=0
     )
-    em_steps: int = setting(2, int, "EM steps between two prunings", above=0, below=100)
+    em_steps: int = setting(1, int, "EM steps between two prunings", above=0, below=100)
     seed: int = setting(0, int, "which words a very long list's substrings are taken from")
 
 
@@ -42,12 +42,8 @@ def train(words: WordCounts, settings: EmPruneSettings, job: Job) -> Trained:
         if settled:
             return pruner.finish({"method": "emprune", "settings": settings.record()})
         before = len(pruner)
-        if job.vocab_size:
-            pruner.prune_towards(min(job.vocab_size, before))
-            settled = len(pruner) in (before, job.vocab_size)
-        else:
-            prune_by_cost(pruner, settings.alpha)
-            settled = before - len(pruner) <= SETTLED * before
+        pruner.prune(job.vocab_size and min(job.vocab_size, before))
+        settled = before - len(pruner) <= SETTLED * before
 
 
 def seed_lexicon(words: WordCounts, settings: EmPruneSettings, job: Job) -> WordCounts:
@@ -58,7 +54,9 @@ def seed_lexicon(words: WordCounts, settings: EmPruneSettings, job: Job) -> Word
         job.progress("substrings", start, len(ids))
     suffixes = suffixes.sorted(by_count=False)
     found = maximal_substrings(suffixes).sorted(by_count=True)
-    most = min(len(found), max(settings.seed_morphs, 2 * (job.vocab_size or 0)))
+    # With substrings that occur once, EM spells every word whole and drops the morphs.
+    recurring = int(np.count_nonzero(np.array(found.count_array()) > 1))
+    most = min(len(found), max(min(settings.seed_morphs, recurring), 2 * (job.vocab_size or 0)))
     return found.select(np.arange(most, dtype=np.int32).data)
 
 
@@ -71,13 +69,6 @@ def maximize(pruner: Pruner, expected: Floats, least_size: int) -> None:
     total = expected[wanted].sum(keepdims=True)
     pruner.counts = total * np.exp(digamma(np.maximum(expected, RARE)) - digamma(total))
     pruner.keep(wanted)
-
-
-def prune_by_cost(pruner: Pruner, alpha: float) -> None:
-    lexicon, corpus = pruner.prices()
-    change = lexicon + alpha * corpus
-    order = np.argsort(change, kind="stable")[: int(QUOTA * len(pruner)) + 1]
-    pruner.remove(order[change[order] < 0])
 
 
 def digamma(x: Floats) -> Floats:

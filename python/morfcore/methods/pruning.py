@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from morfcore._costs import LONGEST_WORD, Cost
 from morfcore._counter import WordCounts
 from morfcore._lattice import Lattice
-from morfcore._pruning import add_expected_counts, morph_counts, removal_prices
+from morfcore._pruning import Removal, add_expected_counts, morph_counts
 from morfcore._segmenter import Segmenter
 from morfcore.errors import MorfcoreWarning
 from morfcore.methods.job import Job, Trained
@@ -22,7 +22,7 @@ from morfcore.settings import Settings
 Floats = NDArray[np.float64]
 
 WORDS_PER_TASK = 20_000
-QUOTA = 0.2  # the share of morphs that one pruning may remove, as each is priced on its own
+QUOTA = 0.2  # the share of morphs that one pruning may remove
 
 
 class Pruner:
@@ -84,29 +84,30 @@ class Pruner:
         self.counts = np.array([used.get(morph) or 1 for morph in self.morphs], np.float64)
         return used
 
-    def prices(self) -> tuple[Floats, Floats]:
-        """What removing each morph adds to the cost of the lexicon, and to that of the corpus."""
-        lexicon, lattice = self.lexicon(), self.lattice()
-        cost, counts = self.cost_of(lexicon), memoryview(lexicon.count_array())
-        prices = np.empty((2, len(self)))
-        for weight, row in enumerate(prices):
-            cost.set_weight(weight)
-            removal_prices(lattice, counts, cost, row.data)
-        fixed = ~np.isfinite(prices[0])
-        prices[0, fixed], prices[1, fixed] = 0, np.inf
-        return prices[0], prices[1] - prices[0]
-
-    def prune_towards(self, size: int, quota: float = QUOTA) -> None:
-        """Remove first the morphs that only the highest corpus weight would keep."""
-        lexicon, corpus = self.prices()
-        break_even = np.where(corpus > 0, -lexicon / np.maximum(corpus, 1e-9), np.inf)
-        order = np.lexsort((self.counts, -break_even, self.is_letter))
-        self.remove(order[: min(len(self) - size, int(quota * len(self)) + 1)])
-
-    def remove(self, ids: NDArray[np.intp]) -> None:
-        wanted = np.ones(len(self), bool)
-        wanted[ids] = False
-        self.keep(wanted)
+    def prune(self, size: int | None) -> None:
+        """Remove morphs whose removal shortens the code, or else go a step towards `size`."""
+        lexicon = self.lexicon()
+        counts, cost = lexicon.count_array(), self.cost_of(lexicon)
+        removal, most = Removal(self.lattice(), counts, cost), int(QUOTA * len(self)) + 1
+        if size is None:
+            cost.set_weight(self.settings.alpha)
+            order = np.argsort(removal.prices(), kind="stable")
+            removal.remove(order.tolist(), most, 0)
+        elif most := min(most, len(self) - size):
+            # First go the morphs that only the highest corpus weight would keep.
+            of_corpus = np.array(removal.prices())
+            cost.set_weight(0)
+            of_lexicon, movable = np.array(removal.prices()), np.isfinite(of_corpus)
+            break_even = np.zeros(len(self))
+            saved, lost = -of_lexicon[movable], of_corpus[movable] - of_lexicon[movable]
+            break_even[movable] = np.clip(saved / np.maximum(lost, 1e-9), 1e-3, 1e3)
+            order = np.argsort(-break_even, kind="stable")[: 2 * most]
+            cost.set_weight(break_even[order[-1]])
+            if not removal.remove(order.tolist(), most, 0):
+                removal.remove(order.tolist(), most, np.inf)
+        gained = np.array(counts) - np.array(lexicon.count_array())
+        self.counts = self.counts + gained
+        self.keep(np.array(counts) > 0)
 
     def lexicon(self) -> WordCounts:
         counts = np.maximum(np.rint(self.counts), 1).astype(np.int64)
@@ -173,7 +174,10 @@ def fit_vocabulary(
     )
     size = reachable_size(pruner, size)
     while len(pruner) > size:
-        pruner.prune_towards(size)
-        if len(pruner) > size:
-            pruner.recount()
+        before = len(pruner)
+        pruner.prune(size)
+        if len(pruner) == before:
+            notice = f"the vocabulary has {before:,} morphs, because no more of them may be cut"
+            warnings.warn(notice, MorfcoreWarning, stacklevel=2)
+            break
     return pruner.finish(model.details)
