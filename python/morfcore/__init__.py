@@ -9,11 +9,15 @@ from morfcore.version import __version__ as __version__
 
 # Each name is imported at its first use, which keeps the start of every command short.
 _HOMES = {
+    "Affix": "morphology",
     "Model": "models.model",
+    "Paradigm": "morphology",
     "Scores": "evaluation",
+    "affixes": "morphology",
     "count": "training",
     "evaluate": "evaluation",
     "load": "models.loading",
+    "paradigms": "morphology",
     "train": "training",
 }
 __all__ = ["MorfcoreError", "MorfcoreWarning", "__version__", *_HOMES]
@@ -23,6 +27,10 @@ if TYPE_CHECKING:
     from morfcore.evaluation import evaluate as evaluate
     from morfcore.models.loading import load as load
     from morfcore.models.model import Model as Model
+    from morfcore.morphology import Affix as Affix
+    from morfcore.morphology import Paradigm as Paradigm
+    from morfcore.morphology import affixes as affixes
+    from morfcore.morphology import paradigms as paradigms
     from morfcore.training import count as count
     from morfcore.training import train as train
 else:

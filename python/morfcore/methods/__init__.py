@@ -15,6 +15,12 @@ from morfcore.settings import Settings
 DEFAULT_METHOD = "baseline"
 METHODS = {
     "baseline": "morfcore.methods.baseline",
+    "harris": "morfcore.methods.edges.harris",
+    "dejean": "morfcore.methods.edges.dejean",
+    "affisix": "morfcore.methods.edges.affisix",
+    "morseus": "morfcore.methods.edges.morseus",
+    "linguistica": "morfcore.methods.edges.linguistica",
+    "paramor": "morfcore.methods.edges.paramor",
 }
 
 

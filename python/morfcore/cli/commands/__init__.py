@@ -13,6 +13,8 @@ COMMANDS = {
     "count": "list words as 'count word', the most frequent first",
     "evaluate": "score morph boundaries against a gold standard",
     "info": "describe a model",
+    "paradigms": "list sets of suffixes with their stems, best first",
+    "affixes": "list suffixes and prefixes with scores and examples",
 }
 
 

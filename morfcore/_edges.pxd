@@ -1,0 +1,44 @@
+"""The beginnings, or the endings, of all words as a trie of letters."""
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+
+from morfcore._letters cimport starts_letter
+from morfcore._strings cimport Strings
+
+cdef enum:
+    LONGEST = 100  # letters; the stems and affixes of a word take the square of its length
+    WIDEST = 4 * LONGEST  # bytes
+
+
+cdef inline void mirror(const uint8_t* text, Py_ssize_t size, uint8_t* mirrored) noexcept nogil:
+    """Write the letters in reverse order, which is still UTF-8."""
+    cdef Py_ssize_t i, j, end = size
+    for i in range(size - 1, -1, -1):
+        if starts_letter(text[i]):
+            for j in range(i, end):
+                mirrored[size - end + j - i] = text[j]
+            end = i
+
+
+cdef inline int32_t[::1] zeros(Py_ssize_t size):
+    from array import array
+    return array("i", [0]) * size
+
+
+@cython.final
+cdef class LetterTrie:
+    cdef Strings words  # as this trie reads them
+    cdef readonly Py_ssize_t size
+    # By node. Node 0 is the empty string, and the rest follow in code point order.
+    cdef readonly int32_t[::1] parent, letter, depth
+    cdef readonly int32_t[::1] count    # of words that pass through or end here
+    cdef readonly int32_t[::1] variety  # of what comes next; the word's end is one kind
+    cdef int32_t[::1] first  # a node's words are order[first:first + count]
+    cdef int32_t[::1] order
+    # The nodes of word w, from the root down, are path[path_starts[w]:path_starts[w + 1]].
+    cdef int32_t[::1] path, path_starts
+
+    cdef Py_ssize_t count_nodes(self) noexcept nogil
+    cdef Py_ssize_t shared_letters(self, int32_t rank) noexcept nogil
+    cdef void grow(self) noexcept nogil

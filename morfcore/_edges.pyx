@@ -1,0 +1,146 @@
+"""Building the letter trie, and reading strings off it."""
+
+cimport cython
+from libc.math cimport log2
+from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint32_t
+
+from morfcore._letters cimport count_letters, read_letter, starts_letter
+from morfcore._sorting cimport sorted_ids
+from morfcore._strings cimport Strings
+
+from array import array
+
+LONGEST_WORD = LONGEST
+
+
+def short_words(Strings words not None):
+    """The words that a trie can take."""
+    cdef Strings kept = Strings()
+    cdef int32_t id
+    with nogil:
+        for id in range(words.size):
+            if (
+                words.width(id) <= LONGEST
+                or count_letters(words.text(id), words.width(id)) <= LONGEST
+            ):
+                kept.append(words.text(id), words.width(id))
+    return kept
+
+
+@cython.final
+cdef class LetterTrie:
+    def __cinit__(self, Strings words not None, bint backward):
+        """`words` are distinct. If `backward`, they are read from their last letter."""
+        cdef uint8_t mirrored[WIDEST]
+        cdef Py_ssize_t letters
+        cdef int32_t id
+        if <Py_ssize_t>words.starts[words.size] + words.size >= INT32_MAX:
+            raise OverflowError("the distinct words pass this method's limit of 2 GB")
+        self.words = Strings() if backward else words
+        self.path_starts = zeros(words.size + 1)
+        with nogil:
+            for id in range(words.size):
+                letters = count_letters(words.text(id), words.width(id))
+                if letters > LONGEST:
+                    raise ValueError("a word is too long for the trie")
+                self.path_starts[id + 1] = self.path_starts[id] + letters + 1
+                if backward:
+                    mirror(words.text(id), words.width(id), mirrored)
+                    self.words.append(mirrored, words.width(id))
+        self.order = sorted_ids(self.words, NULL)
+        with nogil:
+            self.size = self.count_nodes()
+        self.parent, self.letter, self.depth, self.count, self.variety, self.first = [
+            zeros(self.size) for _ in range(6)
+        ]
+        self.path = zeros(self.path_starts[words.size])
+        with nogil:
+            self.grow()
+
+    cdef Py_ssize_t shared_letters(self, int32_t rank) noexcept nogil:
+        """How many letters a word has in common with the one before it in order."""
+        if rank == 0:
+            return 0
+        cdef int32_t word = self.order[rank], other = self.order[rank - 1]
+        cdef const uint8_t* text = self.words.text(word)
+        cdef const uint8_t* before = self.words.text(other)
+        cdef Py_ssize_t at = 0, letters = 0
+        cdef Py_ssize_t size = min(self.words.width(word), self.words.width(other))
+        while at < size and text[at] == before[at]:
+            letters += starts_letter(text[at])
+            at += 1
+        return letters - (at < size and not starts_letter(text[at]))
+
+    cdef Py_ssize_t count_nodes(self) noexcept nogil:
+        cdef Py_ssize_t nodes = 1 + self.path_starts[self.words.size] - self.words.size
+        cdef int32_t rank
+        for rank in range(self.words.size):
+            nodes -= self.shared_letters(rank)
+        return nodes
+
+    cdef void grow(self) noexcept nogil:
+        cdef int32_t branch[LONGEST + 1]  # the nodes of the latest word
+        cdef int32_t rank, word, start, depth, node = 0
+        cdef Py_ssize_t shared
+        cdef const uint8_t* text
+        cdef uint32_t letter
+        branch[0] = 0
+        self.count[0] = self.words.size
+        for rank in range(self.words.size):
+            word, shared, depth = self.order[rank], self.shared_letters(rank), 0
+            text, start = self.words.text(word), self.path_starts[word]
+            while text < self.words.text(word + 1):
+                text += read_letter(text, &letter)
+                depth += 1
+                if depth > shared:
+                    node += 1
+                    branch[depth] = node
+                    self.parent[node], self.letter[node] = branch[depth - 1], letter
+                    self.depth[node], self.first[node] = depth, rank
+                    self.variety[branch[depth - 1]] += 1
+                self.count[branch[depth]] += 1
+                self.path[start + depth] = branch[depth]
+            self.variety[branch[depth]] += 1
+
+    def forks(self):
+        """The nodes, but for the root, whose variety is above 1; and that variety."""
+        cdef int32_t node
+        nodes = array("i", [node for node in range(1, self.size) if self.variety[node] > 1])
+        return nodes, array("i", [self.variety[node] for node in nodes])
+
+    def entropies(self):
+        """By node, the entropy in bits of what comes next."""
+        entropies = array("f", [0]) * self.size
+        cdef float[::1] bits = entropies
+        cdef int32_t[::1] ending = self.count.copy()
+        cdef int32_t node, above
+        with nogil:
+            for node in range(self.size - 1, -1, -1):
+                if ending[node]:
+                    bits[node] += surprise(1, self.count[node])
+                if node:
+                    above = self.parent[node]
+                    ending[above] -= self.count[node]
+                    bits[above] += surprise(self.count[node], self.count[above])
+        return entropies
+
+    def spell(self, const int32_t[::1] nodes not None):
+        """The strings of nodes, in this trie's direction."""
+        cdef Strings strings = Strings()
+        cdef const uint8_t* text
+        cdef Py_ssize_t i, size
+        cdef uint32_t letter
+        with nogil:
+            for i in range(nodes.shape[0]):
+                if not 0 <= nodes[i] < self.size:
+                    raise IndexError("the trie has no such node")
+                text = self.words.text(self.order[self.first[nodes[i]]] if nodes[i] else 0)
+                size = 0
+                for _ in range(self.depth[nodes[i]]):
+                    size += read_letter(text + size, &letter)
+                strings.append(text, size)
+        return strings
+
+
+cdef inline double surprise(double part, double whole) noexcept nogil:
+    return part / whole * log2(whole / part) if part < whole else 0

@@ -1,0 +1,41 @@
+from array import array
+from collections.abc import Sequence
+
+from morfcore._counter import WordCounts
+from morfcore._folding import Folding
+from morfcore._segmenter import Segmenter
+from morfcore._strings import Strings
+
+MODES: dict[str, int]
+
+class Finder:
+    def __init__(self, strings: Strings, starts: array[int], items: array[int]) -> None: ...
+
+class Stripper(Segmenter):
+    def __init__(
+        self,
+        finders: Sequence[Finder],
+        folding: Folding,
+        *,
+        mode: str,
+        strip: str,
+        min_stem: int,
+        productive: int,
+    ) -> None: ...
+
+class VarietyCutter(Segmenter):
+    def __init__(
+        self,
+        finders: Sequence[Finder],
+        folding: Folding,
+        *,
+        rule: str,
+        agree: str,
+        successors: int,
+        predecessors: int,
+        min_edge: int,
+    ) -> None: ...
+
+def count_morphs(
+    segmenter: Segmenter, words: Strings, start: int, stop: int, morphs: WordCounts
+) -> None: ...

@@ -1,0 +1,1 @@
+"""Methods that learn from the beginnings and endings of words: statistics and paradigms."""

@@ -1,0 +1,82 @@
+"""Déjean's (1998) three steps: find frequent affixes, extend the list, and strip them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from morfcore._affixes import AffixIndex
+from morfcore._counter import WordCounts
+from morfcore._edges import LetterTrie
+from morfcore.methods.edges import harvest
+from morfcore.methods.edges.sides import Ranked, Side, SideSettings, affix_setting
+from morfcore.methods.job import Job, Trained
+from morfcore.settings import setting
+
+DOMINANT = 0.4  # a neighbour with more than this share makes a string part of a longer morph
+COVERAGE = 0.99  # of the text by the alphabet, which stray foreign letters must not swell
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search(SideSettings):
+    variety: float = setting(
+        0.5, float, "a first affix borders on more than this share of letters", above=0, below=1
+    )
+    seeds: int = setting(100, int, "the most affixes of the first step", above=0)
+    min_stems: int = setting(5, int, "the stems that must vouch for a further affix", above=0)
+    max_affix: int = affix_setting(6)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DejeanSettings(Search, harvest.AffixCutting):
+    pass
+
+
+SETTINGS = DejeanSettings
+ANNOTATIONS = "refused"
+
+
+def train(words: WordCounts, settings: DejeanSettings, job: Job) -> Trained:
+    return harvest.of_affixes("dejean", words, settings, job, find_affixes)
+
+
+def find_affixes(side: Side, settings: Search, job: Job) -> list[Ranked]:
+    """The seeds and their extension, by the number of stems that vouch for each."""
+    job.progress(f"{side.name}es", 0, 1)
+    seeds = first_affixes(side.affixes, settings)
+    index = AffixIndex(
+        side.stems,
+        side.affixes,
+        min_stem=settings.min_stem,
+        max_affix=settings.max_affix,
+        min_variety=2,
+    )
+    nodes, items, starts = map(np.asarray, (index.affix_nodes, index.items, index.starts))
+    sizes, known = np.diff(starts), np.isin(nodes, seeds)
+    continuations = np.add.reduceat(nodes[items] != 0, starts[:-1])
+    known_ones = np.add.reduceat(known[items], starts[:-1])
+    vouching = (2 * known_ones >= continuations) & (known_ones > 0)
+    votes = np.bincount(items[np.repeat(vouching, sizes)], minlength=len(nodes))
+    columns = np.flatnonzero((known | (votes >= settings.min_stems)) & (nodes != 0))
+    columns = columns[np.argsort(-votes[columns], kind="stable")]
+    return [
+        Ranked(
+            text,
+            {"stems": int(votes[column]), "variety": side.affixes.variety[nodes[column]]},
+            side.spell_stems(index, index.stems_of(column)),
+        )
+        for column, text in zip(columns, side.spell_affixes(index, columns), strict=True)
+    ]
+
+
+def first_affixes(trie: LetterTrie, settings: Search) -> NDArray[np.intp]:
+    """The nodes of the most frequent strings that border on many letters, none of them dominant."""
+    count, depth = np.asarray(trie.count), np.asarray(trie.depth)
+    letters = np.sort(np.bincount(np.asarray(trie.letter)[1:], count[1:]))[::-1]
+    alphabet = np.searchsorted(letters.cumsum(), COVERAGE * letters.sum()) + 1
+    commonest = np.zeros_like(count)
+    np.maximum.at(commonest, np.asarray(trie.parent)[1:], count[1:])
+    varied = np.asarray(trie.variety) > settings.variety * alphabet
+    nodes = np.flatnonzero(varied & (depth > 0) & (depth <= settings.max_affix))
+    nodes = nodes[commonest[nodes] <= DOMINANT * count[nodes]]
+    return nodes[np.argsort(-count[nodes], kind="stable")[: settings.seeds]]

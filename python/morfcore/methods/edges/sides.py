@@ -1,0 +1,98 @@
+"""The two ends of a word list. Methods speak of suffixes, and find prefixes in mirrored words."""
+
+import warnings
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from morfcore._affixes import AffixIndex
+from morfcore._counter import WordCounts
+from morfcore._edges import LONGEST_WORD, LetterTrie, short_words
+from morfcore._strings import Strings
+from morfcore.errors import MorfcoreError, MorfcoreWarning
+from morfcore.methods.job import Job
+from morfcore.parallel import Team
+from morfcore.settings import Settings, setting
+
+
+def stem_setting(default: int) -> Any:
+    return setting(default, int, "the fewest letters of a stem", above=0, below=LONGEST_WORD)
+
+
+def affix_setting(default: int) -> Any:
+    return setting(default, int, "the most letters of an affix", above=0, below=LONGEST_WORD)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SideSettings(Settings):
+    side: str = setting(
+        "both", str, "which affixes to look for", choices=("suffix", "prefix", "both")
+    )
+    min_stem: int = stem_setting(3)
+
+    def plant(self, words: WordCounts, job: Job) -> list["Side"]:
+        """The sides that the method searches."""
+        return plant(words, job, self.side)
+
+
+class Family(NamedTuple):
+    """A paradigm, spelled as its side reads."""
+
+    affixes: Sequence[str]
+    stems: Sequence[str]
+
+    def robustness(self) -> int:
+        """The letters saved over listing its words (Goldsmith). The empty affix counts as one."""
+        affix_letters = sum(len(affix) or 1 for affix in self.affixes)
+        stem_letters = sum(map(len, self.stems))
+        return (len(self.affixes) - 1) * stem_letters + (len(self.stems) - 1) * affix_letters
+
+
+class Ranked(NamedTuple):
+    """An affix, spelled as its side reads."""
+
+    text: str
+    scores: dict[str, float]  # the first one ranks it
+    stems: Iterable[str]
+
+
+class Side(NamedTuple):
+    name: str
+    stems: LetterTrie  # reads towards the affixes
+    affixes: LetterTrie  # reads towards the stems
+
+    def written(self, text: str) -> str:
+        """Turn this side's spelling into the user's, or back."""
+        return text if self.name == "suffix" else text[::-1]
+
+    def spell_affixes(self, index: AffixIndex, columns: Iterable[int]) -> list[str]:
+        nodes = array("i", map(index.affix_nodes.__getitem__, columns))
+        return [text[::-1] for text in self.affixes.spell(nodes)]
+
+    def spell_stems(self, index: AffixIndex, rows: Iterable[int]) -> Iterator[str]:
+        """Lazy, because training does not need the stems of a ranked affix."""
+        yield from self.stems.spell(array("i", map(index.stem_nodes.__getitem__, rows)))
+
+    def family(self, index: AffixIndex, columns: Iterable[int], rows: Iterable[int]) -> Family:
+        return Family(self.spell_affixes(index, columns), list(self.spell_stems(index, rows)))
+
+
+def plant(words: Strings, job: Job, which: str = "both") -> list[Side]:
+    """Build both tries, and return the sides that are asked for."""
+    usable = short_words(words)
+    if not usable:
+        raise MorfcoreError(f"every word passes the limit of {LONGEST_WORD} letters")
+    if len(usable) < len(words):
+        left_out = f"{len(words) - len(usable):,} words of more than {LONGEST_WORD} letters"
+        warnings.warn(f"{left_out} are left out of training", MorfcoreWarning, stacklevel=2)
+    tries: dict[int, LetterTrie] = {}
+
+    def grow(backward: int, _parts: int) -> None:
+        tries[backward] = LetterTrie(usable, bool(backward))
+
+    job.progress("letter tries", 0, 1)
+    with Team(min(job.threads, 2)) as team:
+        team.run(grow, 2)
+    sides = [Side("suffix", tries[0], tries[1]), Side("prefix", tries[1], tries[0])]
+    return [side for side in sides if which in (side.name, "both")]

@@ -1,0 +1,104 @@
+"""Tables of word beginnings and endings, and a rule that cuts words by them."""
+
+from array import array
+from collections.abc import Collection, Mapping, Sequence
+from itertools import accumulate, chain
+from typing import Any, NamedTuple, Self
+
+from morfcore._folding import Folding
+from morfcore._segmenter import Segmenter
+from morfcore._strings import Strings
+from morfcore._stripping import Finder, Stripper, VarietyCutter
+from morfcore.models.container import little_endian
+from morfcore.models.model import Model
+
+CUTTERS: dict[str, tuple[Any, Sequence[str]]] = {  # each with the tables that it takes
+    "affixes": (Stripper, ["suffix_stems", "suffixes", "prefix_stems", "prefixes"]),
+    "variety": (VarietyCutter, ["beginnings", "endings"]),
+}
+PARTS = ("letters", "ends", "starts", "items")
+
+
+class Table(NamedTuple):
+    """Strings in code point order. String i has the numbers items[starts[i]:starts[i + 1]]."""
+
+    strings: Strings
+    starts: "array[int]"
+    items: "array[int]"
+
+    @classmethod
+    def of_rows(cls, rows: Mapping[str, Collection[int]]) -> Self:
+        strings = sorted(filter(None, rows))
+        starts = accumulate((len(rows[string]) for string in strings), initial=0)
+        items = chain.from_iterable(sorted(rows[string]) for string in strings)
+        return cls(Strings(strings), array("i", starts), array("i", items))
+
+    @classmethod
+    def of_values(cls, strings: Strings, values: "array[int]") -> Self:
+        return cls(strings, array("i", range(len(strings) + 1)), array("i", values))
+
+    @classmethod
+    def unpack(cls, letters: bytes, ends: bytes, *rows: bytes) -> Self:
+        strings = Strings.unpack(letters, little_endian(array("I", ends)))
+        return cls(strings, *(little_endian(array("i", numbers)) for numbers in rows))
+
+    def pack(self) -> list[bytes]:
+        letters, ends = self.strings.pack()
+        return [letters, *(little_endian(part).tobytes() for part in (ends, *self[1:]))]
+
+
+def build_cutter(
+    tables: Mapping[str, Table], folding: Folding, cutting: Mapping[str, Any]
+) -> Segmenter:
+    rule = dict(cutting)
+    kernel, names = CUTTERS[rule.pop("by")]
+    cutter: Segmenter = kernel([Finder(*tables[name]) for name in names], folding, **rule)
+    return cutter
+
+
+class EdgeModel(Model):
+    kind = "edges"
+
+    def __init__(
+        self,
+        tables: Mapping[str, Table],
+        cutter: Segmenter,
+        folding: Folding,
+        details: Mapping[str, Any],
+    ) -> None:
+        """`tables` are the cutter's, and "morphs" with their counts."""
+        super().__init__(folding, details)
+        self._tables, self._cutter = tables, cutter
+
+    @classmethod
+    def from_sections(
+        cls, sections: Mapping[str, bytes], folding: Folding, details: Mapping[str, Any]
+    ) -> Self:
+        tables = {
+            name: Table.unpack(*(sections[f"{name}.{part}"] for part in PARTS))
+            for name in [*CUTTERS[details["cutting"]["by"]][1], "morphs"]
+        }
+        if len(tables["morphs"].items) != len(tables["morphs"].strings):
+            raise ValueError("there must be one count for each morph")
+        try:
+            return cls(tables, build_cutter(tables, folding, details["cutting"]), folding, details)
+        except OverflowError as fault:
+            raise ValueError(fault) from None
+
+    def sections(self) -> dict[str, bytes]:
+        return {
+            f"{name}.{part}": packed
+            for name, table in sorted(self._tables.items())
+            for part, packed in zip(PARTS, table.pack(), strict=True)
+        }
+
+    @property
+    def segmenter(self) -> Segmenter:
+        return self._cutter
+
+    def lexicon(self) -> dict[str, int]:
+        morphs, _, counts = self._tables["morphs"]
+        return dict(zip(morphs, counts, strict=True))
+
+    def __len__(self) -> int:
+        return len(self._tables["morphs"].strings)

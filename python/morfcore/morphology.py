@@ -1,0 +1,170 @@
+"""The morphology of a word list, for people to read: its paradigms and its affixes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from heapq import nlargest
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from morfcore._counter import WordCounts
+from morfcore._folding import Folding
+from morfcore.errors import MorfcoreError
+from morfcore.methods import METHODS
+from morfcore.methods.edges.sides import Family, Ranked, Side, SideSettings
+from morfcore.methods.job import Job
+from morfcore.observer import Observer
+from morfcore.parallel import thread_count
+from morfcore.settings import Settings, refuse_others, setting
+from morfcore.training import read_words
+from morfcore.words.reader import ReadSettings, Source
+
+PARADIGM_METHODS = ("morseus", "linguistica", "paramor")
+AFFIX_METHODS = ("affisix", "dejean", *PARADIGM_METHODS)
+
+
+class Paradigm(NamedTuple):
+    side: str  # "suffix" or "prefix"
+    affixes: tuple[str, ...]  # in code point order; the empty one is ""
+    stems: tuple[str, ...]  # the most frequent first
+    score: int  # robustness: the letters saved over listing its words
+    unseen: tuple[str, ...] | None  # if asked for: the forms that it predicts and the list lacks
+
+
+class Affix(NamedTuple):
+    side: str
+    text: str
+    score: float
+    scores: dict[str, float]  # by name, the one that ranks it first
+    examples: tuple[str, ...]  # words
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParadigmListing(Settings):
+    side: str = setting(
+        "suffix", str, "which paradigms to list", choices=("suffix", "prefix", "both")
+    )
+    top: int | None = setting(None, int, "list only this many (default: all)", above=0)
+    unseen: bool = setting(False, bool, "add the predicted forms that the input lacks")
+
+
+@dataclass(frozen=True, kw_only=True)
+class AffixListing(Settings):
+    top: int | None = setting(None, int, "list only this many a side (default: all)", above=0)
+    examples: int = setting(5, int, "the number of words to show for each", above=-1)
+
+
+def paradigms(
+    source: Source,
+    method: str = PARADIGM_METHODS[0],
+    *,
+    threads: int | None = None,
+    **settings: Any,
+) -> list[Paradigm]:
+    """Sets of affixes with their stems, best first. `source` is as for `train`.
+
+    `settings` are the options of `morfcore paradigms`, such as `top=10` and `unseen=True`.
+    """
+    return list_paradigms(source, method, settings, threads, Observer())
+
+
+def affixes(
+    source: Source, method: str = AFFIX_METHODS[0], *, threads: int | None = None, **settings: Any
+) -> list[Affix]:
+    """Suffixes and then prefixes, each best first. `source` is as for `train`.
+
+    `settings` are the options of `morfcore affixes`, such as `measure="entropy"`.
+    """
+    return list_affixes(source, method, settings, threads, Observer())
+
+
+def list_paradigms(
+    source: Source, method: str, options: Mapping[str, Any], threads: int | None, observer: Observer
+) -> list[Paradigm]:
+    module, listing = find_lister(method, PARADIGM_METHODS), ParadigmListing.pick(options)
+    options = {**options, "side": listing.side}
+    words, settings, job = _prepare(source, method, options, listing, threads, observer)
+    found = [
+        (family.robustness(), side, family)
+        for side in settings.plant(words, job)
+        for family in module.find_paradigms(side, settings, job)
+    ]
+    found.sort(key=lambda entry: -entry[0])
+    counts, listed = dict(words.items()), []
+    for score, side, family in found[: listing.top]:
+        unseen = tuple(_unseen(side, family, counts)) if listing.unseen else None
+        members = tuple(sorted(map(side.written, family.affixes)))
+        listed.append(Paradigm(side.name, members, _by_use(side, family, counts), score, unseen))
+    return listed
+
+
+def list_affixes(
+    source: Source, method: str, options: Mapping[str, Any], threads: int | None, observer: Observer
+) -> list[Affix]:
+    module, listing = find_lister(method, AFFIX_METHODS), AffixListing.pick(options)
+    words, settings, job = _prepare(source, method, options, listing, threads, observer)
+    counts, listed = dict(words.items()), []
+    for side in settings.plant(words, job):
+        if method in PARADIGM_METHODS:
+            ranked = _members(module.find_paradigms(side, settings, job))
+        else:
+            ranked = module.find_affixes(side, settings, job)
+        for affix in ranked[: listing.top]:
+            score, text = next(iter(affix.scores.values())), side.written(affix.text)
+            examples = _examples(side, affix, counts, listing.examples)
+            listed.append(Affix(side.name, text, score, affix.scores, examples))
+    return listed
+
+
+def find_lister(method: str, choices: tuple[str, ...]) -> Any:
+    """A method's module. Its class `Search` has the settings that bear on a listing."""
+    if method not in choices:
+        raise MorfcoreError(f"method must be one of {', '.join(choices)}, not {method!r}")
+    return import_module(METHODS[method])
+
+
+def _prepare(
+    source: Source,
+    method: str,
+    options: Mapping[str, Any],
+    listing: Settings,
+    threads: int | None,
+    observer: Observer,
+) -> tuple[WordCounts, SideSettings, Job]:
+    search = find_lister(method, AFFIX_METHODS).Search
+    refuse_others(options, f"a listing by {method}", ReadSettings, search, type(listing))
+    settings, job = search.pick(options), Job(Folding(), thread_count(threads), observer.progress)
+    return read_words(source, options, job.threads, observer), settings, job
+
+
+def _by_use(side: Side, family: Family, counts: Mapping[str, int]) -> tuple[str, ...]:
+    def place(stem: str) -> tuple[int, str]:
+        return -sum([counts.get(side.written(stem + affix), 0) for affix in family.affixes]), stem
+
+    return tuple(map(side.written, sorted(family.stems, key=place)))
+
+
+def _unseen(side: Side, family: Family, counts: Mapping[str, int]) -> list[str]:
+    forms = {side.written(stem + affix) for stem in family.stems for affix in family.affixes}
+    return sorted(form for form in forms if form not in counts)
+
+
+def _members(families: Iterable[Family]) -> list[Ranked]:
+    """The affixes of paradigms, by their number of stems."""
+    stems: defaultdict[str, set[str]] = defaultdict(set)
+    for family in families:
+        for affix in filter(None, family.affixes):
+            stems[affix].update(family.stems)
+    ordered = sorted(stems, key=lambda affix: (-len(stems[affix]), affix))
+    return [Ranked(affix, {"stems": len(stems[affix])}, stems[affix]) for affix in ordered]
+
+
+def _examples(side: Side, affix: Ranked, counts: Mapping[str, int], size: int) -> tuple[str, ...]:
+    """Frequent words, first those whose stem is a frequent word too."""
+    pairs = ((side.written(stem), side.written(stem + affix.text)) for stem in affix.stems)
+    rated = (
+        (min(counts.get(stem, 0), counts[word]), counts[word], word)
+        for stem, word in pairs
+        if word in counts
+    )
+    return tuple(word for *_, word in nlargest(size, rated))
