@@ -39,6 +39,7 @@ cdef class LetterTrie:
     # The nodes of word w, from the root down, are path[path_starts[w]:path_starts[w + 1]].
     cdef int32_t[::1] path, path_starts
 
-    cdef Py_ssize_t count_nodes(self) noexcept nogil
+    cdef Py_ssize_t count_nodes(self, int32_t[::1] shared) noexcept nogil
+    cdef void warm(self, int32_t rank) noexcept nogil
     cdef Py_ssize_t shared_letters(self, int32_t rank) noexcept nogil
-    cdef void grow(self) noexcept nogil
+    cdef void grow(self, int32_t[::1] shared) noexcept nogil

@@ -1,10 +1,15 @@
 from array import array
 
+from morfcore._counter import WordCounts
 from morfcore._strings import Strings
 
 LONGEST_WORD: int
 
 def short_words(words: Strings) -> Strings: ...
+
+class Frequencies:
+    def __init__(self, words: WordCounts) -> None: ...
+    def __getitem__(self, word: str, /) -> int: ...
 
 class LetterTrie:
     size: int

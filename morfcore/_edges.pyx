@@ -4,9 +4,11 @@ cimport cython
 from libc.math cimport log2
 from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint32_t
 
+from morfcore._counter cimport WordCounts
 from morfcore._letters cimport count_letters, read_letter, starts_letter
+from morfcore._memory cimport prefetch
 from morfcore._sorting cimport sorted_ids
-from morfcore._strings cimport Strings
+from morfcore._strings cimport Strings, StringSet, encode
 
 from array import array
 
@@ -25,6 +27,25 @@ def short_words(Strings words not None):
             ):
                 kept.append(words.text(id), words.width(id))
     return kept
+
+
+@cython.final
+cdef class Frequencies:
+    """Each word's count, and 0 for other strings, without the cost of a dictionary."""
+
+    cdef WordCounts words
+    cdef StringSet asked  # the words under their own ids, then other strings
+
+    def __cinit__(self, WordCounts words not None):
+        cdef int32_t id
+        self.words, self.asked = words, StringSet()
+        for id in range(words.size):
+            self.asked.append(words.text(id), words.width(id))
+
+    def __getitem__(self, word):
+        cdef bytes text = encode(word)
+        cdef int32_t id = self.asked.intern(text, len(text))
+        return self.words.count(id) if id < self.words.size else 0
 
 
 @cython.final
@@ -48,14 +69,22 @@ cdef class LetterTrie:
                     mirror(words.text(id), words.width(id), mirrored)
                     self.words.append(mirrored, words.width(id))
         self.order = sorted_ids(self.words, NULL)
+        cdef int32_t[::1] shared = zeros(words.size)
         with nogil:
-            self.size = self.count_nodes()
+            self.size = self.count_nodes(shared)
         self.parent, self.letter, self.depth, self.count, self.variety, self.first = [
             zeros(self.size) for _ in range(6)
         ]
         self.path = zeros(self.path_starts[words.size])
         with nogil:
-            self.grow()
+            self.grow(shared)
+
+    cdef void warm(self, int32_t rank) noexcept nogil:
+        """Fetch the words that come soon in order; they lie anywhere in memory."""
+        if rank + 16 < self.words.size:
+            prefetch(&self.words.starts[self.order[rank + 16]])
+            prefetch(&self.path_starts[self.order[rank + 16]])
+            prefetch(self.words.text(self.order[rank + 8]))
 
     cdef Py_ssize_t shared_letters(self, int32_t rank) noexcept nogil:
         """How many letters a word has in common with the one before it in order."""
@@ -71,28 +100,30 @@ cdef class LetterTrie:
             at += 1
         return letters - (at < size and not starts_letter(text[at]))
 
-    cdef Py_ssize_t count_nodes(self) noexcept nogil:
+    cdef Py_ssize_t count_nodes(self, int32_t[::1] shared) noexcept nogil:
         cdef Py_ssize_t nodes = 1 + self.path_starts[self.words.size] - self.words.size
         cdef int32_t rank
         for rank in range(self.words.size):
-            nodes -= self.shared_letters(rank)
+            self.warm(rank)
+            shared[rank] = self.shared_letters(rank)
+            nodes -= shared[rank]
         return nodes
 
-    cdef void grow(self) noexcept nogil:
+    cdef void grow(self, int32_t[::1] shared) noexcept nogil:
         cdef int32_t branch[LONGEST + 1]  # the nodes of the latest word
         cdef int32_t rank, word, start, depth, node = 0
-        cdef Py_ssize_t shared
         cdef const uint8_t* text
         cdef uint32_t letter
         branch[0] = 0
         self.count[0] = self.words.size
         for rank in range(self.words.size):
-            word, shared, depth = self.order[rank], self.shared_letters(rank), 0
+            self.warm(rank)
+            word, depth = self.order[rank], 0
             text, start = self.words.text(word), self.path_starts[word]
             while text < self.words.text(word + 1):
                 text += read_letter(text, &letter)
                 depth += 1
-                if depth > shared:
+                if depth > shared[rank]:
                     node += 1
                     branch[depth] = node
                     self.parent[node], self.letter[node] = branch[depth - 1], letter

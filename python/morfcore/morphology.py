@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from heapq import nlargest
 from importlib import import_module
+from operator import neg
 from typing import Any, NamedTuple
 
 from morfcore._counter import WordCounts
+from morfcore._edges import Frequencies
 from morfcore._folding import Folding
 from morfcore.errors import MorfcoreError
 from morfcore.methods import METHODS
@@ -26,7 +28,7 @@ AFFIX_METHODS = ("affisix", "dejean", *PARADIGM_METHODS)
 class Paradigm(NamedTuple):
     side: str  # "suffix" or "prefix"
     affixes: tuple[str, ...]  # in code point order; the empty one is ""
-    stems: tuple[str, ...]  # the most frequent first
+    stems: tuple[str, ...]  # the best attested first
     score: int  # robustness: the letters saved over listing its words
     unseen: tuple[str, ...] | None  # if asked for: the forms that it predicts and the list lacks
 
@@ -90,7 +92,7 @@ def list_paradigms(
         for family in module.find_paradigms(side, settings, job)
     ]
     found.sort(key=lambda entry: -entry[0])
-    counts, listed = dict(words.items()), []
+    counts, listed = Frequencies(words), []
     for score, side, family in found[: listing.top]:
         unseen = tuple(_unseen(side, family, counts)) if listing.unseen else None
         members = tuple(sorted(map(side.written, family.affixes)))
@@ -103,7 +105,7 @@ def list_affixes(
 ) -> list[Affix]:
     module, listing = find_lister(method, AFFIX_METHODS), AffixListing.pick(options)
     words, settings, job = _prepare(source, method, options, listing, threads, observer)
-    counts, listed = dict(words.items()), []
+    counts, listed = Frequencies(words), []
     for side in settings.plant(words, job):
         if method in PARADIGM_METHODS:
             ranked = _members(module.find_paradigms(side, settings, job))
@@ -137,16 +139,19 @@ def _prepare(
     return read_words(source, options, job.threads, observer), settings, job
 
 
-def _by_use(side: Side, family: Family, counts: Mapping[str, int]) -> tuple[str, ...]:
-    def place(stem: str) -> tuple[int, str]:
-        return -sum([counts.get(side.written(stem + affix), 0) for affix in family.affixes]), stem
+def _by_use(side: Side, family: Family, counts: Frequencies) -> tuple[str, ...]:
+    """By the count of a stem's rarest form, so that one misprint does not make it typical."""
+    stems = [side.written(stem) for stem in family.stems]
+    forms = (
+        [counts[side.written(stem + affix)] for stem in family.stems] for affix in family.affixes
+    )
+    rarest = map(min, *forms) if len(family.affixes) > 1 else next(forms)
+    return tuple(stem for _, stem in sorted(zip(map(neg, rarest), stems, strict=True)))
 
-    return tuple(map(side.written, sorted(family.stems, key=place)))
 
-
-def _unseen(side: Side, family: Family, counts: Mapping[str, int]) -> list[str]:
+def _unseen(side: Side, family: Family, counts: Frequencies) -> list[str]:
     forms = {side.written(stem + affix) for stem in family.stems for affix in family.affixes}
-    return sorted(form for form in forms if form not in counts)
+    return sorted(form for form in forms if not counts[form])
 
 
 def _members(families: Iterable[Family]) -> list[Ranked]:
@@ -159,12 +164,12 @@ def _members(families: Iterable[Family]) -> list[Ranked]:
     return [Ranked(affix, {"stems": len(stems[affix])}, stems[affix]) for affix in ordered]
 
 
-def _examples(side: Side, affix: Ranked, counts: Mapping[str, int], size: int) -> tuple[str, ...]:
+def _examples(side: Side, affix: Ranked, counts: Frequencies, size: int) -> tuple[str, ...]:
     """Frequent words, first those whose stem is a frequent word too."""
     pairs = ((side.written(stem), side.written(stem + affix.text)) for stem in affix.stems)
     rated = (
-        (min(counts.get(stem, 0), counts[word]), counts[word], word)
+        (min(counts[stem], counts[word]), counts[word], word)
         for stem, word in pairs
-        if word in counts
+        if counts[word]
     )
     return tuple(word for *_, word in nlargest(size, rated))

@@ -13,7 +13,7 @@ STEMS_SHOWN = 10
 
 def declare(parser: Parser) -> None:
     listing.declare(parser, PARADIGM_METHODS, ParadigmListing)
-    help = f"print every stem, as --json does, not just the {STEMS_SHOWN} most frequent"
+    help = f"print every stem, as --json does, not just the first {STEMS_SHOWN}"
     parser.add_argument("--all-stems", action="store_true", help=help)
 
 

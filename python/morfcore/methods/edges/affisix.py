@@ -51,7 +51,7 @@ def find_affixes(side: Side, settings: Search, job: Job) -> list[Ranked]:
     columns = np.argsort(-stem_counts, kind="stable")
     columns = columns[nodes[columns] != 0][: settings.candidates]
     entropy, alternants = side.affixes.entropies(), np.diff(index.starts)
-    found = []
+    found: list[Ranked] = []
     for column, text in zip(columns, side.spell_affixes(index, columns), strict=True):
         job.progress(f"{side.name}es", len(found), len(columns))
         node, stems = nodes[column], index.stems_of(column)

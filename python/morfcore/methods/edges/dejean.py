@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from morfcore._affixes import AffixIndex
 from morfcore._counter import WordCounts
@@ -63,13 +62,13 @@ def find_affixes(side: Side, settings: Search, job: Job) -> list[Ranked]:
         Ranked(
             text,
             {"stems": int(votes[column]), "variety": side.affixes.variety[nodes[column]]},
-            side.spell_stems(index, index.stems_of(column)),
+            side.spell_stems(index, index.stems_of(int(column))),
         )
         for column, text in zip(columns, side.spell_affixes(index, columns), strict=True)
     ]
 
 
-def first_affixes(trie: LetterTrie, settings: Search) -> NDArray[np.intp]:
+def first_affixes(trie: LetterTrie, settings: Search) -> list[int]:
     """The nodes of the most frequent strings that border on many letters, none of them dominant."""
     count, depth = np.asarray(trie.count), np.asarray(trie.depth)
     letters = np.sort(np.bincount(np.asarray(trie.letter)[1:], count[1:]))[::-1]
@@ -79,4 +78,4 @@ def first_affixes(trie: LetterTrie, settings: Search) -> NDArray[np.intp]:
     varied = np.asarray(trie.variety) > settings.variety * alphabet
     nodes = np.flatnonzero(varied & (depth > 0) & (depth <= settings.max_affix))
     nodes = nodes[commonest[nodes] <= DOMINANT * count[nodes]]
-    return nodes[np.argsort(-count[nodes], kind="stable")[: settings.seeds]]
+    return sorted(nodes.tolist(), key=lambda node: -count[node])[: settings.seeds]

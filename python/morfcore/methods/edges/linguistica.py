@@ -15,6 +15,7 @@ from morfcore.settings import setting
 Signature = frozenset[str]
 
 LETTER_BITS = log2(26)
+DOMINANT = 0.8  # the share of a signature's stems that makes their last letter suspect
 NO_AFFIXES = Signature()
 
 
@@ -149,7 +150,7 @@ def split_affixes(grammar: Grammar, job: Job) -> None:
 
 
 def shift_borders(grammar: Grammar, min_stem: int, job: Job) -> None:
-    """Try to move a letter that starts all affixes of a signature, or ends all its stems."""
+    """Try to move a letter that starts all affixes of a signature, or ends most of its stems."""
     families = grammar.families()
     for done, (affixes, stems) in enumerate(families):
         job.progress("shifting borders", done, len(families))
@@ -158,12 +159,22 @@ def shift_borders(grammar: Grammar, min_stem: int, job: Job) -> None:
         if "" not in signature and len({affix[0] for affix in affixes}) == 1:
             moved = [stem + affixes[0][0] for stem in stems]
             shifted = Signature(affix[1:] for affix in affixes)
-        elif len({stem[-1] for stem in stems}) == 1 and min(map(len, stems)) > min_stem:
+        elif stems := alike_at_the_end(stems, min_stem):
             moved = [stem[:-1] for stem in stems]
             shifted = Signature(stems[0][-1] + affix for affix in affixes)
+            if not all(grammar.uses[affix] for affix in shifted):
+                continue  # shorter stems always save letters, so new affixes would eat into them
         else:
             continue
         changes = dict.fromkeys(stems, NO_AFFIXES)
         for stem in moved:
             changes[stem] = changes.get(stem, grammar.signature(stem)) | shifted
         grammar.attempt(changes)
+
+
+def alike_at_the_end(stems: list[str], min_stem: int) -> list[str]:
+    """Those that can spare their last letter, if it is one that ends most of them."""
+    for letter, count in Counter(stem[-1] for stem in stems).most_common(1):
+        if count > DOMINANT * len(stems):
+            return [stem for stem in stems if stem[-1] == letter and len(stem) > min_stem]
+    return []
