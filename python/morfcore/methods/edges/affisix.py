@@ -20,7 +20,7 @@ class Search(SideSettings):
     candidates: int = setting(
         300, int, "rank this many strings of each side, those with the most stems", above=0
     )
-    keep: int = setting(200, int, "keep this many of the best at each side", above=0)
+    keep: int = setting(250, int, "keep this many of the best at each side", above=0)
     max_affix: int = affix_setting(6)
 
 

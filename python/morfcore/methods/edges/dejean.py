@@ -75,7 +75,9 @@ def first_affixes(trie: LetterTrie, settings: Search) -> list[int]:
     alphabet = np.searchsorted(letters.cumsum(), COVERAGE * letters.sum()) + 1
     commonest = np.zeros_like(count)
     np.maximum.at(commonest, np.asarray(trie.parent)[1:], count[1:])
-    varied = np.asarray(trie.variety) > settings.variety * alphabet
+    variety = np.asarray(trie.variety)
+    # In a short list, no string borders on much of the alphabet.
+    varied = variety > max(1, settings.variety * min(alphabet, variety[1:].max()))
     nodes = np.flatnonzero(varied & (depth > 0) & (depth <= settings.max_affix))
     nodes = nodes[commonest[nodes] <= DOMINANT * count[nodes]]
     return sorted(nodes.tolist(), key=lambda node: -count[node])[: settings.seeds]
