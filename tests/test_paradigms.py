@@ -131,9 +131,9 @@ def test_the_three_modes(mode, cut):
 
 def test_dejean_extends_its_first_affixes():
     words = forms(VERBS, "ed ing") | forms("jump walk kill pour wash", "ful") | forms("open", "ly")
-    found = morfcore.affixes(words, "dejean", side="suffix")
+    found = morfcore.affixes(words, "dejean", variety=0.7, side="suffix")
     assert {affix.text: affix.score for affix in found} == {"ed": 12, "ing": 12, "ful": 5}
-    assert len(morfcore.affixes(words, "dejean", side="suffix", min_stems=6)) == 2
+    assert len(morfcore.affixes(words, "dejean", variety=0.7, side="suffix", min_stems=6)) == 2
 
 
 def test_affisix_measures():
