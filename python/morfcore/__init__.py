@@ -9,13 +9,17 @@ from morfcore.version import __version__ as __version__
 
 # Each name is imported at its first use, which keeps the start of every command short.
 _HOMES = {
+    "Affix": "morphology",
     "Model": "models.model",
     "Scores": "words.boundaries",
     "Tokenizer": "tokenizer",
+    "Paradigm": "morphology",
+    "affixes": "morphology",
     "count": "training",
     "evaluate": "evaluation",
     "export": "exporting",
     "load": "models.loading",
+    "paradigms": "morphology",
     "train": "training",
 }
 __all__ = ["MorfcoreError", "MorfcoreWarning", "__version__", *_HOMES]
@@ -25,6 +29,10 @@ if TYPE_CHECKING:
     from morfcore.exporting import export as export
     from morfcore.models.loading import load as load
     from morfcore.models.model import Model as Model
+    from morfcore.morphology import Affix as Affix
+    from morfcore.morphology import Paradigm as Paradigm
+    from morfcore.morphology import affixes as affixes
+    from morfcore.morphology import paradigms as paradigms
     from morfcore.tokenizer import Tokenizer as Tokenizer
     from morfcore.training import count as count
     from morfcore.training import train as train

@@ -17,6 +17,12 @@ METHODS = {
     "baseline": "morfcore.methods.baseline",
     "online-mdl": "morfcore.methods.online_mdl",
     "emprune": "morfcore.methods.emprune",
+    "harris": "morfcore.methods.edges.harris",
+    "dejean": "morfcore.methods.edges.dejean",
+    "affisix": "morfcore.methods.edges.affisix",
+    "morseus": "morfcore.methods.edges.morseus",
+    "linguistica": "morfcore.methods.edges.linguistica",
+    "paramor": "morfcore.methods.edges.paramor",
 }
 
 

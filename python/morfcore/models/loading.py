@@ -14,6 +14,7 @@ KINDS = {
     "unigram": "morfcore.models.unigram:UnigramModel",
     "morfessor2": "morfcore.models.morfessor2:Morfessor2Model",
     "separated": "morfcore.models.separated:SeparatedModel",
+    "edges": "morfcore.models.edges:EdgeModel",
 }
 PICKLE = b"\x80"
 FOREIGN = {

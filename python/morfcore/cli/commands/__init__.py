@@ -15,6 +15,8 @@ COMMANDS = {
     "evaluate": "score morph boundaries against a gold standard",
     "info": "describe a model",
     "export": "write a model for Hugging Face, SentencePiece, Morfessor or Kaldi",
+    "paradigms": "list sets of suffixes with their stems, best first",
+    "affixes": "list suffixes and prefixes with scores and examples",
 }
 
 

@@ -1,0 +1,24 @@
+from array import array
+
+from morfcore._counter import WordCounts
+from morfcore._strings import Strings
+
+LONGEST_WORD: int
+
+def short_words(words: Strings) -> Strings: ...
+
+class Frequencies:
+    def __init__(self, words: WordCounts) -> None: ...
+    def __getitem__(self, word: str, /) -> int: ...
+
+class LetterTrie:
+    size: int
+    parent: memoryview
+    letter: memoryview
+    depth: memoryview
+    count: memoryview
+    variety: memoryview
+    def __init__(self, words: Strings, backward: bool) -> None: ...
+    def forks(self) -> tuple[array[int], array[int]]: ...
+    def entropies(self) -> array[float]: ...
+    def spell(self, nodes: array[int] | memoryview) -> Strings: ...
