@@ -15,6 +15,9 @@ from morfcore.settings import Settings
 DEFAULT_METHOD = "baseline"
 METHODS = {
     "baseline": "morfcore.methods.baseline",
+    "catml": "morfcore.methods.categories.catml",
+    "catmap": "morfcore.methods.categories.catmap",
+    "flatcat": "morfcore.methods.categories.flatcat",
 }
 
 

@@ -1,8 +1,9 @@
 """The one loader: it opens every kind of model file, and never runs code from one."""
 
+import re
 from collections.abc import Iterator
 from importlib import import_module
-from itertools import chain
+from itertools import chain, islice
 
 from morfcore._folding import Folding
 from morfcore.errors import MorfcoreError
@@ -12,7 +13,12 @@ from morfcore.models.model import Model
 
 KINDS = {
     "unigram": "morfcore.models.unigram:UnigramModel",
+    "categories": "morfcore.models.categories:CategoryModel",
 }
+# The first row, after any comments, ends in a category.
+TAGGED_ROW = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:\s*+#.*+)*+\s*\d+[ \t].*\S/(?:PRE|STM|SUF|ZZZ|NON)[ \t]*$", re.MULTILINE
+)
 FOREIGN = {
     b"\x80": "a Python pickle; have Morfessor write its text model (-S) instead",
     b"\x1f\x8b": "compressed; its name must end in .gz",
@@ -27,7 +33,12 @@ def load(path: Path, encoding: str = "utf-8") -> Model:
     opened = open_model(path, encoding)
     if isinstance(opened, Model):
         return opened
-    return morfessor_text.read(opened, display_name(path), Folding())
+    first = list(islice(opened, 1))
+    if first and TAGGED_ROW.match(first[0].text):
+        from morfcore.models import tagged_text
+
+        return tagged_text.read(chain(first, opened), display_name(path))
+    return morfessor_text.read(chain(first, opened), display_name(path), Folding())
 
 
 def open_model(path: Path, encoding: str, errors: str = "strict") -> Model | Iterator[Block]:
@@ -36,6 +47,10 @@ def open_model(path: Path, encoding: str, errors: str = "strict") -> Model | Ite
     first = next(chunks, b"")
     if first and container.SIGNATURE.startswith(first[:5]):
         return from_bytes(b"".join([first, *chunks]), name)
+    if first[257:262] == b"ustar" and b"\0" in first[:257]:
+        from morfcore.models import tagged_text
+
+        return tagged_text.read_archive(chain([first], chunks), name, encoding)
     for signature, kind in FOREIGN.items():
         if first.startswith(signature):
             raise MorfcoreError(f"{name}: this is {kind}")

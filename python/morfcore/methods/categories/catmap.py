@@ -1,0 +1,49 @@
+"""Categories-MAP (Creutz and Lagus 2005): a morph is spelled out, or consists of two others."""
+
+from collections.abc import Callable
+from functools import partial
+
+from morfcore._counter import WordCounts
+from morfcore.methods.categories.trainer import UNLIMITED, CostSettings, Trainer, weigh
+from morfcore.methods.job import Job, Trained
+
+SETTINGS = CostSettings
+ANNOTATIONS = "refused"
+# Passes of joining, passes of splitting, and the number of word types for each change in a pass.
+ROUNDS = ((10, 7, 100), (8, 6, 10))
+RESEGMENTATIONS = 3
+
+
+def train(words: WordCounts, settings: CostSettings, job: Job) -> Trained:
+    """Steps 1 to 6. The seventh, expansion, is the model's."""
+    weigh(words, settings.counts)
+    trainer = Trainer(words, settings, job, settings.alpha, hierarchical=True)
+    _restructure(trainer, UNLIMITED)
+    trainer.corpus.flatten(True)
+    trainer.refresh()
+    for joins, splits, words_per_change in ROUNDS:
+        limit = max(1, len(words) // words_per_change)
+        _repeat(trainer.join, joins, limit)
+        _repeat(partial(_split, trainer), splits, limit)
+        for _ in range(RESEGMENTATIONS):
+            trainer.resegment()
+    return trainer.finish("catmap")
+
+
+def _repeat(run: Callable[[int], int], passes: int, limit: int) -> None:
+    """A pass that stays below its limit has been through all candidates, and is the last."""
+    for _ in range(passes):
+        if run(limit) < limit:
+            return
+
+
+def _restructure(trainer: Trainer, limit: int) -> None:
+    for span in trainer.ranges("splitting", trainer.moves.plan_splits(False)):
+        trainer.moves.restructure(*span, limit)
+
+
+def _split(trainer: Trainer, limit: int) -> int:
+    _restructure(trainer, limit)
+    trainer.corpus.estimate()  # the cuts, and so the perplexities, are as they were
+    trainer.retag()
+    return trainer.moves.changes

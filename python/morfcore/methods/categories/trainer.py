@@ -1,0 +1,176 @@
+"""What the three category methods share: their settings, their start, and their steps."""
+
+import os
+from array import array
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any
+
+from morfcore._category_hmm import Listed
+from morfcore._category_moves import Moves
+from morfcore._counter import WordCounts
+from morfcore._segmenter import Segmenter
+from morfcore.errors import MorfcoreError
+from morfcore.files import display_name
+from morfcore.methods import baseline
+from morfcore.methods.job import Job, Trained
+from morfcore.models import morfessor_text, tagged_text
+from morfcore.models.categories import CategoryModel, Listing, Tables
+from morfcore.models.loading import open_model
+from morfcore.models.model import Model
+from morfcore.parallel import stream
+from morfcore.settings import Settings, setting
+
+ITEMS_PER_STEP = 8192  # words or moves between two looks at the keyboard
+SETTLED = 0.005  # the share of words that may still change their tags
+MOST_TAGGINGS = 20
+UNLIMITED = 2**31 - 1
+KNOWN_MORPHS_ONLY = array("d", [1e13, 0])  # as the cost of a new stem
+
+
+@dataclass(frozen=True, kw_only=True)
+class CategorySettings(Settings):
+    perplexity_threshold: float | None = setting(
+        None,
+        float,
+        "about how many different neighbours make an affix; higher gives fewer cuts "
+        "(default: from the words)",
+        above=0.01,
+        below=1e9,
+    )
+    length_threshold: float = setting(
+        3.0, float, "about how many letters make a stem", above=0, below=100
+    )
+    start: str | None = setting(
+        None, str, "a segmentation ('count m1 + m2') or a model to start from (default: Baseline)"
+    )
+    keep_nonmorphemes: bool = setting(False, bool, "leave the tag ZZZ in the results")
+    seed: int | None = setting(None, int, "the seed of the Baseline at the start (default: 0)")
+    encoding: str = setting("utf-8", str, "the encoding of text files")
+
+    def __post_init__(self) -> None:
+        if isinstance(self.start, os.PathLike):
+            object.__setattr__(self, "start", os.fspath(self.start))
+        super().__post_init__()
+        if self.start is not None and self.seed is not None:
+            raise MorfcoreError("seed applies only without start: nothing else is random")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CostSettings(CategorySettings):
+    """For the methods that minimise a code length."""
+
+    counts: str = setting(
+        "types",
+        str,
+        "count each word once, by the log of its count, or as often as it occurs",
+        choices=("types", "log", "tokens"),
+    )
+    alpha: float = setting(
+        1.0, float, "the corpus weight; higher gives more and longer morphs", above=0, below=1e6
+    )
+
+
+def weigh(words: WordCounts, counts: str) -> None:
+    if counts == "types":
+        words.flatten_counts()
+    elif counts == "log":
+        words.dampen_counts()
+
+
+class Trainer:
+    """Holds the tagged words. Between its steps, the probabilities are those of the words."""
+
+    def __init__(
+        self,
+        words: WordCounts,
+        settings: CategorySettings,
+        job: Job,
+        alpha: float = 1.0,
+        hierarchical: bool = False,
+    ) -> None:
+        self.words, self.settings, self.job = words, settings, job
+        first = self._first_cuts()
+        self.corpus = tagged_text.new_corpus(words, hierarchical, alpha)
+        self.lexicon, self.moves = self.corpus.lexicon, Moves(self.corpus)
+        self.over_words("starting", partial(self.corpus.recut, first, True))
+        self.lexicon.features = tagged_text.features(1)
+        self.corpus.measure()
+        self.threshold = settings.perplexity_threshold or self._default_threshold()
+        self.lexicon.features = tagged_text.features(self.threshold, settings.length_threshold)
+        self.corpus.estimate(tagged=False)
+        self.settle()
+
+    def _first_cuts(self) -> Segmenter:
+        path = self.settings.start
+        if path is None:
+            types = WordCounts()
+            types.merge(self.words)
+            chosen = baseline.BaselineSettings(seed=self.settings.seed or 0, alpha=float(os.environ.get("BA",1)))
+            return baseline.train(types, chosen, self.job._replace(annotations=None)).analyses()
+        opened = open_model(path, self.settings.encoding)
+        if isinstance(opened, Model):
+            return opened.segmenter
+        blocks, name, folding = list(opened), display_name(path), self.job.folding
+        _, listing = tagged_text.read_listing(blocks, name, folding, need_tags=False)
+        return Listed(*listing, morfessor_text.read(blocks, name, folding).segmenter)
+
+    def _default_threshold(self) -> float:
+        return 10
+
+    def ranges(self, stage: str, size: int) -> Iterator[tuple[int, int]]:
+        for start in range(0, size, ITEMS_PER_STEP):
+            self.job.progress(stage, start, size)
+            yield start, min(start + ITEMS_PER_STEP, size)
+
+    def over_words(self, stage: str, work: Callable[[int, int], Any], threads: int = 1) -> int:
+        """Work on all words, and add up the results."""
+        spans, results = self.ranges(stage, len(self.words)), list[int | None]()
+        if threads == 1 or len(self.words) <= ITEMS_PER_STEP:
+            results = [work(*span) for span in spans]
+        else:
+            stream(spans, [lambda span: work(*span)] * threads, results.append)
+        return sum(filter(None, results))
+
+    def retag(self, **how: bool) -> int:
+        changed = self.over_words("tagging", self.corpus.retag, self.job.threads)
+        self.corpus.estimate(**how)
+        return changed
+
+    def settle(self, **how: bool) -> None:
+        """Tag and estimate in turn until the tags are stable."""
+        for _ in range(MOST_TAGGINGS):
+            if self.retag(**how) <= SETTLED * len(self.words):
+                return
+
+    def refresh(self) -> None:
+        """Follow a change of the cuts."""
+        self.corpus.measure()
+        self.corpus.estimate()
+        self.retag()
+
+    def resegment(self, **how: bool) -> None:
+        tables = self.tables()._replace(new_stem=KNOWN_MORPHS_ONLY)
+        decoder = tables.decoder(None, expand=False, keep_noise=True)
+        self.over_words("resegmenting", partial(self.corpus.recut, decoder, False), self.job.threads)
+        self.corpus.measure()
+        self.corpus.estimate(**how)
+
+    def join(self, limit: int = UNLIMITED) -> int:
+        for span in self.ranges("joining", self.moves.plan_joins()):
+            self.moves.join(*span, limit)
+        self.refresh()
+        return self.moves.changes
+
+    def tables(self) -> Tables:
+        return Tables(*self.lexicon.export())
+
+    def finish(self, method: str, listing: Listing | None = None, **training: float) -> Trained:
+        settings = asdict(self.settings) | {"perplexity_threshold": self.threshold}
+        del settings["encoding"]
+        settings["start"] = self.settings.start and os.path.basename(self.settings.start)
+        training = {"words": len(self.words), "word_tokens": self.words.total, **training}
+        details = {"method": method, "settings": settings, "training": training}
+        model = CategoryModel(self.tables(), listing or Listing.of([]), self.job.folding, details)
+        return Trained(model, lambda: model.segmenter)

@@ -1,0 +1,125 @@
+"""A hidden Markov model over prefixes, stems, suffixes and non-morphemes."""
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+from morfcore._category_hmm import LABELS, Decoder, Listed
+from morfcore._folding import Folding
+from morfcore._segmenter import Segmenter
+from morfcore._strings import Strings
+from morfcore.models.container import little_endian
+from morfcore.models.model import Model
+
+PRE, STM, SUF, ZZZ = range(4)
+Tagged = Sequence[tuple[str, int]]  # a word's morphs, each with its tag
+NO_PARTS = array("i")
+TYPECODES = {"counts": "q", "emissions": "d", "transitions": "d", "parts": "i", "new_stem": "d"}
+
+
+class Tree(NamedTuple):
+    morph: str
+    category: str
+    parts: "tuple[Tree, ...]"  # two, or none
+
+
+class Tables(NamedTuple):
+    """Costs are -ln of probabilities."""
+
+    morphs: Strings  # in code point order
+    counts: "array[int]"
+    emissions: "array[float]"  # four for each morph
+    transitions: "array[float]"  # 5 by 5; the last state is the word boundary
+    parts: "array[int]"  # two for each morph, as 8 * (1 + id) + tag, or 0; empty if all are flat
+    new_stem: "array[float]"  # for a stem outside the lexicon, and for each of its letters
+
+    def decoder(self, folding: Folding | None, expand: bool, keep_noise: bool) -> Decoder:
+        parts = self.parts if expand else NO_PARTS
+        stem, letter = self.new_stem
+        return Decoder(
+            self.morphs, self.emissions, self.transitions, parts, stem, letter, keep_noise, folding
+        )
+
+
+class Listing(NamedTuple):
+    """Words whose analyses are given."""
+
+    words: Strings
+    marks: bytes  # for each byte of the words: 1 + a tag where a morph ends, else 0
+
+    @classmethod
+    def of(cls, analyses: Iterable[Tagged]) -> Self:
+        words, marks = [], bytearray()
+        for analysis in analyses:
+            words.append("".join([morph for morph, _ in analysis]))
+            for morph, tag in analysis:
+                marks += bytes(len(morph.encode("utf-8", "surrogatepass")))
+                marks[-1] = 1 + tag
+        return cls(Strings(words), bytes(marks))
+
+
+class CategoryModel(Model):
+    kind = "categories"
+
+    def __init__(
+        self, tables: Tables, listing: Listing, folding: Folding, details: Mapping[str, Any]
+    ) -> None:
+        super().__init__(folding, details)
+        self._tables, self._listing = tables, listing
+
+    @classmethod
+    def from_sections(
+        cls, sections: Mapping[str, bytes], folding: Folding, details: Mapping[str, Any]
+    ) -> Self:
+        def numbers(name: str, typecode: str) -> "array[Any]":
+            return little_endian(array(typecode, sections[name]))
+
+        morphs = Strings.unpack(sections["letters"], numbers("ends", "I"))
+        tables = Tables(morphs, **{name: numbers(name, code) for name, code in TYPECODES.items()})
+        if len(tables.counts) != len(morphs):
+            raise ValueError("there must be one count for each morph")
+        words = Strings.unpack(sections["listed_letters"], numbers("listed_ends", "I"))
+        model = cls(tables, Listing(words, sections["listed_marks"]), folding, details)
+        model.segmenter  # noqa: B018 (building it checks the rest)
+        return model
+
+    def sections(self) -> dict[str, bytes]:
+        found = {}
+        for prefix, strings in (("", self._tables.morphs), ("listed_", self._listing.words)):
+            letters, ends = strings.pack()
+            found |= {f"{prefix}letters": letters, f"{prefix}ends": little_endian(ends).tobytes()}
+        arrays = {name: little_endian(getattr(self._tables, name)).tobytes() for name in TYPECODES}
+        return {**found, "listed_marks": self._listing.marks, **arrays}
+
+    @cached_property
+    def segmenter(self) -> Segmenter:
+        keep_noise = bool(self._details["settings"]["keep_nonmorphemes"])
+        return self._with_listing(self._tables.decoder(self.folding, True, keep_noise))
+
+    @cached_property
+    def _roots(self) -> Segmenter:
+        return self._with_listing(self._tables.decoder(self.folding, False, True))
+
+    def _with_listing(self, decoder: Decoder) -> Segmenter:
+        return Listed(*self._listing, decoder) if len(self._listing.words) else decoder
+
+    def tree(self, word: str) -> list[Tree]:
+        """The lexicon's entries in a word, each with all its parts, non-morphemes included."""
+        if not self._tables.parts:
+            raise self.lacks("give trees")
+        return [self._grow(*root) for root in self._roots.label(self.folding.fold(word))]
+
+    def _grow(self, morph: str, category: str) -> Tree:
+        morphs, parts = self._tables.morphs, self._tables.parts
+        at = bisect_left(morphs, morph)
+        tokens = parts[2 * at : 2 * at + 2] if at < len(morphs) and morphs[at] == morph else ()
+        below = [self._grow(morphs[(token >> 3) - 1], LABELS[token & 7]) for token in tokens if token]
+        return Tree(morph, category, tuple(below))
+
+    def lexicon(self) -> dict[str, int]:
+        return dict(zip(self._tables.morphs, self._tables.counts, strict=True))
+
+    def __len__(self) -> int:
+        return len(self._tables.morphs)
