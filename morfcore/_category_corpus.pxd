@@ -46,8 +46,9 @@ cdef class Corpus:
     cdef uint32_t* sort_uses(self) except NULL nogil
     cdef double perplexity(self, const Place* places, Py_ssize_t count, int side) except -1 nogil
     cdef int put(self, int32_t word, uint32_t start, uint32_t end, int tag) except -1 nogil
-    cdef bint retag_word(self, int32_t word) noexcept nogil
+    cdef double retag_word(self, int32_t word, Py_ssize_t* changed) noexcept nogil
     cdef void tally_tags(self, Transitions* pairs) noexcept nogil
+    cdef int absorb(self, int32_t word) except -1 nogil
     cdef void unfold(self, uint32_t at, bint everything) noexcept nogil
 
     cdef inline uint32_t first_cell(self, int32_t word) noexcept nogil:

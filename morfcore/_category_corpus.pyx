@@ -19,6 +19,7 @@ from morfcore._category_hmm cimport (
     Transitions,
     enter,
     id_of,
+    is_hyphen,
     pair_tag,
     tag_of,
     token,
@@ -100,15 +101,18 @@ cdef class Corpus:
                         begin = end
 
     def annotate(self, morphs, double weight):
-        """Fix the cuts of a word of the corpus, and add `weight` to its count."""
+        """Fix the cuts of a word of the corpus, and add `weight` to it. Return their cost."""
         cdef bytes text = encode("".join(morphs))
         cdef int32_t word = self.words.intern(text, len(text))
         cdef uint32_t start = 0
-        if self.weights[word]:
-            self.fixed[word], self.weights[word] = True, self.words.count(word) + weight
-            for morph in morphs:
-                self.put(word, start, start + len(encode(morph)), STM)
-                start += len(encode(morph))
+        cdef Py_ssize_t changed = 0
+        if not self.weights[word]:
+            return 0.0
+        self.fixed[word], self.weights[word] = True, self.words.count(word) + weight
+        for morph in morphs:
+            self.put(word, start, start + len(encode(morph)), STM)
+            start += len(encode(morph))
+        return self.retag_word(word, &changed)
 
     cdef int put(self, int32_t word, uint32_t start, uint32_t end, int tag) except -1 nogil:
         """Make these bytes of a word one morph."""
@@ -123,39 +127,42 @@ cdef class Corpus:
         cdef int32_t word
         with nogil:
             for word in range(start, stop):
-                changed += self.retag_word(word)
+                self.retag_word(word, &changed)
         return changed
 
-    cdef bint retag_word(self, int32_t word) noexcept nogil:
+    cdef double retag_word(self, int32_t word, Py_ssize_t* changed) noexcept nogil:
+        """Return the cost of the best tags. If they are new, count the word in `changed`."""
         cdef const Transitions* transitions = &self.lexicon.transitions
         cdef uint32_t places[LONGEST]
         cdef uint8_t before[LONGEST][TAGS]
         cdef double costs[STATES]
         cdef double following[TAGS]
-        cdef const double* emission
+        cdef const Entry* entry
         cdef uint32_t at = self.first_cell(word)
         cdef int tag, count = 0
         cdef uint8_t last
-        cdef bint changed = False
+        cdef bint differs = False
         for tag in range(STATES):
             costs[tag] = 0 if tag == EDGE else INFINITY
         while self.cells[at] != EDGE:
-            emission = self.lexicon.entries[id_of(self.cells[at])].emission
+            entry = &self.lexicon.entries[id_of(self.cells[at])]
             for tag in range(TAGS):
-                following[tag] = enter(transitions, costs, tag, &before[count][tag]) + emission[tag]
+                following[tag] = enter(transitions, costs, tag, &before[count][tag])
+                following[tag] += entry.emission[tag] if entry.count else NEVER
             memcpy(costs, following, sizeof(following))
             costs[EDGE] = INFINITY
             if self.fixed[word]:
                 costs[ZZZ] += NEVER
             places[count], at, count = at, self.after(at), count + 1
-        enter(transitions, costs, EDGE, &last)
+        cdef double cost = enter(transitions, costs, EDGE, &last)
         while count:
             count -= 1
             at = places[count]
-            changed |= tag_of(self.cells[at]) != last
+            differs |= tag_of(self.cells[at]) != last
             self.cells[at] = token(id_of(self.cells[at]), last)
             last = before[count][last]
-        return changed
+        changed[0] += differs
+        return cost
 
     def measure(self):
         """Count the morphs and find their perplexities, after the cuts have changed."""
@@ -281,6 +288,42 @@ cdef class Corpus:
             self.cells[at] = entry.left
             self.cells[at + self.lexicon.strings.width(id_of(entry.left))] = entry.right
             self.unfold(at, everything)
+
+    def join_noise(self, int32_t start, int32_t stop):
+        """Join the shortest non-morpheme of each word to a neighbour. Return how many were."""
+        cdef Py_ssize_t joined = 0
+        cdef int32_t word
+        with nogil:
+            for word in range(start, stop):
+                joined += self.absorb(word)
+        return joined
+
+    cdef int absorb(self, int32_t word) except -1 nogil:
+        """A neighbour that is noise is best, then a stem; of equals, the shorter."""
+        cdef const int32_t* cells = self.cells
+        cdef uint32_t first = self.first_cell(word), at = first, middle, end
+        cdef uint32_t best_start = 0, best_end = 0
+        cdef int32_t noise, other
+        cdef int rank, best = -1
+        while cells[at] != EDGE and cells[self.after(at)] != EDGE:
+            middle = self.after(at)
+            end = self.after(middle)
+            noise, other = cells[at], cells[middle]
+            if tag_of(noise) != ZZZ:
+                noise, other = other, noise
+            rank = (
+                self.lexicon.entries[id_of(noise)].letters * 3
+                + (0 if tag_of(other) == ZZZ else 1 if tag_of(other) == STM else 2)
+            ) * LONGEST + self.lexicon.entries[id_of(other)].letters
+            if tag_of(noise) == ZZZ and (best < 0 or rank < best) and not (
+                is_hyphen(self.text(word, at), middle - at)
+                or is_hyphen(self.text(word, middle), end - middle)
+            ):
+                best, best_start, best_end = rank, at - first, end - first
+            at = middle
+        if best >= 0:
+            self.put(word, best_start, best_end, ZZZ)
+        return best >= 0
 
     def analysis(self, int32_t word):
         """A word's morphs, each with its tag."""

@@ -16,7 +16,7 @@ cdef enum:
     TAGS = 4
     STATES = 5
     NEVER = 1000000  # nats; the cost of probability 0, finite so that sums can be compared
-    LONGEST = 1000   # letters in a training word
+    LONGEST = 200    # letters in a training word
 
 
 cdef struct Transitions:

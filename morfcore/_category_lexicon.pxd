@@ -2,7 +2,7 @@ cimport cython
 from libc.math cimport log
 from libc.stdint cimport int32_t, uint8_t
 
-from morfcore._category_hmm cimport TAGS, Transitions
+from morfcore._category_hmm cimport TAGS, Transitions, id_of, tag_of
 from morfcore._memory cimport Buffer
 from morfcore._strings cimport StringSet
 
@@ -31,6 +31,11 @@ cdef struct Features:  # how they turn into P(tag | morph)
     bint by_tokens
 
 
+cdef struct Parts:
+    double cost
+    int32_t left, right
+
+
 cdef struct Change:
     int32_t id
     double step
@@ -42,9 +47,9 @@ cdef class Lexicon:
     cdef StringSet strings
     cdef Entry* entries
     cdef public Features features
-    cdef readonly bint hierarchical
+    cdef bint hierarchical
     cdef double alpha
-    cdef readonly double tokens, types
+    cdef double tokens, types
     cdef double mass[TAGS]        # the sum of count * P(tag | morph)
     cdef Transitions transitions  # of the HMM
     cdef Transitions steps        # what the code length charges for a transition
@@ -66,6 +71,22 @@ cdef class Lexicon:
     cdef double size_cost(self) noexcept nogil
     cdef double recount(self, int32_t id, double step) noexcept nogil
     cdef double price(self, const Change* changes, int count) noexcept nogil
+    cdef void draft(
+        self, const uint8_t* text, Py_ssize_t size, double left, double right
+    ) noexcept nogil
+    cdef int32_t adopt(self, int32_t id, const uint8_t* text, Py_ssize_t size) except -1 nogil
+    cdef bint halve(self, int32_t id, int cut, bint inherit, int32_t* halves) noexcept nogil
+    cdef int settle(self, int32_t id, int cut, bint inherit, int32_t* halves) except -1 nogil
+    cdef void choose_parts(self, int32_t left, int32_t right, Parts* best) noexcept nogil
+    cdef double uses_cost(
+        self, const Entry* entry, const double* flat, int32_t left, int32_t right
+    ) noexcept nogil
+
+    cdef inline double token_cost(self, int before, int32_t token) noexcept nogil:
+        return (
+            self.steps.cost[before][tag_of(token)]
+            + self.entries[id_of(token)].belief[tag_of(token)]
+        )
 
     cdef inline double x_log_x(self, double count) noexcept nogil:
         return self.small_terms[<int>count] if count < SMALL_COUNTS else count * log(count)

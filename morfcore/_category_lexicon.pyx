@@ -4,11 +4,13 @@ Costs are in nats. Counts are whole numbers below 2^53, so doubles hold them exa
 """
 
 cimport cython
-from libc.math cimport exp, lgamma, log, log1p
+from libc.math cimport INFINITY, exp, lgamma, log, log1p
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.string cimport memcpy
 
 from morfcore._category_hmm cimport (
     EDGE,
+    LONGEST,
     NEVER,
     PRE,
     STATES,
@@ -25,7 +27,7 @@ from morfcore._category_hmm cimport (
     token,
 )
 from morfcore._index cimport NONE
-from morfcore._letters cimport CODE_POINTS, read_letter
+from morfcore._letters cimport CODE_POINTS, read_letter, starts_letter
 from morfcore._memory cimport Buffer
 from morfcore._sorting cimport sorted_ids
 from morfcore._strings cimport Strings, StringSet
@@ -223,6 +225,79 @@ cdef class Lexicon:
         for i in range(count - 1, -1, -1):
             self.recount(changes[i].id, -changes[i].step)
         return cost
+
+    cdef void draft(
+        self, const uint8_t* text, Py_ssize_t size, double left, double right
+    ) noexcept nogil:
+        cdef Entry* entry = &self.entries[DRAFT]
+        self.spell(entry, text, size)
+        self.describe(entry, left, right)
+        self.flat_belief(entry, entry.belief)
+
+    cdef int32_t adopt(self, int32_t id, const uint8_t* text, Py_ssize_t size) except -1 nogil:
+        """Give the draft an id of its own. `text` must not lie in the lexicon, which may move."""
+        if id == DRAFT:
+            id = self.intern(text, size)
+            self.entries[id] = self.entries[DRAFT]
+        return id
+
+    cdef bint halve(self, int32_t id, int cut, bint inherit, int32_t* halves) noexcept nogil:
+        """Find the two sides of a cut, drafting one if it is new. Two new ones never pay."""
+        cdef const uint8_t* text = self.strings.text(id)
+        cdef Py_ssize_t rest = self.strings.width(id) - cut
+        cdef Entry* whole = &self.entries[id]
+        if not starts_letter(text[cut]):
+            return False
+        halves[0], halves[1] = self.living(text, cut), self.living(text + cut, rest)
+        if halves[0] == NONE and halves[1] == NONE:
+            return False
+        if halves[0] == NONE:
+            halves[0] = DRAFT
+            self.draft(text, cut, whole.left_perplexity if inherit else 1, 1)
+        elif halves[1] == NONE:
+            halves[1] = DRAFT
+            self.draft(text + cut, rest, 1, whole.right_perplexity if inherit else 1)
+        return True
+
+    cdef int settle(self, int32_t id, int cut, bint inherit, int32_t* halves) except -1 nogil:
+        """Like `halve`, but for good."""
+        cdef uint8_t text[4 * LONGEST]
+        cdef Py_ssize_t size = self.strings.width(id)
+        memcpy(text, self.strings.text(id), size)
+        self.halve(id, cut, inherit, halves)
+        halves[0] = self.adopt(halves[0], text, cut)
+        halves[1] = self.adopt(halves[1], text + cut, size - cut)
+        return 0
+
+    cdef void choose_parts(self, int32_t left, int32_t right, Parts* best) noexcept nogil:
+        """The cheapest tags for two parts, for each tag that they can give their whole."""
+        cdef const Entry* entries = self.entries
+        cdef int first, second, tag
+        cdef double cost
+        for tag in range(TAGS):
+            best[tag].cost = INFINITY
+        for first in range(TAGS):
+            for second in range(TAGS):
+                tag = pair_tag(first, second)
+                cost = self.alpha * (
+                    entries[left].belief[first] + self.token_cost(first, token(right, second))
+                )
+                if tag != NONE and cost < best[tag].cost:
+                    best[tag] = Parts(cost, token(left, first), token(right, second))
+
+    cdef double uses_cost(
+        self, const Entry* entry, const double* flat, int32_t left, int32_t right
+    ) noexcept nogil:
+        """What the tags of a morph's uses would cost if it had these parts."""
+        cdef double belief[TAGS]
+        cdef double cost = 0
+        cdef int tag
+        memcpy(belief, flat, sizeof(belief))
+        if left:
+            self.constrain(belief, left, right)
+        for tag in range(TAGS):
+            cost += entry.tagged[tag] * belief[tag]
+        return self.alpha * cost
 
     def morphs(self):
         """{morph: (count, right perplexity, left perplexity, P(tag | morph), parts)}."""

@@ -21,13 +21,11 @@ from morfcore._category_hmm cimport (
     ZZZ,
     id_of,
     is_hyphen,
-    pair_tag,
     tag_of,
     token,
 )
-from morfcore._category_lexicon cimport DRAFT, FIRST_MORPH, Change, Entry, Lexicon
+from morfcore._category_lexicon cimport DRAFT, FIRST_MORPH, Change, Entry, Lexicon, Parts
 from morfcore._index cimport NONE
-from morfcore._letters cimport starts_letter
 from morfcore._memory cimport prefetch
 
 cdef enum:
@@ -47,9 +45,9 @@ cdef struct Uses:  # the places that one move changes
     uint8_t tags[STATES * STATES][2]  # by context, as `choose_tags` left them
 
 
-cdef struct Parts:
-    double cost
-    int32_t left, right
+cdef inline int32_t short_token(int32_t morph) noexcept nogil:
+    """With two bits for the tag, which halves the buckets of a sort."""
+    return id_of(morph) << 2 | tag_of(morph)
 
 
 @cython.final
@@ -110,7 +108,7 @@ cdef class Moves:
             pairs.sort(8 * self.lexicon.strings.size)
             for i in range(pairs.size):
                 pair = &pairs.items[i]
-                pair.key, pair.other = id_of(pair.other >> 2) * 16 + (pair.other & 15), pair.key
+                pair.key, pair.other = pair.other, pair.key
             pairs.sort(16 * self.lexicon.strings.size)
             for i in range(pairs.size):
                 pair = &pairs.items[i]
@@ -132,7 +130,9 @@ cdef class Moves:
                 is_hyphen(self.corpus.text(word, at), middle - at)
                 or is_hyphen(self.corpus.text(word, middle), end - middle)
             ):
-                self.corpus.places.add(Place(at, word, cells[middle], cells[at] << 2 | context))
+                self.corpus.places.add(
+                    Place(at, word, cells[middle], short_token(cells[at]) << 2 | context)
+                )
             before, at, middle = tag_of(cells[at]), middle, end
         return 0
 
@@ -152,14 +152,14 @@ cdef class Moves:
             place = places[i]
             first, end = cells[place.at], self.corpus.after(place.at)
             second = cells[end]
-            if place.at <= last_end or self.corpus.fixed[place.word] or (
-                pairs and (first != token(place.key >> 4, place.key >> 2 & 3) or second != place.other)
-            ):
+            if place.at <= last_end or self.corpus.fixed[place.word]:
+                continue
+            if pairs and (short_token(first) != place.key >> 2 or second != place.other):
                 continue
             before = tag_of(cells[self.corpus.before(place.at)])
-            cost = self.token_cost(before, first)
+            cost = self.lexicon.token_cost(before, first)
             if pairs:
-                cost += self.token_cost(tag_of(first), second)
+                cost += self.lexicon.token_cost(tag_of(first), second)
                 first, end = second, self.corpus.after(end)
             after, weight = tag_of(cells[end]), self.corpus.weights[place.word]
             uses.cost += weight * (cost + self.lexicon.steps.cost[tag_of(first)][after])
@@ -171,12 +171,6 @@ cdef class Moves:
             uses.weight += weight
             places[uses.count], last_end = place, end
             uses.count += 1
-
-    cdef inline double token_cost(self, int before, int32_t token) noexcept nogil:
-        return (
-            self.lexicon.steps.cost[before][tag_of(token)]
-            + self.lexicon.entries[id_of(token)].belief[tag_of(token)]
-        )
 
     cdef double choose_tags(
         self, Uses* uses, const double* first, const double* second
@@ -217,65 +211,6 @@ cdef class Moves:
             if second != NONE:
                 cells[at + self.lexicon.strings.width(first)] = token(second, tags[1])
 
-    cdef void draft(
-        self, const uint8_t* text, Py_ssize_t size, double left, double right
-    ) noexcept nogil:
-        cdef Entry* entry = &self.lexicon.entries[DRAFT]
-        self.lexicon.spell(entry, text, size)
-        self.lexicon.describe(entry, left, right)
-        self.lexicon.flat_belief(entry, entry.belief)
-
-    cdef int32_t adopt(self, int32_t id, const uint8_t* text, Py_ssize_t size) except -1 nogil:
-        """Give the draft an id of its own. `text` must not lie in the lexicon, which may move."""
-        if id == DRAFT:
-            id = self.lexicon.intern(text, size)
-            self.lexicon.entries[id] = self.lexicon.entries[DRAFT]
-        return id
-
-    cdef bint halve(self, int32_t id, int cut, bint inherit, int32_t* halves) noexcept nogil:
-        """Find the two sides of a cut, drafting one if it is new. Two new ones never pay."""
-        cdef const uint8_t* text = self.lexicon.strings.text(id)
-        cdef Py_ssize_t rest = self.lexicon.strings.width(id) - cut
-        cdef Entry* whole = &self.lexicon.entries[id]
-        if not starts_letter(text[cut]):
-            return False
-        halves[0], halves[1] = self.lexicon.living(text, cut), self.lexicon.living(text + cut, rest)
-        if halves[0] == NONE and halves[1] == NONE:
-            return False
-        if halves[0] == NONE:
-            halves[0] = DRAFT
-            self.draft(text, cut, whole.left_perplexity if inherit else 1, 1)
-        elif halves[1] == NONE:
-            halves[1] = DRAFT
-            self.draft(text + cut, rest, 1, whole.right_perplexity if inherit else 1)
-        return True
-
-    cdef int settle(self, int32_t id, int cut, bint inherit, int32_t* halves) except -1 nogil:
-        """Like `halve`, but for good."""
-        cdef uint8_t text[4 * LONGEST]
-        cdef Py_ssize_t size = self.lexicon.strings.width(id)
-        memcpy(text, self.lexicon.strings.text(id), size)
-        self.halve(id, cut, inherit, halves)
-        halves[0] = self.adopt(halves[0], text, cut)
-        halves[1] = self.adopt(halves[1], text + cut, size - cut)
-        return 0
-
-    cdef void choose_parts(self, int32_t left, int32_t right, Parts* best) noexcept nogil:
-        """The cheapest tags for two parts, for each tag that they can give their whole."""
-        cdef const Entry* entries = self.lexicon.entries
-        cdef int first, second, tag
-        cdef double cost
-        for tag in range(TAGS):
-            best[tag].cost = INFINITY
-        for first in range(TAGS):
-            for second in range(TAGS):
-                tag = pair_tag(first, second)
-                cost = self.lexicon.alpha * (
-                    entries[left].belief[first] + self.token_cost(first, token(right, second))
-                )
-                if tag != NONE and cost < best[tag].cost:
-                    best[tag] = Parts(cost, token(left, first), token(right, second))
-
     def split(self, Py_ssize_t start, Py_ssize_t stop):
         """FlatCat's split: cut all uses of a morph in two."""
         cdef Py_ssize_t i
@@ -293,7 +228,7 @@ cdef class Moves:
         changes[0].step = changes[1].step = uses.weight
         changes[2] = Change(item.other, -uses.weight)
         for cut in range(1, self.lexicon.strings.width(item.other) if uses.count else 0):
-            if self.halve(item.other, cut, True, halves):
+            if self.lexicon.halve(item.other, cut, True, halves):
                 changes[0].id, changes[1].id = halves[0], halves[1]
                 price = self.lexicon.price(changes, 3) - self.size_cost + self.choose_tags(
                     &uses,
@@ -302,7 +237,7 @@ cdef class Moves:
                 if price < best:
                     best, best_cut = price, cut
         if best_cut:
-            self.settle(item.other, best_cut, True, halves)
+            self.lexicon.settle(item.other, best_cut, True, halves)
             changes[0].id, changes[1].id = halves[0], halves[1]
             self.rewrite(&uses, halves[0], halves[1])
             self.accept(changes, 3, best)
@@ -326,30 +261,31 @@ cdef class Moves:
         cdef int tag, cut, best_cut = NONE, old_parts = 2 if old.left else 0
         cdef double counts, price, best = -LEAST_GAIN
         cdef double now = (
-            self.size_cost + self.lexicon.form_cost(&old) + self.uses_cost(&old, old.belief, 0, 0)
+            self.size_cost + self.lexicon.form_cost(&old)
+            + self.lexicon.uses_cost(&old, old.belief, 0, 0)
         )
         self.lexicon.flat_belief(&old, flat)
         changes[0].step = changes[1].step = 1
         changes[2], changes[3] = Change(id_of(old.left), -1), Change(id_of(old.right), -1)
         if old.left:
             price = self.lexicon.price(&changes[2], 2) + old.spelling_cost - now
-            price += self.uses_cost(&old, flat, 0, 0)
+            price += self.lexicon.uses_cost(&old, flat, 0, 0)
             if price < best:
                 best, best_cut = price, 0
         for cut in range(1, self.lexicon.strings.width(id)):
-            if self.halve(id, cut, False, halves):
+            if self.lexicon.halve(id, cut, False, halves):
                 changes[0].id, changes[1].id = halves[0], halves[1]
                 counts = self.lexicon.price(changes, 2 + old_parts) - now
-                self.choose_parts(halves[0], halves[1], parts)
+                self.lexicon.choose_parts(halves[0], halves[1], parts)
                 for tag in range(TAGS):
                     price = counts + parts[tag].cost
-                    price += self.uses_cost(&old, flat, parts[tag].left, parts[tag].right)
+                    price += self.lexicon.uses_cost(&old, flat, parts[tag].left, parts[tag].right)
                     if price < best:
                         best, best_cut, chosen = price, cut, parts[tag]
         if best_cut == NONE:
             return 0
         if best_cut:
-            self.settle(id, best_cut, False, halves)
+            self.lexicon.settle(id, best_cut, False, halves)
             changes[0].id, changes[1].id = halves[0], halves[1]
             chosen.left = token(halves[0], tag_of(chosen.left))
             chosen.right = token(halves[1], tag_of(chosen.right))
@@ -361,29 +297,15 @@ cdef class Moves:
         memcpy(self.lexicon.entries[id].belief, flat, sizeof(flat))
         return 0
 
-    cdef double uses_cost(
-        self, const Entry* entry, const double* flat, int32_t left, int32_t right
-    ) noexcept nogil:
-        """What the tags of a morph's uses would cost if it had these parts."""
-        cdef double belief[TAGS]
-        cdef double cost = 0
-        cdef int tag
-        memcpy(belief, flat, sizeof(belief))
-        if left:
-            self.lexicon.constrain(belief, left, right)
-        for tag in range(TAGS):
-            cost += entry.tagged[tag] * belief[tag]
-        return self.lexicon.alpha * cost
-
     def join(self, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t limit):
         """Make one morph of all uses of a pair: a known one, or a new one of the cheapest form."""
-        cdef Py_ssize_t i
+        cdef const Place* places = self.corpus.places.items
+        cdef Py_ssize_t i, last = self.plan.size - 1
         with nogil:
             for i in range(start, min(stop, self.plan.size)):
                 if self.changes < limit:
-                    prefetch(&self.corpus.cells[
-                        self.corpus.places.items[self.plan.items[min(i + 4, self.plan.size - 1)].at].at
-                    ])
+                    prefetch(&places[self.plan.items[min(i + 8, last)].at])
+                    prefetch(&self.corpus.cells[places[self.plan.items[min(i + 4, last)].at].at])
                     self.join_uses(self.plan.items[i])
 
     cdef int join_uses(self, Place item) except -1 nogil:
@@ -398,7 +320,7 @@ cdef class Moves:
         cdef int32_t id = self.lexicon.living(text, size)
         if id == NONE:
             id = DRAFT
-            self.draft(
+            self.lexicon.draft(
                 text, size,
                 self.corpus.perplexity(uses.places, uses.count, -1),
                 self.corpus.perplexity(uses.places, uses.count, 2),
@@ -411,7 +333,7 @@ cdef class Moves:
         if id == DRAFT and self.lexicon.hierarchical:
             price = self.structure_draft(&uses, changes, price)
         if price < -LEAST_GAIN:
-            changes[0].id = self.adopt(id, text, size)
+            changes[0].id = self.lexicon.adopt(id, text, size)
             self.rewrite(&uses, changes[0].id, NONE)
             self.accept(changes, 3, price)
         return 0
@@ -425,7 +347,7 @@ cdef class Moves:
         cdef double counts, price
         cdef int tag
         memcpy(flat, entry.belief, sizeof(flat))
-        self.choose_parts(changes[1].id, changes[2].id, parts)
+        self.lexicon.choose_parts(changes[1].id, changes[2].id, parts)
         entry.left, entry.right = parts[STM].left, parts[STM].right
         counts = self.lexicon.price(changes, 3) - self.size_cost - parts[STM].cost
         entry.left = entry.right = 0
@@ -446,55 +368,21 @@ cdef class Moves:
                 self.find_redundancy(self.plan.items[i].other)
 
     cdef void find_redundancy(self, int32_t id) noexcept nogil:
-        """Take the most probable pair that keeps the commonest tag, unless noise is likelier."""
+        """The likeliest two morphs that spell it, keep its commonest tag, and are no rarer."""
         cdef Entry* entries = self.lexicon.entries
         cdef Parts parts[TAGS]
         cdef Parts best = Parts(INFINITY, 0, 0)
         cdef int32_t halves[2]
+        cdef double left, right
         cdef int cut, other, tag = PRE
         for other in range(TAGS):
             tag = other if entries[id].tagged[other] > entries[id].tagged[tag] else tag
         for cut in range(1, 0 if tag == ZZZ else self.lexicon.strings.width(id)):
-            if self.halve(id, cut, False, halves) and halves[0] != DRAFT != halves[1]:
-                self.choose_parts(halves[0], halves[1], parts)
-                if parts[tag].cost < parts[ZZZ].cost:
-                    parts[tag].cost -= log(entries[halves[0]].count * entries[halves[1]].count)
+            if self.lexicon.halve(id, cut, False, halves):
+                left, right = entries[halves[0]].count, entries[halves[1]].count
+                self.lexicon.choose_parts(halves[0], halves[1], parts)
+                if min(left, right) >= entries[id].count and parts[tag].cost < parts[ZZZ].cost:
+                    parts[tag].cost -= log(left * right)
                     if parts[tag].cost < best.cost:
                         best = parts[tag]
         entries[id].left, entries[id].right = best.left, best.right
-
-    def join_noise(self, int32_t start, int32_t stop):
-        """Join the shortest non-morpheme of each word to a neighbour. Return how many were."""
-        cdef Py_ssize_t joined = 0
-        cdef int32_t word
-        with nogil:
-            for word in range(start, stop):
-                joined += self.absorb(word)
-        return joined
-
-    cdef int absorb(self, int32_t word) except -1 nogil:
-        """A neighbour that is noise goes before a stem, a stem before an affix; then the shorter."""
-        cdef const int32_t* cells = self.corpus.cells
-        cdef uint32_t first = self.corpus.first_cell(word), at = first, middle, end
-        cdef uint32_t best_start = 0, best_end = 0
-        cdef int32_t noise, other
-        cdef long rank, best = -1
-        while cells[at] != EDGE and cells[self.corpus.after(at)] != EDGE:
-            middle = self.corpus.after(at)
-            end = self.corpus.after(middle)
-            noise, other = cells[at], cells[middle]
-            if tag_of(noise) != ZZZ:
-                noise, other = other, noise
-            rank = (
-                self.lexicon.entries[id_of(noise)].letters * 3
-                + (0 if tag_of(other) == ZZZ else 1 if tag_of(other) == STM else 2)
-            ) * LONGEST + self.lexicon.entries[id_of(other)].letters
-            if tag_of(noise) == ZZZ and (best < 0 or rank < best) and not (
-                is_hyphen(self.corpus.text(word, at), middle - at)
-                or is_hyphen(self.corpus.text(word, middle), end - middle)
-            ):
-                best, best_start, best_end = rank, at - first, end - first
-            at = middle
-        if best >= 0:
-            self.corpus.put(word, best_start, best_end, ZZZ)
-        return best >= 0

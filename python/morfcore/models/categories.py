@@ -2,8 +2,9 @@
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple, Self
 
 from morfcore._category_hmm import LABELS, Decoder, Listed
@@ -13,7 +14,7 @@ from morfcore._strings import Strings
 from morfcore.models.container import little_endian
 from morfcore.models.model import Model
 
-PRE, STM, SUF, ZZZ = range(4)
+Labelled = Sequence[tuple[str, str]]
 Tagged = Sequence[tuple[str, int]]  # a word's morphs, each with its tag
 NO_PARTS = array("i")
 TYPECODES = {"counts": "q", "emissions": "d", "transitions": "d", "parts": "i", "new_stem": "d"}
@@ -86,7 +87,7 @@ class CategoryModel(Model):
         return model
 
     def sections(self) -> dict[str, bytes]:
-        found = {}
+        found: dict[str, bytes] = {}
         for prefix, strings in (("", self._tables.morphs), ("listed_", self._listing.words)):
             letters, ends = strings.pack()
             found |= {f"{prefix}letters": letters, f"{prefix}ends": little_endian(ends).tobytes()}
@@ -106,20 +107,36 @@ class CategoryModel(Model):
         return Listed(*self._listing, decoder) if len(self._listing.words) else decoder
 
     def tree(self, word: str) -> list[Tree]:
-        """The lexicon's entries in a word, each with all its parts, non-morphemes included."""
+        """The lexicon's entries in a word, each with its parts, down to the morphs of `label`."""
         if not self._tables.parts:
             raise self.lacks("give trees")
-        return [self._grow(*root) for root in self._roots.label(self.folding.fold(word))]
+        word = self.folding.fold(word)
+        leaves = dict(_with_offsets(self.label(word), 0))
 
-    def _grow(self, morph: str, category: str) -> Tree:
-        morphs, parts = self._tables.morphs, self._tables.parts
-        at = bisect_left(morphs, morph)
-        tokens = parts[2 * at : 2 * at + 2] if at < len(morphs) and morphs[at] == morph else ()
-        below = [self._grow(morphs[(token >> 3) - 1], LABELS[token & 7]) for token in tokens if token]
-        return Tree(morph, category, tuple(below))
+        def grow(nodes: Labelled, start: int) -> Iterator[Tree]:
+            for at, (morph, category) in _with_offsets(nodes, start):
+                if at not in leaves:  # a non-morpheme, which the leaf before has taken in
+                    continue
+                if len(leaves[at][0]) >= len(morph):
+                    yield Tree(*leaves[at], ())
+                else:
+                    yield Tree(morph, category, tuple(grow(self._parts(morph), at)))
+
+        return list(grow(self._roots.label(word), 0))
+
+    def _parts(self, morph: str) -> Labelled:
+        morphs = self._tables.morphs
+        at = 2 * bisect_left(morphs, morph)
+        return [
+            (morphs[part // 8 - 1], LABELS[part % 8]) for part in self._tables.parts[at : at + 2]
+        ]
 
     def lexicon(self) -> dict[str, int]:
         return dict(zip(self._tables.morphs, self._tables.counts, strict=True))
 
     def __len__(self) -> int:
         return len(self._tables.morphs)
+
+
+def _with_offsets(nodes: Labelled, start: int) -> Iterator[tuple[int, tuple[str, str]]]:
+    return zip(accumulate((len(morph) for morph, _ in nodes), initial=start), nodes, strict=False)

@@ -2,25 +2,24 @@
 
 import io
 import math
-import re
 import tarfile
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from morfcore._category_corpus import Corpus
-from morfcore._category_hmm import LABELS, LONGEST_WORD, Listed
+from morfcore._category_hmm import LONGEST_WORD, Listed
 from morfcore._category_lexicon import Lexicon
+from morfcore._category_rows import list_analyses
 from morfcore._counter import WordCounts
 from morfcore._folding import Folding
+from morfcore._rows import RowError
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.files import BLOCK_BYTES, Block, numbered_lines, text_blocks, with_plain_newlines
-from morfcore.models.categories import STM, ZZZ, CategoryModel, Listing, Tables, Tagged
-from morfcore.words.analyses import COUNTED, TAG
+from morfcore.models.categories import CategoryModel, Listing, Tables
+from morfcore.words.analyses import TAG
 
 LARGEST_ARCHIVE = 1 << 28  # bytes, unpacked
-MOST_LETTERS = 2**53  # the kernels count in doubles
-TAGS = {"NON": ZZZ} | {label: tag for tag, label in enumerate(LABELS)}
-LEXICON_ENTRY = re.compile(r"\s*\d+ \*\d [^+]")  # in the intermediate files of Categories-MAP
+MOST_LETTERS = 2**52  # of words, and again of annotations: the kernels count in doubles
 PARAMETERS = {  # FlatCat's names for the fields of Lexicon.features
     "perplexity-threshold": "suffix_threshold",
     "perplexity-slope": "suffix_slope",
@@ -52,53 +51,34 @@ def new_corpus(words: WordCounts, hierarchical: bool = False, alpha: float = 1.0
     if not types:
         raise MorfcoreError(f"every word passes the limit of {LONGEST_WORD} letters")
     if sum(letters.values()) >= MOST_LETTERS:
-        raise MorfcoreError("the corpus passes the limit of 2^53 letters; use smaller counts")
+        raise MorfcoreError("the corpus passes the limit of 2^52 letters; use smaller counts")
     return Corpus(words, Lexicon(letters, tokens, hierarchical, alpha))
 
 
 def read_listing(
-    blocks: Iterable[Block], name: str, folding: Folding, need_tags: bool
+    blocks: Iterable[Block], name: str, folding: Folding, tagged: bool
 ) -> tuple[WordCounts, Listing]:
-    """The words with their counts, and the first analysis of each. No tag means a stem."""
-    counts: dict[str, int] = {}
-
-    def analyses() -> Iterator[Tagged]:
-        for number, line in numbered_lines(blocks):
-            if line.lstrip().startswith("#") or LEXICON_ENTRY.match(line):
-                continue
-            row = COUNTED.fullmatch(line)
-            found = [_tagged(morph, folding) for morph in row[1].split(" + ")] if row else []
-            if not found or (need_tags and any(tag is None for _, tag in found)):
-                form = "count morph/TAG + morph/TAG" if need_tags else "count morph + morph"
-                raise line_error(name, number, f"expected {form!r}, found {line.strip()[:60]!r}")
-            word, digits = "".join([morph for morph, _ in found]), line.split(None, 1)[0]
-            if len(digits) > 18:
-                raise line_error(name, number, "the count passes the limit of 18 digits")
-            if count := int(digits):
-                if word not in counts:
-                    yield [(morph, STM if tag is None else tag) for morph, tag in found]
-                counts[word] = counts.get(word, 0) + count
-
-    listing = Listing.of(analyses())
-    if not counts:
+    """The words with their counts, and the first analysis of each. If not `tagged`, tags go."""
+    words, marks = WordCounts(), []
+    for block in blocks:
+        text = block.text.decode("utf-8", "surrogatepass")
+        if not tagged and "/" in text:
+            text = TAG.sub("", text)
+        try:
+            rows = folding.fold(text).encode("utf-8", "surrogatepass")
+            marks.append(list_analyses(words, rows, tagged))
+        except RowError as fault:
+            raise line_error(name, block.line + fault.args[0], fault.args[1]) from None
+    if not len(words):
         raise MorfcoreError(f"{name}: holds no words")
-    if sum(counts.values()) >= 2**63:
-        raise MorfcoreError(f"{name}: the counts add up to 2^63 or more")
-    return WordCounts(counts.items()), listing
-
-
-def _tagged(text: str, folding: Folding) -> tuple[str, int | None]:
-    tag = TAG.search(text, max(1, len(text) - len("*0/STM")))
-    if tag and tag.end() == len(text):
-        return folding.fold(text[: tag.start()]), TAGS[text[-3:]]
-    return folding.fold(text), None
+    return words, Listing(words, b"".join(marks))
 
 
 def read(
     blocks: Iterable[Block], name: str, parameters: Mapping[str, float] | None = None
 ) -> CategoryModel:
     """Listed words keep their analyses. Without FlatCat's parameters, emissions follow the tags."""
-    words, listing = read_listing(blocks, name, Folding(), need_tags=True)
+    words, listing = read_listing(blocks, name, Folding(), tagged=True)
     corpus = new_corpus(words)
     corpus.lexicon.features = parameters or features(10)
     corpus.recut(Listed(*listing, None), False, 0, len(words))

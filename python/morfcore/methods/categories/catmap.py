@@ -44,6 +44,6 @@ def _restructure(trainer: Trainer, limit: int) -> None:
 
 def _split(trainer: Trainer, limit: int) -> int:
     _restructure(trainer, limit)
-    trainer.corpus.estimate()  # the cuts, and so the perplexities, are as they were
+    trainer.estimate()  # the cuts, and so the perplexities, are as they were
     trainer.retag()
     return trainer.moves.changes

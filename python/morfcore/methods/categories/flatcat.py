@@ -7,23 +7,64 @@ from morfcore.errors import MorfcoreError
 from morfcore.methods.categories.trainer import CostSettings, Trainer, weigh
 from morfcore.methods.job import Job, Trained
 from morfcore.models.categories import Listing
+from morfcore.models.tagged_text import MOST_LETTERS
+from morfcore.settings import setting
+from morfcore.words.analyses import Analyses
+
+EPOCHS = 4
+RESEGMENTATIONS = 2
+WORDS_PER_BETA = 5  # about the best for anything from 20 to 1,000 annotated words
+
 
 @dataclass(frozen=True, kw_only=True)
 class FlatCatSettings(CostSettings):
-    pass
+    beta: int | None = setting(
+        None,
+        int,
+        "how many words an annotated one weighs (default: a fifth of the corpus)",
+        above=0,
+    )
+
 
 SETTINGS = FlatCatSettings
 ANNOTATIONS = "optional"
-EPOCHS = 4
+
 
 def train(words: WordCounts, settings: FlatCatSettings, job: Job) -> Trained:
+    annotations = job.annotations or {}
+    if settings.beta and not annotations:
+        raise MorfcoreError("beta applies only together with annotations")
+    words.merge(WordCounts((word, 1) for word in _absent(annotations, words)))
     weigh(words, settings.counts)
+    beta = settings.beta or max(1, words.total // WORDS_PER_BETA)
+    if annotations and beta * sum(map(len, annotations)) >= MOST_LETTERS:
+        raise MorfcoreError("the annotations weigh more than 2^52 letters; use a smaller beta")
     trainer = Trainer(words, settings, job, settings.alpha)
     for _ in range(EPOCHS):
+        if annotations:
+            _activate(trainer, annotations, beta)
         for span in trainer.ranges("splitting", trainer.moves.plan_splits(True)):
             trainer.moves.split(*span)
         trainer.refresh()
         trainer.join()
-        trainer.resegment()
-        trainer.resegment()
-    return trainer.finish("flatcat")
+        for _ in range(RESEGMENTATIONS):
+            trainer.resegment()
+    if not annotations:
+        return trainer.finish("flatcat")
+    analyses = (trainer.corpus.analysis(id) for id, word in enumerate(words) if word in annotations)
+    listing = Listing.of(filter(None, analyses))
+    return trainer.finish("flatcat", listing, annotated_words=len(annotations), beta=beta)
+
+
+def _absent(annotations: Analyses, words: WordCounts) -> list[str]:
+    present = annotations.keys() & words if annotations else ()
+    return [word for word in annotations if word not in present]
+
+
+def _activate(trainer: Trainer, annotations: Analyses, beta: int) -> None:
+    """Give each annotated word the most probable of its analyses."""
+    annotate = trainer.corpus.annotate
+    for alternatives in annotations.values():
+        annotate(min(alternatives, key=lambda morphs: annotate(morphs, beta)), beta)
+    trainer.refresh()
+    trainer.from_tags = True  # annotations show affixes that the features would call noise

@@ -1,17 +1,19 @@
 """What the three category methods share: their settings, their start, and their steps."""
 
+import math
 import os
+import warnings
 from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
-from morfcore._category_hmm import Listed
+from morfcore._category_hmm import LONGEST_WORD, Listed
 from morfcore._category_moves import Moves
 from morfcore._counter import WordCounts
 from morfcore._segmenter import Segmenter
-from morfcore.errors import MorfcoreError
+from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.files import display_name
 from morfcore.methods import baseline
 from morfcore.methods.job import Job, Trained
@@ -68,8 +70,13 @@ class CostSettings(CategorySettings):
         choices=("types", "log", "tokens"),
     )
     alpha: float = setting(
-        1.0, float, "the corpus weight; higher gives more and longer morphs", above=0, below=1e6
+        0.7, float, "the corpus weight; higher gives more and longer morphs", above=0, below=1e6
     )
+
+
+def default_threshold(types: int) -> float:
+    """A longer list gives every morph more neighbours. Fitted to lists of 1,500 to 250,000."""
+    return round(max(2.0, math.pow(types / 600, 2 / 3)), 1)
 
 
 def weigh(words: WordCounts, counts: str) -> None:
@@ -91,14 +98,15 @@ class Trainer:
         hierarchical: bool = False,
     ) -> None:
         self.words, self.settings, self.job = words, settings, job
+        self.from_tags = False  # whether emissions follow the tags, and not just the features
+        self.noise = True  # whether a morph may be a non-morpheme
         first = self._first_cuts()
         self.corpus = tagged_text.new_corpus(words, hierarchical, alpha)
         self.lexicon, self.moves = self.corpus.lexicon, Moves(self.corpus)
         self.over_words("starting", partial(self.corpus.recut, first, True))
-        self.lexicon.features = tagged_text.features(1)
-        self.corpus.measure()
-        self.threshold = settings.perplexity_threshold or self._default_threshold()
+        self.threshold = settings.perplexity_threshold or default_threshold(len(words))
         self.lexicon.features = tagged_text.features(self.threshold, settings.length_threshold)
+        self.corpus.measure()
         self.corpus.estimate(tagged=False)
         self.settle()
 
@@ -107,17 +115,19 @@ class Trainer:
         if path is None:
             types = WordCounts()
             types.merge(self.words)
-            chosen = baseline.BaselineSettings(seed=self.settings.seed or 0, alpha=float(os.environ.get("BA",1)))
+            chosen = baseline.BaselineSettings(seed=self.settings.seed or 0)
             return baseline.train(types, chosen, self.job._replace(annotations=None)).analyses()
+        if left_out := len(self.words) - self.words.letter_counts(LONGEST_WORD)[2]:
+            notice = (
+                f"{left_out:,} words of more than {LONGEST_WORD} letters are left out of training"
+            )
+            warnings.warn(notice, MorfcoreWarning, stacklevel=2)
         opened = open_model(path, self.settings.encoding)
         if isinstance(opened, Model):
             return opened.segmenter
         blocks, name, folding = list(opened), display_name(path), self.job.folding
-        _, listing = tagged_text.read_listing(blocks, name, folding, need_tags=False)
+        _, listing = tagged_text.read_listing(blocks, name, folding, tagged=False)
         return Listed(*listing, morfessor_text.read(blocks, name, folding).segmenter)
-
-    def _default_threshold(self) -> float:
-        return 10
 
     def ranges(self, stage: str, size: int) -> Iterator[tuple[int, int]]:
         for start in range(0, size, ITEMS_PER_STEP):
@@ -133,29 +143,34 @@ class Trainer:
             stream(spans, [lambda span: work(*span)] * threads, results.append)
         return sum(filter(None, results))
 
-    def retag(self, **how: bool) -> int:
+    def estimate(self) -> None:
+        self.corpus.estimate(from_tags=self.from_tags, noise=self.noise)
+
+    def retag(self) -> int:
         changed = self.over_words("tagging", self.corpus.retag, self.job.threads)
-        self.corpus.estimate(**how)
+        self.estimate()
         return changed
 
-    def settle(self, **how: bool) -> None:
+    def settle(self) -> None:
         """Tag and estimate in turn until the tags are stable."""
         for _ in range(MOST_TAGGINGS):
-            if self.retag(**how) <= SETTLED * len(self.words):
+            if self.retag() <= SETTLED * len(self.words):
                 return
 
     def refresh(self) -> None:
         """Follow a change of the cuts."""
         self.corpus.measure()
-        self.corpus.estimate()
+        self.estimate()
         self.retag()
 
-    def resegment(self, **how: bool) -> None:
+    def resegment(self) -> None:
         tables = self.tables()._replace(new_stem=KNOWN_MORPHS_ONLY)
         decoder = tables.decoder(None, expand=False, keep_noise=True)
-        self.over_words("resegmenting", partial(self.corpus.recut, decoder, False), self.job.threads)
+        self.over_words(
+            "resegmenting", partial(self.corpus.recut, decoder, False), self.job.threads
+        )
         self.corpus.measure()
-        self.corpus.estimate(**how)
+        self.estimate()
 
     def join(self, limit: int = UNLIMITED) -> int:
         for span in self.ranges("joining", self.moves.plan_joins()):

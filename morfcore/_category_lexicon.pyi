@@ -1,0 +1,17 @@
+from array import array
+from collections.abc import Mapping
+
+from morfcore._strings import Strings
+
+class Lexicon:
+    features: Mapping[str, float]
+    def __init__(
+        self, letters: dict[str, float], words: float, hierarchical: bool, alpha: float
+    ) -> None: ...
+    def morphs(
+        self,
+    ) -> dict[str, tuple[float, float, float, list[float], list[tuple[str, int]]]]: ...
+    def step_costs(self) -> list[list[float]]: ...
+    def export(
+        self,
+    ) -> tuple[Strings, array[int], array[float], array[float], array[int], array[float]]: ...

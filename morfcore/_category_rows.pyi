@@ -1,0 +1,3 @@
+from morfcore._counter import WordCounts
+
+def list_analyses(words: WordCounts, block: bytes, tagged: bool) -> bytes: ...
