@@ -17,6 +17,7 @@ from morfcore.models.model import Model
 Labelled = Sequence[tuple[str, str]]
 Tagged = Sequence[tuple[str, int]]  # a word's morphs, each with its tag
 NO_PARTS = array("i")
+LAST_RESORT = array("d", [1e13, 0])  # as `new_stem`: dearer than any path of known morphs
 TYPECODES = {"counts": "q", "emissions": "d", "transitions": "d", "parts": "i", "new_stem": "d"}
 
 

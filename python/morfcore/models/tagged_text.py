@@ -15,7 +15,7 @@ from morfcore._folding import Folding
 from morfcore._rows import RowError
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.files import BLOCK_BYTES, Block, numbered_lines, text_blocks, with_plain_newlines
-from morfcore.models.categories import CategoryModel, Listing, Tables
+from morfcore.models.categories import LAST_RESORT, CategoryModel, Listing, Tables
 from morfcore.words.analyses import TAG
 
 LARGEST_ARCHIVE = 1 << 28  # bytes, unpacked
@@ -84,12 +84,15 @@ def read(
     corpus.recut(Listed(*listing, None), False, 0, len(words))
     corpus.measure()
     corpus.estimate(from_tags=parameters is None)
+    tables = Tables(*corpus.lexicon.export())
+    if parameters:  # FlatCat knows no new stems
+        tables = tables._replace(new_stem=LAST_RESORT)
     details = {
         "method": "flatcat" if parameters else "catml",
         "settings": {"keep_nonmorphemes": True, **(parameters or {})},
         "training": {"words": len(words), "word_tokens": words.total},
     }
-    return CategoryModel(Tables(*corpus.lexicon.export()), listing, Folding(), details)
+    return CategoryModel(tables, listing, Folding(), details)
 
 
 def read_archive(chunks: Iterable[bytes], name: str, encoding: str) -> CategoryModel:

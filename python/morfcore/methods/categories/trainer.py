@@ -3,7 +3,6 @@
 import math
 import os
 import warnings
-from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -18,7 +17,7 @@ from morfcore.files import display_name
 from morfcore.methods import baseline
 from morfcore.methods.job import Job, Trained
 from morfcore.models import morfessor_text, tagged_text
-from morfcore.models.categories import CategoryModel, Listing, Tables
+from morfcore.models.categories import LAST_RESORT, CategoryModel, Listing, Tables
 from morfcore.models.loading import open_model
 from morfcore.models.model import Model
 from morfcore.parallel import stream
@@ -28,7 +27,6 @@ ITEMS_PER_STEP = 8192  # words or moves between two looks at the keyboard
 SETTLED = 0.005  # the share of words that may still change their tags
 MOST_TAGGINGS = 20
 UNLIMITED = 2**31 - 1
-KNOWN_MORPHS_ONLY = array("d", [1e13, 0])  # as the cost of a new stem
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -164,7 +162,7 @@ class Trainer:
         self.retag()
 
     def resegment(self) -> None:
-        tables = self.tables()._replace(new_stem=KNOWN_MORPHS_ONLY)
+        tables = self.tables()._replace(new_stem=LAST_RESORT)
         decoder = tables.decoder(None, expand=False, keep_noise=True)
         self.over_words(
             "resegmenting", partial(self.corpus.recut, decoder, False), self.job.threads
