@@ -11,13 +11,13 @@ from math import inf, lgamma, log
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import all_cuts, many_words
-
 from morfcore._category_hmm import LABELS, Listed
 from morfcore._category_moves import Moves
 from morfcore._counter import WordCounts
 from morfcore._folding import Folding
 from morfcore._strings import Strings
+from support import all_cuts, many_words
+
 from morfcore.models.categories import Listing, Tables
 from morfcore.models.loading import open_model
 from morfcore.models.tagged_text import features, new_corpus, read_listing
