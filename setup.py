@@ -11,6 +11,9 @@ from setuptools.command.build_py import build_py
 KERNELS = Path("morfcore")
 # Fused multiply-adds round differently, and would tie a model to the processor that trained it.
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
+# For .ci/sanitize: bounds checks on views, and sanitizers on everything else.
+CHECKED = bool(os.environ.get("MORFCORE_CHECKED"))
+SANITIZERS = ["-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"] * CHECKED
 
 
 class BuildWithStubs(build_py):
@@ -24,7 +27,12 @@ class BuildWithStubs(build_py):
 
 
 extensions = [
-    Extension(f"morfcore.{source.stem}", [source.as_posix()], extra_compile_args=FLAGS)
+    Extension(
+        f"morfcore.{source.stem}",
+        [source.as_posix()],
+        extra_compile_args=FLAGS + SANITIZERS,
+        extra_link_args=SANITIZERS,
+    )
     for source in sorted(KERNELS.glob("*.pyx"))
 ]
 setup(
@@ -33,7 +41,7 @@ setup(
         build_dir="build",
         compiler_directives={
             "language_level": 3,
-            "boundscheck": False,
+            "boundscheck": CHECKED,
             "wraparound": False,
             "initializedcheck": False,
             "cdivision": True,

@@ -4,11 +4,10 @@ cimport cython
 from libc.math cimport log2
 from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint32_t
 
-from morfcore._counter cimport WordCounts
 from morfcore._letters cimport count_letters, read_letter, starts_letter
 from morfcore._memory cimport prefetch
 from morfcore._sorting cimport sorted_ids
-from morfcore._strings cimport Strings, StringSet, encode
+from morfcore._strings cimport Strings
 
 from array import array
 
@@ -27,25 +26,6 @@ def short_words(Strings words not None):
             ):
                 kept.append(words.text(id), words.width(id))
     return kept
-
-
-@cython.final
-cdef class Frequencies:
-    """Each word's count, and 0 for other strings, without the cost of a dictionary."""
-
-    cdef WordCounts words
-    cdef StringSet asked  # the words under their own ids, then other strings
-
-    def __cinit__(self, WordCounts words not None):
-        cdef int32_t id
-        self.words, self.asked = words, StringSet()
-        for id in range(words.size):
-            self.asked.append(words.text(id), words.width(id))
-
-    def __getitem__(self, word):
-        cdef bytes text = encode(word)
-        cdef int32_t id = self.asked.intern(text, len(text))
-        return self.words.count(id) if id < self.words.size else 0
 
 
 @cython.final

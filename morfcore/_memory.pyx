@@ -1,6 +1,7 @@
 """Growable zeroed memory, mapped from the system so that untouched pages cost nothing."""
 
 import mmap
+import os
 
 cimport cython
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
@@ -10,9 +11,12 @@ cdef enum:
     SMALLEST_MAP = 1 << 16
     HUGE_PAGE = 1 << 21
 
+# Memory checkers run Python this way, and cannot see the bounds of a mapping.
+cdef bint CHECKED = os.environ.get("PYTHONMALLOC") == "malloc"
+
 
 cdef object zeroed_pages(size_t size):
-    if size < SMALLEST_MAP:
+    if size < SMALLEST_MAP or CHECKED:
         return bytearray(size)
     try:
         pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)

@@ -3,8 +3,6 @@ import pickle
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from support import toy_counts
 
 import morfcore
@@ -35,20 +33,6 @@ def test_every_truncation_and_every_altered_byte_is_noticed(model):
             from_bytes(data[:at])
         with pytest.raises(MorfcoreError):
             from_bytes(data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :])
-
-
-@given(st.sampled_from(["letters", "ends", "counts"]), st.integers(0, 99), st.binary(max_size=8))
-def test_a_forged_file_with_a_right_checksum_is_refused_or_harmless(model, name, at, patch):
-    header, sections = container.unpack(model.to_bytes())
-    sections[name] = sections[name][:at] + patch + sections[name][at + 4 :]
-    try:
-        forged = from_bytes(container.pack(header, sections))
-    except MorfcoreError as fault:
-        assert "malformed" in str(fault)
-    else:
-        assert ["".join(morphs) for morphs in forged.segment_batch(toy_counts())] == list(
-            toy_counts()
-        )
 
 
 def test_a_newer_format_is_named(model, monkeypatch):

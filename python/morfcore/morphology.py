@@ -9,7 +9,6 @@ from operator import neg
 from typing import Any, NamedTuple
 
 from morfcore._counter import WordCounts
-from morfcore._edges import Frequencies
 from morfcore._folding import Folding
 from morfcore.errors import MorfcoreError
 from morfcore.methods import METHODS
@@ -92,11 +91,11 @@ def list_paradigms(
         for family in module.find_paradigms(side, settings, job)
     ]
     found.sort(key=lambda entry: -entry[0])
-    counts, listed = Frequencies(words), []
+    listed = []
     for score, side, family in found[: listing.top]:
-        unseen = tuple(_unseen(side, family, counts)) if listing.unseen else None
+        unseen = tuple(_unseen(side, family, words)) if listing.unseen else None
         members = tuple(sorted(map(side.written, family.affixes)))
-        listed.append(Paradigm(side.name, members, _by_use(side, family, counts), score, unseen))
+        listed.append(Paradigm(side.name, members, _by_use(side, family, words), score, unseen))
     return listed
 
 
@@ -105,7 +104,7 @@ def list_affixes(
 ) -> list[Affix]:
     module, listing = find_lister(method, AFFIX_METHODS), AffixListing.pick(options)
     words, settings, job = _prepare(source, method, options, listing, threads, observer)
-    counts, listed = Frequencies(words), []
+    listed = []
     for side in settings.plant(words, job):
         if method in PARADIGM_METHODS:
             ranked = _members(module.find_paradigms(side, settings, job))
@@ -113,7 +112,7 @@ def list_affixes(
             ranked = module.find_affixes(side, settings, job)
         for affix in ranked[: listing.top]:
             score, text = next(iter(affix.scores.values())), side.written(affix.text)
-            examples = _examples(side, affix, counts, listing.examples)
+            examples = _examples(side, affix, words, listing.examples)
             listed.append(Affix(side.name, text, score, affix.scores, examples))
     return listed
 
@@ -139,19 +138,19 @@ def _prepare(
     return read_words(source, options, job.threads, observer), settings, job
 
 
-def _by_use(side: Side, family: Family, counts: Frequencies) -> tuple[str, ...]:
+def _by_use(side: Side, family: Family, words: WordCounts) -> tuple[str, ...]:
     """By the count of a stem's rarest form, so that one misprint does not make it typical."""
     stems = [side.written(stem) for stem in family.stems]
     forms = (
-        [counts[side.written(stem + affix)] for stem in family.stems] for affix in family.affixes
+        [words.get(side.written(stem + affix)) for stem in family.stems] for affix in family.affixes
     )
     rarest = map(min, *forms) if len(family.affixes) > 1 else next(forms)
     return tuple(stem for _, stem in sorted(zip(map(neg, rarest), stems, strict=True)))
 
 
-def _unseen(side: Side, family: Family, counts: Frequencies) -> list[str]:
+def _unseen(side: Side, family: Family, words: WordCounts) -> list[str]:
     forms = {side.written(stem + affix) for stem in family.stems for affix in family.affixes}
-    return sorted(form for form in forms if not counts[form])
+    return sorted(form for form in forms if not words.get(form))
 
 
 def _members(families: Iterable[Family]) -> list[Ranked]:
@@ -164,12 +163,12 @@ def _members(families: Iterable[Family]) -> list[Ranked]:
     return [Ranked(affix, {"stems": len(stems[affix])}, stems[affix]) for affix in ordered]
 
 
-def _examples(side: Side, affix: Ranked, counts: Frequencies, size: int) -> tuple[str, ...]:
+def _examples(side: Side, affix: Ranked, words: WordCounts, size: int) -> tuple[str, ...]:
     """Frequent words, first those whose stem is a frequent word too."""
     pairs = ((side.written(stem), side.written(stem + affix.text)) for stem in affix.stems)
     rated = (
-        (min(counts[stem], counts[word]), counts[word], word)
+        (min(words.get(stem), words.get(word)), words.get(word), word)
         for stem, word in pairs
-        if counts[word]
+        if words.get(word)
     )
     return tuple(word for *_, word in nlargest(size, rated))

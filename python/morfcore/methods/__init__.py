@@ -23,6 +23,9 @@ METHODS = {
     "morseus": "morfcore.methods.edges.morseus",
     "linguistica": "morfcore.methods.edges.linguistica",
     "paramor": "morfcore.methods.edges.paramor",
+    "catml": "morfcore.methods.categories.catml",
+    "catmap": "morfcore.methods.categories.catmap",
+    "flatcat": "morfcore.methods.categories.flatcat",
 }
 
 

@@ -18,6 +18,10 @@ class Job(NamedTuple):
     vocab_size: int | None = None  # to aim at; pruning afterwards makes it exact
     alphabet: str = ""  # the letters of words that were too rare to train on
 
+    def preliminary(self) -> "Job":
+        """For a method that another one runs as a step."""
+        return self._replace(annotations=None, vocab_size=None)
+
     def follow(self, stage: str, steps: Iterable[tuple[int, int]]) -> None:
         """Run work that yields its progress."""
         for done, total in steps:

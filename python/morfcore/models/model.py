@@ -82,6 +82,10 @@ class Model(ABC):
     def stems(self, word: str) -> list[str]:
         return [morph for morph, category in self.label(word) if category == "STM"]
 
+    def tree(self, word: str) -> Sequence[Any]:
+        """The morphs of a word, each with the parts that it consists of."""
+        raise self.lacks("give trees")
+
     def boundary_probabilities(self, word: str) -> list[float]:
         """The probability of a cut after each letter but the last."""
         raise self.lacks("give probabilities")

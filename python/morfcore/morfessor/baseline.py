@@ -223,14 +223,14 @@ class BaselineModel:
 
     def get_constructions(self) -> list[tuple[Compound, int]]:
         decode = self.state.decode
-        return sorted((decode(morph), count) for morph, count in self.state.snapshot.morphs.items())  # type: ignore[type-var]
+        return sorted((decode(morph), count) for morph, count in self.state.snapshot.morphs.items())
 
     def get_compounds(self) -> list[Compound]:
         return list(map(self.state.decode, self.state.snapshot.words))
 
     def get_segmentations(self) -> Iterator[tuple[int, Compound, list[Compound]]]:
         words, decode = self.state.snapshot.words, self.state.decode
-        for word in sorted(words, key=decode):
+        for word in sorted(words, key=decode):  # type: ignore[arg-type]
             yield words[word][0], decode(word), list(map(decode, words[word][1]))
 
     def segment(self, compound: Compound) -> list[Compound]:

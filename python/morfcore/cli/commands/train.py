@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> None:
     options = given(
         arguments, [TrainSettings, find_method(arguments.method).SETTINGS, ReadSettings]
     )
-    inputs = [*arguments.files, options.get("annotations"), options.get("tune_on")]
+    inputs = [*arguments.files, *map(options.get, ("annotations", "tune_on", "start"))]
     refuse_overwriting(inputs, arguments.output, options.get("segmentation"))
     check_writable(arguments.output)
     with Console(arguments.quiet) as console:

@@ -1,0 +1,143 @@
+"""A hidden Markov model over prefixes, stems, suffixes and non-morphemes."""
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, NamedTuple, Self
+
+from morfcore._category_hmm import LABELS, Decoder, Listed
+from morfcore._folding import Folding
+from morfcore._segmenter import Segmenter
+from morfcore._strings import Strings
+from morfcore.models.container import little_endian
+from morfcore.models.model import Model
+
+Labelled = Sequence[tuple[str, str]]
+Tagged = Sequence[tuple[str, int]]  # a word's morphs, each with its tag
+NO_PARTS = array("i")
+LAST_RESORT = array("d", [1e13, 0])  # as `new_stem`: dearer than any path of known morphs
+TYPECODES = {"counts": "q", "emissions": "d", "transitions": "d", "parts": "i", "new_stem": "d"}
+
+
+class Tree(NamedTuple):
+    morph: str
+    category: str
+    parts: "tuple[Tree, ...]"  # two, or none
+
+
+class Tables(NamedTuple):
+    """Costs are -ln of probabilities."""
+
+    morphs: Strings  # in code point order
+    counts: "array[int]"
+    emissions: "array[float]"  # four for each morph
+    transitions: "array[float]"  # 5 by 5; the last state is the word boundary
+    parts: "array[int]"  # two for each morph, as 8 * (1 + id) + tag, or 0; empty if all are flat
+    new_stem: "array[float]"  # for a stem outside the lexicon, and for each of its letters
+
+    def decoder(self, folding: Folding | None, expand: bool, keep_noise: bool) -> Decoder:
+        parts = self.parts if expand else NO_PARTS
+        stem, letter = self.new_stem
+        return Decoder(
+            self.morphs, self.emissions, self.transitions, parts, stem, letter, keep_noise, folding
+        )
+
+
+class Listing(NamedTuple):
+    """Words whose analyses are given."""
+
+    words: Strings
+    marks: bytes  # for each byte of the words: 1 + a tag where a morph ends, else 0
+
+    @classmethod
+    def of(cls, analyses: Iterable[Tagged]) -> Self:
+        words, marks = [], bytearray()
+        for analysis in analyses:
+            words.append("".join([morph for morph, _ in analysis]))
+            for morph, tag in analysis:
+                marks += bytes(len(morph.encode("utf-8", "surrogatepass")))
+                marks[-1] = 1 + tag
+        return cls(Strings(words), bytes(marks))
+
+
+class CategoryModel(Model):
+    kind = "categories"
+
+    def __init__(
+        self, tables: Tables, listing: Listing, folding: Folding, details: Mapping[str, Any]
+    ) -> None:
+        super().__init__(folding, details)
+        self._tables, self._listing = tables, listing
+
+    @classmethod
+    def from_sections(
+        cls, sections: Mapping[str, bytes], folding: Folding, details: Mapping[str, Any]
+    ) -> Self:
+        def numbers(name: str, typecode: str) -> "array[Any]":
+            return little_endian(array(typecode, sections[name]))
+
+        morphs = Strings.unpack(sections["letters"], numbers("ends", "I"))
+        tables = Tables(morphs, **{name: numbers(name, code) for name, code in TYPECODES.items()})
+        if len(tables.counts) != len(morphs):
+            raise ValueError("there must be one count for each morph")
+        words = Strings.unpack(sections["listed_letters"], numbers("listed_ends", "I"))
+        model = cls(tables, Listing(words, sections["listed_marks"]), folding, details)
+        model.segmenter  # noqa: B018 (building it checks the rest)
+        return model
+
+    def sections(self) -> dict[str, bytes]:
+        found: dict[str, bytes] = {}
+        for prefix, strings in (("", self._tables.morphs), ("listed_", self._listing.words)):
+            letters, ends = strings.pack()
+            found |= {f"{prefix}letters": letters, f"{prefix}ends": little_endian(ends).tobytes()}
+        arrays = {name: little_endian(getattr(self._tables, name)).tobytes() for name in TYPECODES}
+        return {**found, "listed_marks": self._listing.marks, **arrays}
+
+    @cached_property
+    def segmenter(self) -> Segmenter:
+        keep_noise = bool(self.details["settings"]["keep_nonmorphemes"])
+        return self._with_listing(self._tables.decoder(self.folding, True, keep_noise))
+
+    @cached_property
+    def _roots(self) -> Segmenter:
+        return self._with_listing(self._tables.decoder(self.folding, False, True))
+
+    def _with_listing(self, decoder: Decoder) -> Segmenter:
+        return Listed(*self._listing, decoder) if len(self._listing.words) else decoder
+
+    def tree(self, word: str) -> list[Tree]:
+        """The lexicon's entries in a word, each with its parts, down to the morphs of `label`."""
+        if not self._tables.parts:
+            raise self.lacks("give trees")
+        word = self.folding.fold(word)
+        leaves = dict(_with_offsets(self.label(word), 0))
+
+        def grow(nodes: Labelled, start: int) -> Iterator[Tree]:
+            for at, (morph, category) in _with_offsets(nodes, start):
+                if at not in leaves:  # a non-morpheme, which the leaf before has taken in
+                    continue
+                if len(leaves[at][0]) >= len(morph):
+                    yield Tree(*leaves[at], ())
+                else:
+                    yield Tree(morph, category, tuple(grow(self._parts(morph), at)))
+
+        return list(grow(self._roots.label(word), 0))
+
+    def _parts(self, morph: str) -> Labelled:
+        morphs = self._tables.morphs
+        at = 2 * bisect_left(morphs, morph)
+        return [
+            (morphs[part // 8 - 1], LABELS[part % 8]) for part in self._tables.parts[at : at + 2]
+        ]
+
+    def lexicon(self) -> dict[str, int]:
+        return dict(zip(self._tables.morphs, self._tables.counts, strict=True))
+
+    def __len__(self) -> int:
+        return len(self._tables.morphs)
+
+
+def _with_offsets(nodes: Labelled, start: int) -> Iterator[tuple[int, tuple[str, str]]]:
+    return zip(accumulate((len(morph) for morph, _ in nodes), initial=start), nodes, strict=False)
