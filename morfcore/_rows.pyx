@@ -102,14 +102,17 @@ cdef int count_row(
     cdef Field fields[MAX_FIELDS]
     cdef int i, size = split(text, end, layout.separator, layout.quotes, fields)
     cdef int count_at = layout.count, first = layout.word, last = layout.word
+    cdef bint is_longer = size > layout.columns == 2 and count_at >= 0
     cdef int64_t count = 1
-    if size == 0 or (layout.columns == 1 and is_comment(fields[0], size)):
+    if size == 0:
         return 0
     if layout.columns == 1:
+        if is_comment(fields[0], size) and fields[0].start[1] in b"# ":  # and no hashtag
+            return 0
         last = size - 1
         if size == 2 and parse_count(fields[0]) != NOT_A_COUNT:  # the report's optional count
             count_at, first = 0, 1
-    elif size > 2 and layout.columns == 2 and not layout.separator:  # an entry of several words
+    elif is_longer and not layout.separator:  # an entry of several words
         count_at, first, last = (0, 1, size - 1) if count_at == 0 else (size - 1, 0, size - 2)
     if last < size and fields[last].start == fields[last].end:
         return 0
@@ -124,7 +127,7 @@ cdef int count_row(
             with gil:
                 raise ValueError(count_fault(fields, size, count_at, Field(text, end, False)))
         count, first, last = 1, 0, 0
-    for i in range(size if size > layout.columns == 2 else 0):
+    for i in range(size if is_longer else 0):
         if i != count_at and parse_count(fields[i]) != NOT_A_COUNT:
             with gil:
                 raise ValueError(f"which number is the count in {excerpt(Field(text, end, 0))}?")

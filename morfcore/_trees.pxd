@@ -33,7 +33,7 @@ cdef class SplitTrees:
     cdef Index index
     cdef readonly WordCounts words
     cdef readonly Cost cost  # always describes the leaves
-    cdef readonly CutRules rules  # None if there are none
+    cdef public CutRules rules  # None if there are none
     cdef WordCounts annotated  # the morphs of the annotations; None if there are none
     cdef int32_t planted  # words that were there at the start
     cdef Buffer memory

@@ -7,11 +7,10 @@ from morfcore._rules import CutRules
 from morfcore._segmenter import Segmenter
 
 class SplitTrees:
+    rules: CutRules | None
     def __init__(
         self, words: WordCounts, cost: Cost, rules: CutRules | None = None, empty: bool = False
     ) -> None: ...
-    @property
-    def rules(self) -> CutRules | None: ...
     @property
     def size(self) -> int: ...
     @property

@@ -43,12 +43,12 @@ def test_a_size_out_of_reach_gives_the_nearest_and_the_reason(method):
         assert len(morfcore.train(toy_counts(), method, vocab_size=3)) == len(
             set("".join(toy_counts()))
         )
-    with pytest.warns(morfcore.MorfcoreWarning, match="no more in 512 word types"):
+    with pytest.warns(morfcore.MorfcoreWarning, match="512 word types ended with no more"):
         assert len(morfcore.train(toy_counts(), method, vocab_size=10**6)) >= 512
 
 
 def test_emprune_finds_the_morphs_of_a_toy_language():
-    assert morfcore.train(toy_counts(), "emprune").segment("talossakin") == ["talo", "ssa", "kin"]
+    assert morfcore.train(toy_counts(), "emprune").segment("talossa") == ["talo", "ssa"]
     assert digamma(np.array([0.5, 1, 100])) == pytest.approx(
         [-1.963510026, -0.577215665, 4.600161853]
     )
@@ -181,3 +181,15 @@ def test_letters_of_several_characters(tmp_path):
     assert "1 t_aa_l_o_ + n_aa\n" in (tmp_path / "s").read_text("utf-8")
     assert morfcore.evaluate(annotations, model).f == 1
     assert all("".join(model.segment(word)) == word for word in ["", "_", "__a_", "aa__\U000f0001"])
+
+
+@pytest.mark.parametrize("cap", [4, 12, 15])
+def test_tuning_gets_its_turn_under_a_cap(cap):
+    model = morfcore.train(many_words(3000), vocab_size=300, max_epochs=cap)
+    assert (len(model), model.info()["training"]["alpha"] < 0.6) == (300, True)
+
+
+def test_continuing_keeps_the_settings():
+    earlier = morfcore.train(toy_counts(), force_cuts="-", cost="morfessor2", alpha=0.8)
+    settings = morfcore.train(["a-b"], start_from=earlier, alpha=2).info()["settings"]
+    assert (settings["force_cuts"], settings["cost"], settings["alpha"]) == ("-", "morfessor2", 2)

@@ -336,3 +336,24 @@ def test_parameter_files_and_significance(tmp_path):
         results[1].add_data_point(0, 0, i + 1.0, 1)
     p = morfessor.evaluation.WilcoxonSignedRank().significance_test(results)
     assert (p["a", "a"], p["a", "b"]) == (1, pytest.approx(0.005062, abs=1e-6))
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("morfessor-segment -l toy.morf -o toy.morf words.txt", "already reads"),
+        ("morfessor-train text -A gold -S gold", "already reads"),
+        ("morfessor-train mixed", "--traindata-list"),
+        ("morfessor -l toy.morf -d log -S s", "need training files"),
+    ],
+)
+def test_commands_refuse_to_lose_or_misread_files(run, command, cause):
+    Path("mixed").write_text("5 walk\n3 walked\ntalked\n7 the\n")
+    assert cause in run(*command.split(), fails=True)
+
+
+def test_a_decomposed_lexicon_is_matched_as_it_is(tmp_path):
+    model, morphs = morfessor.BaselineModel(), ["pa\u0308iva\u0308", "ssa\u0308"]
+    model.load_segmentations([(1, "".join(morphs), morphs)])
+    morfessor.MorfessorIO().write_binary_model_file(tmp_path / "m", model)
+    assert morfcore.load(tmp_path / "m").segment("".join(morphs)) == morphs

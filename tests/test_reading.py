@@ -166,3 +166,20 @@ def test_wordfreq():
     assert counts["og"] == pytest.approx(1e8 * wordfreq.word_frequency("og", "is"), rel=0.01)
     with pytest.raises(MorfcoreError, match="no such language"):
         morfcore.count("wordfreq:xx")
+
+
+@pytest.mark.parametrize("pattern", ["{i} {w}\n", "{w}\t{i}\n"])
+def test_ranks_and_ids_are_no_counts(read, pattern):
+    words = [f"w{chr(0x100 + i)}" for i in range(40)]
+    assert read("".join(pattern.format(i=i, w=w) for i, w in enumerate(words))) == dict.fromkeys(
+        words, 1
+    )
+    assert (
+        read(",word\n0,walk\n1,walked\n")
+        == read("rank\tword\n1\twalk\n2\twalked\n")
+        == {"walk": 1, "walked": 1}
+    )
+
+
+def test_a_first_entry_of_two_words_is_kept_in_a_declared_list(read):
+    assert len(read("#ice cream\nwalk\nwalked\ntalk\n", format="list")) == 5

@@ -199,3 +199,15 @@ def test_text_model_and_lexicon_table(run, model):
     assert "size does not apply" in run(
         "export", "toy.morf", "--to", "lexicon", "--size", 9, fails=True
     )
+
+
+def test_a_marker_that_is_cut_apart_comes_back(model):
+    tokenizer = Tokenizer(model, style="<w>")
+    assert tokenizer.join(tokenizer.segment("a <w> <w>b <w>")) == "a <w> <w>b <w>"
+
+
+def test_exports_say_that_they_cannot_keep_cut_rules(tmp_path):
+    with pytest.warns(morfcore.MorfcoreWarning, match="only morph counts"):
+        morfcore.export(
+            morfcore.train(toy_counts(), forbid_cuts="os"), "tokenizers", tmp_path / "t"
+        )

@@ -56,7 +56,7 @@ def predict(words: Iterable[str], system: Model | Path | Cuts, encoding: str = "
         # It is a model too, which cuts the words that it does not list.
         found = predict(wanted, morfessor_text.read(blocks, name, COMPOSE))
         return {**found, **_listed_analyses(blocks, found)}
-    if any("@@ " in line for line in sample) and not any(map(parse_entry, sample[-1:])):
+    if any(b"@@ " in block.text for block in blocks) and not any(map(parse_entry, sample[-1:])):
         text = " ".join(line for _, line in _composed_lines(blocks)).replace("@@ ", "\0")
         return {word.replace("\0", ""): word.split("\0") for word in text.split()}
     return {word: one for word, (one, *_) in read_analyses(_composed_lines(blocks), name).items()}

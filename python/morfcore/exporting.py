@@ -40,6 +40,7 @@ def export(
     size: int | None = None,
     text: "Source | None" = None,
     style: str | None = None,
+    encoding: str = "utf-8",
 ) -> None:
     """Write a model as `tokenizers`, `sentencepiece`, `morfessor`, `lexicon` or `kaldi`."""
     if to not in FORMATS:
@@ -47,6 +48,8 @@ def export(
     for name, value in {"size": size, "text": text, "style": style}.items():
         if value is not None and name not in FORMATS[to]:
             raise MorfcoreError(f"{name} does not apply to the format {to}")
+    if text is not None:
+        text = _words(model, text, encoding)
     if "size" in FORMATS[to]:
         tokens = vocabulary(as_unigram(model), size, text)
         write = _tokenizer_json if to == "tokenizers" else _sentencepiece_model
@@ -68,14 +71,20 @@ def vocabulary(model: UnigramModel, size: int | None, text: "Source | None") -> 
         raise MorfcoreError("text applies only together with size")
     from morfcore.methods.pruning import count_morphs
 
-    starts = count_morphs(model.segmenter, _words(model, text), thread_count(None), first_only=True)
+    starts = count_morphs(
+        model.segmenter,
+        WordCounts(_words(model, text).items()),
+        thread_count(None),
+        first_only=True,
+    )
     return Vocabulary(model, size, dict(starts.items()))
 
 
-def _words(model: Model, text: "Source") -> WordCounts:
+def _words(model: Model, text: "Source", encoding: str = "utf-8") -> dict[str, int]:
     from morfcore.training import count
 
-    return WordCounts(count(text, lowercase=model.folding.lowercase).items())
+    folding = {"lowercase": model.folding.lowercase, "letter_separator": model.letter_separator}
+    return count(text, threads=None, encoding=encoding, **folding)
 
 
 def _tokenizer_json(tokens: Vocabulary, lowercase: bool) -> bytes:
@@ -211,6 +220,13 @@ def _units(model: Model, name: str) -> Iterable[str]:
     if style is None or name in ("report", "+", " + "):
         raise MorfcoreError(f"units need a style that marks them, not {name!r}")
     morphs = sorted({*model.lexicon(), *"".join(model.lexicon())})
+    if model.letter_separator:
+        singles = {x for morph in model.lexicon() for x in morph.split(model.letter_separator)}
+        morphs = [
+            m + end
+            for m in sorted({*model.lexicon(), *singles})
+            for end in ("", model.letter_separator)
+        ]
     after, before = style.glue.split(" ")
     opening, *boundary = style.opening.split(" ")[::-1]
     forms = [(left, right) for left in (opening, before) for right in ("", after)]

@@ -21,10 +21,10 @@ SPACE = r"\s\ufeff"
 ID = re.compile(rf"[{SPACE}]*[^{SPACE}]*[{SPACE}]?")
 REFERENCE = re.compile(r"&#(38|43|60|9601);")
 # In these styles a space parts morphs, unless a word's opening follows it.
-INNER_SPACES = {
-    "sentencepiece": re.compile(rf"(?<=[^{SPACE}]) (?=[^{SPACE}▁])"),
+MARKS = {
+    "sentencepiece": re.compile(rf"(?<=[^{SPACE}]) (?=[^{SPACE}▁])|▁"),
     "<w>": re.compile(
-        rf" <w>(?=[{SPACE}]*?$)|(?<=[^{SPACE}])(?<!<w>) (?![{SPACE}]|<w>|$)", re.MULTILINE
+        rf"<w> | <w>(?=[{SPACE}]*?$)|(?<=[^{SPACE}])(?<!<w>) (?![{SPACE}]|<w>|$)", re.MULTILINE
     ),
 }
 LINES_PER_FILE = (
@@ -108,10 +108,7 @@ def join_block(block: Block, settings: StyleSettings, name: str) -> bytes:
 
 def _unmark(text: str, name: str) -> str:
     style = STYLES[name]
-    if style.opening:
-        text = INNER_SPACES[name].sub("", text).replace(style.opening, "")
-    else:
-        text = text.replace(style.glue, "")
+    text = MARKS[name].sub("", text) if style.opening else text.replace(style.glue, "")
     return REFERENCE.sub(lambda found: chr(int(found[1])), text) if style.marker else text
 
 

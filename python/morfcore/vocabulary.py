@@ -19,14 +19,14 @@ LAST_RESORT = -100.0  # a score below any morph's
 
 
 def as_unigram(model: Model) -> UnigramModel:
-    if isinstance(model, UnigramModel):
+    if isinstance(model, UnigramModel) and model.decoding.needs_only_counts():
         return model
     if model.letter_separator:
         raise MorfcoreError("a model with a letter separator cannot be a tokenizer")
     notice = "a tokenizer knows only morph counts, so its cuts will differ from this model's own"
     warnings.warn(notice, MorfcoreWarning, stacklevel=3)
     morphs = WordCounts((morph, max(1, round(count))) for morph, count in model.lexicon().items())
-    return UnigramModel.from_counts(morphs, model.folding, model.details)
+    return UnigramModel.from_counts(morphs, model.folding, model.details | {"decoding": {}})
 
 
 class Vocabulary:

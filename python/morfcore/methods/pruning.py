@@ -145,7 +145,7 @@ def reachable_size(pruner: Pruner, wanted: int) -> int:
     if wanted < letters:
         reason = f"each of the {letters:,} letters must be a morph"
     elif wanted > len(pruner):
-        reason = f"training finds no more in {len(pruner.words):,} word types"
+        reason = f"training on {len(pruner.words):,} word types ended with no more"
     else:
         return wanted
     size = max(letters, min(wanted, len(pruner)))

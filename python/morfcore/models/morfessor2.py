@@ -45,7 +45,9 @@ class Morfessor2Model(UnigramModel):
             "alpha": decoding.weight,
         }
         details = {"method": "baseline", "settings": {"cost": "morfessor2"}, "training": training}
-        model = cls.from_counts(morphs, Folding(), details, decoding._replace(as_morfessor2=True))
+        # Input is composed only if the morphs are, as they would not match otherwise.
+        folding = Folding(compose=morphs.folded(Folding()) is morphs)
+        model = cls.from_counts(morphs, folding, details, decoding._replace(as_morfessor2=True))
         model._words = json.dumps([trainer._asdict(), listed], ensure_ascii=False).encode(
             "utf-8", "surrogatepass"
         )

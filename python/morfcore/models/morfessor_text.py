@@ -11,7 +11,7 @@ from morfcore._segmenter import Segmenter
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.files import Block
 from morfcore.models.styles import MORFESSOR
-from morfcore.models.unigram import UnigramModel
+from morfcore.models.unigram import Decoding, UnigramModel
 from morfcore.parallel import stream
 from morfcore.words.analyses import TAG
 
@@ -23,7 +23,9 @@ def read(blocks: Iterable[Block], name: str, folding: Folding) -> UnigramModel:
     """Sum the morphs' counts as they are written. Category tags are dropped."""
     morphs = WordCounts()
     words = tokens = 0
+    from_version_2 = False
     for text, line in blocks:
+        from_version_2 |= line == 1 and b"Morfessor Baseline 2." in text[:100]
         try:
             more_words, more_tokens = count_morphs(
                 morphs, TAGGED.sub(b"", text) if b"/STM" in text else text
@@ -35,7 +37,12 @@ def read(blocks: Iterable[Block], name: str, folding: Folding) -> UnigramModel:
     if not len(morphs):
         raise MorfcoreError(f"{name}: not a model file: it holds no morphs")
     details = {"method": "baseline", "training": {"words": words, "word_tokens": tokens}}
-    return UnigramModel.from_counts(morphs.folded(folding), folding, details)
+    return UnigramModel.from_counts(
+        morphs.folded(folding),
+        folding,
+        details,
+        Decoding(as_morfessor2=from_version_2 and folding.compose, words=tokens),
+    )
 
 
 def write(

@@ -8,6 +8,7 @@ from typing import Any, Self
 from morfcore._folding import Folding
 from morfcore._segmenter import Segmenter
 from morfcore._separated import SeparatedSegmenter
+from morfcore.errors import MorfcoreError
 from morfcore.models.loading import from_bytes
 from morfcore.models.model import Model
 from morfcore.words.alphabet import UNKNOWN, Alphabet
@@ -43,6 +44,9 @@ class SeparatedModel(Model):
     @cached_property
     def segmenter(self) -> Segmenter:
         return self.around(self.inner.segmenter)
+
+    def lacks(self, ability: str) -> MorfcoreError:
+        return MorfcoreError(f"a model with a letter separator cannot {ability}")
 
     def lexicon(self) -> dict[str, float]:
         join = self.letter_separator.join

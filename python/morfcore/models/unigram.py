@@ -29,6 +29,9 @@ class Decoding(NamedTuple):
     words: int = 0  # tokens in training
     weight: float = 1.0  # of the corpus
 
+    def needs_only_counts(self) -> bool:
+        return not (self.forbid_cuts or self.keep_marks or self.smoothing)
+
     def rules(self) -> CutRules | None:
         try:
             return CutRules(*self[:3]) if any(self[:3]) else None

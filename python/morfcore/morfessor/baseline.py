@@ -67,6 +67,19 @@ class BaselineModel:
     def forcesplit_list(self) -> list[str]:
         return list(self.state.alphabet.decode(self.state.forced))
 
+    @forcesplit_list.setter
+    def forcesplit_list(self, atoms: Iterable[str]) -> None:
+        self.state.set_rules(atoms, self.state.forbidden)
+
+    @property
+    def annotations(self) -> Annotations | None:
+        known, decode = self.state.supervision, self.state.decode
+        if known is None:
+            return None
+        return {
+            decode(w): [list(map(decode, a)) for a in ways] for w, ways in known.annotations.items()
+        }
+
     @property
     def nosplit_re(self) -> re.Pattern[str] | None:
         return None if self.state.forbidden is None else re.compile(self.state.forbidden)

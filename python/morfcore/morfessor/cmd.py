@@ -5,11 +5,11 @@ import random
 import re
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from math import log2
 
+from morfcore.cli.options import refuse_overwriting
 from morfcore.errors import MorfcoreError
 from morfcore.files import STANDARD_STREAM, Block, check_writable, numbered_lines, text_output
 from morfcore.morfessor import weights
@@ -95,6 +95,10 @@ def _check(args: Namespace) -> None:
         "tuning and --full-retrain need training": (tuners or args.fullretrain) and not trains,
         "online training reads text, so --traindata-list and --batch-minfreq do not apply": online
         and (args.list or args.freqthreshold > 1),
+        "-R, -d, --batch-minfreq and --traindata-list need training files": not args.trainfiles
+        and (args.splitprob or args.list or args.freqthreshold > 1 or args.dampening != "ones"),
+        "--online-epochint needs an online mode": not online
+        and args.epochinterval != DEFAULTS["epochinterval"],
         "-W applies only together with -A": args.annotationweight is not None and not args.annofile,
         "-R must be a probability": args.splitprob is not None and not 0 <= args.splitprob <= 1,
         "--nbest, --viterbi-maxlen, -W, --morph-length and --num-morph-types must be above 0": any(
@@ -119,28 +123,30 @@ def _check(args: Namespace) -> None:
             raise ArgumentException(
                 f"the separator {pattern!r} is no regular expression: {fault}"
             ) from None
-    for path in filter(
-        None, (args.savefile, args.savesegfile, args.savereduced, args.lexfile, args.outfile)
-    ):
+    models, texts = (
+        [args.savefile, args.savereduced, args.savesegfile],
+        [args.lexfile, args.outfile],
+    )
+    inputs = [*args.trainfiles, *args.testfiles, args.annofile, args.develfile, args.goldstandard]
+    for path in filter(None, [*models, *texts, args.log_file]):
         check_writable(path)
-        if os.path.isfile(path) and any(
-            os.path.realpath(path) == os.path.realpath(read)
-            for read in (*args.trainfiles, *args.testfiles)
-        ):
-            raise ArgumentException(f"{path}: this command already reads that file")
+        # A model may be saved over the one that it started from.
+        refuse_overwriting(
+            inputs if path in models else [*inputs, args.loadfile, args.loadsegfile], path
+        )
 
 
 def _start(args: Namespace, io: MorfessorIO) -> BaselineModel:
     if not args.loadfile:
         model = BaselineModel(args.forcesplit, args.corpusweight, args.skips, args.nosplit)
-    else:  # options that differ from their defaults overrule the model's own
+    else:  # options that were given, and so are not the default objects, overrule the model's own
         model = io.read_any_model(args.loadfile)
         forced = (
-            model.forcesplit_list if args.forcesplit == DEFAULTS["forcesplit"] else args.forcesplit
+            model.forcesplit_list if args.forcesplit is DEFAULTS["forcesplit"] else args.forcesplit
         )
         model.state.set_rules(forced, args.nosplit or model.nosplit_re)
         model.state.skips |= args.skips
-        if args.corpusweight != DEFAULTS["corpusweight"]:
+        if args.corpusweight is not DEFAULTS["corpusweight"]:
             model.set_corpus_weight_updater(args.corpusweight)
     if args.loadsegfile:
         model.load_segmentations(io.read_segmentation_file(args.loadsegfile))
@@ -158,7 +164,9 @@ def _train(model: BaselineModel, args: Namespace, io: MorfessorIO) -> int:
             data, dampen, args.epochinterval, args.algorithm, params, args.splitprob, args.maxepochs
         )
     if args.trainmode.endswith("batch"):
-        left = None if args.maxepochs is None else max(0, args.maxepochs - epochs)
+        left = (
+            None if args.maxepochs is None else max(min(1, args.maxepochs), args.maxepochs - epochs)
+        )
         epochs += model.train_batch(args.algorithm, params, args.finish_threshold, left)[0]
     if args.fullretrain and abs(model.get_corpus_coding_weight() - first_weight) > 0.1:
         model.clear_segmentation()
@@ -172,12 +180,17 @@ def _train(model: BaselineModel, args: Namespace, io: MorfessorIO) -> int:
 def _training_data(args: Namespace, io: MorfessorIO) -> Iterator[tuple[int, Compound]]:
     def refuse_other_kinds(block: Block, name: str) -> None:
         lines = list(islice(numbered_lines([block]), layout.SAMPLE_LINES))
-        table = None
         if not args.separator:
             layout.refuse_analyses(lines, name)
-        with suppress(MorfcoreError):  # its advice is about the native commands' options
+        try:
             table = layout.detect(lines, name, surely_list=False)
-        if table is None or table.count_column is None or table == layout.Table():
+        except layout.AmbiguousList:
+            raise MorfcoreError(f"{name}: this is a list with several columns of numbers") from None
+        except (
+            MorfcoreError
+        ):  # text with many numbers, which only the native commands can be told of
+            return
+        if table is None or table.count_column is None:
             return
         if not args.list:
             raise MorfcoreError(f"{name}: this is a list with counts; pass --traindata-list")

@@ -46,6 +46,8 @@ class State:
             except re.error as fault:
                 raise MorfessorException(f"the no-split pattern is wrong: {fault}") from None
             self.forbidden = pattern_text(pattern.pattern, pattern.flags)
+        if self._trees is not None:
+            self._trees.rules = self._rules()
 
     def encode(self, compound: Compound, learn: bool = True) -> str:
         if isinstance(compound, str):
@@ -151,10 +153,14 @@ class State:
             state.alphabet, state.tuples, model = model.alphabet, True, model.inner
         if not isinstance(model, UnigramModel):
             raise model.lacks("stand in for Morfessor's")
+        if model.folding.lowercase or model.decoding.keep_marks:
+            raise MorfessorException(
+                "Morfessor's models cannot fold case or keep marks, as this one does"
+            )
         trainer, rows = (
             model.state
             if isinstance(model, Morfessor2Model)
-            else (Trainer(tuples=state.tuples), None)
+            else (Trainer(model.decoding.force_cuts, tuples=state.tuples), None)
         )
         training = model.details.get("training", {})
         state.weight, state.forbidden = training.get("alpha", 1.0), model.decoding.forbid_cuts

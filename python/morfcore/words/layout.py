@@ -15,6 +15,8 @@ MOST_TITLE_LINES = 10
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space", ":": "colon"}
 WORD_HEADERS = re.compile(r"(word|token|type|term|form|word[ _]?form)s?", re.IGNORECASE)
 COUNT_HEADERS = re.compile(r"counts?|freq\.?|frequency|occurrences|n", re.IGNORECASE)
+RANK_HEADERS = re.compile(r"|rank|id|index|no\.?|#", re.IGNORECASE)
+SURE_RANKS = 30  # rows; so many numbers that rise by one are no counts
 # Wider than what passes as a count, so that a bad count is refused and not taken for a word.
 NUMBER = re.compile(r"[-+]?\d[\d.,'\s]*(?:[eE][-+]?\d+)?%?")
 BAD_COUNT = re.compile(r"\d|#|(nan|n/?a|null|none|inf(inity)?)$", re.IGNORECASE)
@@ -25,6 +27,10 @@ NUMBERED_TEXT = (
     " they are counts, or --format text to read them as text"
 )
 SENTENCE_MARKS = re.compile(r"[,;!?。，、！？；។။།]")
+
+
+class AmbiguousList(MorfcoreError):
+    """A word list for certain, but with more than one column that may hold the counts."""
 
 
 class Table(NamedTuple):
@@ -64,7 +70,7 @@ def detect(lines: Sequence[tuple[int, str]], name: str, surely_list: bool) -> Ta
     """The columns of a word list, or None for running text. Other files are refused by name."""
     lines = [(number, line[:1000]) for number, line in lines if not COMMENT.match(line)]
     if not lines:
-        return Table()
+        return Table(" ", 1, 0, None)
     if not surely_list:
         refuse_analyses(lines, name)
     for separator in SEPARATORS:
@@ -179,6 +185,9 @@ def _count_column(rows: list[Row], numeric: list[int], header: list[str], name: 
     named = _named(COUNT_HEADERS, header)
     if named in numeric:
         return named
+    numeric = [i for i in numeric if not (header and RANK_HEADERS.fullmatch(header[i]))]
+    if len(rows) >= SURE_RANKS:
+        numeric = [i for i in numeric if not _is_rank([row.fields[i] for row in rows])]
     if len(numeric) > 1:
         numeric = [i for i in numeric if not _is_rank([row.fields[i] for row in rows])] or numeric[
             -1:
@@ -187,7 +196,7 @@ def _count_column(rows: list[Row], numeric: list[int], header: list[str], name: 
         numeric = [i for i in numeric if all(row.fields[i].isdigit() for row in rows)] or numeric
     if len(numeric) > 1:
         fault = "several columns hold numbers; put a header above them that names one 'count'"
-        raise line_error(name, rows[0].number, fault)
+        raise AmbiguousList(line_error(name, rows[0].number, fault))
     return numeric[0] if numeric else None
 
 
@@ -215,7 +224,7 @@ def _one_column(lines: Sequence[tuple[int, str]], surely_list: bool) -> Table | 
     rows = _rows(lines, separator)
     single = [len(" ".join(row.fields).split()) == len(row.fields) == 1 for row in rows]
     start = single.index(True) if True in single[:MOST_TITLE_LINES] else 0
-    if not all(single[start:]) or len(rows) - start < 3 * start:
+    if surely_list or not all(single[start:]) or len(rows) - start < 3 * start:
         start = 0
     plain = [
         one and not SENTENCE_MARKS.search(row.fields[0])

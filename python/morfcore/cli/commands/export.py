@@ -27,4 +27,4 @@ def run(arguments: Namespace) -> None:
     refuse_overwriting([arguments.model, arguments.text], arguments.output)
     model = load(arguments.model, encoding_of(arguments))
     options = {name: getattr(arguments, name) for name in ("size", "text", "style")}
-    export(model, arguments.to, arguments.output, **options)
+    export(model, arguments.to, arguments.output, encoding=encoding_of(arguments), **options)

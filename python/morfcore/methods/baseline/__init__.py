@@ -1,17 +1,19 @@
 """Morfessor Baseline (Creutz and Lagus 2005): sections 3 and 4 of the report."""
 
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
 
 from morfcore._counter import WordCounts
 from morfcore._search import RandomCuts
 from morfcore._trees import SplitTrees, TreeSegmenter
 from morfcore.errors import MorfcoreError
+from morfcore.files import Path
 from morfcore.methods.baseline import epochs
 from morfcore.methods.baseline.search import Search
 from morfcore.methods.baseline.settings import BaselineSettings as BaselineSettings
 from morfcore.methods.baseline.supervision import Supervision
 from morfcore.methods.job import Job, Trained
-from morfcore.methods.weighing import check_limits, empty_cost, weigh
+from morfcore.methods.weighing import CostSettings, check_limits, empty_cost, weigh
 from morfcore.models.model import Model
 from morfcore.models.unigram import Decoding, UnigramModel
 from morfcore.settings import Settings
@@ -27,6 +29,8 @@ VOCABULARY_MARGIN = 1.04  # the search aims this far above a wanted size, and pr
 
 
 def train(words: WordCounts, settings: BaselineSettings, job: Job) -> Trained:
+    if settings.start_from is not None:
+        settings = _inherit(settings, job)
     search = prepare(words, settings, job)
     if settings.search != "online":
         list(search.run())
@@ -91,16 +95,28 @@ def harvest(search: Search, settings: Settings, method: str) -> Trained:
     return Trained(model, lambda: TreeSegmenter(trees, model.segmenter))
 
 
+def _inherit(settings: BaselineSettings, job: Job) -> BaselineSettings:
+    """Load the model to continue. Its settings hold where the user left the default."""
+    from morfcore.models.loading import load
+
+    given = settings.start_from
+    earlier = given if isinstance(given, Model) else load(cast(Path, given), job.encoding)
+    if earlier.folding.lowercase != job.folding.lowercase:
+        raise MorfcoreError("lowercase must be as it was for the model in start_from")
+    if earlier.letter_separator:
+        raise MorfcoreError("a model with a letter separator cannot be continued")
+    facts, defaults = earlier.info(), BaselineSettings()
+    own = {**facts.get("settings", {}), **facts.get("decoding", {}), **facts.get("training", {})}
+    kept = [*CostSettings.names(), "force_cuts", "forbid_cuts", "keep_marks", "smoothing"]
+    unset = (name for name in kept if getattr(settings, name) == getattr(defaults, name))
+    return replace(settings, start_from=earlier, **{n: own[n] for n in unset if own.get(n)})
+
+
 def _continued(
     words: WordCounts, settings: BaselineSettings, decoding: Decoding, job: Job
 ) -> SplitTrees:
     """A model keeps no words, so its morphs, with their counts, stand in for them."""
-    from morfcore.models.loading import load
-
-    given = settings.start_from
-    earlier = given if isinstance(given, Model) else load(given, job.encoding)  # type: ignore[arg-type]
-    if earlier.folding.lowercase != job.folding.lowercase:
-        raise MorfcoreError("lowercase must be as it was for the model in start_from")
+    earlier = cast(Model, settings.start_from)
     both = WordCounts((morph, round(count)) for morph, count in earlier.lexicon().items())
     morphs, morph_tokens = len(both), both.total
     word_tokens = earlier.info().get("training", {}).get("word_tokens", morph_tokens)

@@ -1,10 +1,10 @@
 """The course of a search: annealing, tuning the corpus weight, and the convergence test."""
 
+import math
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from math import log
 from typing import TYPE_CHECKING, NamedTuple
 
 from morfcore._folding import Folding
@@ -28,10 +28,11 @@ class Schedule(NamedTuple):
 
 # A high corpus weight joins morphs and a low one splits them. Sweeping it downwards lets the best
 # supported morphs form first, and shakes the greedy search out of poor optima.
+QUICK = (1.2, 0.9, 0.6, 1.0)
 SWEEP = (2.0, 1.6, 1.3, 1.1, 0.9, 0.75, 0.6, 1.0)
 SHAKE = (3.0, 2.0, 1.4, 1.0, 0.7, 0.5, 1.0)
 SCHEDULES = {
-    "fast": Schedule((1.2, 0.9, 0.6, 1.0), finish=0.05),
+    "fast": Schedule(QUICK, finish=0.05),
     "deep": Schedule(SWEEP + 3 * SHAKE),
 }
 SHORT_LIST = 10_000  # words; below it epochs cost next to nothing, and poor optima are worst
@@ -54,11 +55,12 @@ class Search:
     goal: "Goal | None" = None
     watch: epochs.Watch | None = None
     history: list[float] = field(default_factory=list)  # the bits after each epoch
+    _first_bits: float = 0.0
 
     def bits(self) -> float:
         cost = self.trees.cost
         annotated = self.supervision.nats(cost, self.trees.morph_count) if self.supervision else 0
-        return cost.bits(self.alpha) + annotated / log(2)
+        return cost.bits(self.alpha) + annotated / math.log(2)
 
     def decoder(self) -> Segmenter:
         """Viterbi search under the model as it is now."""
@@ -72,6 +74,7 @@ class Search:
         """Yield the bits after each epoch."""
         self._supervise()
         self.trees.make_forced_cuts()
+        self._first_bits = self.bits()
         with Team(self.job.threads if self.kind in SCHEDULES else 1) as team:
             for factor in islice(self._plan(), self.max_epochs):
                 self.trees.cost.set_weight(self.alpha * factor)
@@ -79,6 +82,10 @@ class Search:
                 self._supervise()
                 self.history.append(self.bits())
                 yield self.history[-1]
+        goal = None if self.job.vocab_size else self.goal  # pruning has the last word on a size
+        if goal and goal.correction(self.trees, self.decoder) != 1:
+            notice = f"no corpus weight was found that gives {goal.name}"
+            warnings.warn(f"{notice}; it ended at {self.alpha:.3g}", MorfcoreWarning, stacklevel=2)
 
     def end_online_epoch(self, epoch: int) -> None:
         """For a caller who feeds the trees itself: one ever smaller step towards the goal."""
@@ -109,41 +116,42 @@ class Search:
         annealing = schedule.annealing
         if self.kind == "fast" and len(self.trees.words) < SHORT_LIST:
             annealing = SWEEP + SHAKE
-        if self.max_epochs and self.max_epochs < len(annealing):  # it must end at the true weight
-            annealing = SCHEDULES["fast"].annealing if self.max_epochs > 3 else ()
+        # Under a cap, annealing must reach the true weight, and leave most epochs to tuning.
+        budget = (self.max_epochs or math.inf) / (3 if self.goal else 1)
+        if annealing and budget < len(annealing):
+            annealing = QUICK if budget >= len(QUICK) else ()
         yield from annealing
-        if self.goal:
-            yield from () if annealing else (1.0, 1.0)
-            if annealing and not self.max_epochs:
-                yield from self._tune(self.goal, epochs=4)
-                yield from SHAKE[1:] if self.kind == "fast" else annealing
-            yield from self._tune(self.goal, MOST_TUNING_EPOCHS)
-            return
-        enough = (self.finish or schedule.finish) * len(self.trees.words)
-        while True:  # the convergence test of section 4
-            before = self.bits()
+        if self.goal is None:
             yield 1.0
-            if before - self.bits() < enough:
-                return
+            while not self._has_converged(self.finish or schedule.finish):
+                yield 1.0
+            return
+        yield from () if annealing else (1.0,)
+        if annealing and not self.max_epochs:  # anneal again, now around the right weight
+            yield from islice(self._tune(self.goal), 4)
+            yield from SHAKE[1:] if self.kind == "fast" else annealing
+        yield from islice(self._tune(self.goal), MOST_TUNING_EPOCHS)
 
-    def _tune(self, goal: "Goal", epochs: int) -> Iterator[float]:
+    def _has_converged(self, finish: float) -> bool:
+        """The test of section 4."""
+        before, after = [self._first_bits, *self.history][-2:]
+        return before - after < finish * len(self.trees.words)
+
+    def _tune(self, goal: "Goal") -> Iterator[float]:
         """Follow the goal's corrections, more gently each time that they change direction."""
         gain, last = 1.0, 1.0
-        for _ in range(epochs):
+        while True:
             correction = goal.correction(self.trees, self.decoder)
-            if correction == 1:
+            if correction == 1 and (
+                self.finish is None or (last == 1 and self._has_converged(self.finish))
+            ):
                 return
             if (correction - 1) * (last - 1) < 0:
                 gain *= 0.7
-            elif last != 1:
+            elif last != 1 and correction != 1:
                 gain = min(1.3 * gain, 3)
             last = min(max(correction**gain, 1 / LARGEST_CORRECTION), LARGEST_CORRECTION)
             if not LOWEST_WEIGHT < self.alpha * last < HIGHEST_WEIGHT:
-                break
+                return
             self.alpha *= last
             yield 1.0
-        if epochs == MOST_TUNING_EPOCHS and self.job.vocab_size is None:
-            notice = (
-                f"no corpus weight was found that gives {goal.name}; it ended at {self.alpha:.3g}"
-            )
-            warnings.warn(notice, MorfcoreWarning, stacklevel=2)

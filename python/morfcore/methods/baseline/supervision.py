@@ -17,7 +17,7 @@ class Supervision:
 
     def __init__(self, annotations: Analyses, weight: float | None) -> None:
         self.annotations, self.given_weight = annotations, weight
-        self.weight = weight or 1.0
+        self.weight = 1.0 if weight is None else weight
         self.uses: Counter[str] = Counter()
 
     def refresh(self, trees: SplitTrees, alpha: float) -> None:
@@ -41,14 +41,15 @@ class Supervision:
             if count := trees.words.get(word):
                 for morph in analysis:
                     self.uses[morph] += count
-        self.weight = self.given_weight or alpha * trees.cost.words / len(chosen)
+        if self.given_weight is None:
+            self.weight = alpha * trees.cost.words / len(chosen)
         trees.annotate(WordCounts(self.uses.items()))
         trees.cost.set_annotations(self.weight, self.uses.total() + len(chosen))
         return chosen
 
     def _supply(self, trees: SplitTrees, chosen: list[Analysis]) -> None:
         """Put missing morphs into the lexicon; one cut at a time seldom reaches mid-word."""
-        for _ in range(MOST_REPAIRS):
+        for _ in range(MOST_REPAIRS if self.weight else 0):
             missing = {morph for morph in self.uses if not trees.morph_count(morph)}
             if not missing:
                 return
