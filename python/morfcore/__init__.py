@@ -20,6 +20,7 @@ _HOMES = {
     "export": "exporting",
     "load": "models.loading",
     "paradigms": "morphology",
+    "report": "reporting.page",
     "train": "training",
 }
 __all__ = ["MorfcoreError", "MorfcoreWarning", "__version__", *_HOMES]
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from morfcore.morphology import Paradigm as Paradigm
     from morfcore.morphology import affixes as affixes
     from morfcore.morphology import paradigms as paradigms
+    from morfcore.reporting.page import report as report
     from morfcore.tokenizer import Tokenizer as Tokenizer
     from morfcore.training import count as count
     from morfcore.training import train as train

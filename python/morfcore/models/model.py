@@ -137,6 +137,11 @@ class Model(ABC):
     def __repr__(self) -> str:
         return f"<morfcore model: {self.details['method']}, {len(self):,} morphs>"
 
+    def _repr_html_(self) -> str:
+        from morfcore.reporting.overview import notebook_html
+
+        return notebook_html(self)
+
     def _text(self) -> dict[str, bool]:
         return {"compose": self.folding.compose, "lowercase": self.folding.lowercase}
 

@@ -14,6 +14,7 @@ COMMANDS = {
     "count": "list words as 'count word', the most frequent first",
     "evaluate": "score morph boundaries against a gold standard",
     "info": "describe a model",
+    "report": "write a web page about a model",
     "export": "write a model for Hugging Face, SentencePiece, Morfessor or Kaldi",
     "paradigms": "list sets of suffixes with their stems, best first",
     "affixes": "list suffixes and prefixes with scores and examples",

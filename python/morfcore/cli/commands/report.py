@@ -1,0 +1,24 @@
+"""`morfcore report`."""
+
+from argparse import Namespace
+
+from morfcore.cli.options import Parser, add_output, add_settings, encoding_of, refuse_overwriting
+from morfcore.reporting.page import report
+from morfcore.words.reader import ReadSettings
+
+
+def declare(parser: Parser) -> None:
+    add = parser.add_argument
+    add("model", metavar="MODEL")
+    add_output(parser)
+    add("--gold", metavar="FILE", help="add scores and errors against this gold standard")
+    add(
+        "--words", metavar="FILE", help="a word list or text for examples (default: the gold words)"
+    )
+    add_settings(parser, [ReadSettings], only=["encoding"])
+
+
+def run(arguments: Namespace) -> None:
+    model, gold, words = arguments.model, arguments.gold, arguments.words
+    refuse_overwriting([model, gold, words], arguments.output)
+    report(model, arguments.output, gold=gold, words=words, encoding=encoding_of(arguments))

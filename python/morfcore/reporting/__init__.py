@@ -1,0 +1,1 @@
+"""Showing a model: as a web page, and in a notebook."""
