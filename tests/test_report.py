@@ -11,11 +11,11 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from morfcore._counter import WordCounts
+from morfcore._folding import Folding
 from support import toy_counts
 
 import morfcore
-from morfcore._counter import WordCounts
-from morfcore._folding import Folding
 from morfcore.methods import METHODS, find_method
 from morfcore.models.unigram import UnigramModel
 from morfcore.reporting import accuracy, examples, trees

@@ -119,4 +119,4 @@ def _frequencies(counts: Iterable[float]) -> Html:
     points: Points = [(low, bins[low] / low / bins.total()) for low in sorted(bins)]
     up = Axis("share of morphs", lambda p: f"{p:.3g}".replace("e-0", "e-"), log=True)
     line = plot({"lexicon": points}, Axis("count", log=True), up)
-    return card("Morph frequency", note("The share with each count; Zipf's law is a line."), line)
+    return card("Morph frequency", note("The share of morphs with each count."), line)

@@ -80,4 +80,4 @@ def plot(series: Mapping[str, Points], across: Axis, up: Axis) -> Html:
 
 
 def _text(text: str, x: float, y: float, anchor: str) -> Html:
-    return tag("text", text, x=x, y=y, text_anchor=anchor, fill="currentColor", font_size=11)
+    return tag("text", text, x=x, y=y, text_anchor=anchor, fill="currentColor", font_size=12)
