@@ -10,10 +10,13 @@ from morfcore.version import __version__ as __version__
 # Each name is imported at its first use, which keeps the start of every command short.
 _HOMES = {
     "Model": "models.model",
+    "OovRates": "expansion.coverage",
     "Scores": "evaluation",
     "count": "training",
     "evaluate": "evaluation",
+    "expand": "expansion",
     "load": "models.loading",
+    "oov_rates": "expansion.coverage",
     "train": "training",
 }
 __all__ = ["MorfcoreError", "MorfcoreWarning", "__version__", *_HOMES]
@@ -21,6 +24,9 @@ __all__ = ["MorfcoreError", "MorfcoreWarning", "__version__", *_HOMES]
 if TYPE_CHECKING:
     from morfcore.evaluation import Scores as Scores
     from morfcore.evaluation import evaluate as evaluate
+    from morfcore.expansion import expand as expand
+    from morfcore.expansion.coverage import OovRates as OovRates
+    from morfcore.expansion.coverage import oov_rates as oov_rates
     from morfcore.models.loading import load as load
     from morfcore.models.model import Model as Model
     from morfcore.training import count as count

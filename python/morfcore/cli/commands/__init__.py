@@ -12,6 +12,7 @@ COMMANDS = {
     "segment": "cut the words of a text into morphs",
     "count": "list words as 'count word', the most frequent first",
     "evaluate": "score morph boundaries against a gold standard",
+    "expand": "generate words that a text has not shown yet",
     "info": "describe a model",
 }
 

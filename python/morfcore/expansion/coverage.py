@@ -1,0 +1,114 @@
+"""How far new words lower the out-of-vocabulary (OOV) rate of another text."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+
+from morfcore._counter import WordCounts
+from morfcore.errors import MorfcoreError
+from morfcore.expansion.reading import TextSettings, read_text
+from morfcore.files import Path, check_writable, write_atomically
+from morfcore.observer import Observer
+from morfcore.parallel import thread_count
+from morfcore.settings import refuse_others
+from morfcore.words.reader import Source
+
+PLOT_FORMATS = ("png", "svg", "pdf")
+
+
+class OovRates(NamedTuple):
+    """Percentages. A reduction is the share of the unknown words that the new ones cover."""
+
+    added: int
+    vocabulary: int
+    type_oov: float
+    token_oov: float
+    type_reduction: float
+    token_reduction: float
+
+
+def oov_rates(
+    source: Source,
+    dev: Source,
+    new_words: Iterable[str | tuple[str, float]],
+    sizes: Iterable[int] | None = None,
+    *,
+    threads: int | None = None,
+    **settings: Any,
+) -> list[OovRates]:
+    """The OOV rates of `dev` with the words of `source` and the first so many `new_words`.
+
+    `sizes` are by default 0, then 1,000, 2,000, 5,000 and so on, and all the words.
+    """
+    refuse_others(settings, "oov_rates", TextSettings)
+    how = TextSettings.pick(settings), thread_count(threads), Observer()
+    words = [entry if isinstance(entry, str) else entry[0] for entry in new_words]
+    known, held_out = lettered(read_text(source, *how)), lettered(read_text(dev, *how))
+    return measure(known, held_out, words, round_sizes(len(words)) if sizes is None else sizes)
+
+
+def lettered(words: WordCounts) -> dict[str, int]:
+    """Numbers and punctuation are no part of a vocabulary."""
+    kept = {word: count for word, count in words.items() if any(map(str.isalpha, word))}
+    if not kept:
+        raise MorfcoreError("a text holds only numbers and punctuation")
+    return kept
+
+
+def round_sizes(most: int) -> list[int]:
+    steps = (step * 10**power for power in range(3, 8) for step in (1, 2, 5))
+    return sorted({0, most, *(size for size in steps if size < most)})
+
+
+def measure(
+    known: Mapping[str, int], dev: Mapping[str, int], words: Sequence[str], sizes: Iterable[int]
+) -> list[OovRates]:
+    unknown = {word: count for word, count in dev.items() if word not in known}
+    waiting = dict(unknown)
+    hits = [(rank, waiting.pop(word)) for rank, word in enumerate(words) if word in waiting]
+    types, tokens, all_tokens = len(unknown), sum(unknown.values()), sum(dev.values())
+
+    def rates(size: int) -> OovRates:
+        if size < 0:
+            raise MorfcoreError(f"a size must be 0 or more, not {size}")
+        added = min(size, len(words))
+        covered = [count for rank, count in hits if rank < added]
+        return OovRates(
+            added,
+            len(known) + added,
+            100 * (types - len(covered)) / len(dev),
+            100 * (tokens - sum(covered)) / all_tokens,
+            100 * len(covered) / max(types, 1),
+            100 * sum(covered) / max(tokens, 1),
+        )
+
+    return [rates(size) for size in sizes]
+
+
+def check_plot(path: Path) -> str:
+    """The format that a file's name asks for. Fails now if the plot could not be made later."""
+    kind = os.path.splitext(path)[1][1:].lower()
+    if kind not in PLOT_FORMATS:
+        raise MorfcoreError(f"{path}: a plot's name must end in .{', .'.join(PLOT_FORMATS)}")
+    if not find_spec("matplotlib"):
+        raise MorfcoreError("plots need Matplotlib: pip install 'morfcore[plot]'")
+    check_writable(path)
+    return kind
+
+
+def plot(curves: Mapping[str, Sequence[OovRates]], path: Path) -> None:
+    """Token OOV rate against vocabulary size, as in Figure 1 of Varjokallio and Klakow (2016)."""
+    kind = check_plot(path)
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6, 4), layout="constrained")
+    axes = figure.subplots()
+    for name, rows in curves.items():
+        axes.plot([row.vocabulary for row in rows], [row.token_oov for row in rows], label=name)
+    axes.set(xlabel="words in the extended vocabulary", ylabel="token OOV rate, %")
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.grid(alpha=0.3)
+    axes.legend()
+    with write_atomically(path) as file:
+        figure.savefig(file, format=kind, dpi=150)

@@ -1,0 +1,180 @@
+"""Several models propose words, and a ranker learns from held-out words how far to trust each.
+
+The rare words of a text are the best sample there is of the words that it lacks. They are held out
+a part at a time; the ranker learns to tell them from the other proposals of the remaining words.
+"""
+
+from array import array
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
+from math import ceil, inf, log
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from morfcore._analogies import COLUMNS, Analogies
+from morfcore._folding import Folding
+from morfcore._neural import Ranker
+from morfcore._sorting import shuffled_ids
+from morfcore._spelling import Scorer, absorb, is_word, mirrored, take
+from morfcore._strings import Strings
+from morfcore.expansion.task import (
+    Corpus,
+    ExpansionSettings,
+    Ranking,
+    Task,
+    seeds,
+    segment,
+    set_of,
+    unseen,
+)
+from morfcore.methods.job import Job
+
+Table: TypeAlias = NDArray[np.float32]
+
+PARTS = 5
+ENOUGH_HELD_OUT = 15_000  # words; a long list needs only some of its parts
+FEWEST_FOUND = 100  # held-out words among the proposals; with fewer, the letter model ranks alone
+WRONG_WORDS = 100_000  # that the ranker sees, over all parts
+SMALLEST_SIZE = 50_000  # shorter lists are the top of this one
+PROPOSALS = 2  # by each model, for each word asked for
+LETTER_ORDERS, MORPH_ORDER, ALPHA = (6, 3), 3, 0.8
+RANKERS, ROUNDS, STEPS, RATE, DECAY = 2, 10, 60_000, 0.015, 0.05
+LEAST_SCORE = -200.0
+
+
+class Proposer(NamedTuple):
+    search: Callable[[float], Strings]  # all words that reach a threshold
+    highest: float  # the range of thresholds that are worth trying
+    lowest: float
+
+    def propose(self, wanted: int) -> tuple[Strings, float]:
+        """About so many words, and the threshold that gave them."""
+        least = self.highest
+        while len(words := self.search(least)) < 0.8 * wanted and least > self.lowest:
+            least = max(least * max(len(words) / wanted, 0.2), self.lowest)
+        return words, least
+
+
+class Experts:
+    """The models of one list of words. Those of the mirrored words see prefixes as suffixes."""
+
+    def __init__(self, words: Mapping[str, int], seed: int) -> None:
+        forward, weights = Strings(words), array("f", [log(1 + n) for n in words.values()])
+        backward = mirrored(forward)
+        letters = Corpus(list(words)).ngrams(*LETTER_ORDERS)
+        (mirror,) = Corpus(list(backward)).ngrams(LETTER_ORDERS[0])
+        (morphs,) = Corpus(segment(words, ALPHA, seed, Job(Folding()))).ngrams(MORPH_ORDER)
+        suffixes, prefixes = Analogies(forward, weights), Analogies(backward, weights)
+        self.forward, self.backward = [*map(Scorer, [*letters, morphs])], Scorer(mirror)
+        self.suffixes, self.prefixes = suffixes, prefixes
+        self.proposers = [
+            Proposer(letters[0].search, 1e-5, 1e-30),
+            Proposer(morphs.search, 1e-5, 1e-12),
+            Proposer(suffixes.search, 0.5, 0.002),
+            Proposer(lambda least: mirrored(prefixes.search(least)), 0.5, 0.002),
+        ]
+
+    def describe(self, words: Strings) -> Table:
+        """A row of evidence for each word. It starts with the letter model's log probability."""
+        mirror = mirrored(words)
+        scores = [*(scorer.score(words) for scorer in self.forward), self.backward.score(mirror)]
+        first, *others = np.maximum(scores, LEAST_SCORE)
+        lengths = np.fromiter(map(len, words), float, len(words))
+        analogies = self.suffixes.evidence(words), self.prefixes.evidence(mirror)
+        tables = (np.reshape(table, (-1, COLUMNS)) for table in analogies)
+        columns = [first, *(other - first for other in others), lengths, *tables]
+        return np.column_stack(columns).astype(np.float32)
+
+
+class Lesson(NamedTuple):
+    right: Table  # the held-out words that were proposed
+    wrong: Table  # a sample of the other proposals
+
+
+class Panel:
+    """Rankers that differ only in their seeds, and whose log odds are averaged."""
+
+    def __init__(self, task: Task, lessons: Sequence[Lesson], chance: Iterator[int]) -> None:
+        right, wrong = (np.vstack(tables) for tables in zip(*lessons, strict=True))
+        rows = np.vstack([right, wrong])
+        self.mean, self.spread = rows.mean(0, np.float64), rows.std(0, np.float64) + 0.001
+        labels = (np.arange(len(rows)) < len(right)).astype(np.float32)
+        train = partial(train_ranker, self.standardised(rows), labels)
+        self.rankers = task.map("training the ranker", train, list(islice(chance, RANKERS)))
+
+    def standardised(self, rows: Table) -> Table:
+        inputs = np.ones((len(rows), len(self.mean) + 1), np.float32)
+        inputs[:, 1:] = (rows - self.mean) / self.spread
+        return inputs
+
+    def judge(self, rows: Table) -> NDArray[np.float64]:
+        inputs = self.standardised(rows)
+        return np.asarray(np.mean([ranker.score(inputs) for ranker in self.rankers], 0))
+
+
+def train_ranker(rows: Table, labels: Table, seed: int) -> Ranker:
+    ranker = Ranker(rows.shape[1], seed)
+    for left, round_seed in zip(range(ROUNDS, 0, -1), seeds(seed), strict=False):
+        ranker.learn(rows, labels, STEPS, RATE * left / ROUNDS, DECAY * left / ROUNDS, round_seed)
+    return ranker
+
+
+def expand(task: Task, settings: ExpansionSettings) -> Ranking:
+    chance = seeds(settings.seed)
+    (experts,) = task.map("modelling", partial(Experts, task.words), [settings.seed])
+    wanted = PROPOSALS * max(settings.size, SMALLEST_SIZE) + len(task.words)
+    proposals = task.map("proposing", lambda each: each.propose(wanted), experts.proposers)
+    pool = unseen(set_of(task.known), (words for words, _ in proposals))
+    thresholds = [least for _, least in proposals]
+    del proposals
+    if not len(pool):
+        return []
+    parts = held_out_parts(task.words, next(chance))
+    rehearsal = partial(
+        rehearse, task.words, thresholds, WRONG_WORDS // max(len(parts), 1), settings.seed
+    )
+    lessons = task.map("holding out", rehearsal, parts)
+    found = sum(len(lesson.right) for lesson in lessons)
+    if found >= FEWEST_FOUND and any(len(lesson.wrong) for lesson in lessons):
+        panel = Panel(task, lessons, chance)
+        scores = task.score(lambda words: panel.judge(experts.describe(words)), pool)
+    else:
+        scores = task.score(experts.forward[0].score, pool)
+    # The proposals share the chance that a new word is among them, as the held-out words show it.
+    scores += log((found + 1) / (sum(map(len, parts)) + 2)) - np.logaddexp.reduce(scores)
+    ranked = ((pool[id], float(scores[id])) for id in np.argsort(-scores, kind="stable"))
+    valid = ((word, score) for word, score in ranked if is_word(word) and score > -inf)
+    return list(islice(valid, settings.size))
+
+
+def held_out_parts(words: Mapping[str, int], seed: int) -> list[set[str]]:
+    """Equal shares of the words that are no more frequent than the median."""
+    median = list(words.values())[len(words) // 2]
+    rare = [word for word, count in words.items() if count <= median]
+    if len(rare) < FEWEST_FOUND:
+        return []
+    order = shuffled_ids(len(rare), seed)
+    parts = min(PARTS, ceil(ENOUGH_HELD_OUT * PARTS / len(rare)))
+    return [{rare[id] for id in order[part::PARTS][:ENOUGH_HELD_OUT]} for part in range(parts)]
+
+
+def rehearse(
+    words: Mapping[str, int], thresholds: Sequence[float], wrong: int, seed: int, held_out: set[str]
+) -> Lesson:
+    """Do the job without the held-out words, and describe the proposals as that would."""
+    rest = {word: count for word, count in words.items() if word not in held_out}
+    experts, seen = Experts(rest, seed), set_of(Strings(rest))
+    searches = zip(experts.proposers, thresholds, strict=True)
+    pool = unseen(seen, (proposer.search(least) for proposer, least in searches))
+    proposed, targets = len(seen), sorted(held_out)
+    right = [
+        word
+        for word, id in zip(targets, absorb(seen, Strings(targets)), strict=True)
+        if id < proposed
+    ]
+    drawn = take(pool, shuffled_ids(len(pool), seed % 2**64)[:wrong])
+    others = [word for word in drawn if word not in held_out]
+    return Lesson(experts.describe(Strings(right)), experts.describe(Strings(others)))

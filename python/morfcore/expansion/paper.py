@@ -1,0 +1,121 @@
+"""Varjokallio and Klakow (2016): sample words from models over morphs, then rerank them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from math import inf, log
+
+import numpy as np
+
+from morfcore._sorting import shuffled_ids
+from morfcore._spelling import Blend, LanguageModel, Scorer, is_word, take
+from morfcore._strings import Strings
+from morfcore.expansion.arpa import write_arpa
+from morfcore.expansion.recurrent import train_network
+from morfcore.expansion.task import (
+    Corpus,
+    ExpansionSettings,
+    Ranking,
+    Task,
+    log_weight,
+    seeds,
+    segment,
+    set_of,
+    unseen,
+)
+from morfcore.settings import setting
+
+SAMPLES_PER_WORD, PAPER_SAMPLES = 10, 10_000_000
+BATCHES, MOST_DRAWS = 16, 1 << 15  # in a round, and in one of its batches
+LEAST_YIELD = 0.01  # a model is spent when fewer of its draws are new
+MARGIN = log(1000)  # segmentations this far below the last word that is kept are not followed
+
+
+@dataclass(frozen=True, kw_only=True)
+class SamplingSettings(ExpansionSettings):
+    samples: int | None = setting(
+        None,
+        int,
+        "distinct new words to draw from each model; the paper's is 10000000 (default: 10 x size)",
+        above=0,
+        below=1e8,
+    )
+    alpha: float = setting(0.8, float, "the corpus weight of the segmentation", above=0, below=1e6)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrigramSettings(SamplingSettings):
+    order: int = setting(3, int, "the order of the n-gram model", above=0, below=100)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkSettings(SamplingSettings):
+    hidden: int = setting(20, int, "the size of the network's hidden layer", above=0, below=1025)
+    classes: int = setting(50, int, "the network's number of morph classes", above=0, below=1e5)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaperSettings(TrigramSettings, NetworkSettings):
+    weight: float = setting(0.5, float, "the n-gram's share in reranking", above=0, below=1)
+
+
+def expand(task: Task, settings: SamplingSettings) -> Ranking:
+    chance, size = seeds(settings.seed), settings.size
+    models = train_models(task, settings, chance)
+    judge = models[0]
+    if isinstance(settings, PaperSettings):
+        judge = Blend(models[0], models[1], settings.weight)
+    samples = settings.samples or min(SAMPLES_PER_WORD * size, max(PAPER_SAMPLES, 2 * size))
+    scorer, best, bar = Scorer(judge), dict[str, float](), -inf
+    # Only the best are kept as the samples come, so one model's list is in memory at a time.
+    for model in models:
+        for words in sample(task, model, samples, chance):
+            scores = task.quiet().score(partial(scorer.score, floor=bar - MARGIN), words)
+            ids = np.flatnonzero(scores > bar).astype(np.int32)
+            for word, score in zip(take(words, ids), scores[ids].tolist(), strict=True):
+                if is_word(word):
+                    best.setdefault(word, score)
+            if len(best) > 1.2 * size:
+                bar = np.partition(np.fromiter(best.values(), float), -size)[-size]
+                best = {word: score for word, score in best.items() if score >= bar}
+    return [(word, best[word]) for word in sorted(best, key=best.__getitem__, reverse=True)[:size]]
+
+
+def train_models(
+    task: Task, settings: SamplingSettings, chance: Iterator[int]
+) -> list[LanguageModel]:
+    analyses = segment(task.words, settings.alpha, settings.seed, task.job)
+    repeated = [
+        morphs
+        for morphs, count in zip(analyses, task.words.values(), strict=True)
+        for _ in range(log_weight(count))
+    ]
+    corpus = Corpus([repeated[id] for id in shuffled_ids(len(repeated), next(chance))])
+    models: list[LanguageModel] = []
+    if isinstance(settings, TrigramSettings):
+        (ngram,) = task.map("counting n-grams", corpus.ngrams, [settings.order])[0]
+        if task.arpa is not None:
+            write_arpa(ngram, task.arpa)
+        models.append(ngram)
+    if isinstance(settings, NetworkSettings):
+        seed = next(chance)
+        models.append(train_network(corpus, settings.hidden, settings.classes, seed, task.job))
+    return models
+
+
+def sample(
+    task: Task, model: LanguageModel, samples: int, chance: Iterator[int]
+) -> Iterator[Strings]:
+    """Distinct new words, a round at a time, until there are enough or the model is spent."""
+    seen, left = set_of(task.known), samples
+    while left:
+        draws = min(MOST_DRAWS, max(left // BATCHES, 1024))
+        batches = task.quiet().map("", partial(model.sample, draws), list(islice(chance, BATCHES)))
+        words = unseen(seen, batches)
+        spent = len(words) < LEAST_YIELD * draws * BATCHES
+        if len(words) > left:
+            words = take(words, np.arange(left, dtype=np.int32))
+        yield words
+        left = 0 if spent else left - len(words)
+        task.job.progress(f"sampling the {type(model).__name__.lower()}", samples - left, samples)
