@@ -41,6 +41,7 @@ cdef enum:  # for a word; rules give one of each of the first three for each con
     EVIDENCE
 
 COLUMNS = EVIDENCE
+cdef float WEAKEST_RULE = 0.002  # that proposes words; weaker ones are many, and add little
 
 cdef struct Link:  # an entry in a linked list; 0 ends it
     int32_t next, id
@@ -141,8 +142,10 @@ cdef class Analogies:
         """Let a rule that two stems attest propose words, in both directions."""
         cdef int32_t one = self.pairs.items[rule].first, other = self.pairs.items[rule].second
         if self.context(one, other) == 0:
-            self.link(self.endings + one, other, self.confidence(rule, one))
-            self.link(self.endings + other, one, self.confidence(rule, other))
+            for _ in range(2):
+                if self.confidence(rule, one) >= WEAKEST_RULE:
+                    self.link(self.endings + one, other, self.confidence(rule, one))
+                one, other = other, one
         return 0
 
     cdef inline int context(self, int32_t one, int32_t other) noexcept nogil:
@@ -156,8 +159,8 @@ cdef class Analogies:
             shared -= 1
         return min(count_letters(a, shared), CONTEXTS - 1)
 
-    def search(self, double least):
-        """Each stem with each ending for which its weighted confidences add up to `least`."""
+    def search(self, double least, Py_ssize_t most):
+        """Up to `most` stems with endings whose rules' weighted confidences add up to `least`."""
         cdef Strings words = Strings()
         cdef Buffer sum_memory = Buffer()
         cdef float* sums = <float*>sum_memory.reserve(self.ending_texts.size * sizeof(float))
@@ -179,7 +182,7 @@ cdef class Analogies:
                 cut = self.stem_texts.width(stem)
                 for i in range(count):
                     size = cut + self.ending_texts.width(touched[i])
-                    if sums[touched[i]] >= least and size <= MOST_BYTES:
+                    if sums[touched[i]] >= least and size <= MOST_BYTES and words.size < most:
                         memcpy(text, self.stem_texts.text(stem), cut)
                         memcpy(text + cut, self.ending_texts.text(touched[i]), size - cut)
                         words.append(text, size)

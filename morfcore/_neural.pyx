@@ -278,14 +278,16 @@ cdef class Ranker:
 
     cdef readonly float[::1] weights  # inputs × UNITS, then the UNITS of the output, and its bias
     cdef Py_ssize_t inputs
+    cdef Py_ssize_t units  # UNITS; given a constant, GCC vectorises `multiply` the slow way
 
     def __cinit__(self, Py_ssize_t inputs, uint64_t seed):
-        self.inputs, self.weights = inputs, random_weights((inputs + 1) * UNITS + 1, seed)
+        self.inputs, self.units = inputs, UNITS
+        self.weights = random_weights((inputs + 1) * UNITS + 1, seed)
 
     cdef inline float log_odds(self, const float* row, float* units) noexcept nogil:
         cdef const float* output = &self.weights[self.inputs * UNITS]
         cdef int i
-        multiply(row, self.inputs, &self.weights[0], UNITS, units)
+        multiply(row, self.inputs, &self.weights[0], self.units, units)
         for i in range(UNITS):
             units[i] = units[i] if units[i] > <float>0 else <float>0
         return dot(units, output, UNITS) + output[UNITS]

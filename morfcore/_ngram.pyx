@@ -182,16 +182,17 @@ cdef class NGram(LanguageModel):
                 low = middle + 1
         return self.followers[low].symbol
 
-    def search(self, double least):
-        """The spelling of every sequence of symbols whose probability is at least `least`."""
+    def search(self, double least, Py_ssize_t most):
+        """Spell up to `most` sequences of symbols whose probability reaches `least`."""
         cdef Strings words = Strings()
         cdef uint8_t text[MOST_BYTES]
         with nogil:
-            self.extend(self.as_history(START), least, text, 0, words)
+            self.extend(self.as_history(START), least, text, 0, words, most)
         return words
 
     cdef int extend(
-        self, int32_t history, double least, uint8_t* text, Py_ssize_t size, Strings words
+        self, int32_t history, double least, uint8_t* text, Py_ssize_t size,
+        Strings words, Py_ssize_t most,
     ) except -1 nogil:
         """`least` is what the rest of the word must reach."""
         cdef int32_t i, longer = NONE
@@ -200,7 +201,7 @@ cdef class NGram(LanguageModel):
         while least <= 1:
             for i in range(self.grams[history].first, self.grams[history].stop):
                 follower = self.followers + i
-                if follower.probability < least:
+                if follower.probability < least or words.size >= most:
                     break
                 if longer != NONE and self.pairs.find(longer, follower.symbol) != NONE:
                     continue
@@ -210,11 +211,8 @@ cdef class NGram(LanguageModel):
                 elif size + width <= MOST_BYTES:
                     memcpy(text + size, self.symbols.text(follower.symbol), width)
                     self.extend(
-                        self.as_history(follower.gram),
-                        least / follower.probability,
-                        text,
-                        size + width,
-                        words,
+                        self.as_history(follower.gram), least / follower.probability,
+                        text, size + width, words, most,
                     )
             if history == EMPTY:
                 break

@@ -33,6 +33,7 @@ from morfcore.expansion.task import (
 from morfcore.methods.job import Job
 
 Table: TypeAlias = NDArray[np.float32]
+Query: TypeAlias = tuple[float, int]
 
 PARTS = 5
 ENOUGH_HELD_OUT = 15_000  # words; a long list needs only some of its parts
@@ -41,21 +42,21 @@ WRONG_WORDS = 100_000  # that the ranker sees, over all parts
 SMALLEST_SIZE = 50_000  # shorter lists are the top of this one
 PROPOSALS = 2  # by each model, for each word asked for
 LETTER_ORDERS, MORPH_ORDER, ALPHA = (6, 3), 3, 0.8
-RANKERS, ROUNDS, STEPS, RATE, DECAY = 2, 10, 60_000, 0.015, 0.05
+RANKERS, ROUNDS, STEPS, RATE, DECAY = 4, 10, 80_000, 0.015, 0.05
 LEAST_SCORE = -200.0
 
 
 class Proposer(NamedTuple):
-    search: Callable[[float], Strings]  # all words that reach a threshold
+    search: Callable[[float, int], Strings]  # the words that reach a threshold, up to a limit
     highest: float  # the range of thresholds that are worth trying
     lowest: float
 
-    def propose(self, wanted: int) -> tuple[Strings, float]:
-        """About so many words, and the threshold that gave them."""
-        least = self.highest
-        while len(words := self.search(least)) < 0.8 * wanted and least > self.lowest:
+    def propose(self, wanted: int) -> tuple[Strings, Query]:
+        """About so many words, and the search that gave them."""
+        least, most = self.highest, 3 * wanted
+        while len(words := self.search(least, most)) < 0.8 * wanted and least > self.lowest:
             least = max(least * max(len(words) / wanted, 0.2), self.lowest)
-        return words, least
+        return words, (least, most)
 
 
 class Experts:
@@ -74,7 +75,7 @@ class Experts:
             Proposer(letters[0].search, 1e-5, 1e-30),
             Proposer(morphs.search, 1e-5, 1e-12),
             Proposer(suffixes.search, 0.5, 0.002),
-            Proposer(lambda least: mirrored(prefixes.search(least)), 0.5, 0.002),
+            Proposer(lambda least, most: mirrored(prefixes.search(least, most)), 0.5, 0.002),
         ]
 
     def describe(self, words: Strings) -> Table:
@@ -128,13 +129,13 @@ def expand(task: Task, settings: ExpansionSettings) -> Ranking:
     wanted = PROPOSALS * max(settings.size, SMALLEST_SIZE) + len(task.words)
     proposals = task.map("proposing", lambda each: each.propose(wanted), experts.proposers)
     pool = unseen(set_of(task.known), (words for words, _ in proposals))
-    thresholds = [least for _, least in proposals]
+    queries = [query for _, query in proposals]
     del proposals
     if not len(pool):
         return []
     parts = held_out_parts(task.words, next(chance))
     rehearsal = partial(
-        rehearse, task.words, thresholds, WRONG_WORDS // max(len(parts), 1), settings.seed
+        rehearse, task.words, queries, WRONG_WORDS // max(len(parts), 1), settings.seed
     )
     lessons = task.map("holding out", rehearsal, parts)
     found = sum(len(lesson.right) for lesson in lessons)
@@ -162,13 +163,13 @@ def held_out_parts(words: Mapping[str, int], seed: int) -> list[set[str]]:
 
 
 def rehearse(
-    words: Mapping[str, int], thresholds: Sequence[float], wrong: int, seed: int, held_out: set[str]
+    words: Mapping[str, int], queries: Sequence[Query], wrong: int, seed: int, held_out: set[str]
 ) -> Lesson:
     """Do the job without the held-out words, and describe the proposals as that would."""
     rest = {word: count for word, count in words.items() if word not in held_out}
     experts, seen = Experts(rest, seed), set_of(Strings(rest))
-    searches = zip(experts.proposers, thresholds, strict=True)
-    pool = unseen(seen, (proposer.search(least) for proposer, least in searches))
+    searches = zip(experts.proposers, queries, strict=True)
+    pool = unseen(seen, (proposer.search(*query) for proposer, query in searches))
     proposed, targets = len(seen), sorted(held_out)
     right = [
         word

@@ -9,7 +9,7 @@ from math import inf, log
 import numpy as np
 
 from morfcore._sorting import shuffled_ids
-from morfcore._spelling import Blend, LanguageModel, Scorer, is_word, take
+from morfcore._spelling import Blend, LanguageModel, Scorer, absorb, is_word, take
 from morfcore._strings import Strings
 from morfcore.expansion.arpa import write_arpa
 from morfcore.expansion.recurrent import train_network
@@ -109,6 +109,7 @@ def sample(
 ) -> Iterator[Strings]:
     """Distinct new words, a round at a time, until there are enough or the model is spent."""
     seen, left = set_of(task.known), samples
+    absorb(seen, Strings([""]))
     while left:
         draws = min(MOST_DRAWS, max(left // BATCHES, 1024))
         batches = task.quiet().map("", partial(model.sample, draws), list(islice(chance, BATCHES)))

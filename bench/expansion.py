@@ -1,0 +1,160 @@
+"""Tables 1 to 5 and Figures 1 to 3 of Varjokallio and Klakow (2016), beside the published ones."""
+
+import argparse
+from collections.abc import Iterator
+from functools import cache
+from statistics import mean
+from typing import NamedTuple
+
+from harness import DATA, OUT, THREADS, Usage, measure_morfcore, table
+from matplotlib.figure import Figure
+
+import morfcore
+from morfcore.expansion.coverage import OovRates, plot
+
+SIZE, MATCHED_TOKENS, SHOWN = 50_000, 65_821, "tur"
+OURS = ("paper", "mixture")
+
+
+class Published(NamedTuple):
+    corpus: tuple[float, ...]  # Table 1
+    rasooli: tuple[float | None, float | None]  # Tables 2 and 3; every pair is types, tokens
+    reduction: tuple[float, float]
+    vocabulary: int  # Tables 4 and 5
+    kaldi: tuple[float, float]
+    rate: tuple[float, float]
+
+
+# fmt: off
+PUBLISHED = {
+    "asm": Published((8738, 73284, 7309, 66357, 49.75, 8.36),
+                     (28.46, 29.43), (31.93, 35.17), 845_000, (26.4, 4.3), (21.2, 3.5)),
+    "ben": Published((9507, 81564, 7844, 70724, 50.90, 8.56),
+                     (24.75, 25.61), (33.20, 35.16), 834_000, (27.4, 4.6), (22.0, 3.6)),
+    "pus": Published((7027, 115225, 6174, 108273, 44.91, 4.26),
+                     (19.43, 21.27), (32.95, 35.55), 494_000, (26.7, 2.4), (20.3, 1.9)),
+    "tgl": Published((6370, 69791, 5614, 64506, 55.61, 8.13),
+                     (16.81, 16.88), (21.27, 23.75), 581_000, (37.5, 5.3), (33.2, 4.6)),
+    "tam": Published((16284, 76916, 14279, 70429, 65.08, 16.89),
+                     (None, None), (16.27, 19.24), 896_000, (45.2, 11.2), (38.0, 9.1)),
+    "tur": Published((12147, 77310, 9944, 67171, 57.25, 12.53),
+                     (14.79, 17.82), (28.32, 31.89), 704_000, (37.1, 7.9), (28.4, 6.0)),
+    "zul": Published((16008, 65821, 13848, 57217, 68.88, 21.91),
+                     (13.87, 15.67), (21.18, 23.62), 818_000, (40.7, 12.5), (37.0, 11.4)),
+}
+# fmt: on
+
+
+class Run(NamedTuple):
+    curve: list[OovRates]
+    usage: Usage
+
+    def reduction(self, kind: int) -> float:
+        return (self.curve[-1].type_reduction, self.curve[-1].token_reduction)[kind]
+
+
+def texts(language: str) -> list:
+    return [DATA / "expansion" / language / name for name in ("train.txt", "dev.txt")]
+
+
+@cache
+def tokens(language: str) -> list[list[str]]:
+    return [path.read_text("utf-8").split() for path in texts(language)]
+
+
+@cache
+def run(language: str, method: str, size: int = SIZE, samples: int = 0) -> Run:
+    (train, dev), output = texts(language), OUT / "new-words.txt"
+    options = ["--method", method, "--size", size, *(["--samples", samples] if samples else [])]
+    usage = measure_morfcore("expand", train, *options, "-o", output, "--threads", THREADS, runs=1)
+    words = output.read_text("utf-8").split()[::2]
+    sizes = [size * step // 100 for step in range(101)]
+    return Run(morfcore.oov_rates(train, dev, words, sizes), usage)
+
+
+def corpus_rows() -> Iterator[list[str]]:
+    for language, published in PUBLISHED.items():
+        (start,) = morfcore.oov_rates(*texts(language), [])
+        sizes = [size for text in tokens(language) for size in (len(set(text)), len(text))]
+        ours = [*sizes, round(start.type_oov, 2), round(start.token_oov, 2)]
+        yield [language, *(f"{a:,} ({b:,})" for a, b in zip(ours, published.corpus, strict=True))]
+
+
+def reduction_rows(kind: int) -> Iterator[list[object]]:
+    rows = []
+    for language, published in PUBLISHED.items():
+        rows.append([published.reduction[kind], *(run(language, m).reduction(kind) for m in OURS)])
+        yield [language, published.rasooli[kind] or "-", *(f"{x:.1f}" for x in rows[-1])]
+    yield ["mean", "", *(f"{mean(column):.1f}" for column in zip(*rows, strict=True))]
+
+
+def rate_rows(kind: int) -> Iterator[list[object]]:
+    for language, published in PUBLISHED.items():
+        size = published.vocabulary - len(set(tokens(language)[0]))
+        last = run(language, "paper", size, size).curve[-1]
+        ours = f"{(last.type_oov, last.token_oov)[kind]:.1f}"
+        yield [language, f"{last.vocabulary:,}", published.kaldi[kind], published.rate[kind], ours]
+
+
+def cost_row(name: str, done: Run) -> list[str]:
+    wall, cpu, peak = done.usage
+    return [name, f"{done.reduction(0):.1f}", f"{wall:.1f}", f"{cpu:.1f}", f"{peak:.0f}"]
+
+
+def draw_against_ratio(kind: int, name: str) -> None:
+    """The paper's points take their ratios from its Table 1, as it lists no matched ones."""
+    ratios = [len(set(tokens(each)[0][:MATCHED_TOKENS])) / MATCHED_TOKENS for each in PUBLISHED]
+    series = {m: (ratios, [run(each, m).reduction(kind) for each in PUBLISHED]) for m in OURS}
+    series["published, on speech"] = (
+        [row.corpus[0] / row.corpus[1] for row in PUBLISHED.values()],
+        [row.reduction[kind] for row in PUBLISHED.values()],
+    )
+    figure = Figure(figsize=(6, 4), layout="constrained")
+    axes = figure.subplots()
+    for label, (xs, ys) in series.items():
+        axes.scatter(xs, ys, label=label)
+        for language, x, y in zip(PUBLISHED, xs, ys, strict=True):
+            axes.annotate(language, (x, y), (4, 3), textcoords="offset points", fontsize=8)
+    axes.set(xlabel="type/token ratio", ylabel=f"{('type', 'token')[kind]} OOV reduction, %")
+    axes.legend()
+    figure.savefig(OUT / name, dpi=150)
+
+
+def small_lists() -> None:
+    print("The published figures are on Babel speech, and ours on written text of similar size.")
+    print("\nTable 1: the data (published in brackets)")
+    columns = ["train types", "tokens", "dev types", "tokens", "type OOV %", "token OOV %"]
+    table(["language", *columns], corpus_rows())
+    for kind, name in enumerate(["Table 2: type", "Table 3: token"]):
+        print(f"\n{name} OOV reduction with {SIZE:,} words, %")
+        table(["language", "Rasooli et al.", "published", *OURS], reduction_rows(kind))
+    curves = {method: run(SHOWN, method).curve for method in ("trigram", "rnn", *OURS)}
+    plot(curves, OUT / "expansion-figure-1.png")
+    draw_against_ratio(1, "expansion-figure-2.png")
+    draw_against_ratio(0, "expansion-figure-3.png")
+    print(f"\nFigures 1 to 3 are {OUT}/expansion-figure-*.png")
+
+
+def large_lists() -> None:
+    for kind, name in enumerate(["Table 4: type", "Table 5: token"]):
+        print(f"\n{name} OOV rate, %; each model gives as many samples as there are new words")
+        table(["language", "vocabulary", "Kaldi", "published", "paper"], rate_rows(kind))
+
+
+def cost_rows(quick: bool) -> Iterator[list[str]]:
+    for language in PUBLISHED:
+        for method in ("trigram", "rnn", *OURS) if language == SHOWN else OURS:
+            yield cost_row(f"{language}, {method}", run(language, method))
+    if not quick:
+        yield cost_row(f"{SHOWN}, mixture, a million words", run(SHOWN, "mixture", 10**6))
+        yield cost_row(f"{SHOWN}, paper, 10 million samples", run(SHOWN, "paper", SIZE, 10**7))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="only the runs of 50,000 words")
+    quick = parser.parse_args().quick
+    small_lists()
+    if not quick:
+        large_lists()
+    table(["run", "type reduction %", "wall s", "CPU s", "peak MB"], cost_rows(quick))
