@@ -26,10 +26,12 @@ from morfcore.expansion.task import (
 )
 from morfcore.settings import setting
 
-SAMPLES_PER_WORD, PAPER_SAMPLES = 10, 10_000_000
+SAMPLES_PER_WORD, FEWEST_SAMPLES, PAPER_SAMPLES = 10, 20_000, 10_000_000
 BATCHES, MOST_DRAWS = 16, 1 << 15  # in a round, and in one of its batches
 LEAST_YIELD = 0.01  # a model is spent when fewer of its draws are new
-MARGIN = log(1000)  # segmentations this far below the last word that is kept are not followed
+# Segmentations this far below the last word that is kept are not followed: in a first look, which
+# most samples fail, and in the score of those that pass.
+ROUGH, FINE = log(5), log(1000)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,20 +68,28 @@ def expand(task: Task, settings: SamplingSettings) -> Ranking:
     judge = models[0]
     if isinstance(settings, PaperSettings):
         judge = Blend(models[0], models[1], settings.weight)
-    samples = settings.samples or min(SAMPLES_PER_WORD * size, max(PAPER_SAMPLES, 2 * size))
+    usual = min(max(SAMPLES_PER_WORD * size, FEWEST_SAMPLES), max(PAPER_SAMPLES, 2 * size))
+    samples = settings.samples or usual
     scorer, best, bar = Scorer(judge), dict[str, float](), -inf
     # Only the best are kept as the samples come, so one model's list is in memory at a time.
     for model in models:
         for words in sample(task, model, samples, chance):
-            scores = task.quiet().score(partial(scorer.score, floor=bar - MARGIN), words)
-            ids = np.flatnonzero(scores > bar).astype(np.int32)
-            for word, score in zip(take(words, ids), scores[ids].tolist(), strict=True):
-                if is_word(word):
+            words, scores = reaching(task.quiet(), scorer, words, bar)
+            for word, score in zip(words, scores, strict=True):
+                if score > bar and is_word(word):
                     best.setdefault(word, score)
             if len(best) > 1.2 * size:
                 bar = np.partition(np.fromiter(best.values(), float), -size)[-size]
                 best = {word: score for word, score in best.items() if score >= bar}
     return [(word, best[word]) for word in sorted(best, key=best.__getitem__, reverse=True)[:size]]
+
+
+def reaching(task: Task, scorer: Scorer, words: Strings, bar: float) -> tuple[Strings, list[float]]:
+    """The words whose log probabilities may reach the bar, and those."""
+    if bar > -inf:
+        rough = task.score(partial(scorer.score, floor=bar - ROUGH), words)
+        words = take(words, np.flatnonzero(rough > bar - ROUGH).astype(np.int32))
+    return words, task.score(partial(scorer.score, floor=bar - FINE), words).tolist()
 
 
 def train_models(
@@ -111,7 +121,7 @@ def sample(
     seen, left = set_of(task.known), samples
     absorb(seen, Strings([""]))
     while left:
-        draws = min(MOST_DRAWS, max(left // BATCHES, 1024))
+        draws = min(MOST_DRAWS, max(min(left, samples // 2) // BATCHES, 1024))
         batches = task.quiet().map("", partial(model.sample, draws), list(islice(chance, BATCHES)))
         words = unseen(seen, batches)
         spent = len(words) < LEAST_YIELD * draws * BATCHES
