@@ -21,6 +21,7 @@ cdef enum:
     SHORTEST_STEM = 2  # letters
     LONGEST_ENDING = 10
     MOST_ENDINGS = 100  # a "stem" with more is only a common start, and would cost their square
+    WORDS_PER_USE = 20000  # an ending needs more uses in a long list, or rules would fill memory
     CONTEXTS = 3  # both endings of a rule may start with the same 0, 1, or more letters
 
 cdef enum:  # for a word; rules give one of each of the first three for each context
@@ -41,7 +42,6 @@ cdef enum:  # for a word; rules give one of each of the first three for each con
     EVIDENCE
 
 COLUMNS = EVIDENCE
-cdef float WEAKEST_RULE = 0.002  # that proposes words; weaker ones are many, and add little
 
 cdef struct Link:  # an entry in a linked list; 0 ends it
     int32_t next, id
@@ -72,16 +72,18 @@ cdef class Analogies:
         self.stem_memory, self.ending_memory = Buffer(), Buffer()
         self.rule_memory, self.link_memory = Buffer(), Buffer()
         cdef int32_t id
+        # Weak rules are many and add little, the more so the longer the list.
+        cdef float weakest = 0.002 if words.size < 50_000 else min(2e-7 * words.size, 0.05)
         with nogil:
             self.stem_texts.reindex()
             self.ending_texts.reindex()
             for id in range(words.size):
                 self.add_word(words.text(id), words.width(id), weights[id])
             for id in range(self.stem_texts.size):
-                self.count_rules(self.stems + id)
+                self.count_rules(self.stems + id, max(2, words.size // WORDS_PER_USE))
             for id in range(self.pairs.size):
                 if self.support[id] > 1:
-                    self.keep_rule(id)
+                    self.keep_rule(id, weakest)
 
     cdef int link(self, Part* part, int32_t id, float weight) except -1 nogil:
         self.link_count += 1
@@ -108,12 +110,12 @@ cdef class Analogies:
             cut = letter_before(text, cut)
         return 0
 
-    cdef int count_rules(self, Part* stem) except -1 nogil:
-        """Pair the stem's endings, after dropping those that no other stem has."""
+    cdef int count_rules(self, Part* stem, int32_t fewest) except -1 nogil:
+        """Pair the stem's endings, after dropping those that too few stems have."""
         cdef int32_t* at = &stem.head
         cdef int32_t one, other, low, high, rule
         while at[0]:
-            if self.endings[self.links[at[0]].id].count > 1:
+            if self.endings[self.links[at[0]].id].count >= fewest:
                 at = &self.links[at[0]].next
             else:
                 at[0] = self.links[at[0]].next
@@ -138,12 +140,12 @@ cdef class Analogies:
     cdef inline float confidence(self, int32_t rule, int32_t source) noexcept nogil:
         return (self.support[rule] - 0.9) / (self.endings[source].count + 3)
 
-    cdef int keep_rule(self, int32_t rule) except -1 nogil:
+    cdef int keep_rule(self, int32_t rule, float weakest) except -1 nogil:
         """Let a rule that two stems attest propose words, in both directions."""
         cdef int32_t one = self.pairs.items[rule].first, other = self.pairs.items[rule].second
         if self.context(one, other) == 0:
             for _ in range(2):
-                if self.confidence(rule, one) >= WEAKEST_RULE:
+                if self.confidence(rule, one) >= weakest:
                     self.link(self.endings + one, other, self.confidence(rule, one))
                 one, other = other, one
         return 0
