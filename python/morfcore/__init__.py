@@ -21,12 +21,21 @@ _HOMES = {
     "load": "models.loading",
     "paradigms": "morphology",
     "report": "reporting.page",
+    "OovRates": "expansion.coverage",
+    "count": "training",
+    "evaluate": "evaluation",
+    "expand": "expansion",
+    "load": "models.loading",
+    "oov_rates": "expansion.coverage",
     "train": "training",
 }
 __all__ = ["MorfcoreError", "MorfcoreWarning", "__version__", *_HOMES]
 
 if TYPE_CHECKING:
     from morfcore.evaluation import evaluate as evaluate
+    from morfcore.expansion import expand as expand
+    from morfcore.expansion.coverage import OovRates as OovRates
+    from morfcore.expansion.coverage import oov_rates as oov_rates
     from morfcore.exporting import export as export
     from morfcore.models.loading import load as load
     from morfcore.models.model import Model as Model

@@ -13,6 +13,7 @@ COMMANDS = {
     "join": "put the text that segment cut together again",
     "count": "list words as 'count word', the most frequent first",
     "evaluate": "score morph boundaries against a gold standard",
+    "expand": "generate words that a text has not shown yet",
     "info": "describe a model",
     "report": "write a web page about a model",
     "export": "write a model for Hugging Face, SentencePiece, Morfessor or Kaldi",
