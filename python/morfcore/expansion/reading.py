@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from morfcore._counter import WordCounts
-from morfcore._folding import Folding
 from morfcore.errors import MorfcoreError
 from morfcore.files import Block
 from morfcore.observer import Observer
@@ -25,6 +24,10 @@ class TextSettings(ReadSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.min_count > 1 or self.letter_separator or self.scheduler:
+            raise MorfcoreError(
+                "min_count, letter_separator and scheduler do not apply to expansion"
+            )
         if self.transcripts and self.format == "list":
             raise MorfcoreError("transcripts are running text, and cannot be read as a list")
 
@@ -43,9 +46,8 @@ class TranscriptReader(Reader):
 def read_text(
     source: Source, settings: TextSettings, threads: int, observer: Observer
 ) -> WordCounts:
-    reader = Reader(settings, threads, observer.note)
     if settings.transcripts:
-        as_text = ReadSettings(encoding=settings.encoding, format="text")
-        reader = TranscriptReader(as_text, threads, observer.note)
-    reader.add(source)
-    return reader.finish(Folding())
+        return TranscriptReader(replace(settings, format="text"), threads, observer.note).read(
+            source
+        )
+    return Reader(settings, threads, observer.note).read(source)
