@@ -133,6 +133,8 @@ def _prepare(
     observer: Observer,
 ) -> tuple[WordCounts, SideSettings, Job]:
     search = find_lister(method, AFFIX_METHODS).Search
+    if options.get("letter_separator"):
+        raise MorfcoreError("letter_separator does not apply to listings")
     refuse_others(options, f"a listing by {method}", ReadSettings, search, type(listing))
     settings, job = search.pick(options), Job(Folding(), thread_count(threads), observer.progress)
     return read_words(source, options, job.threads, observer), settings, job
