@@ -14,6 +14,7 @@ _HOMES = {
     "count": "training",
     "evaluate": "evaluation",
     "load": "models.loading",
+    "suggest": "suggestions",
     "train": "training",
 }
 __all__ = ["MorfcoreError", "MorfcoreWarning", "__version__", *_HOMES]
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from morfcore.evaluation import evaluate as evaluate
     from morfcore.models.loading import load as load
     from morfcore.models.model import Model as Model
+    from morfcore.suggestions import suggest as suggest
     from morfcore.training import count as count
     from morfcore.training import train as train
 else:

@@ -15,6 +15,8 @@ from morfcore.settings import Settings
 DEFAULT_METHOD = "baseline"
 METHODS = {
     "baseline": "morfcore.methods.baseline",
+    "bayes": "morfcore.methods.tagging.bayes",
+    "crf": "morfcore.methods.tagging.crf",
 }
 
 

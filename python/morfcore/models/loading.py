@@ -12,6 +12,7 @@ from morfcore.models.model import Model
 
 KINDS = {
     "unigram": "morfcore.models.unigram:UnigramModel",
+    "tagger": "morfcore.models.tagger:TaggerModel",
 }
 FOREIGN = {
     b"\x80": "a Python pickle; have Morfessor write its text model (-S) instead",

@@ -13,6 +13,7 @@ COMMANDS = {
     "count": "list words as 'count word', the most frequent first",
     "evaluate": "score morph boundaries against a gold standard",
     "info": "describe a model",
+    "suggest": "pick the words most worth annotating next, with proposed cuts",
 }
 
 

@@ -1,0 +1,35 @@
+from array import array
+from typing import Any
+
+from morfcore._folding import Folding
+from morfcore._segmenter import Segmenter
+from morfcore._strings import Strings
+from numpy.typing import NDArray
+
+HIGHEST_SCORE: int
+LONGEST_WORD: int
+MORPH_TAP: int
+WEIGHT_UNIT: int
+
+def infer(
+    sizes: NDArray[Any], arcs: NDArray[Any], cuts: NDArray[Any], log_sums: NDArray[Any]
+) -> None: ...
+
+class Scorer:
+    def __init__(
+        self,
+        patterns: Strings,
+        taps: bytes,
+        offsets: bytes,
+        weights: array[int],
+        priors: array[int],
+    ) -> None: ...
+    def probabilities(self, word: str) -> list[float]: ...
+
+class Labeller:
+    def __init__(self, morphs: Strings, counts: array[int]) -> None: ...
+
+class Tagger(Segmenter):
+    def __init__(
+        self, scorer: Scorer, labeller: Labeller, threshold: float, folding: Folding
+    ) -> None: ...

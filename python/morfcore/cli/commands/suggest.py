@@ -1,0 +1,42 @@
+"""`morfcore suggest`."""
+
+from argparse import Namespace
+
+from morfcore.cli.console import Console
+from morfcore.cli.options import (
+    WORD_FILES,
+    Parser,
+    add_files,
+    add_output,
+    add_quiet,
+    add_settings,
+    encoding_of,
+    given,
+    refuse_overwriting,
+)
+from morfcore.files import check_writable, text_output
+from morfcore.suggestions import SuggestSettings, suggest_words
+from morfcore.words.reader import Files, ReadSettings
+
+GROUPS = [SuggestSettings, ReadSettings]
+
+
+def declare(parser: Parser) -> None:
+    add_files(parser, WORD_FILES)
+    add_output(parser)
+    parser.add_argument(
+        "--annotations", metavar="FILE", help="the words annotated so far, to learn from and skip"
+    )
+    add_settings(parser, GROUPS)
+    add_quiet(parser)
+
+
+def run(arguments: Namespace) -> None:
+    refuse_overwriting([*arguments.files, arguments.annotations or "-"], arguments.output)
+    check_writable(arguments.output)
+    with Console(arguments.quiet) as console:
+        files, options = Files(arguments.files), given(arguments, GROUPS)
+        found = suggest_words(files, options, arguments.threads, arguments.annotations, console)
+    lines = "".join(f"{word}\t{' '.join(morphs)}\n" for word, (morphs,) in found.items())
+    with text_output(arguments.output, encoding_of(arguments)) as write:
+        write(lines.encode("utf-8", "surrogatepass"))

@@ -1,0 +1,1 @@
+"""The methods whose model is a boundary tagger, and what they share."""

@@ -1,0 +1,84 @@
+"""The words that a tagger learns from, with ids for all their substrings."""
+
+import warnings
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from morfcore._counter import WordCounts
+from morfcore._sorting import shuffled_ids
+from morfcore._substrings import Substrings
+from morfcore._tagger import LONGEST_WORD
+from morfcore.errors import MorfcoreError, MorfcoreWarning
+
+Array = NDArray[Any]
+PAD = ord(" ")
+CELLS_PER_WORD = 200  # on average, at most; memory follows the square of a word's length
+
+
+def shuffled(size: int, seed: int) -> Array:
+    """Unlike NumPy's generators, it gives the same order in every version."""
+    return np.asarray(shuffled_ids(size, seed % 2**64))
+
+
+def ranges(sizes: Array) -> tuple[Array, Array]:
+    """For ranges of these sizes end to end: each item's range, and its place in that."""
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    return owners, np.arange(len(owners)) - (sizes.cumsum() - sizes)[owners]
+
+
+class Spans(NamedTuple):
+    """Substrings of some words, counted with the pads."""
+
+    words: Array  # an index into those words
+    starts: Array
+    stops: Array
+    ids: Array
+
+
+class Sample:
+    """The most frequent words and any required ones, the shortest first."""
+
+    def __init__(self, words: WordCounts, size: int, seed: int, required: Collection[str] = ()):
+        order = shuffled(len(words), seed)  # so that no part of the alphabet wins the ties
+        order = order[np.argsort(-np.asarray(words.count_array())[order], kind="stable")[:size]]
+        frequent = [words[id] for id in order.tolist()]
+        fitting = [word for word in frequent if len(word) <= LONGEST_WORD]
+        if not fitting:
+            raise MorfcoreError(f"every word passes the limit of {LONGEST_WORD} letters")
+        if left_out := len(frequent) - len(fitting):
+            notice = f"{left_out:,} words of more than {LONGEST_WORD} letters are left out"
+            warnings.warn(f"{notice} of training", MorfcoreWarning, stacklevel=2)
+        cells = np.cumsum([(len(word) + 2) * (len(word) + 3) // 2 for word in fitting])
+        fitting = fitting[: np.searchsorted(cells, CELLS_PER_WORD * size) + 1]
+        self.words = sorted(dict.fromkeys([*fitting, *required]), key=len)
+        self.table = table = Substrings(self.words)
+        self.letters, self.starts = np.asarray(table.letters), np.asarray(table.starts)
+        self.sizes, self.counts = np.asarray(table.sizes), np.asarray(table.counts)
+        self.places, self.parents = np.asarray(table.places), np.asarray(table.parents)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(f" {word} " for word in self.words)
+
+    def strings(self, ids: Array) -> list[str]:
+        places, sizes = self.places[ids].tolist(), self.sizes[ids].tolist()
+        return [self.text[at : at + size] for at, size in zip(places, sizes, strict=True)]
+
+    def ids(self, words: Array, starts: Array, stops: Array) -> Array:
+        cells = np.asarray(self.table.triangles)[words] + stops * (stops - 1) // 2 + starts
+        ids: Array = np.asarray(self.table.cells)[cells]
+        return ids
+
+    def spans(self, words: Array, longest: int = LONGEST_WORD + 2) -> Spans:
+        owners, lasts = ranges(np.diff(self.starts)[words])
+        ends, shorter = ranges(np.minimum(lasts + 1, longest))
+        owners, starts, stops = owners[ends], lasts[ends] - shorter, lasts[ends] + 1
+        return Spans(owners, starts, stops, self.ids(words[owners], starts, stops))

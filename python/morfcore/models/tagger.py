@@ -1,0 +1,86 @@
+"""A boundary tagger with a lexicon of labelled morphs: the model of `bayes` and of `crf`."""
+
+from array import array
+from collections.abc import Mapping
+from itertools import accumulate
+from typing import Any, Self
+
+from morfcore._folding import Folding
+from morfcore._strings import Strings
+from morfcore._tagger import Labeller, Scorer, Tagger
+from morfcore.models.container import little_endian
+from morfcore.models.model import Model
+from morfcore.settings import Rule
+
+THRESHOLD = Rule(
+    float, "cut where a boundary is more probable than this; lower cuts more", above=0, below=1
+)
+
+
+class TaggerModel(Model):
+    kind = "tagger"
+
+    def __init__(
+        self, sections: Mapping[str, bytes], folding: Folding, details: Mapping[str, Any]
+    ) -> None:
+        """docs/accuracy.md describes the sections."""
+        super().__init__(folding, details)
+        self._sections = dict(sections)
+
+        def numbers(name: str, code: str) -> "array[int]":
+            return little_endian(array(code, sections[name]))
+
+        def strings(name: str) -> Strings:
+            return Strings.unpack(sections[name], array("I", accumulate(sections[f"{name}_bytes"])))
+
+        self._morphs, self._counts = strings("morphs"), numbers("counts", "I")
+        self._labeller = Labeller(self._morphs, self._counts)
+        weights, priors = numbers("weights", "h"), numbers("priors", "h")
+        self._scorer = Scorer(
+            strings("patterns"), sections["taps"], sections["offsets"], weights, priors
+        )
+        self._set_threshold(details["settings"]["threshold"])
+
+    @classmethod
+    def from_sections(
+        cls, sections: Mapping[str, bytes], folding: Folding, details: Mapping[str, Any]
+    ) -> Self:
+        return cls(sections, folding, details)
+
+    def sections(self) -> dict[str, bytes]:
+        return dict(self._sections)
+
+    @property
+    def segmenter(self) -> Tagger:
+        return self._tagger
+
+    def with_threshold(self, threshold: float) -> Self:
+        """A model that shares these weights. Lower thresholds gain recall and lose precision."""
+        other = object.__new__(type(self))  # copy.copy would go through the model's bytes
+        vars(other).update(vars(self))
+        other._set_threshold(threshold)
+        return other
+
+    def _set_threshold(self, threshold: float) -> None:
+        threshold = THRESHOLD.check("threshold", threshold)
+        settings = self._details["settings"] | {"threshold": threshold}
+        self._details = self._details | {"settings": settings}
+        self._tagger = Tagger(self._scorer, self._labeller, threshold, self.folding)
+
+    def boundary_probabilities(self, word: str) -> list[float]:
+        folded = self.folding.fold(word)
+        found = self._scorer.probabilities(folded)
+        if folded == word:
+            return found
+        # A place in the user's spelling can be a boundary unless folding joins its two sides.
+        fold = self.folding.fold
+        sides = ((len(fold(word[:at])), len(fold(word[at:]))) for at in range(1, len(word)))
+        return [found[head - 1] if head + tail == len(folded) else 0.0 for head, tail in sides]
+
+    def lexicon(self) -> dict[str, int]:
+        return {
+            morph: sum(self._counts[3 * id : 3 * id + 3]) for id, morph in enumerate(self._morphs)
+        }
+
+    def __len__(self) -> int:
+        return len(self._morphs)

@@ -1,0 +1,103 @@
+"""Choosing the words most worth annotating next."""
+
+import heapq
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from morfcore._folding import Folding
+from morfcore.errors import MorfcoreError
+from morfcore.files import Path
+from morfcore.methods.job import Job
+from morfcore.methods.tagging import crf
+from morfcore.methods.tagging.bayes import BayesSettings, SamplerSettings, Study
+from morfcore.methods.tagging.evidence import gather
+from morfcore.methods.tagging.sample import Array, Sample
+from morfcore.models.model import Model
+from morfcore.observer import Observer
+from morfcore.parallel import thread_count
+from morfcore.settings import refuse_others, setting
+from morfcore.training import read_words
+from morfcore.words.analyses import Gold, read_gold
+from morfcore.words.reader import ReadSettings, Source
+
+CONTEXT = 4  # letters in the longest string that makes two words alike
+FADING = 0.5  # of a string's worth, with each annotated word that holds it
+
+
+@dataclass(frozen=True, kw_only=True)
+class SuggestSettings(SamplerSettings):
+    size: int = setting(100, int, "how many words to suggest", above=0)
+
+
+def suggest(
+    source: Source,
+    *,
+    annotations: Path | Gold | None = None,
+    threads: int | None = None,
+    **settings: Any,
+) -> dict[str, list[list[str]]]:
+    """The words most worth annotating next, best first, each with one proposed analysis.
+
+    `source` is as for `train`, and `settings` are the options of `morfcore suggest`. Once
+    corrected, the result can be given to `train` as its `annotations`.
+    """
+    return suggest_words(source, settings, threads, annotations, Observer())
+
+
+def suggest_words(
+    source: Source,
+    options: Mapping[str, Any],
+    threads: int | None,
+    annotations: Path | Gold | None,
+    observer: Observer,
+) -> dict[str, list[list[str]]]:
+    refuse_others(options, "suggest", ReadSettings, SuggestSettings)
+    settings = SuggestSettings.pick(options)
+    job = Job(Folding(), thread_count(threads), observer.progress)
+    known = {}
+    if annotations is not None:
+        known = crf.usable(read_gold(annotations, ReadSettings.pick(options).encoding, job.folding))
+    study = Study(read_words(source, options, job.threads, observer), settings, job, known)
+    model = crf.fit(study, gather(study), known) if known else study.bayes(BayesSettings.threshold)
+    words = choose(study.sample, model, study.sample.words, known, settings.size)
+    if not words:
+        raise MorfcoreError("no word of two or more letters is left to annotate")
+    return {word: [model.segment(word)] for word in words}
+
+
+def choose(
+    sample: Sample, model: Model, candidates: Sequence[str], known: Collection[str], size: int
+) -> list[str]:
+    """Greedily cover the sample's frequent strings, with words of which the model is unsure."""
+    worths = np.sqrt(sample.counts)
+    for ids in _strings(sample, list(known)):
+        worths[ids] *= FADING
+    words = [word for word in candidates if len(word) > 1 and word not in known]
+    strings = _strings(sample, words)
+    doubts = [
+        sum(p * (1 - p) for p in model.boundary_probabilities(word)) / len(word) for word in words
+    ]
+
+    def entry(at: int) -> tuple[float, int]:
+        return -doubts[at] * float(worths[strings[at]].sum()), at
+
+    # Worths only fall, so a word that is still first once it is brought up to date is the best.
+    queue = sorted(map(entry, range(len(words))))
+    chosen: list[str] = []
+    while queue and len(chosen) < size:
+        fresh = entry(queue[0][1])
+        if fresh == heapq.heapreplace(queue, fresh):
+            heapq.heappop(queue)
+            chosen.append(words[fresh[1]])
+            worths[strings[fresh[1]]] *= FADING
+    return chosen
+
+
+def _strings(sample: Sample, words: Sequence[str]) -> list[Array]:
+    """The ids of each word's short substrings."""
+    spans = sample.spans(np.array([sample.numbers[word] for word in words], int), CONTEXT)
+    kept = spans.stops - spans.starts > 1
+    return np.split(spans.ids[kept], np.flatnonzero(np.diff(spans.words[kept])) + 1)
