@@ -62,7 +62,9 @@ def suggest_words(
         known = crf.usable(read_gold(annotations, ReadSettings.pick(options).encoding, job.folding))
     study = Study(read_words(source, options, job.threads, observer), settings, job, known)
     model = crf.fit(study, gather(study), known) if known else study.bayes(BayesSettings.threshold)
-    words = choose(study.sample, model, study.sample.words, known, settings.size)
+    # Numbers teach nothing, and the reader of annotations would strip a word of its quotes.
+    fit = [word for word in study.sample.words if any(map(str.isalpha, word)) and word[0] != '"']
+    words = choose(study.sample, model, fit, known, settings.size)
     if not words:
         raise MorfcoreError("no word of two or more letters is left to annotate")
     return {word: [model.segment(word)] for word in words}
