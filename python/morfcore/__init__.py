@@ -24,6 +24,7 @@ _HOMES = {
     "oov_rates": "expansion.coverage",
     "paradigms": "morphology",
     "report": "reporting.page",
+    "suggest": "suggestions",
     "train": "training",
 }
 __all__ = ["MorfcoreError", "MorfcoreWarning", "__version__", *_HOMES]
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from morfcore.morphology import affixes as affixes
     from morfcore.morphology import paradigms as paradigms
     from morfcore.reporting.page import report as report
+    from morfcore.suggestions import suggest as suggest
     from morfcore.tokenizer import Tokenizer as Tokenizer
     from morfcore.training import count as count
     from morfcore.training import train as train

@@ -26,6 +26,8 @@ METHODS = {
     "catml": "morfcore.methods.categories.catml",
     "catmap": "morfcore.methods.categories.catmap",
     "flatcat": "morfcore.methods.categories.flatcat",
+    "bayes": "morfcore.methods.tagging.bayes",
+    "crf": "morfcore.methods.tagging.crf",
 }
 
 

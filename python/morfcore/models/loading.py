@@ -17,6 +17,7 @@ KINDS = {
     "separated": "morfcore.models.separated:SeparatedModel",
     "edges": "morfcore.models.edges:EdgeModel",
     "categories": "morfcore.models.categories:CategoryModel",
+    "tagger": "morfcore.models.tagger:TaggerModel",
 }
 PICKLE = b"\x80"
 # The first row, after any comments, ends in a category.

@@ -19,6 +19,7 @@ COMMANDS = {
     "export": "write a model for Hugging Face, SentencePiece, Morfessor or Kaldi",
     "paradigms": "list sets of suffixes with their stems, best first",
     "affixes": "list suffixes and prefixes with scores and examples",
+    "suggest": "pick the words most worth annotating next, with proposed cuts",
 }
 
 
