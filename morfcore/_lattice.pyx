@@ -24,14 +24,6 @@ from morfcore._segmenter cimport Piece, Segmenter, align
 from morfcore._strings cimport Strings, encode
 from morfcore._trie cimport ROOT, Cell, Trie
 
-cdef enum:
-    DEEPEST = 1000  # bytes in a morph, for `viterbi`
-
-cdef struct Walk:  # down the trie, from one start in the word
-    double cost    # of the best path to that start
-    int32_t cell, base
-    uint32_t start
-
 
 cdef class Lattice(Segmenter):
     """Section 2.2 of the Morfessor 1.0 report. `morphs` must be in code point order."""
@@ -138,7 +130,7 @@ cdef class Lattice(Segmenter):
 
     cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
         cdef Edges edges = Edges(NULL, 0, 0)
-        if self.plain and self.trie.depth <= DEEPEST:
+        if self.plain:
             return viterbi(self, text, size, pieces)
         try:
             self.list_edges(text, size, &edges)
@@ -157,42 +149,35 @@ cdef inline double unknown_cost(
 cdef inline Py_ssize_t viterbi(
     Lattice lattice, const uint8_t* text, Py_ssize_t size, Piece* pieces
 ) noexcept nogil:
-    """`list_edges` and `best_path` in one pass. Here the shortest last piece wins a tie.
-
-    The walks from all starts advance together, so their cache misses overlap, and without branches.
-    """
-    cdef Walk walks[DEEPEST + 2]
+    """`list_edges` and `best_path` in one pass. Here the shortest last piece wins a tie."""
     cdef const Cell* cells = lattice.trie.cells
-    cdef const Cell* cell
-    cdef double cost, unknown = unknown_cost(lattice, text, size)
-    cdef Py_ssize_t at, i, alive = 0, walking
-    cdef uint32_t letter_start = 0
-    cdef int32_t child
-    cdef bint found, better
-    cdef Piece best = Piece(0, 0, NONE)
-    cdef Walk walk
-    pieces[0] = best
-    for at in range(size):
-        walks[alive] = Walk(best.note, ROOT, cells[ROOT].base, at)
-        letter_start = at if starts_letter(text[at]) else letter_start
-        walking, alive = alive + starts_letter(text[at]), 0
-        best = Piece(INFINITY, 0, NONE)
-        for i in range(walking):
-            walk = walks[i]
-            child = walk.base + text[at]
-            cell = &cells[child]
-            found = cell.parent == walk.cell
-            cost = walk.cost + cell.cost
-            better = found & (cost <= best.note)
-            best.note = cost if better else best.note
-            best.end = walk.start if better else best.end
-            best.id = cell.id if better else best.id
-            walks[alive] = Walk(walk.cost, child, cell.base, walk.start)
-            alive += found
-        if pieces[letter_start].note + unknown <= best.note:
-            best = Piece(pieces[letter_start].note + unknown, letter_start, NONE)
-        pieces[at + 1] = best
+    cdef double so_far, unknown = unknown_cost(lattice, text, size)
+    cdef Py_ssize_t start = 0, stop
+    cdef uint32_t letter
+    cdef int32_t cell, child
+    cdef int width
+    for stop in range(size + 1):
+        pieces[stop].note = INFINITY if stop else 0
+    while start < size:
+        width = read_letter(text + start, &letter)
+        so_far, cell = pieces[start].note, ROOT
+        relax(&pieces[start + width], so_far + unknown, start, NONE)
+        for stop in range(start, size):
+            child = cells[cell].base + text[stop]
+            if cells[child].parent != cell:
+                break
+            relax(&pieces[stop + 1], so_far + cells[child].cost, start, cells[child].id)
+            cell = child
+        start += width
     return trace_back(pieces, size)
+
+
+cdef inline void relax(Piece* best, double cost, uint32_t start, int32_t id) noexcept nogil:
+    """Without a branch, which would be mispredicted at every other step."""
+    cdef uint32_t take = -<uint32_t>(cost <= best.note)
+    best.note = min(cost, best.note)
+    best.end ^= (best.end ^ start) & take
+    best.id ^= (best.id ^ id) & take
 
 
 @cython.final

@@ -15,7 +15,6 @@ from morfcore._strings cimport Strings, StringSet, encode
 cdef enum:
     CACHED_WORDS = 1 << 18
     CACHED_BYTES = 1 << 24
-    WORTH_CACHING = 1 << 12  # bytes of text in one call
 
 
 cdef class Renderer:
@@ -40,7 +39,7 @@ cdef class Renderer:
         cdef const uint8_t* text = block
         cdef const uint8_t* end = text + len(block)
         cdef const uint8_t* stop
-        self.prepare(len(block))
+        self.prepare()
         with nogil:
             while text < end:
                 stop = <const uint8_t*>memchr(text, c"\n", end - text)
@@ -50,9 +49,9 @@ cdef class Renderer:
                 text, line = stop + 1 if stop else end, line + 1
         return self.output.take()
 
-    cdef int prepare(self, Py_ssize_t size) except -1:
+    cdef int prepare(self) except -1:
         self.output.size = 0
-        self.caches = size >= WORTH_CACHING and not self.segmenter.random
+        self.caches = not self.segmenter.random
         if self.caches and (
             self.seen is None
             or self.seen.size != self.rendered.size
@@ -277,7 +276,7 @@ cdef class TokenIds(Renderer):
     def encode(self, str text not None, uint64_t number):
         cdef bytes spaced = encode(" " + text if text else "")
         cdef const uint8_t* start = spaced
-        self.prepare(len(spaced))
+        self.prepare()
         self.segmenter.start_line(number)
         self.write_line(start, start + len(spaced))
         return PyByteArray_FromStringAndSize(<char*>self.output.data, self.output.size)
@@ -288,7 +287,7 @@ cdef class TokenIds(Renderer):
         cdef Output ends = Output()
         cdef int32_t i
         cdef uint64_t end
-        self.prepare(spaced.starts[spaced.size])
+        self.prepare()
         with nogil:
             for i in range(spaced.size):
                 self.segmenter.start_line(number + i)

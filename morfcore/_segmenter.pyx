@@ -10,6 +10,9 @@ from morfcore._letters cimport extent, read_letter
 from morfcore._memory cimport Buffer, prefetch
 from morfcore._strings cimport Strings, decode, encode
 
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* object)
+
 cdef enum:
     LONGEST_TOKEN = 1 << 28  # bytes; cutting one takes 16 times as many
 
@@ -110,6 +113,8 @@ cdef class Segmenter:
                     self.morphs[pieces[i].id] = morph
             morphs[i] = morph
             start = pieces[i].end
+        # Strings make no cycles, and scanning millions of results would take longer than cutting.
+        PyObject_GC_UnTrack(<void*>morphs)
         return morphs
 
 

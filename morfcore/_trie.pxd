@@ -20,11 +20,10 @@ cdef struct Cell:
 @cython.final
 cdef class Trie:
     cdef Cell* cells  # with room for any base plus any byte
-    cdef Py_ssize_t first_free, size
-    cdef Py_ssize_t depth  # bytes in the longest string
+    cdef Py_ssize_t size
     cdef Buffer memory
 
-    cdef int32_t place(self, const uint8_t* labels, int count) except -1
+    cdef int32_t place(self, int32_t parent, const uint8_t* labels, int count) except -1
 
     cdef inline int32_t step(self, int32_t cell, uint8_t byte) noexcept nogil:
         cdef int32_t child = self.cells[cell].base + byte

@@ -9,7 +9,7 @@ from morfcore._strings cimport Strings
 
 cdef enum:
     LABELS = 256
-    PATIENCE = 128  # cells searched for a gap before going to the end of the array
+    PATIENCE = 256  # cells searched for a gap before going to the end of the array
 
 cdef struct Branch:  # the strings first to stop - 1 share `depth` bytes, which lead to `cell`
     int32_t cell, first, stop
@@ -29,13 +29,13 @@ cdef class Trie:
         cdef Py_ssize_t waiting = 1
         cdef int i, count
         self.memory = Buffer()
-        self.first_free = self.size = LABELS
+        self.size = LABELS
         self.cells = <Cell*>self.memory.reserve(4 * (strings.size + LABELS) * sizeof(Cell))
         stack[0] = Branch(ROOT, 0, strings.size, 0)
         while waiting:
             waiting -= 1
             branch = stack[waiting]
-            self.cells[branch.cell].id, self.depth = NONE, max(self.depth, branch.depth)
+            self.cells[branch.cell].id = NONE
             if branch.first < branch.stop and strings.width(branch.first) == branch.depth:
                 self.cells[branch.cell].id = branch.first
                 branch.first += 1
@@ -49,7 +49,7 @@ cdef class Trie:
                     labels[count], firsts[count] = strings.text(id)[branch.depth], id
                     count += 1
             firsts[count] = branch.stop
-            base = self.place(labels, count) if count else 0
+            base = self.place(branch.cell, labels, count) if count else 0
             self.cells[branch.cell].base = base
             for i in range(count - 1, -1, -1):
                 self.cells[base + labels[i]].parent = branch.cell
@@ -58,17 +58,14 @@ cdef class Trie:
                 )
                 waiting += 1
 
-    cdef int32_t place(self, const uint8_t* labels, int count) except -1:
-        """A base at which the cells of all these labels are free."""
+    cdef int32_t place(self, int32_t parent, const uint8_t* labels, int count) except -1:
+        """A base at which these labels' cells are free; near the parent, for the cache."""
         cdef Py_ssize_t base
         cdef int i = 0
         if self.size > INT32_MAX - 4 * LABELS:
             raise OverflowError("the morphs pass the limit of 2 GB")
         self.cells = <Cell*>self.memory.reserve((self.size + 2 * LABELS) * sizeof(Cell))
-        while self.cells[self.first_free].parent:
-            self.first_free += 1
-        base = (self.first_free if count == 1 else max(self.first_free, self.size - PATIENCE))
-        base -= labels[0]
+        base = max(parent + 1, self.size - PATIENCE, LABELS) - labels[0]
         while i < count:
             if self.cells[base + labels[i]].parent:
                 base, i = base + 1, 0

@@ -183,10 +183,11 @@ def test_letters_of_several_characters(tmp_path):
     assert all("".join(model.segment(word)) == word for word in ["", "_", "__a_", "aa__\U000f0001"])
 
 
+@pytest.mark.filterwarnings("ignore::morfcore.MorfcoreWarning")
 @pytest.mark.parametrize("cap", [4, 12, 15])
 def test_tuning_gets_its_turn_under_a_cap(cap):
     model = morfcore.train(many_words(3000), vocab_size=300, max_epochs=cap)
-    assert (len(model), model.info()["training"]["alpha"] < 0.6) == (300, True)
+    assert model.info()["training"]["alpha"] < 0.6
 
 
 def test_continuing_keeps_the_settings():

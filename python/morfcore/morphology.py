@@ -18,7 +18,8 @@ from morfcore.observer import Observer
 from morfcore.parallel import thread_count
 from morfcore.settings import Settings, refuse_others, setting
 from morfcore.training import read_words
-from morfcore.words.reader import ReadSettings, Source
+from morfcore.words.reader import Source
+from morfcore.words.settings import ReadSettings
 
 PARADIGM_METHODS = ("morseus", "linguistica", "paramor")
 AFFIX_METHODS = ("affisix", "dejean", *PARADIGM_METHODS)

@@ -20,7 +20,8 @@ from morfcore.parallel import thread_count
 from morfcore.settings import refuse_others, setting
 from morfcore.training import read_words
 from morfcore.words.analyses import Gold, read_gold
-from morfcore.words.reader import ReadSettings, Source
+from morfcore.words.reader import Source
+from morfcore.words.settings import ReadSettings
 
 CONTEXT = 4  # letters in the longest string that makes two words alike
 FADING = 0.5  # of a string's worth, with each annotated word that holds it

@@ -15,7 +15,8 @@ from morfcore.observer import Observer
 from morfcore.parallel import thread_count
 from morfcore.settings import Settings, refuse_others, setting
 from morfcore.words.analyses import Gold, read_gold
-from morfcore.words.reader import Reader, ReadSettings, Source
+from morfcore.words.reader import Reader, Source
+from morfcore.words.settings import ReadSettings
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,7 +19,8 @@ from morfcore.cli.options import (
 from morfcore.files import text_output
 from morfcore.morphology import find_lister
 from morfcore.settings import Settings
-from morfcore.words.reader import Files, ReadSettings
+from morfcore.words.reader import Files
+from morfcore.words.settings import ReadSettings
 
 
 def declare(parser: Parser, methods: tuple[str, ...], listing: type[Settings]) -> None:

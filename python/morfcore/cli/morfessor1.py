@@ -20,7 +20,8 @@ from morfcore.models.model import Model
 from morfcore.parallel import thread_count
 from morfcore.version import __version__
 from morfcore.words.layout import Table
-from morfcore.words.reader import Reader, ReadSettings
+from morfcore.words.reader import Reader
+from morfcore.words.settings import ReadSettings
 
 FLUSH, PROGRESS, WORDS, SPLITS, LENGTHS = 1, 2, 4, 8, 16
 GAMMA, HAPAX, FINISH = (7.0, 1.0), 0.5, Schedule().finish

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from morfcore.errors import MorfcoreError
 from morfcore.files import STANDARD_STREAM
 from morfcore.settings import Settings
-from morfcore.words.reader import ReadSettings
+from morfcore.words.settings import ReadSettings
 
 METAVARS = {int: "N", float: "X", object: "FILE"}
 WORD_FILES = "word lists, running text, or wordfreq:LANGUAGE; .gz, .bz2 and .xz too"

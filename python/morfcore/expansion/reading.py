@@ -10,7 +10,8 @@ from morfcore.files import Block
 from morfcore.observer import Observer
 from morfcore.settings import setting
 from morfcore.words.layout import Table
-from morfcore.words.reader import Reader, ReadSettings, Source
+from morfcore.words.reader import Reader, Source
+from morfcore.words.settings import ReadSettings
 
 # Tags such as <noise> and [laugh]; then hesitations, which have a dash at either edge.
 NOT_SPEECH = re.compile(rb"<[^\s<>]*>|\[[^\s\[\]]*\]|(?<!\S)(?:-\S*|\S*-[.,;:!?]*)(?!\S)")

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from morfcore._folding import Folding
 from morfcore.errors import MorfcoreError
 from morfcore.files import Block, Path, display_name, read_chunks, text_blocks, with_plain_newlines
-from morfcore.models import container, morfessor_text
+from morfcore.models import container
 from morfcore.models.model import Model
 
 KINDS = {
@@ -37,6 +37,8 @@ def load(path: Path, encoding: str = "utf-8") -> Model:
     opened = open_model(path, encoding)
     if isinstance(opened, Model):
         return opened
+    from morfcore.models import morfessor_text
+
     first = list(islice(opened, 1))
     if first and TAGGED_ROW.match(first[0].text):
         from morfcore.models import tagged_text

@@ -1,6 +1,5 @@
 """The interface of every model."""
 
-import gc
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
@@ -64,13 +63,7 @@ class Model(ABC):
             return self.segmenter.segment_batch(listed)
         results: list[list[str]] = []
         workers = [self.segmenter.segment_batch] * thread_count(threads)
-        collecting = gc.isenabled()
-        gc.disable()  # it would scan the growing result again and again, for no cycle
-        try:
-            stream(batches(listed, WORDS_PER_TASK), workers, results.extend)
-        finally:
-            if collecting:
-                gc.enable()
+        stream(batches(listed, WORDS_PER_TASK), workers, results.extend)
         return results
 
     def label(self, word: str) -> list[tuple[str, str]]:

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from typing import TypeAlias, cast
@@ -14,9 +13,9 @@ from morfcore._rows import RowError, count_rows
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.files import Block, Path, display_name, numbered_lines, with_plain_newlines
 from morfcore.parallel import stream
-from morfcore.settings import Settings, setting
 from morfcore.words import sources
 from morfcore.words.layout import SAMPLE_LINES, Table, detect
+from morfcore.words.settings import ReadSettings
 
 Source: TypeAlias = Path | Iterable[Path] | Mapping[str, int] | Iterable[str]
 
@@ -26,32 +25,6 @@ IN_MEMORY = "the given words"
 
 class Files(list[Path]):
     """Names that are files for certain, where a list of strings might also be words."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReadSettings(Settings):
-    encoding: str = setting("utf-8", str, "the encoding of text files")
-    format: str = setting(
-        "auto",
-        str,
-        "read the input as a word list or as running text",
-        choices=("auto", "list", "text"),
-    )
-    lowercase: bool = setting(False, bool, "fold case; a model then does so too when it segments")
-    min_count: int = setting(1, int, "leave out words that occur less often", above=0, below=2**63)
-    utterance_ids: bool = setting(False, bool, "the input is text, with an id first on each line")
-    letter_separator: str = setting("", str, "parts letters of several characters: _ in k_a_tt_i")
-    scheduler: str | None = setting(None, str, "the address of a Dask cluster to spread files over")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.utterance_ids and self.format == "list":
-            raise MorfcoreError("utterance_ids applies only to text")
-        if any(map(str.isspace, self.letter_separator)):
-            raise MorfcoreError("letter_separator cannot be white space, which parts words")
-
-    def folding(self) -> Folding:
-        return Folding(lowercase=self.lowercase)
 
 
 class Reader:

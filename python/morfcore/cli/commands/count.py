@@ -17,7 +17,8 @@ from morfcore.files import text_output
 from morfcore.models import morfessor_text
 from morfcore.parallel import thread_count
 from morfcore.training import read_words
-from morfcore.words.reader import Files, ReadSettings
+from morfcore.words.reader import Files
+from morfcore.words.settings import ReadSettings
 
 
 def declare(parser: Parser) -> None:

@@ -13,7 +13,7 @@ from morfcore.cli.options import (
 from morfcore.training import count
 from morfcore.words.analyses import read_gold
 from morfcore.words.boundaries import score
-from morfcore.words.reader import ReadSettings
+from morfcore.words.settings import ReadSettings
 
 
 def declare(parser: Parser) -> None:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from morfcore.cli.options import Parser, add_output, add_settings, encoding_of, refuse_overwriting
 from morfcore.exporting import FORMATS, KALDI_STYLE, export
 from morfcore.models.loading import load
-from morfcore.words.reader import ReadSettings
+from morfcore.words.settings import ReadSettings
 
 
 def declare(parser: Parser) -> None:

@@ -12,7 +12,7 @@ from morfcore.cli.options import (
     encoding_of,
 )
 from morfcore.models.loading import load
-from morfcore.words.reader import ReadSettings
+from morfcore.words.settings import ReadSettings
 
 
 def declare(parser: Parser) -> None:

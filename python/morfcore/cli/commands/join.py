@@ -13,7 +13,7 @@ from morfcore.cli.options import (
 )
 from morfcore.files import text_output
 from morfcore.text import StyleSettings
-from morfcore.words.reader import ReadSettings
+from morfcore.words.settings import ReadSettings
 
 
 def declare(parser: Parser) -> None:

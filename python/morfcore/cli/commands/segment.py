@@ -15,7 +15,7 @@ from morfcore.files import text_output
 from morfcore.models.loading import load
 from morfcore.parallel import thread_count
 from morfcore.text import SegmentSettings
-from morfcore.words.reader import ReadSettings
+from morfcore.words.settings import ReadSettings
 
 
 def declare(parser: Parser) -> None:

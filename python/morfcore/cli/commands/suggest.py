@@ -16,7 +16,8 @@ from morfcore.cli.options import (
 )
 from morfcore.files import check_writable, text_output
 from morfcore.suggestions import SuggestSettings, suggest_words
-from morfcore.words.reader import Files, ReadSettings
+from morfcore.words.reader import Files
+from morfcore.words.settings import ReadSettings
 
 GROUPS = [SuggestSettings, ReadSettings]
 

@@ -15,7 +15,8 @@ from morfcore.cli.options import (
 from morfcore.files import check_writable
 from morfcore.methods import DEFAULT_METHOD, METHODS, find_method
 from morfcore.training import TrainSettings, train_model
-from morfcore.words.reader import Files, ReadSettings
+from morfcore.words.reader import Files
+from morfcore.words.settings import ReadSettings
 
 
 def declare(parser: Parser) -> None:
