@@ -1,6 +1,6 @@
-"""Boundary F of the methods bayes and crf on dev.tsv, and the time that they take.
+"""Boundary F of the methods bayes and crf on dev.tsv.
 
-python bench/accuracy.py [PART...]   timing, bayes, crf, curve; all by default
+python bench/accuracy.py [PART...]   bayes, crf, curve; all by default
 """
 
 import random
@@ -14,7 +14,6 @@ from harness import (
     LANGUAGES,
     OUT,
     THREADS,
-    measure_morfcore,
     table,
     write_lines,
 )
@@ -140,28 +139,7 @@ def curve():
     table(HEADER, rows)
 
 
-def timing():
-    def timed(name, *arguments):
-        usage = measure_morfcore("train", *arguments, "-o", model, "--threads", THREADS, runs=1)
-        size = model.stat().st_size / 1e6
-        return [
-            name,
-            f"{usage.wall:.1f}",
-            f"{usage.cpu:.1f}",
-            f"{usage.megabytes:.0f}",
-            f"{size:.1f}",
-        ]
-
-    model, words = OUT / "timed.morf", file("fin", "words.txt")
-    jobs = [
-        ("bayes, fin", words, "--method=bayes"),
-        ("bayes, fin-1229k", FINNISH, "--method=bayes"),
-        ("crf, fin", words, "--method=crf", "--annotations", file("fin", "train.tsv")),
-    ]
-    table(["", "wall s", "CPU s", "peak MB", "model MB"], (timed(*job) for job in jobs))
-
-
-PARTS = {"timing": timing, "bayes": bayes, "crf": supervised, "curve": curve}
+PARTS = {"bayes": bayes, "crf": supervised, "curve": curve}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

@@ -1,4 +1,4 @@
-"""The category methods: accuracy, a large list, and speed beside Morfessor FlatCat."""
+"""The category methods: accuracy, and speed beside Morfessor FlatCat."""
 
 import argparse
 from collections.abc import Iterator
@@ -7,7 +7,6 @@ from statistics import mean
 
 from harness import (
     DATA,
-    FINNISH,
     LANGUAGES,
     OUT,
     THREADS,
@@ -47,12 +46,6 @@ def ours(method: str, words: Path, *options: object, runs: int) -> Usage:
     return measure_morfcore(*arguments, runs=runs)
 
 
-def large_rows() -> Iterator[list[str]]:
-    for method in METHODS:
-        wall, cpu, peak = ours(method, FINNISH, runs=1)
-        yield [f"`{method}`", f"{wall:.1f}", f"{cpu:.1f}", f"{peak:.0f}"]
-
-
 def peer_rows(words: Path, gold: Path) -> Iterator[list[str]]:
     """All start from the same Baseline segmentation, with the same threshold."""
     start, archive = OUT / "baseline.txt", OUT / "flatcat.tar.gz"
@@ -82,7 +75,6 @@ if __name__ == "__main__":
     parser.add_argument("--no-peer", action="store_true", help="leave out FlatCat: 7 minutes")
     no_peer = parser.parse_args().no_peer
     table(["boundary F", *LANGUAGES, "mean"], accuracy_rows())
-    table(["fin-1229k", "wall s", "CPU s", "peak MB"], large_rows())
     if not no_peer:
         finnish = DATA / "accuracy/fin"
         rows = peer_rows(finnish / "words.txt", finnish / "dev.tsv")

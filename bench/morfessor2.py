@@ -1,14 +1,21 @@
-"""The Morfessor 2.0 face beside the real package, with the same flags, as whole processes."""
+"""The Morfessor 2.0 face beside the real package: batch training in the API, then commands."""
 
 import argparse
+import random
 import re
+import time
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
+import morfessor as real
 from harness import DATA, LANGUAGES, OUT, measure, measure_morfcore, script, table, write_lines
 
 import morfcore
+from morfcore import morfessor
+
+SIDES = {"ours": morfessor, "theirs": real}
 
 
 def word_list(language: str, size: int) -> Path:
@@ -18,32 +25,58 @@ def word_list(language: str, size: int) -> Path:
     )
 
 
-def compare(language: str, *flags: object) -> list[str]:
+def summary(language: str, runs: list[tuple[float, float]]) -> list[str]:
     """Both times, their ratio, our cost over theirs, and both F."""
-    times, costs, scores = [], [], []
-    for side in ("ours", "theirs"):
+    (own, our_cost), (peer, its_cost) = runs
+    gold = DATA / "accuracy" / language / "dev.tsv"
+    scores = [f"{morfcore.evaluate(gold, morfcore.load(OUT / side)).f:.3f}" for side in SIDES]
+    return [
+        f"{own:.2f}",
+        f"{peer:.1f}",
+        f"{peer / own:.0f}x",
+        f"{our_cost / its_cost - 1:+.2%}",
+        *scores,
+    ]
+
+
+def compare(language: str, *flags: object) -> list[str]:
+    runs = []
+    for side in SIDES:
         arguments = [*flags, "-r", 1, "-s", OUT / side, "--logfile", OUT / "log"]
         if side == "ours":
-            times.append(measure_morfcore("morfessor-train", *arguments).wall)
+            wall = measure_morfcore("morfessor-train", *arguments).wall
         else:
-            times.append(measure(script("morfessor-train"), *arguments).wall)
-        costs.append(float(re.findall(r"Final cost: (\S+)", (OUT / "log").read_text())[-1]))
-        gold = DATA / "accuracy" / language / "dev.tsv"
-        scores.append(f"{morfcore.evaluate(gold, morfcore.load(OUT / side)).f:.3f}")
-    ratio, gap = times[1] / times[0], costs[0] / costs[1] - 1
-    return [f"{times[0]:.2f}", f"{times[1]:.1f}", f"{ratio:.0f}x", f"{gap:+.2%}", *scores]
+            wall = measure(script("morfessor-train"), *arguments).wall
+        runs.append((wall, float(re.findall(r"Final cost: (\S+)", (OUT / "log").read_text())[-1])))
+    return summary(language, runs)
+
+
+def train(package: Any, words: Path, annotations: Path | None, saved: Path) -> tuple[float, float]:
+    """The seconds from a list in memory to a trained model, and its cost."""
+    io, model = package.MorfessorIO("utf-8"), package.BaselineModel(["-"])
+    data = list(io.read_corpus_list_file(str(words)))
+    if annotations:
+        model.set_annotations(io.read_annotations_file(str(annotations)))
+    random.seed(1)
+    start = time.perf_counter()
+    model.load_data(data, count_modifier=lambda _: 1)
+    _, cost = model.train_batch()
+    spent = time.perf_counter() - start
+    io.write_binary_model_file(str(saved), model)
+    return spent, cost
 
 
 def batch_rows() -> Iterator[list[str]]:
-    for language in LANGUAGES:
-        flags = ["--traindata-list", word_list(language, 20_000)]
-        if language in ("eng", "fin"):
-            yield [f"{language}, batch", *compare(language, *flags)]
-        annotations = DATA / "accuracy" / language / "train.tsv"
-        yield [f"{language}, annotations", *compare(language, *flags, "-A", annotations)]
+    real.utils.show_progress_bar = False
+    for language, annotated in [("eng", False), *((language, True) for language in LANGUAGES)]:
+        words = word_list(language, 20_000)
+        annotations = DATA / "accuracy" / language / "train.tsv" if annotated else None
+        runs = [train(package, words, annotations, OUT / side) for side, package in SIDES.items()]
+        yield [language + ", annotations" * annotated, *summary(language, runs)]
 
 
 def mode_rows() -> Iterator[list[str]]:
+    yield ["fin 20,000, batch", *compare("fin", "--traindata-list", word_list("fin", 20_000))]
     words = word_list("fin", 10_000)
     text = write_lines("text.txt", morfcore.count(words))
     modes = {

@@ -114,12 +114,14 @@ class BaselineModel:
         totals: dict[Compound, int] = {}
         for count, compound in data:
             totals[compound] = totals.get(compound, 0) + count
-        encode, least = self.state.encode, max(freqthreshold, 1)
-        kept = (
-            (compound, count) for compound, count in totals.items() if compound and count >= least
+        encode, least, dampen = self.state.encode, max(freqthreshold, 1), count_modifier or int
+        words = WordCounts(
+            [
+                (word if isinstance(word, str) else encode(word), round(dampen(count)))
+                for word, count in totals.items()
+                if count >= least
+            ]
         )
-        dampen = count_modifier or int
-        words = WordCounts((encode(compound), round(dampen(count))) for compound, count in kept)
         trees = self.state.changing()
         first = len(trees.words)
         if len(words):

@@ -28,7 +28,7 @@ from morfcore.words.analyses import parse_entry
 
 Segmentation = tuple[int, Compound, tuple[Compound, ...]]
 
-COUNT = re.compile(r"[-+]?\d+")
+LIST_ROW = re.compile(r"^[^\S\n]*(?:([-+]?\d{1,100})[^\S\n]+)?(\S(?:.*\S)?)", re.MULTILINE)
 WHITE_SPACE = r"\s+"
 HEADER = f"Output from morfcore {__version__}, as Morfessor Baseline {MIRRORED_VERSION}"
 
@@ -69,8 +69,7 @@ class MorfessorIO:
 
         usual = self.compound_separator == WHITE_SPACE and not self.atom_separator
         for block in self._blocks(file_name):
-            text = block.text.decode("utf-8", "surrogatepass").replace("\ufeff", "")
-            lines = (text.lower() if self.lowercase else text).removesuffix("\n").split("\n")
+            lines = self._text(block).removesuffix("\n").split("\n")
             yield map(str.split, lines) if usual else map(split, lines)
 
     def read_corpus_list_files(self, file_names: Iterable[Path]) -> Iterator[tuple[int, Compound]]:
@@ -82,12 +81,13 @@ class MorfessorIO:
             for count, words in sources.wordfreq_buckets(file_name):
                 yield from ((count, self._atoms(word)) for word in words)
             return
-        for _, line in self._lines(self._blocks(file_name)):
-            fields = line.split(None, 1)
-            if len(fields) == 2 and (fields[0].isdecimal() or COUNT.fullmatch(fields[0])):
-                yield int(fields[0]), self._atoms(fields[1])
-            else:
-                yield 1, self._atoms(line)
+        for block in with_plain_newlines(self._blocks(file_name)):
+            rows = LIST_ROW.findall(self._text(block))
+            comment = self.comment_start
+            pairs = [(int(n or 1), word) for n, word in rows if n or not word.startswith(comment)]
+            yield from (
+                [(n, self._atoms(word)) for n, word in pairs] if self.atom_separator else pairs
+            )
 
     def read_segmentation_file(
         self, file_name: Path, has_counts: bool = True, **_: Any
@@ -210,6 +210,10 @@ class MorfessorIO:
             if block.line == 1:
                 self.inspect(block, display_name(file_name))
             yield block
+
+    def _text(self, block: Block) -> str:
+        text = block.text.decode("utf-8", "surrogatepass").replace("\ufeff", "")
+        return text.lower() if self.lowercase else text
 
     def _lines(self, blocks: Iterable[Block]) -> Iterator[tuple[int, str]]:
         for number, line in numbered_lines(with_plain_newlines(blocks)):

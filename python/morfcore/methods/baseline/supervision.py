@@ -19,11 +19,12 @@ class Supervision:
         self.annotations, self.given_weight = annotations, weight
         self.weight = 1.0 if weight is None else weight
         self.uses: Counter[str] = Counter()
+        self._applied: object = None
 
     def refresh(self, trees: SplitTrees, alpha: float) -> None:
         """Make the trees ready for an epoch."""
         for word in self.annotations:
-            if trees.find_node(word) < 0 and not trees.words.get(word):
+            if not trees.words.get(word) and trees.find_node(word) < 0:
                 trees.add_word(word, 1)
         self._supply(trees, self._choose(trees, alpha))
 
@@ -36,14 +37,15 @@ class Supervision:
             return sum(whole - log(count) if count else ABSENT_COST for count in counts)
 
         chosen = [a[0] if len(a) == 1 else min(a, key=price) for a in self.annotations.values()]
-        self.uses = Counter()
-        for word, analysis in zip(self.annotations, chosen, strict=True):
-            if count := trees.words.get(word):
-                for morph in analysis:
+        counts = list(map(trees.words.get, self.annotations))
+        if self._applied != (trees, chosen, counts):  # most epochs change none of them
+            self._applied, self.uses = (trees, chosen, counts), Counter()
+            for count, analysis in zip(counts, chosen, strict=True):
+                for morph in analysis if count else ():
                     self.uses[morph] += count
+            trees.annotate(WordCounts(self.uses.items()))
         if self.given_weight is None:
             self.weight = alpha * trees.cost.words / len(chosen)
-        trees.annotate(WordCounts(self.uses.items()))
         trees.cost.set_annotations(self.weight, self.uses.total() + len(chosen))
         return chosen
 
