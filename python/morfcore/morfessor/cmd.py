@@ -2,18 +2,17 @@
 
 import os
 import random
-import re
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from math import log2
 
-from morfcore.cli.options import refuse_overwriting
 from morfcore.errors import MorfcoreError
-from morfcore.files import STANDARD_STREAM, Block, check_writable, numbered_lines, text_output
+from morfcore.files import STANDARD_STREAM, Block, numbered_lines, text_output
 from morfcore.morfessor import weights
 from morfcore.morfessor.baseline import BaselineModel
+from morfcore.morfessor.checks import check
 from morfcore.morfessor.evaluation import (
     FORMAT_STRINGS,
     EvaluationConfig,
@@ -22,9 +21,9 @@ from morfcore.morfessor.evaluation import (
     WilcoxonSignedRank,
 )
 from morfcore.morfessor.exception import ArgumentException
-from morfcore.morfessor.flags import FLAGS
 from morfcore.morfessor.flags import get_default_argparser as get_default_argparser
 from morfcore.morfessor.flags import get_evaluation_argparser as get_evaluation_argparser
+from morfcore.morfessor.flags import is_given
 from morfcore.morfessor.io import MorfessorIO
 from morfcore.morfessor.messages import Messages
 from morfcore.morfessor.utils import Compound
@@ -35,11 +34,10 @@ DAMPENINGS: dict[str, Callable[[int], int] | None] = {
     "log": lambda count: round(log2(count + 1)),
     "ones": lambda _: 1,
 }
-DEFAULTS = {dest: default for _, dest, _, default, _ in FLAGS}
 
 
 def main(args: Namespace) -> None:
-    _check(args)
+    check(args)
     random.seed(args.randseed or "0")
     io = MorfessorIO(args.encoding, " + ", "#", args.cseparator, args.separator, args.lowercase)
     analysis_sep = None if args.analysisseparator == "NONE" else args.analysisseparator
@@ -78,75 +76,15 @@ def main(args: Namespace) -> None:
             )
 
 
-def _check(args: Namespace) -> None:
-    """An option is applied or refused, never ignored."""
-    tuners = sum(value is not None for value in (args.develfile, args.morphlength, args.morphtypes))
-    online = args.trainmode.startswith("online")
-    trains = args.trainmode == "batch" or (
-        args.trainfiles and args.trainmode not in ("none", "init")
-    )
-    faults = {
-        "there is no model to load and no file to train on": not (
-            args.loadfile or args.loadsegfile or args.trainfiles
-        ),
-        "-D, --morph-length and --num-morph-types exclude each other": tuners > 1,
-        f"the mode {args.trainmode} reads no training files": args.trainfiles
-        and args.trainmode in ("none", "batch"),
-        "tuning and --full-retrain need training": (tuners or args.fullretrain) and not trains,
-        "online training reads text, so --traindata-list and --batch-minfreq do not apply": online
-        and (args.list or args.freqthreshold > 1),
-        "-R, -d, --batch-minfreq and --traindata-list need training files": not args.trainfiles
-        and (args.splitprob or args.list or args.freqthreshold > 1 or args.dampening != "ones"),
-        "--online-epochint needs an online mode": not online
-        and args.epochinterval != DEFAULTS["epochinterval"],
-        "-W applies only together with -A": args.annotationweight is not None and not args.annofile,
-        "-R must be a probability": args.splitprob is not None and not 0 <= args.splitprob <= 1,
-        "--nbest, --viterbi-maxlen, -W, --morph-length and --num-morph-types must be above 0": any(
-            value is not None and not value > 0
-            for value in (
-                args.nbest,
-                args.viterbimaxlen,
-                args.annotationweight,
-                args.morphlength,
-                args.morphtypes,
-            )
-        ),
-        "--viterbi-smoothing cannot be negative": not 0 <= args.viterbismooth < 1e100,
-    }
-    for fault, found in faults.items():
-        if found:
-            raise ArgumentException(fault)
-    for pattern in filter(None, (args.separator, args.cseparator)):
-        try:
-            re.compile(pattern)
-        except re.error as fault:
-            raise ArgumentException(
-                f"the separator {pattern!r} is no regular expression: {fault}"
-            ) from None
-    models, texts = (
-        [args.savefile, args.savereduced, args.savesegfile],
-        [args.lexfile, args.outfile],
-    )
-    inputs = [*args.trainfiles, *args.testfiles, args.annofile, args.develfile, args.goldstandard]
-    for path in filter(None, [*models, *texts, args.log_file]):
-        check_writable(path)
-        # A model may be saved over the one that it started from.
-        refuse_overwriting(
-            inputs if path in models else [*inputs, args.loadfile, args.loadsegfile], path
-        )
-
-
 def _start(args: Namespace, io: MorfessorIO) -> BaselineModel:
     if not args.loadfile:
         model = BaselineModel(args.forcesplit, args.corpusweight, args.skips, args.nosplit)
-    else:  # options that were given, and so are not the default objects, overrule the model's own
+    else:  # options that were given overrule the model's own
         model = io.read_any_model(args.loadfile)
-        forced = (
-            model.forcesplit_list if args.forcesplit is DEFAULTS["forcesplit"] else args.forcesplit
-        )
+        forced = args.forcesplit if is_given(args, "forcesplit") else model.forcesplit_list
         model.state.set_rules(forced, args.nosplit or model.nosplit_re)
         model.state.skips |= args.skips
-        if args.corpusweight is not DEFAULTS["corpusweight"]:
+        if is_given(args, "corpusweight"):
             model.set_corpus_weight_updater(args.corpusweight)
     if args.loadsegfile:
         model.load_segmentations(io.read_segmentation_file(args.loadsegfile))
@@ -163,17 +101,13 @@ def _train(model: BaselineModel, args: Namespace, io: MorfessorIO) -> int:
         epochs, _ = model.train_online(
             data, dampen, args.epochinterval, args.algorithm, params, args.splitprob, args.maxepochs
         )
+    batch = partial(model.train_batch, args.algorithm, params, args.finish_threshold)
     if args.trainmode.endswith("batch"):
-        left = (
-            None if args.maxepochs is None else max(min(1, args.maxepochs), args.maxepochs - epochs)
-        )
-        epochs += model.train_batch(args.algorithm, params, args.finish_threshold, left)[0]
+        epochs += batch(args.maxepochs and max(1, args.maxepochs - epochs))[0]
     if args.fullretrain and abs(model.get_corpus_coding_weight() - first_weight) > 0.1:
         model.clear_segmentation()
         model.set_corpus_weight_updater(model.get_corpus_coding_weight())
-        epochs += model.train_batch(args.algorithm, params, args.finish_threshold, args.maxepochs)[
-            0
-        ]
+        epochs += batch(args.maxepochs)[0]
     return epochs
 
 

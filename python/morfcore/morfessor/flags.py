@@ -1,6 +1,6 @@
 """The flags of Morfessor 2.0's commands, under the names that its parsed arguments have."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from typing import Any, NoReturn
 
 from morfcore.morfessor.evaluation import FORMAT_STRINGS
@@ -68,6 +68,12 @@ COMMON_FLAGS = (
     ("-v --verbose", "verbose", int, 1, "0 prints only warnings"),
     ("--logfile", "log_file", str, None, "also write the messages here"),
 )
+DEFAULTS = {dest: default for _, dest, _, default, _ in FLAGS}
+
+
+def is_given(args: Namespace, dest: str) -> bool:
+    """For lists and floats: a value that was parsed is never the default object itself."""
+    return getattr(args, dest) is not DEFAULTS[dest]
 
 
 class _Parser(ArgumentParser):

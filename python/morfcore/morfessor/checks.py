@@ -1,0 +1,71 @@
+"""Refusing flags of Morfessor 2.0's commands that would have no effect, or would lose a file."""
+
+import re
+from argparse import Namespace
+from collections.abc import Iterator
+
+from morfcore.cli.options import refuse_overwriting
+from morfcore.files import check_writable
+from morfcore.morfessor.exception import ArgumentException
+from morfcore.morfessor.flags import DEFAULTS
+
+POSITIVE = {
+    "nbest": "--nbest",
+    "viterbimaxlen": "--viterbi-maxlen",
+    "morphlength": "--morph-length",
+    "morphtypes": "--num-morph-types",
+}
+NOT_NEGATIVE = {
+    "annotationweight": "-W",
+    "viterbismooth": "--viterbi-smoothing",
+    "maxepochs": "--max-epochs",
+}
+
+
+def check(args: Namespace) -> None:
+    for fault in (*_conflicts(args), *_bad_values(args)):
+        raise ArgumentException(fault)
+    inputs = [*args.trainfiles, *args.testfiles, args.annofile, args.develfile, args.goldstandard]
+    models = [args.savefile, args.savereduced, args.savesegfile]
+    for path in filter(None, [*models, args.lexfile, args.outfile, args.log_file]):
+        check_writable(path)
+        # A model may be saved over the one that it started from.
+        loaded = [] if path in models else [args.loadfile, args.loadsegfile]
+        refuse_overwriting([*inputs, *loaded], path)
+
+
+def _conflicts(args: Namespace) -> Iterator[str]:
+    mode, files = args.trainmode, args.trainfiles
+    tuners = sum(value is not None for value in (args.develfile, args.morphlength, args.morphtypes))
+    trains = mode == "batch" or (files and mode not in ("none", "init"))
+    whole_lists = args.list or args.freqthreshold > 1
+    if not (args.loadfile or args.loadsegfile or files):
+        yield "there is no model to load and no file to train on"
+    if tuners > 1:
+        yield "-D, --morph-length and --num-morph-types exclude each other"
+    if files and mode in ("none", "batch"):
+        yield f"the mode {mode} reads no training files"
+    if (tuners or args.fullretrain) and not trains:
+        yield "tuning and --full-retrain need training"
+    if mode.startswith("online") and whole_lists:
+        yield "online training reads text, so --traindata-list and --batch-minfreq do not apply"
+    if not files and (whole_lists or args.splitprob or args.dampening != DEFAULTS["dampening"]):
+        yield "-R, -d, --batch-minfreq and --traindata-list need training files"
+    if not mode.startswith("online") and args.epochinterval != DEFAULTS["epochinterval"]:
+        yield "--online-epochint needs an online mode"
+    if args.annotationweight is not None and not args.annofile:
+        yield "-W applies only together with -A"
+
+
+def _bad_values(args: Namespace) -> Iterator[str]:
+    for dest, flag in (POSITIVE | NOT_NEGATIVE).items():
+        value = getattr(args, dest)
+        if value is not None and not (0 < value < 1e9 or (value == 0 and dest in NOT_NEGATIVE)):
+            yield f"{flag} is out of range: {value}"
+    if not 0 <= (args.splitprob or 0) <= 1:
+        yield "-R must be a probability"
+    for pattern in filter(None, (args.separator, args.cseparator)):
+        try:
+            re.compile(pattern)
+        except re.error as fault:
+            yield f"the separator {pattern!r} is no regular expression: {fault}"
