@@ -12,7 +12,7 @@ from libc.string cimport memcpy
 from morfcore._index cimport NONE
 from morfcore._letters cimport count_letters, starts_letter
 from morfcore._memory cimport Buffer
-from morfcore._spelling cimport MOST_BYTES, Pairs, find
+from morfcore._spelling cimport MOST_BYTES, Pairs
 from morfcore._strings cimport Strings, StringSet
 
 from array import array
@@ -211,9 +211,9 @@ cdef class Analogies:
         cdef Part* stem
         row[UNSHARED] = letters
         for after in range(min(LONGEST_ENDING, letters - SHORTEST_STEM) + 1):
-            id = find(self.stem_texts, text, cut)
+            id = self.stem_texts.lookup(text, cut)
             if id != NONE:
-                stem, ending = self.stems + id, find(self.ending_texts, text + cut, size - cut)
+                stem, ending = self.stems + id, self.ending_texts.lookup(text + cut, size - cut)
                 uses = 0 if ending == NONE else self.endings[ending].count
                 if not row[STEM_ENDINGS]:
                     row[UNSHARED], row[ENDING_COUNT] = after, uses

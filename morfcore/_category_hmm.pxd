@@ -65,12 +65,3 @@ cdef inline double enter(
 
 cdef inline bint is_hyphen(const uint8_t* text, Py_ssize_t size) noexcept nogil:
     return size == 1 and text[0] == c"-"
-
-
-cdef inline int32_t find(StringSet strings, const uint8_t* text, Py_ssize_t size) noexcept nogil:
-    """A string's id, or NONE. The set must have its index."""
-    cdef Probe probe = strings.index.probe(hash_text(text, size))
-    cdef int32_t id = strings.index.next_id(&probe)
-    while id != NONE and (strings.width(id) != size or memcmp(strings.text(id), text, size)):
-        id = strings.index.next_id(&probe)
-    return id

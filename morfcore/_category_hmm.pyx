@@ -229,7 +229,7 @@ cdef class Listed(Segmenter):
                 raise ValueError("a mark is wrong")
 
     cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
-        cdef int32_t id = find(self.words, text, size)
+        cdef int32_t id = self.words.lookup(text, size)
         cdef Py_ssize_t i, count = 0
         if id == NONE:
             if self.fallback is not None:

@@ -20,7 +20,6 @@ from morfcore._category_hmm cimport (
     ZZZ,
     Transitions,
     allowed,
-    find,
     id_of,
     pair_tag,
     tag_of,
@@ -63,7 +62,7 @@ cdef class Lexicon:
 
     cdef int32_t intern(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
         """A string's id. Threads may share the lexicon only while no string is new."""
-        cdef int32_t id = find(self.strings, text, size)
+        cdef int32_t id = self.strings.lookup(text, size)
         if id == NONE:
             if self.strings.size == MOST_MORPHS:
                 raise OverflowError("the morphs pass the limit of 67 million")
@@ -73,7 +72,7 @@ cdef class Lexicon:
         return id
 
     cdef int32_t living(self, const uint8_t* text, Py_ssize_t size) noexcept nogil:
-        cdef int32_t id = find(self.strings, text, size)
+        cdef int32_t id = self.strings.lookup(text, size)
         return id if id != NONE and self.entries[id].count else NONE
 
     cdef void spell(self, Entry* entry, const uint8_t* text, Py_ssize_t size) noexcept nogil:

@@ -11,7 +11,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from morfcore._memory cimport Buffer, prefetch
-from morfcore._random cimport next_random
+from morfcore._random cimport uniform
 from morfcore._substrings cimport ROOM, Substrings, cell_of
 
 cdef enum:
@@ -174,12 +174,9 @@ cdef class Chain:
         for cell in range(self.table.triangles[word], self.table.triangles[word + 1]):
             prefetch(&self.entries[self.table.cells[cell]])
 
-    cdef inline double uniform(self) noexcept nogil:
-        return (next_random(&self.random) >> 11) / 9007199254740992.0
-
     cdef inline int draw(self, const double* weights, int size, double total) noexcept nogil:
         """An index, by weight. Rounding never picks one of no weight, unless all are."""
-        cdef double left = self.uniform() * total
+        cdef double left = uniform(&self.random) * total
         cdef int index, chosen = 0
         for index in range(size):
             if weights[index] > 0:

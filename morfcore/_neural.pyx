@@ -6,7 +6,8 @@ from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from morfcore._memory cimport Buffer
-from morfcore._spelling cimport END, LanguageModel, uniform
+from morfcore._random cimport uniform
+from morfcore._spelling cimport END, LanguageModel
 from morfcore._strings cimport Strings
 
 from array import array

@@ -7,7 +7,8 @@ from libc.string cimport memcpy
 
 from morfcore._index cimport NONE
 from morfcore._memory cimport Buffer
-from morfcore._spelling cimport END, MOST_BYTES, LanguageModel, Pairs, uniform
+from morfcore._random cimport uniform
+from morfcore._spelling cimport END, MOST_BYTES, LanguageModel, Pairs
 from morfcore._strings cimport Strings
 
 cdef enum:

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memmove
 
 from morfcore._memory cimport Buffer
-from morfcore._random cimport next_random
+from morfcore._random cimport uniform
 from morfcore._segmenter cimport Piece
 
 cdef enum:
@@ -88,7 +88,7 @@ cdef Py_ssize_t random_path(const Edges* edges, Piece* pieces, uint64_t* state) 
     cdef Py_ssize_t count = 0
     cdef double draw
     while edge < end:
-        draw, taken = (next_random(state) >> 11) * 2.0 ** -53, edge
+        draw, taken = uniform(state), edge
         while edge < end and edge.start == taken.start:
             if draw >= 0 and edge.cost:
                 taken = edge

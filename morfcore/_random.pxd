@@ -9,3 +9,8 @@ cdef inline uint64_t next_random(uint64_t* state) noexcept nogil:
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL
     return bits ^ bits >> 31
+
+
+cdef inline double uniform(uint64_t* state) noexcept nogil:
+    """From 0 up to 1."""
+    return (next_random(state) >> 11) * (1.0 / 9007199254740992.0)

@@ -7,7 +7,7 @@ from morfcore._index cimport NONE, hash_text
 from morfcore._letters cimport starts_letter
 from morfcore._memory cimport Buffer, prefetch
 from morfcore._pricing cimport VISITS, Visit, best_cut, best_cuts
-from morfcore._random cimport next_random
+from morfcore._random cimport uniform
 from morfcore._rules cimport CutRules
 from morfcore._segmenter cimport Piece, Segmenter
 from morfcore._trees cimport Node, SplitTrees
@@ -63,7 +63,7 @@ cdef class RandomCuts(Segmenter):
         for end in range(1, size + 1):
             if end == size or (
                 starts_letter(text[end])
-                and next_random(&self.state) < self.probability * 2.0 ** 64
+                and uniform(&self.state) < self.probability
                 and (self.rules is None or self.rules.allows(text + end))
             ):
                 pieces[count] = Piece(0, end, NONE)

@@ -25,19 +25,6 @@ cdef class LanguageModel:
     cdef int check(self, const int32_t[::1] text) except -1
 
 
-cdef inline double uniform(uint64_t* random) noexcept nogil:
-    return (next_random(random) >> 11) * (1.0 / 9007199254740992.0)
-
-
-cdef inline int32_t find(StringSet strings, const uint8_t* text, Py_ssize_t size) noexcept nogil:
-    """The id of a string, or NONE. The set must have its index."""
-    cdef Probe probe = strings.index.probe(hash_text(text, size))
-    cdef int32_t id = strings.index.next_id(&probe)
-    while id != NONE and (strings.width(id) != size or memcmp(strings.text(id), text, size)):
-        id = strings.index.next_id(&probe)
-    return id
-
-
 cdef struct Pair:
     int32_t first, second
 

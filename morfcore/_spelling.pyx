@@ -9,6 +9,7 @@ from morfcore._index cimport NONE, Index
 from morfcore._letters cimport IN_WORD, JOINER, read_letter, starts_letter, traits
 from morfcore._memory cimport Buffer
 from morfcore._sorting cimport sorted_ids
+from morfcore._random cimport uniform
 from morfcore._strings cimport Strings, StringSet
 from morfcore._trie cimport ROOT, Trie
 

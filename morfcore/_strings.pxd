@@ -57,6 +57,11 @@ cdef class StringSet(Strings):
         """The id of a string, or NONE. Threads may share a set once it has its index."""
         if self.index is None:
             self.reindex()
+        return self.lookup(text, size)
+
+    @cython.final
+    cdef inline int32_t lookup(self, const uint8_t* text, Py_ssize_t size) noexcept nogil:
+        """`find`, for a set that has its index."""
         return self.find_hashed(hash_text(text, size), text, size)
 
     @cython.final

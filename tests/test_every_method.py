@@ -47,7 +47,10 @@ def test_the_model_survives_files_pickles_and_threads(method, tmp_path):
 
 def test_threads_change_nothing(method):
     words = many_words(2500)
-    one, three = (morfcore.train(words, method, threads=n, **needs(method)) for n in (1, 3))
+    one, three = (
+        morfcore.train(words, method, threads=n, seed=2, counts="types", **needs(method))
+        for n in (1, 3)
+    )
     assert one.to_bytes() == three.to_bytes()
 
 

@@ -70,7 +70,7 @@ class Settings:
 
 def refuse_others(options: Mapping[str, Any], user: str, *groups: type[Settings]) -> None:
     """An option is applied or refused, never ignored."""
-    known = [name for group in groups for name in group.names()]
+    known = dict.fromkeys(name for group in groups for name in group.names())
     for name in options:
         if name not in known:
             raise MorfcoreError(f"{user} has no setting {name!r}; it takes {', '.join(known)}")

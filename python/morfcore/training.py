@@ -38,6 +38,14 @@ class TrainSettings(Settings):
     )
 
 
+@dataclass(frozen=True, kw_only=True)
+class PlainSettings(Settings):
+    """What holds by itself for a method that does not declare it, so that one command fits all."""
+
+    seed: int = setting(0, int, "any gives the same model, as this method draws nothing at random")
+    counts: str = setting("types", str, "this method counts each word once", choices=("types",))
+
+
 def train(
     source: Source, method: str = DEFAULT_METHOD, *, threads: int | None = None, **settings: Any
 ) -> Model:
@@ -65,7 +73,10 @@ def train_model(
     source: Source, name: str, options: Mapping[str, Any], threads: int | None, observer: Observer
 ) -> Model:
     method, threads = find_method(name), thread_count(threads)
-    refuse_others(options, f"the method {name}", method.SETTINGS, TrainSettings, ReadSettings)
+    refuse_others(
+        options, f"the method {name}", method.SETTINGS, TrainSettings, ReadSettings, PlainSettings
+    )
+    PlainSettings.pick({key: options[key] for key in options.keys() - method.SETTINGS.names()})
     own, common, reading = (
         method.SETTINGS.pick(options),
         TrainSettings.pick(options),

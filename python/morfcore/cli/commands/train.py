@@ -14,23 +14,27 @@ from morfcore.cli.options import (
 )
 from morfcore.files import check_writable
 from morfcore.methods import DEFAULT_METHOD, METHODS, find_method
-from morfcore.training import TrainSettings, train_model
+from morfcore.settings import Settings
+from morfcore.training import PlainSettings, TrainSettings, train_model
 from morfcore.words.reader import Files
 from morfcore.words.settings import ReadSettings
+
+
+def setting_groups(method: str) -> list[type[Settings]]:
+    """A later group's declaration takes the place of an earlier one's."""
+    return [TrainSettings, PlainSettings, find_method(method).SETTINGS, ReadSettings]
 
 
 def declare(parser: Parser) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model to write")
     add_files(parser, WORD_FILES)
     method = parser.add_choice("--method", METHODS, DEFAULT_METHOD)
-    add_settings(parser, [TrainSettings, find_method(method).SETTINGS, ReadSettings])
+    add_settings(parser, setting_groups(method))
     add_quiet(parser)
 
 
 def run(arguments: Namespace) -> None:
-    options = given(
-        arguments, [TrainSettings, find_method(arguments.method).SETTINGS, ReadSettings]
-    )
+    options = given(arguments, setting_groups(arguments.method))
     inputs = [*arguments.files, *map(options.get, ("annotations", "tune_on", "start"))]
     refuse_overwriting(inputs, arguments.output, options.get("segmentation"))
     check_writable(arguments.output)
