@@ -2,10 +2,8 @@
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, uint8_t
-from libc.string cimport memcmp
 
-from morfcore._index cimport NONE, Probe, hash_text
-from morfcore._strings cimport StringSet
+from morfcore._index cimport NONE
 
 cdef enum:
     PRE = 0

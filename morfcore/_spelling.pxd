@@ -2,12 +2,10 @@
 
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
-from libc.string cimport memcmp
 
-from morfcore._index cimport NONE, Index, Probe, hash_text
+from morfcore._index cimport NONE, Index
 from morfcore._memory cimport Buffer
-from morfcore._random cimport next_random
-from morfcore._strings cimport Strings, StringSet
+from morfcore._strings cimport Strings
 
 cdef enum:
     END = 0           # the symbol that ends a word
