@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
-from morfcore._index cimport NONE, Index
+from morfcore._index cimport NONE, Index, Probe
 from morfcore._memory cimport Buffer
 from morfcore._strings cimport Strings
 

@@ -26,6 +26,13 @@ def test_a_model_of_format_1_opens_whole():
     assert (len(model), model.lexicon()["talo"], model.info()["settings"]["alpha"]) == (26, 32, 1)
 
 
+def test_models_of_morfessor_2_and_of_long_letters_in_format_1_open_whole():
+    model = morfcore.load(Path(__file__).parent / "data" / "separated-morfessor2-1.morf")
+    assert model.segment("t_aa_ss_a") == ["t_aa_", "ss_a"]
+    assert model.lexicon() == {"ss_a": 2, "t_aa": 3}
+    assert [count for count, _ in model.inner.training_words()] == [2, 1]
+
+
 def test_every_truncation_and_every_altered_byte_is_noticed(model):
     data = model.to_bytes()
     for at in range(len(data)):

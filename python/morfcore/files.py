@@ -171,8 +171,10 @@ def _is_stream(path: Path) -> bool:
 @contextmanager
 def _replacement(path: Path) -> Iterator[BinaryIO]:
     if _is_stream(path):
-        standard = path == STANDARD_STREAM
-        with open(1, "wb", closefd=False) if standard else open(path, "ab") as file:
+        with (
+            _blaming(path),
+            open(1, "wb", closefd=False) if path == STANDARD_STREAM else open(path, "ab") as file,
+        ):
             yield file
         return
     with _draft(path) as file:
@@ -187,16 +189,23 @@ def _replacement(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def _draft(path: Path) -> Iterator[BinaryIO]:
-    """A new file beside `path`. Failures speak of `path`, the name that the user knows."""
+    """A new file beside `path`."""
     folder = os.path.dirname(os.path.realpath(path))
     draft = os.path.join(folder, f".morfcore-{os.urandom(6).hex()}.tmp")
     try:
-        with open(draft, "xb") as file:
+        with _blaming(path, draft), open(draft, "xb") as file:
             yield file
-    except OSError as fault:
-        if fault.filename in (None, draft):
-            raise OSError(fault.errno, fault.strerror, os.fspath(path)) from None
-        raise
     finally:
         with suppress(OSError):
             os.unlink(draft)
+
+
+@contextmanager
+def _blaming(path: Path, draft: str | None = None) -> Iterator[None]:
+    """Let a failure to write speak of `path`, the name that the user knows."""
+    try:
+        yield
+    except OSError as fault:
+        if fault.filename not in (None, draft) or path == STANDARD_STREAM:
+            raise
+        raise OSError(fault.errno, fault.strerror, os.fspath(path)) from None
