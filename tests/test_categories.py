@@ -129,7 +129,7 @@ def test_a_given_start_decides(tmp_path):
 @pytest.mark.parametrize(
     ("method", "options", "cause"),
     [
-        ("catml", {"counts": "log"}, "no setting"),
+        ("catml", {"counts": "log"}, "counts must be"),
         ("catmap", {"annotations": {"ab": [["a", "b"]]}}, "takes no annotations"),
         ("flatcat", {"annotation_weight": 5}, "only together with annotations"),
         ("flatcat", {"start": "x", "seed": 1}, "only without start"),
