@@ -48,15 +48,13 @@ def export(
     for name, value in {"size": size, "text": text, "style": style}.items():
         if value is not None and name not in FORMATS[to]:
             raise MorfcoreError(f"{name} does not apply to the format {to}")
-    if text is not None:
-        text = _words(model, text, encoding)
     if "size" in FORMATS[to]:
-        tokens = vocabulary(as_unigram(model), size, text)
+        tokens = vocabulary(as_unigram(model), size, text, encoding)
         write = _tokenizer_json if to == "tokenizers" else _sentencepiece_model
         content = write(tokens, model.folding.lowercase)
     else:
         if to == "morfessor":
-            lines = _text_model(model, text)
+            lines = _text_model(model, text, encoding)
         else:
             lines = _table(model) if to == "lexicon" else _units(model, style or KALDI_STYLE)
         content = "".join(f"{line}\n" for line in lines).encode("utf-8", "surrogateescape")
@@ -64,23 +62,21 @@ def export(
         file.write(content)
 
 
-def vocabulary(model: UnigramModel, size: int | None, text: "Source | None") -> Vocabulary:
+def vocabulary(
+    model: UnigramModel, size: int | None, text: "Source | None", encoding: str = "utf-8"
+) -> Vocabulary:
     if text is None:
         return Vocabulary(model, size)
     if size is None:
         raise MorfcoreError("text applies only together with size")
     from morfcore.methods.pruning import count_morphs
 
-    starts = count_morphs(
-        model.segmenter,
-        WordCounts(_words(model, text).items()),
-        thread_count(None),
-        first_only=True,
-    )
+    words = WordCounts(_words(model, text, encoding).items())
+    starts = count_morphs(model.segmenter, words, thread_count(None), first_only=True)
     return Vocabulary(model, size, dict(starts.items()))
 
 
-def _words(model: Model, text: "Source", encoding: str = "utf-8") -> dict[str, int]:
+def _words(model: Model, text: "Source", encoding: str) -> dict[str, int]:
     from morfcore.training import count
 
     folding = {"lowercase": model.folding.lowercase, "letter_separator": model.letter_separator}
@@ -195,12 +191,12 @@ def _lowercasing_normalizer() -> bytes:
         )
 
 
-def _text_model(model: Model, text: "Source | None") -> Iterable[str]:
+def _text_model(model: Model, text: "Source | None", encoding: str) -> Iterable[str]:
     """Words with their cuts. A model that keeps no words gives each morph as one."""
     yield f"# Output from morfcore {__version__}"
     rows = model.training_words()
     if text is not None:
-        words = list(_words(model, text))
+        words = list(_words(model, text, encoding))
         rows = [(1, morphs) for morphs in model.segment_batch(words)]
     for count, morphs in rows:
         yield f"{count} {' + '.join(morphs)}"

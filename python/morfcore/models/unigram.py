@@ -15,6 +15,7 @@ from morfcore._strings import Strings
 from morfcore.errors import MorfcoreError
 from morfcore.models.container import little_endian
 from morfcore.models.model import Model
+from morfcore.seeds import random_state
 
 
 class Decoding(NamedTuple):
@@ -117,7 +118,7 @@ class UnigramModel(Model):
     def sampler(self, alpha: float, seed: int) -> Sampler:
         if not 0 < alpha < 1e6:
             raise MorfcoreError(f"the sampling alpha must be above 0, not {alpha}")
-        return Sampler(self.segmenter, alpha, seed * 0x2545F4914F6CDD1D % 2**64)
+        return Sampler(self.segmenter, alpha, random_state(seed))
 
     def with_smoothing(self, smoothing: float) -> "UnigramModel":
         if not (math.isfinite(smoothing) and 0 <= smoothing < 1e6):

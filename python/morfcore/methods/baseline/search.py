@@ -16,6 +16,7 @@ from morfcore.methods.baseline.supervision import Supervision
 from morfcore.methods.job import Job
 from morfcore.models.unigram import Decoding
 from morfcore.parallel import Team
+from morfcore.seeds import random_state
 
 if TYPE_CHECKING:
     from morfcore.methods.baseline.tuning import Goal
@@ -97,7 +98,7 @@ class Search:
         self.trees.cost.set_weight(self.alpha)
 
     def _epoch(self, team: Team) -> epochs.Progress:
-        seed = (self.seed * 0x2545F4914F6CDD1D + len(self.history)) % 2**64
+        seed = random_state(self.seed, len(self.history))
         if self.kind == "viterbi":
             yield from epochs.imposed(self.trees, self.decoder())
             self.trees.make_forced_cuts()

@@ -11,6 +11,7 @@ from morfcore._chain import Chain
 from morfcore.methods.job import Job
 from morfcore.methods.tagging.sample import Array, Sample, shuffled
 from morfcore.parallel import Team
+from morfcore.seeds import random_state
 
 GROUPS = 64  # of letters, as in _chain.pyx
 HYPHENS = [ord(hyphen) for hyphen in "-\u2010\u2011"]
@@ -59,7 +60,7 @@ def run_chains(sample: Sample, chains: int, seed: int, job: Job) -> Iterator[Arr
     groups = alphabet.groups
     np.add.at(seen, (np.where(groups[1:-1], groups[:-2], 0), groups[1:-1], groups[2:]), 1)
     seen[0, 0, 0] = 0  # where two pads meet
-    seeds = [(seed * 0x2545F4914F6CDD1D + number) % 2**64 for number in range(chains)]
+    seeds = [random_state(seed, number) for number in range(chains)]
     with Team(min(job.threads, chains)) as team:
         for first in range(0, chains, team.size):
             runs = [

@@ -1,0 +1,6 @@
+"""From a user's seed to the kernels' random states."""
+
+
+def random_state(seed: int, stream: int = 0) -> int:
+    """Nearby seeds lie far apart, so that one's streams are not another's."""
+    return (seed * 0x2545F4914F6CDD1D + stream) % 2**64
