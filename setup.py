@@ -9,6 +9,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_py import build_py
 
 KERNELS = Path("morfcore")
+RUNTIME = "morfcore._cyutility"  # Cython's own code, which each kernel would otherwise repeat
 # Fused multiply-adds round differently, and would tie a model to the processor that trained it.
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
 # For .ci/sanitize: bounds checks on views, and sanitizers on everything else.
@@ -26,19 +27,16 @@ class BuildWithStubs(build_py):
                 self.copy_file(str(stub), str(Path(self.build_lib, stub)))
 
 
+sources = {f"morfcore.{path.stem}": [path.as_posix()] for path in sorted(KERNELS.glob("*.pyx"))}
 extensions = [
-    Extension(
-        f"morfcore.{source.stem}",
-        [source.as_posix()],
-        extra_compile_args=FLAGS + SANITIZERS,
-        extra_link_args=SANITIZERS,
-    )
-    for source in sorted(KERNELS.glob("*.pyx"))
+    Extension(name, files, extra_compile_args=FLAGS + SANITIZERS, extra_link_args=SANITIZERS)
+    for name, files in (sources | {RUNTIME: []}).items()
 ]
 setup(
     ext_modules=cythonize(
         extensions,
         build_dir="build",
+        shared_utility_qualified_name=RUNTIME,
         compiler_directives={
             "language_level": 3,
             "boundscheck": CHECKED,

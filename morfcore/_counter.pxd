@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t
 
-from morfcore._letters cimport count_letters, skip_spaces, skip_token
+from morfcore._letters cimport skip_spaces, skip_token
 from morfcore._memory cimport Buffer
 from morfcore._strings cimport StringSet
 
@@ -14,9 +14,6 @@ cdef class WordCounts(StringSet):
 
     cdef inline int64_t count(self, int32_t id) noexcept nogil:
         return self.repeats[id] + 1
-
-    cdef inline bint fits(self, int32_t id, Py_ssize_t letters) noexcept nogil:
-        return self.width(id) <= letters or count_letters(self.text(id), self.width(id)) <= letters
 
     cdef inline int tally(
         self, const uint8_t* text, Py_ssize_t size, int64_t count

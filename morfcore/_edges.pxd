@@ -1,24 +1,13 @@
 """The beginnings, or the endings, of all words as a trie of letters."""
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t
 
-from morfcore._letters cimport starts_letter
 from morfcore._strings cimport Strings
 
 cdef enum:
     LONGEST = 100  # letters; the stems and affixes of a word take the square of its length
     WIDEST = 4 * LONGEST  # bytes
-
-
-cdef inline void mirror(const uint8_t* text, Py_ssize_t size, uint8_t* mirrored) noexcept nogil:
-    """Write the letters in reverse order, which is still UTF-8."""
-    cdef Py_ssize_t i, j, end = size
-    for i in range(size - 1, -1, -1):
-        if starts_letter(text[i]):
-            for j in range(i, end):
-                mirrored[size - end + j - i] = text[j]
-            end = i
 
 
 cdef inline int32_t[::1] zeros(Py_ssize_t size):

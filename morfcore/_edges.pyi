@@ -4,8 +4,6 @@ from morfcore._strings import Strings
 
 LONGEST_WORD: int
 
-def short_words(words: Strings) -> Strings: ...
-
 class LetterTrie:
     size: int
     parent: memoryview

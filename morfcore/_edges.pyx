@@ -14,30 +14,15 @@ from array import array
 LONGEST_WORD = LONGEST
 
 
-def short_words(Strings words not None):
-    """The words that a trie can take."""
-    cdef Strings kept = Strings()
-    cdef int32_t id
-    with nogil:
-        for id in range(words.size):
-            if (
-                words.width(id) <= LONGEST
-                or count_letters(words.text(id), words.width(id)) <= LONGEST
-            ):
-                kept.append(words.text(id), words.width(id))
-    return kept
-
-
 @cython.final
 cdef class LetterTrie:
     def __cinit__(self, Strings words not None, bint backward):
         """`words` are distinct. If `backward`, they are read from their last letter."""
-        cdef uint8_t mirrored[WIDEST]
         cdef Py_ssize_t letters
         cdef int32_t id
         if <Py_ssize_t>words.starts[words.size] + words.size >= INT32_MAX:
             raise OverflowError("the distinct words pass this method's limit of 2 GB")
-        self.words = Strings() if backward else words
+        self.words = words.mirrored() if backward else words
         self.path_starts = zeros(words.size + 1)
         with nogil:
             for id in range(words.size):
@@ -45,9 +30,6 @@ cdef class LetterTrie:
                 if letters > LONGEST:
                     raise ValueError("a word is too long for the trie")
                 self.path_starts[id + 1] = self.path_starts[id] + letters + 1
-                if backward:
-                    mirror(words.text(id), words.width(id), mirrored)
-                    self.words.append(mirrored, words.width(id))
         self.order = sorted_ids(self.words, NULL)
         cdef int32_t[::1] shared = zeros(words.size)
         with nogil:

@@ -58,6 +58,16 @@ cdef inline Py_ssize_t count_letters(const uint8_t* text, Py_ssize_t size) noexc
     return letters
 
 
+cdef inline void mirror(const uint8_t* text, Py_ssize_t size, uint8_t* mirrored) noexcept nogil:
+    """Write the letters in reverse order, which is still UTF-8."""
+    cdef Py_ssize_t i, j, end = size
+    for i in range(size - 1, -1, -1):
+        if starts_letter(text[i]):
+            for j in range(i, end):
+                mirrored[size - end + j - i] = text[j]
+            end = i
+
+
 cdef inline const uint8_t* skip_spaces(const uint8_t* text, const uint8_t* end) noexcept nogil:
     return skip_while(text, end, SPACE, SPACE)
 

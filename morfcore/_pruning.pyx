@@ -11,7 +11,7 @@ from morfcore._index cimport NONE
 from morfcore._lattice cimport Lattice
 from morfcore._letters cimport read_letter, starts_letter
 from morfcore._paths cimport Edges, best_path, flow, normalize
-from morfcore._segmenter cimport Piece, Pieces, Segmenter
+from morfcore._segmenter cimport Piece
 from morfcore._strings cimport Strings
 
 from array import array
@@ -105,26 +105,6 @@ def add_expected_counts(
                             )
     finally:
         free(edges.items)
-
-
-def morph_counts(
-    Segmenter segmenter not None, WordCounts words not None, Py_ssize_t start, Py_ssize_t stop,
-    bint first_only=False,
-):
-    """The morphs of some words, as the segmenter cuts them; or only each word's first."""
-    cdef WordCounts morphs = WordCounts()
-    cdef Pieces pieces = Pieces()
-    cdef Py_ssize_t id, i
-    cdef uint32_t at
-    with nogil:
-        for id in range(max(start, 0), min(stop, words.size)):
-            if words.fits(id, MAX_LETTERS):
-                segmenter.split(words.text(id), words.width(id), pieces)
-                at = 0
-                for i in range(1 if first_only else pieces.size):
-                    morphs.tally(words.text(id) + at, pieces.items[i].end - at, words.count(id))
-                    at = pieces.items[i].end
-    return morphs
 
 
 @cython.final

@@ -5,6 +5,7 @@ from cpython.list cimport PyList_GET_ITEM
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
+from morfcore._counter cimport WordCounts
 from morfcore._index cimport NONE
 from morfcore._letters cimport extent, read_letter
 from morfcore._memory cimport Buffer, prefetch
@@ -15,6 +16,7 @@ cdef extern from "Python.h":
 
 cdef enum:
     LONGEST_TOKEN = 1 << 28  # bytes; cutting one takes 16 times as many
+    LONGEST_COUNTED = 200    # letters; no method trains on longer words
 
 
 @cython.final
@@ -67,6 +69,24 @@ cdef class Segmenter:
                     prefetch(PyList_GET_ITEM(self.morphs, found[k].id))
             results.append(self.piece_list(texts.text(i), found + ends[i], ends[i + 1] - ends[i]))
         return results
+
+    def count_morphs(
+        self, WordCounts words not None, Py_ssize_t start, Py_ssize_t stop, bint first_only=False
+    ):
+        """The morphs of words[start:stop], or only the first of each word."""
+        cdef WordCounts morphs = WordCounts()
+        cdef Pieces pieces = Pieces()
+        cdef Py_ssize_t id, i
+        cdef uint32_t at
+        with nogil:
+            for id in range(max(start, 0), min(stop, words.size)):
+                if words.fits(id, LONGEST_COUNTED):
+                    self.split(words.text(id), words.width(id), pieces)
+                    at = 0
+                    for i in range(1 if first_only else pieces.size):
+                        morphs.tally(words.text(id) + at, pieces.items[i].end - at, words.count(id))
+                        at = pieces.items[i].end
+        return morphs
 
     cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
         """Write the pieces of a folded word, given room for size + 1, and return their number."""

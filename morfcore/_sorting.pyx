@@ -54,6 +54,10 @@ def dealt_ids(int32_t size, int32_t hand, int32_t hands, uint64_t seed):
     return share[:count]
 
 
+def alphabetical(Strings strings not None):
+    return sorted_ids(strings, NULL)
+
+
 cdef object sorted_ids(Strings strings, const int64_t* counts):
     """Ids by falling count, if counts are given, and then in code point order."""
     cdef Buffer item_memory = Buffer(), run_memory = Buffer()

@@ -2,15 +2,15 @@
 
 cimport cython
 from libc.math cimport exp, log
-from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from morfcore._index cimport NONE, Index
-from morfcore._letters cimport IN_WORD, JOINER, read_letter, starts_letter, traits
+from morfcore._letters cimport IN_WORD, JOINER, starts_letter, traits
 from morfcore._memory cimport Buffer
 from morfcore._sorting cimport sorted_ids
 from morfcore._random cimport uniform
-from morfcore._strings cimport Strings, StringSet
+from morfcore._strings cimport Strings
 from morfcore._trie cimport ROOT, Trie
 
 from array import array
@@ -160,8 +160,8 @@ cdef class Scorer:
             text = symbols.text(id)[:symbols.width(id)]
             text = text[::-1]
             backwards.append(text, len(text))
-        self.model, self.symbol_of = model, alphabetical(backwards)
-        self.trie = Trie(take(backwards, self.symbol_of))
+        self.model, self.symbol_of = model, sorted_ids(backwards, NULL)
+        self.trie = Trie(backwards.take(self.symbol_of))
 
     def score(self, Strings words not None, double floor=-1e9):
         """Each word's log probability, without segmentations that fall below e^floor.
@@ -172,7 +172,7 @@ cdef class Scorer:
         cdef size_t stride = self.model.state_size
         cdef Place* places = <Place*>place_memory.reserve((MOST_BYTES + 1) * sizeof(Place))
         cdef char* states = <char*>state_memory.reserve((MOST_BYTES + 1) * BEAM * stride)
-        cdef int32_t[::1] order = alphabetical(words)
+        cdef int32_t[::1] order = sorted_ids(words, NULL)
         scores = array("d", [float("-inf")]) * words.size
         cdef double[::1] view = scores
         cdef const uint8_t* text
@@ -241,52 +241,6 @@ cdef inline void admit(Place* place, Path path) noexcept nogil:
         slot -= 1
     if slot < BEAM:
         place.paths[slot] = path
-
-
-def alphabetical(Strings words not None):
-    return sorted_ids(words, NULL)
-
-
-def take(Strings words not None, const int32_t[::1] ids not None):
-    cdef Strings taken = Strings()
-    cdef Py_ssize_t i
-    with nogil:
-        for i in range(ids.shape[0]):
-            if not 0 <= ids[i] < words.size:
-                raise IndexError("no string has that id")
-            taken.append(words.text(ids[i]), words.width(ids[i]))
-    return taken
-
-
-def absorb(StringSet seen not None, Strings words not None):
-    """Add words to a set, at its end, and return the id that each has there."""
-    ids = array("i", [0]) * words.size
-    cdef int32_t[::1] view = ids
-    cdef int32_t id
-    with nogil:
-        for id in range(words.size):
-            view[id] = seen.intern(words.text(id), words.width(id))
-    return ids
-
-
-def mirrored(Strings words not None):
-    """Each word with its letters in reverse order."""
-    cdef Strings mirror = Strings()
-    cdef Buffer memory = Buffer()
-    cdef uint8_t* text
-    cdef Py_ssize_t at, size, width
-    cdef uint32_t letter
-    cdef int32_t id
-    with nogil:
-        for id in range(words.size):
-            at, size = 0, words.width(id)
-            text = <uint8_t*>memory.reserve(size)
-            while at < size:
-                width = read_letter(words.text(id) + at, &letter)
-                memcpy(text + size - at - width, words.text(id) + at, width)
-                at += width
-            mirror.append(text, size)
-    return mirror
 
 
 def is_word(str word not None):

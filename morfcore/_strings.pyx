@@ -5,7 +5,7 @@ from libc.stdint cimport INT32_MAX, UINT32_MAX, int32_t, uint8_t, uint32_t
 from libc.string cimport memcpy
 
 from morfcore._index cimport Index, hash_text
-from morfcore._letters cimport starts_letter
+from morfcore._letters cimport mirror, starts_letter
 from morfcore._memory cimport Buffer
 
 from array import array
@@ -46,6 +46,36 @@ cdef class Strings:
     def text_bytes(self):
         return self.starts[self.size]
 
+    def take(self, const int32_t[::1] ids not None):
+        cdef Strings taken = Strings()
+        cdef Py_ssize_t i
+        with nogil:
+            for i in range(ids.shape[0]):
+                if not 0 <= ids[i] < self.size:
+                    raise IndexError("no string has that id")
+                taken.append(self.text(ids[i]), self.width(ids[i]))
+        return taken
+
+    def within(self, Py_ssize_t letters):
+        """The strings of at most so many letters."""
+        cdef Strings kept = Strings()
+        cdef int32_t id
+        with nogil:
+            for id in range(self.size):
+                if self.fits(id, letters):
+                    kept.append(self.text(id), self.width(id))
+        return kept
+
+    def mirrored(self):
+        """Each string with its letters in reverse order."""
+        cdef Strings turned = Strings()
+        cdef int32_t id
+        with nogil:
+            for id in range(self.size):
+                turned.append(self.text(id), self.width(id))
+                mirror(self.text(id), self.width(id), turned.letters + turned.starts[id])
+        return turned
+
     def pack(self):
         """All strings as one run of UTF-8, and the offset at which each ends."""
         ends = array("I", (<char*>(self.starts + 1))[:self.size * sizeof(uint32_t)])
@@ -78,6 +108,16 @@ cdef class Strings:
 
 
 cdef class StringSet(Strings):
+    def absorb(self, Strings strings not None):
+        """Append the strings that are new, and return the id that each of them all has here."""
+        ids = array("i", [0]) * strings.size
+        cdef int32_t[::1] view = ids
+        cdef int32_t id
+        with nogil:
+            for id in range(strings.size):
+                view[id] = self.intern(strings.text(id), strings.width(id))
+        return ids
+
     def drop_index(self):
         """Free the hash table until the next insertion."""
         self.index = None

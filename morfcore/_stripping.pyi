@@ -1,7 +1,6 @@
 from array import array
 from collections.abc import Sequence
 
-from morfcore._counter import WordCounts
 from morfcore._folding import Folding
 from morfcore._segmenter import Segmenter
 from morfcore._strings import Strings
@@ -35,7 +34,3 @@ class VarietyCutter(Segmenter):
         predecessors: int,
         min_edge: int,
     ) -> None: ...
-
-def count_morphs(
-    segmenter: Segmenter, words: Strings, start: int, stop: int, morphs: WordCounts
-) -> None: ...

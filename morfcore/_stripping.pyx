@@ -4,12 +4,11 @@ cimport cython
 from libc.stdint cimport INT32_MAX, int32_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from morfcore._counter cimport WordCounts
-from morfcore._edges cimport LONGEST, WIDEST, mirror
+from morfcore._edges cimport LONGEST, WIDEST
 from morfcore._folding cimport Folding
 from morfcore._index cimport NONE
-from morfcore._letters cimport count_letters, starts_letter
-from morfcore._segmenter cimport Piece, Pieces, Segmenter
+from morfcore._letters cimport count_letters, mirror, starts_letter
+from morfcore._segmenter cimport Piece, Segmenter
 from morfcore._strings cimport Strings
 from morfcore._trie cimport ROOT, Trie
 
@@ -219,20 +218,3 @@ cdef class VarietyCutter(Segmenter):
             word.cuts[i] = variety[i] >= cutoff and not (
                 self.peaks and (i == 1 or variety[i] < max(variety[i - 1], variety[i + 1]))
             )
-
-
-def count_morphs(
-    Segmenter segmenter not None, Strings words not None, int32_t start, int32_t stop,
-    WordCounts morphs not None,
-):
-    """Add the morphs of words[start:stop], which are folded already, to `morphs`."""
-    cdef Pieces pieces = Pieces()
-    cdef int32_t id
-    cdef Py_ssize_t i, at
-    with nogil:
-        for id in range(max(start, 0), min(stop, words.size)):
-            segmenter.split(words.text(id), words.width(id), pieces)
-            at = 0
-            for i in range(pieces.size):
-                morphs.tally(words.text(id) + at, pieces.items[i].end - at, 1)
-                at = pieces.items[i].end

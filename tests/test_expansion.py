@@ -70,7 +70,7 @@ def test_samples_bound_the_list():
     ("source", "options", "cause"),
     [
         (KNOWN, {"method": "best"}, "method must be one of"),
-        (KNOWN, {"size": 0}, "size must be above 0"),
+        (KNOWN, {"size": 0}, "size must be from 1"),
         (KNOWN, {"order": 4}, "mixture has no setting 'order'"),
         (KNOWN, {"method": "rnn", "arpa": "x"}, "no n-gram model"),
         (KNOWN, {"transcripts": True}, "running text"),

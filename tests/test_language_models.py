@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from morfcore._analogies import COLUMNS, Analogies
 from morfcore._neural import Network, Ranker
-from morfcore._spelling import Blend, Scorer, is_word, mirrored
+from morfcore._spelling import Blend, Scorer, is_word
 from morfcore._strings import Strings
 from support import all_cuts
 
@@ -186,7 +186,7 @@ def test_analogies_fill_the_gap_in_a_paradigm():
 
 @given(st.lists(st.text()))
 def test_mirroring_reverses_letters(words):
-    assert list(mirrored(Strings(words))) == [word[::-1] for word in words]
+    assert list(Strings(words).mirrored()) == [word[::-1] for word in words]
 
 
 def test_what_counts_as_a_word():

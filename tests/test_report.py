@@ -140,7 +140,7 @@ def test_trees_say_what_they_are():
     how, (tree,) = trees.grow(model, model.lexicon(), [example])
     assert how == trees.BY_PROBABILITY
     assert [part.morph for part in tree.parts] == ["reopen", "ed"]
-    own = [trees.Tree("re", "PRE", ()), trees.Tree("opened", "STM", ())]
+    own = (trees.Tree("re", "PRE", ()), trees.Tree("opened", "STM", ()))
     model.tree = lambda word: own
     assert trees.grow(model, {}, [example]) == (trees.OWN, [("reopened", "", own)])
 

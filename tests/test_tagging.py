@@ -176,7 +176,7 @@ def test_odd_lists(words):
 
 
 def test_limits():
-    with pytest.warns(MorfcoreWarning, match="1 words of more than 40 letters"):
+    with pytest.warns(MorfcoreWarning, match="40 letters are left out of training: 1"):
         model = morfcore.train({"a" * 41: 9, "talo": 5, "juna": 1}, "bayes", sample_size=2)
     assert "".join(model.segment("talo")) == "talo"
     assert model.info()["training"] == {"words": 3, "sampled_words": 1}

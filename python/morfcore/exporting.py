@@ -11,10 +11,12 @@ from morfcore._counter import WordCounts
 from morfcore._render import MarkedText
 from morfcore.errors import MorfcoreError
 from morfcore.files import Path, write_atomically
+from morfcore.methods.job import Job
 from morfcore.models.model import Model
 from morfcore.models.styles import ALIASES, STYLES
 from morfcore.models.unigram import UnigramModel
 from morfcore.parallel import thread_count
+from morfcore.settings import check_choice
 from morfcore.version import __version__
 from morfcore.vocabulary import FIRST_BYTE, SPACE, SPACE_ID, SPECIALS, Vocabulary, as_unigram
 
@@ -43,8 +45,7 @@ def export(
     encoding: str = "utf-8",
 ) -> None:
     """Write a model as `tokenizers`, `sentencepiece`, `morfessor`, `lexicon` or `kaldi`."""
-    if to not in FORMATS:
-        raise MorfcoreError(f"the format must be one of {', '.join(FORMATS)}, not {to!r}")
+    check_choice("the format", to, FORMATS)
     for name, value in {"size": size, "text": text, "style": style}.items():
         if value is not None and name not in FORMATS[to]:
             raise MorfcoreError(f"{name} does not apply to the format {to}")
@@ -69,10 +70,8 @@ def vocabulary(
         return Vocabulary(model, size)
     if size is None:
         raise MorfcoreError("text applies only together with size")
-    from morfcore.methods.pruning import count_morphs
-
     words = WordCounts(_words(model, text, encoding).items())
-    starts = count_morphs(model.segmenter, words, thread_count(None), first_only=True)
+    starts = Job(model.folding, thread_count(None)).count_morphs(model.segmenter, words, True)
     return Vocabulary(model, size, dict(starts.items()))
 
 

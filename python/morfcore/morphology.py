@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from heapq import nlargest
 from importlib import import_module
 from operator import neg
@@ -16,7 +15,7 @@ from morfcore.methods.edges.sides import Family, Ranked, Side, SideSettings
 from morfcore.methods.job import Job
 from morfcore.observer import Observer
 from morfcore.parallel import thread_count
-from morfcore.settings import Settings, refuse_others, setting
+from morfcore.settings import Settings, check_choice, refuse_others, setting
 from morfcore.training import read_words
 from morfcore.words.reader import Source
 from morfcore.words.settings import ReadSettings
@@ -41,7 +40,6 @@ class Affix(NamedTuple):
     examples: tuple[str, ...]  # words
 
 
-@dataclass(frozen=True, kw_only=True)
 class ParadigmListing(Settings):
     side: str = setting(
         "suffix", str, "which paradigms to list", choices=("suffix", "prefix", "both")
@@ -50,7 +48,6 @@ class ParadigmListing(Settings):
     unseen: bool = setting(False, bool, "add the predicted forms that the input lacks")
 
 
-@dataclass(frozen=True, kw_only=True)
 class AffixListing(Settings):
     top: int | None = setting(None, int, "list only this many a side (default: all)", above=0)
     examples: int = setting(5, int, "the number of words to show for each", above=-1)
@@ -119,9 +116,8 @@ def list_affixes(
 
 
 def find_lister(method: str, choices: tuple[str, ...]) -> Any:
-    """A method's module. Its class `Search` has the settings that bear on a listing."""
-    if method not in choices:
-        raise MorfcoreError(f"method must be one of {', '.join(choices)}, not {method!r}")
+    """A method's module. Its class `SearchSettings` has what bears on a listing."""
+    check_choice("method", method, choices)
     return import_module(METHODS[method])
 
 
@@ -133,7 +129,7 @@ def _prepare(
     threads: int | None,
     observer: Observer,
 ) -> tuple[WordCounts, SideSettings, Job]:
-    search = find_lister(method, AFFIX_METHODS).Search
+    search = find_lister(method, AFFIX_METHODS).SearchSettings
     if options.get("letter_separator"):
         raise MorfcoreError("letter_separator does not apply to listings")
     refuse_others(options, f"a listing by {method}", ReadSettings, search, type(listing))

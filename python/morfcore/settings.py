@@ -1,76 +1,106 @@
 """Declaring a setting once, with its default, range and help, for the API and the commands."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Collection, Mapping, Sequence
 from numbers import Integral, Real
-from types import MappingProxyType
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NoReturn, Self, dataclass_transform
 
 from morfcore.errors import MorfcoreError
 
 
-class Rule(NamedTuple):
-    kind: type  # `object` for a file, or its contents as a Python object
-    help: str
-    choices: Sequence[str] = ()
-    above: float = -math.inf
-    below: float = math.inf
-    aliases: Mapping[str, str] = MappingProxyType({})  # other spellings of the choices
+class Setting:
+    """`kind` is `object` for a file, or for its contents as a Python object."""
+
+    def __init__(
+        self,
+        default: Any,
+        kind: type,
+        help: str,
+        *,
+        choices: Sequence[str] = (),
+        aliases: Mapping[str, str] | None = None,
+        above: float = -math.inf,
+        below: float = math.inf,
+    ) -> None:
+        self.default, self.kind, self.help = default, kind, help
+        self.choices, self.aliases, self.above, self.below = choices, aliases or {}, above, below
+
+    def __get__(self, _instance: object, _owner: type) -> Any:
+        return self.default
 
     def check(self, name: str, value: Any) -> Any:
         """The value as a plain Python object, so that 1 and 1.0 are saved alike."""
-        if self.kind is object:
+        if self.kind is object or value is self.default is None:
             return value
         accepted = {int: Integral, float: Real}.get(self.kind, self.kind)
         if not isinstance(value, accepted):
             raise MorfcoreError(f"{name} must be of type {self.kind.__name__}, not {value!r}")
-        value = self.aliases.get(str(value), value)
-        if self.choices and value not in self.choices:
-            raise MorfcoreError(f"{name} must be one of {', '.join(self.choices)}, not {value!r}")
-        value = self.kind(value)
+        value = self.kind(self.aliases.get(str(value), value))
+        if self.choices:
+            check_choice(name, value, self.choices)
         if self.kind in (int, float) and not self.above < value < self.below:
-            limits = f"above {self.above:g}" + (
-                f" and below {self.below:g}" * (self.below < math.inf)
-            )
-            raise MorfcoreError(f"{name} must be {limits}, not {value}")
+            raise MorfcoreError(f"{name} must be {self._range()}, not {value}")
         return value
+
+    def _range(self) -> str:
+        if self.kind is int:
+            upper = f"to {int(self.below) - 1:,}" if self.below < math.inf else "up"
+            return f"from {int(self.above) + 1} {upper}"
+        upper = f" and below {self.below:g}" if self.below < math.inf else ""
+        return (f"above {self.above:g}" if self.above >= 0 else "0 or more") + upper
 
 
 def setting(default: Any, kind: type, help: str, **limits: Any) -> Any:
-    return field(default=default, metadata={"rule": Rule(kind, help, **limits)})
+    return Setting(default, kind, help, **limits)
 
 
-@dataclass(frozen=True, kw_only=True)
+# Not a dataclass: importing that module, and building each class, took a fifth of a small job.
+@dataclass_transform(kw_only_default=True)
 class Settings:
-    def __post_init__(self) -> None:
-        for declared in fields(self):
-            value = getattr(self, declared.name)
-            if value is not None or declared.default is not None:
-                checked = declared.metadata["rule"].check(declared.name, value)
-                object.__setattr__(self, declared.name, checked)
+    """Immutable values for the `setting`s of a subclass. The others have their defaults."""
+
+    declared: ClassVar[dict[str, Setting]] = {}
+
+    def __init_subclass__(cls) -> None:
+        members = (item for base in reversed(cls.__mro__) for item in vars(base).items())
+        cls.declared = {name: member for name, member in members if isinstance(member, Setting)}
+
+    def __init__(self, **values: Any) -> None:
+        refuse_others(values, type(self).__name__, type(self))
+        for name, declared in self.declared.items():
+            vars(self)[name] = declared.check(name, values.get(name, declared.default))
+        self.check()
+
+    def __setattr__(self, name: str, _value: object) -> NoReturn:
+        raise AttributeError(f"{name} cannot change; call `replace`")
+
+    def check(self) -> None:
+        """Refuse values that do not go together."""
+
+    def replace(self, **values: Any) -> Self:
+        return type(self)(**vars(self) | values)
 
     def record(self) -> dict[str, Any]:
         """The values for a model file, which notes of another file only that there was one."""
-        values = {f: getattr(self, f.name) for f in fields(self)}
         return {
-            f.name: True if f.metadata["rule"].kind is object and v is not None else v
-            for f, v in values.items()
+            name: True if self.declared[name].kind is object and value is not None else value
+            for name, value in vars(self).items()
         }
 
     @classmethod
     def pick(cls, options: Mapping[str, Any]) -> Self:
         """The settings of this class among `options`."""
-        return cls(**{name: options[name] for name in cls.names() if name in options})
+        return cls(**{name: options[name] for name in cls.declared if name in options})
 
-    @classmethod
-    def names(cls) -> list[str]:
-        return [declared.name for declared in fields(cls)]
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise MorfcoreError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
 
 
 def refuse_others(options: Mapping[str, Any], user: str, *groups: type[Settings]) -> None:
     """An option is applied or refused, never ignored."""
-    known = dict.fromkeys(name for group in groups for name in group.names())
+    known = dict.fromkeys(name for group in groups for name in group.declared)
     for name in options:
         if name not in known:
             raise MorfcoreError(f"{user} has no setting {name!r}; it takes {', '.join(known)}")

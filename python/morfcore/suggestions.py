@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -27,7 +26,6 @@ CONTEXT = 4  # letters in the longest string that makes two words alike
 FADING = 0.5  # of a string's worth, with each annotated word that holds it
 
 
-@dataclass(frozen=True, kw_only=True)
 class SuggestSettings(SamplerSettings):
     size: int = setting(100, int, "how many words to suggest", above=0)
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from morfcore._render import JsonLines, MarkedText
 from morfcore._segmenter import Segmenter
@@ -27,12 +27,9 @@ MARKS = {
         rf"<w> | <w>(?=[{SPACE}]*?$)|(?<=[^{SPACE}])(?<!<w>) (?![{SPACE}]|<w>|$)", re.MULTILINE
     ),
 }
-LINES_PER_FILE = (
-    1 << 40
-)  # so that each line of each file has a number, and a random state, of its own
+LINES_PER_FILE = 1 << 40  # gives each line of each file a number, and so a random state
 
 
-@dataclass(frozen=True, kw_only=True)
 class StyleSettings(Settings):
     style: str = setting(
         "@@", str, "how morphs are marked", choices=(*STYLES, JSON_LINES), aliases=ALIASES
@@ -41,10 +38,9 @@ class StyleSettings(Settings):
 
     def breaks(self) -> bytes:
         """Where the text may be cut into blocks."""
-        return b"\n " if self == type(self)() else b"\n"
+        return b"\n " if self.record() == type(self)().record() else b"\n"
 
 
-@dataclass(frozen=True, kw_only=True)
 class SegmentSettings(StyleSettings):
     tags: bool = setting(False, bool, "write talo/STM, if the model labels its morphs")
     sample: float | None = setting(
@@ -54,8 +50,8 @@ class SegmentSettings(StyleSettings):
     nbest: int | None = setting(None, int, "in jsonl, add each word's N best cuts", above=0)
     probabilities: bool = setting(False, bool, "in jsonl, add the probability of each cut")
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check(self) -> None:
+        super().check()
         if (self.nbest or self.probabilities) and self.style != JSON_LINES:
             raise MorfcoreError("nbest and probabilities need the style jsonl")
         if self.seed and not self.sample:
@@ -127,8 +123,7 @@ def read_text(path: Path, encoding: str, breaks: bytes) -> Iterator[Block]:
     return sources.file_blocks(path, encoding, "strict", breaks)
 
 
-@dataclass(frozen=True)
-class SegmentJob:
+class SegmentJob(NamedTuple):
     model: Model
     settings: SegmentSettings
     encoding: str

@@ -1,7 +1,6 @@
 """From a source of words and options to a trained model: the path of the API and the command."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from morfcore._counter import WordCounts
@@ -19,7 +18,6 @@ from morfcore.words.reader import Reader, Source
 from morfcore.words.settings import ReadSettings
 
 
-@dataclass(frozen=True, kw_only=True)
 class TrainSettings(Settings):
     """What applies to every method."""
 
@@ -38,7 +36,6 @@ class TrainSettings(Settings):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlainSettings(Settings):
     """What holds by itself for a method that does not declare it, so that one command fits all."""
 
@@ -76,7 +73,7 @@ def train_model(
     refuse_others(
         options, f"the method {name}", method.SETTINGS, TrainSettings, ReadSettings, PlainSettings
     )
-    PlainSettings.pick({key: options[key] for key in options.keys() - method.SETTINGS.names()})
+    PlainSettings.pick({key: options[key] for key in options.keys() - method.SETTINGS.declared})
     own, common, reading = (
         method.SETTINGS.pick(options),
         TrainSettings.pick(options),
@@ -112,6 +109,8 @@ def train_model(
 
 def _train(method: Method, words: WordCounts, settings: Settings, job: Job) -> Trained:
     trained = method.train(words, settings, job)
+    if "counts" not in settings.declared:
+        words.flatten_counts()
     if not job.vocab_size:
         return trained
     from morfcore.methods.pruning import fit_vocabulary

@@ -28,7 +28,7 @@ def declare(parser: Parser, methods: tuple[str, ...], listing: type[Settings]) -
     add_output(parser)
     method = parser.add_choice("--method", methods, methods[0])
     parser.add_argument("--json", action="store_true", help="print a list of JSON objects")
-    groups = [find_lister(method, methods).Search, listing, ReadSettings]
+    groups = [find_lister(method, methods).SearchSettings, listing, ReadSettings]
     add_settings(parser, groups)
     add_quiet(parser)
     parser.set_defaults(groups=groups)

@@ -3,7 +3,6 @@
 import argparse
 import os
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import fields
 from typing import Any, NoReturn
 
 from morfcore.errors import MorfcoreError
@@ -48,9 +47,9 @@ def add_settings(
     parser: argparse.ArgumentParser, groups: Iterable[type[Settings]], only: Iterable[str] = ()
 ) -> None:
     """Options that the user leaves out stay out, so that the settings' defaults apply."""
-    declared = {field.name: field for group in groups for field in fields(group)}
+    declared = {name: one for group in groups for name, one in group.declared.items()}
     for name in only or declared:
-        rule, default = declared[name].metadata["rule"], declared[name].default
+        rule, default = declared[name], declared[name].default
         how: dict[str, Any] = {"action": "store_true"}
         if rule.kind is not bool:
             metavar = "|".join(rule.choices) or METAVARS.get(rule.kind, "TEXT")
@@ -61,7 +60,7 @@ def add_settings(
 
 
 def given(arguments: argparse.Namespace, groups: Iterable[type[Settings]]) -> dict[str, Any]:
-    names = {name for group in groups for name in group.names()}
+    names = {name for group in groups for name in group.declared}
     return {name: value for name, value in vars(arguments).items() if name in names}
 
 

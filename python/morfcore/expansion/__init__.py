@@ -15,7 +15,7 @@ from morfcore.files import Path, check_writable
 from morfcore.methods.job import Job
 from morfcore.observer import Observer
 from morfcore.parallel import thread_count
-from morfcore.settings import refuse_others
+from morfcore.settings import check_choice, refuse_others
 from morfcore.words.reader import Source
 
 DEFAULT_METHOD = "mixture"
@@ -53,8 +53,7 @@ def read_and_expand(
     observer: Observer,
 ) -> tuple[WordCounts, Ranking]:
     """The known words and the new ones."""
-    if method not in METHODS:
-        raise MorfcoreError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
+    check_choice("method", method, METHODS)
     declared, generate = METHODS[method]
     refuse_others(options, f"the method {method}", TextSettings, declared)
     settings, job = declared.pick(options), Job(Folding(), thread_count(threads), observer.progress)

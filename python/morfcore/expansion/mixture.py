@@ -18,7 +18,7 @@ from morfcore._analogies import COLUMNS, Analogies
 from morfcore._folding import Folding
 from morfcore._neural import Ranker
 from morfcore._sorting import shuffled_ids
-from morfcore._spelling import Scorer, absorb, is_word, mirrored, take
+from morfcore._spelling import Scorer, is_word
 from morfcore._strings import Strings
 from morfcore.expansion.task import (
     Corpus,
@@ -64,7 +64,7 @@ class Experts:
 
     def __init__(self, words: Mapping[str, int], seed: int) -> None:
         forward, weights = Strings(words), array("f", [log(1 + n) for n in words.values()])
-        backward = mirrored(forward)
+        backward = forward.mirrored()
         letters = Corpus(list(words)).ngrams(*LETTER_ORDERS)
         (mirror,) = Corpus(list(backward)).ngrams(LETTER_ORDERS[0])
         (morphs,) = Corpus(segment(words, ALPHA, seed, Job(Folding()))).ngrams(MORPH_ORDER)
@@ -75,12 +75,12 @@ class Experts:
             Proposer(letters[0].search, 1e-5, 1e-30),
             Proposer(morphs.search, 1e-5, 1e-12),
             Proposer(suffixes.search, 0.5, 0.002),
-            Proposer(lambda least, most: mirrored(prefixes.search(least, most)), 0.5, 0.002),
+            Proposer(lambda least, most: prefixes.search(least, most).mirrored(), 0.5, 0.002),
         ]
 
     def describe(self, words: Strings) -> Table:
         """A row of evidence for each word. It starts with the letter model's log probability."""
-        mirror = mirrored(words)
+        mirror = words.mirrored()
         scores = [*(scorer.score(words) for scorer in self.forward), self.backward.score(mirror)]
         first, *others = np.maximum(scores, LEAST_SCORE)
         lengths = np.fromiter(map(len, words), float, len(words))
@@ -104,7 +104,7 @@ class Panel:
         self.mean, self.spread = rows.mean(0, np.float64), rows.std(0, np.float64) + 0.001
         labels = (np.arange(len(rows)) < len(right)).astype(np.float32)
         train = partial(train_ranker, self.standardised(rows), labels)
-        self.rankers = task.map("training the ranker", train, list(islice(chance, RANKERS)))
+        self.rankers = task.job.map("training the ranker", train, list(islice(chance, RANKERS)))
 
     def standardised(self, rows: Table) -> Table:
         inputs = np.ones((len(rows), len(self.mean) + 1), np.float32)
@@ -125,9 +125,9 @@ def train_ranker(rows: Table, labels: Table, seed: int) -> Ranker:
 
 def expand(task: Task, settings: ExpansionSettings) -> Ranking:
     chance = seeds(settings.seed)
-    (experts,) = task.map("modelling", partial(Experts, task.words), [settings.seed])
+    (experts,) = task.job.map("modelling", partial(Experts, task.words), [settings.seed])
     wanted = PROPOSALS * max(settings.size, SMALLEST_SIZE) + len(task.words)
-    proposals = task.map("proposing", lambda each: each.propose(wanted), experts.proposers)
+    proposals = task.job.map("proposing", lambda each: each.propose(wanted), experts.proposers)
     pool = unseen(set_of(task.known), (words for words, _ in proposals))
     queries = [query for _, query in proposals]
     del proposals
@@ -137,7 +137,7 @@ def expand(task: Task, settings: ExpansionSettings) -> Ranking:
     rehearsal = partial(
         rehearse, task.words, queries, WRONG_WORDS // max(len(parts), 1), settings.seed
     )
-    lessons = task.map("holding out", rehearsal, parts)
+    lessons = task.job.map("holding out", rehearsal, parts)
     found = sum(len(lesson.right) for lesson in lessons)
     if found >= FEWEST_FOUND and any(len(lesson.wrong) for lesson in lessons):
         panel = Panel(task, lessons, chance)
@@ -173,9 +173,9 @@ def rehearse(
     proposed, targets = len(seen), sorted(held_out)
     right = [
         word
-        for word, id in zip(targets, absorb(seen, Strings(targets)), strict=True)
+        for word, id in zip(targets, seen.absorb(Strings(targets)), strict=True)
         if id < proposed
     ]
-    drawn = take(pool, shuffled_ids(len(pool), seed % 2**64)[:wrong])
+    drawn = pool.take(shuffled_ids(len(pool), seed % 2**64)[:wrong])
     others = [word for word in drawn if word not in held_out]
     return Lesson(experts.describe(Strings(right)), experts.describe(Strings(others)))

@@ -1,7 +1,6 @@
 """Varjokallio and Klakow (2016): sample words from models over morphs, then rerank them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from math import inf, log
@@ -9,7 +8,7 @@ from math import inf, log
 import numpy as np
 
 from morfcore._sorting import shuffled_ids
-from morfcore._spelling import Blend, LanguageModel, Scorer, absorb, is_word, take
+from morfcore._spelling import Blend, LanguageModel, Scorer, is_word
 from morfcore._strings import Strings
 from morfcore.expansion.arpa import write_arpa
 from morfcore.expansion.recurrent import train_network
@@ -34,7 +33,6 @@ LEAST_YIELD = 0.01  # a model is spent when fewer of its draws are new
 ROUGH, FINE = log(5), log(1000)
 
 
-@dataclass(frozen=True, kw_only=True)
 class SamplingSettings(ExpansionSettings):
     samples: int | None = setting(
         None,
@@ -46,18 +44,15 @@ class SamplingSettings(ExpansionSettings):
     alpha: float = setting(0.8, float, "the corpus weight of the segmentation", above=0, below=1e6)
 
 
-@dataclass(frozen=True, kw_only=True)
 class TrigramSettings(SamplingSettings):
     order: int = setting(3, int, "the order of the n-gram model", above=0, below=100)
 
 
-@dataclass(frozen=True, kw_only=True)
 class NetworkSettings(SamplingSettings):
     hidden: int = setting(20, int, "the size of the network's hidden layer", above=0, below=1025)
     classes: int = setting(50, int, "the network's number of morph classes", above=0, below=1e5)
 
 
-@dataclass(frozen=True, kw_only=True)
 class PaperSettings(TrigramSettings, NetworkSettings):
     weight: float = setting(0.5, float, "the n-gram's share in reranking", above=0, below=1)
 
@@ -88,7 +83,7 @@ def reaching(task: Task, scorer: Scorer, words: Strings, bar: float) -> tuple[St
     """The words whose log probabilities may reach the bar, and those."""
     if bar > -inf:
         rough = task.score(partial(scorer.score, floor=bar - ROUGH), words)
-        words = take(words, np.flatnonzero(rough > bar - ROUGH).astype(np.int32))
+        words = words.take(np.flatnonzero(rough > bar - ROUGH).astype(np.int32).data)
     return words, task.score(partial(scorer.score, floor=bar - FINE), words).tolist()
 
 
@@ -104,7 +99,7 @@ def train_models(
     corpus = Corpus([repeated[id] for id in shuffled_ids(len(repeated), next(chance))])
     models: list[LanguageModel] = []
     if isinstance(settings, TrigramSettings):
-        (ngram,) = task.map("counting n-grams", corpus.ngrams, [settings.order])[0]
+        (ngram,) = task.job.map("counting n-grams", corpus.ngrams, [settings.order])[0]
         if task.arpa is not None:
             write_arpa(ngram, task.arpa)
         models.append(ngram)
@@ -119,14 +114,16 @@ def sample(
 ) -> Iterator[Strings]:
     """Distinct new words, a round at a time, until there are enough or the model is spent."""
     seen, left = set_of(task.known), samples
-    absorb(seen, Strings([""]))
+    seen.absorb(Strings([""]))
     while left:
         draws = min(MOST_DRAWS, max(min(left, samples // 2) // BATCHES, 1024))
-        batches = task.quiet().map("", partial(model.sample, draws), list(islice(chance, BATCHES)))
+        batches = task.job.quiet().map(
+            "", partial(model.sample, draws), list(islice(chance, BATCHES))
+        )
         words = unseen(seen, batches)
         spent = len(words) < LEAST_YIELD * draws * BATCHES
         if len(words) > left:
-            words = take(words, np.arange(left, dtype=np.int32))
+            words = words.take(np.arange(left, dtype=np.int32).data)
         yield words
         left = 0 if spent else left - len(words)
         task.job.progress(f"sampling the {type(model).__name__.lower()}", samples - left, samples)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
 
 from morfcore._counter import WordCounts
 from morfcore.errors import MorfcoreError
@@ -17,14 +16,13 @@ from morfcore.words.settings import ReadSettings
 NOT_SPEECH = re.compile(rb"<[^\s<>]*>|\[[^\s\[\]]*\]|(?<!\S)(?:-\S*|\S*-[.,;:!?]*)(?!\S)")
 
 
-@dataclass(frozen=True, kw_only=True)
 class TextSettings(ReadSettings):
     transcripts: bool = setting(
         False, bool, "read speech transcripts: drop <tags>, [tags], hesita- -tions and asterisks"
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check(self) -> None:
+        super().check()
         if self.min_count > 1 or self.letter_separator or self.scheduler:
             raise MorfcoreError(
                 "min_count, letter_separator and scheduler do not apply to expansion"
@@ -48,7 +46,7 @@ def read_text(
     source: Source, settings: TextSettings, threads: int, observer: Observer
 ) -> WordCounts:
     if settings.transcripts:
-        return TranscriptReader(replace(settings, format="text"), threads, observer.note).read(
+        return TranscriptReader(settings.replace(format="text"), threads, observer.note).read(
             source
         )
     return Reader(settings, threads, observer.note).read(source)

@@ -3,32 +3,27 @@
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from math import log2
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from morfcore._counter import WordCounts
 from morfcore._ngram import NGram
-from morfcore._spelling import absorb, alphabetical, take
+from morfcore._sorting import alphabetical
 from morfcore._strings import Strings, StringSet
 from morfcore.files import Path
 from morfcore.methods import baseline
 from morfcore.methods.job import Job
-from morfcore.parallel import stream
 from morfcore.settings import Settings, setting
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Ranking: TypeAlias = list[tuple[str, float]]  # words with log probabilities, the best first
 
 WORDS_PER_TASK = 1 << 14
 
 
-@dataclass(frozen=True, kw_only=True)
 class ExpansionSettings(Settings):
     size: int = setting(50_000, int, "how many new words", above=0, below=2e7)
     seed: int = setting(0, int, "the seed of all random choices")
@@ -40,29 +35,16 @@ class Task(NamedTuple):
     job: Job
     arpa: Path | None = None
 
-    def map(
-        self, stage: str, work: Callable[[Item], Result], items: Sequence[Item]
-    ) -> list[Result]:
-        """On all threads. The caller only waits, so Ctrl-C reaches it even in a long item."""
-        results: list[Result] = []
-
-        def deliver(result: Result) -> None:
-            results.append(result)
-            self.job.progress(stage, len(results), len(items))
-
-        stream(items, [work] * self.job.threads, deliver)
-        return results
-
     def quiet(self) -> "Task":
-        return self._replace(job=Job(self.job.folding, self.job.threads))
+        return self._replace(job=self.job.quiet())
 
     def score(
         self, score: Callable[[Strings], "array[float] | NDArray[np.float64]"], words: Strings
     ) -> NDArray[np.float64]:
         """In alphabetical batches, whose words share most of their prefixes."""
-        (order,), scores = self.map("sorting", alphabetical, [words]), np.empty(len(words))
+        (order,), scores = self.job.map("sorting", alphabetical, [words]), np.empty(len(words))
         batches = [order[at : at + WORDS_PER_TASK] for at in range(0, len(order), WORDS_PER_TASK)]
-        results = self.map("ranking", lambda ids: score(take(words, ids)), batches)
+        results = self.job.map("ranking", lambda ids: score(words.take(ids)), batches)
         for ids, result in zip(batches, results, strict=True):
             scores[ids] = result
         return scores
@@ -97,7 +79,7 @@ def log_weight(count: int) -> int:
 
 def set_of(words: Strings) -> StringSet:
     seen = StringSet()
-    absorb(seen, words)
+    seen.absorb(words)
     return seen
 
 
@@ -105,8 +87,8 @@ def unseen(seen: StringSet, batches: Iterable[Strings]) -> Strings:
     """The distinct words that are not in `seen` yet, to which they are added."""
     first = len(seen)
     for batch in batches:
-        absorb(seen, batch)
-    return take(seen, np.arange(first, len(seen), dtype=np.int32))
+        seen.absorb(batch)
+    return seen.take(np.arange(first, len(seen), dtype=np.int32).data)
 
 
 def seeds(seed: int) -> Iterator[int]:

@@ -8,9 +8,8 @@ from importlib import import_module
 from typing import Any, Literal, Protocol, cast
 
 from morfcore._counter import WordCounts
-from morfcore.errors import MorfcoreError
 from morfcore.methods.job import Job, Trained
-from morfcore.settings import Settings
+from morfcore.settings import Settings, check_choice
 
 DEFAULT_METHOD = "baseline"
 METHODS = {
@@ -39,6 +38,5 @@ class Method(Protocol):
 
 
 def find_method(name: str) -> Method:
-    if name not in METHODS:
-        raise MorfcoreError(f"method must be one of {', '.join(METHODS)}, not {name!r}")
+    check_choice("method", name, METHODS)
     return cast(Method, import_module(METHODS[name]))

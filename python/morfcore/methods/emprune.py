@@ -1,19 +1,16 @@
 """EM+Prune (Grönroos, Virpioja and Kurimo 2020): a large seed lexicon, pruned between EM steps."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from morfcore._counter import WordCounts
 from morfcore._pruning import add_suffixes, maximal_substrings
 from morfcore.methods.job import Job, Trained
-from morfcore.methods.pruning import Floats, Pruner
+from morfcore.methods.pruning import WORDS_PER_TASK, Floats, Pruner
 from morfcore.methods.weighing import CostSettings, check_limits, weigh
 from morfcore.models.unigram import Decoding
 from morfcore.settings import setting
 
 
-@dataclass(frozen=True, kw_only=True)
 class EmPruneSettings(CostSettings):
     seed_morphs: int = setting(
         1_000_000, int, "the most frequent substrings to start from", above=0
@@ -49,9 +46,8 @@ def train(words: WordCounts, settings: EmPruneSettings, job: Job) -> Trained:
 def seed_lexicon(words: WordCounts, settings: EmPruneSettings, job: Job) -> WordCounts:
     stride = len(words) // MOST_SEED_WORDS + 1
     ids, suffixes = range(settings.seed % stride, len(words), stride), WordCounts()
-    for start in range(0, len(ids), 20_000):
-        add_suffixes(suffixes, words, ids[start : start + 20_000])
-        job.progress("substrings", start, len(ids))
+    for start, stop in job.spans("substrings", len(ids), WORDS_PER_TASK):
+        add_suffixes(suffixes, words, ids[start:stop])
     suffixes = suffixes.sorted(by_count=False)
     found = maximal_substrings(suffixes).sorted(by_count=True)
     # With substrings that occur once, EM spells every word whole and drops the morphs.

@@ -1,18 +1,27 @@
 """What every method is given beside its words and settings, and what it gives back."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
+from morfcore._counter import WordCounts
 from morfcore._folding import Folding
 from morfcore._segmenter import Segmenter
 from morfcore.models.model import Model
+from morfcore.observer import Observer
+from morfcore.parallel import stream
 from morfcore.words.analyses import Analyses
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Span = tuple[int, int]
+
+WORDS_PER_COUNT = 1 << 16
 
 
 class Job(NamedTuple):
     folding: Folding  # how the words were spelled for training; the model must do the same
     threads: int = 1
-    progress: Callable[[str, int, int], object] = lambda _stage, _done, _total: None
+    progress: Callable[[str, int, int], object] = Observer().progress
     annotations: Analyses | None = None  # folded like the words
     encoding: str = "utf-8"  # of the files that settings name
     vocab_size: int | None = None  # to aim at; pruning afterwards makes it exact
@@ -26,6 +35,40 @@ class Job(NamedTuple):
         """Run work that yields its progress."""
         for done, total in steps:
             self.progress(stage, done, total)
+
+    def spans(self, stage: str, size: int, step: int) -> Iterator[Span]:
+        """Ranges that cover `size` items. Ctrl-C and the bar get their turn between them."""
+        for start in range(0, size, step):
+            self.progress(stage, start, size)
+            yield start, min(start + step, size)
+
+    def map(
+        self, stage: str, work: Callable[[Item], Result], items: Sequence[Item]
+    ) -> list[Result]:
+        """On all threads. The caller only waits, so Ctrl-C reaches it even in a long item."""
+        results: list[Result] = []
+
+        def deliver(result: Result) -> None:
+            results.append(result)
+            self.progress(stage, len(results), len(items))
+
+        stream(items, [work] * min(self.threads, len(items) or 1), deliver)
+        return results
+
+    def count_morphs(
+        self, segmenter: Segmenter, words: WordCounts, first_only: bool = False
+    ) -> WordCounts:
+        """The morphs of the words, as the segmenter cuts them; or only the first of each."""
+        total, spans = WordCounts(), self.spans("cutting", len(words), WORDS_PER_COUNT)
+        stream(
+            spans,
+            [lambda span: segmenter.count_morphs(words, *span, first_only)] * self.threads,
+            total.merge,
+        )
+        return total
+
+    def quiet(self) -> "Job":
+        return self._replace(progress=Observer().progress)
 
 
 class Trained(NamedTuple):

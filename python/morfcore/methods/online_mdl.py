@@ -1,7 +1,5 @@
 """The first Morfessor (Creutz and Lagus 2002), as Zeman's lecture gives it."""
 
-from dataclasses import dataclass
-
 from morfcore._costs import Cost
 from morfcore._counter import WordCounts
 from morfcore._trees import SplitTrees
@@ -13,7 +11,6 @@ from morfcore.methods.weighing import WeighingSettings, check_limits, weigh
 from morfcore.settings import setting
 
 
-@dataclass(frozen=True, kw_only=True)
 class OnlineSettings(WeighingSettings):
     letter_bits: float = setting(
         5.0, float, "the cost of a letter in the lexicon", above=0, below=1000

@@ -1,7 +1,7 @@
 """Shrinking a unigram lexicon: the steps of EM+Prune, which also make any lexicon a given size."""
 
 import warnings
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from morfcore._costs import LONGEST_WORD, Cost
 from morfcore._counter import WordCounts
 from morfcore._lattice import Lattice
-from morfcore._pruning import Removal, add_expected_counts, morph_counts
-from morfcore._segmenter import Segmenter
+from morfcore._pruning import Removal, add_expected_counts
 from morfcore.errors import MorfcoreWarning
-from morfcore.methods.job import Job, Trained
+from morfcore.methods.job import Job, Span, Trained
 from morfcore.methods.weighing import CostSettings, empty_cost
 from morfcore.models.unigram import Decoding, UnigramModel
 from morfcore.parallel import stream
@@ -61,26 +60,16 @@ class Pruner:
         lattice, unit = self.lattice(), 2.0**62 / sum(self.letters.values())
         sums = np.zeros((self.job.threads, len(self)), np.int64)
 
-        def worker(row: NDArray[np.int64]) -> Callable[[int], int]:
-            def work(start: int) -> int:
-                add_expected_counts(
-                    lattice, self.words, start, start + WORDS_PER_TASK, row.data, unit
-                )
-                return start
+        def add(row: NDArray[np.int64], span: Span) -> None:
+            add_expected_counts(lattice, self.words, *span, row.data, unit)
 
-            return work
-
-        starts = range(0, len(self.words), WORDS_PER_TASK)
-        stream(
-            starts,
-            list(map(worker, sums)),
-            lambda at: self.job.progress(stage, at, len(self.words)),
-        )
+        spans = self.job.spans(stage, len(self.words), WORDS_PER_TASK)
+        stream(spans, [partial(add, row) for row in sums])
         return np.asarray(sums.sum(axis=0) / unit, np.float64)
 
     def recount(self) -> WordCounts:
         """Take the counts of the best cuts, which are returned. An unused morph counts once."""
-        used = count_morphs(self.lattice(), self.words, self.job.threads)
+        used = self.job.count_morphs(self.lattice(), self.words)
         self.counts = np.array([used.get(morph) or 1 for morph in self.morphs], np.float64)
         return used
 
@@ -129,17 +118,6 @@ class Pruner:
         return Trained(model, lambda: lattice)
 
 
-def count_morphs(
-    segmenter: Segmenter, words: WordCounts, threads: int, first_only: bool = False
-) -> WordCounts:
-    def work(start: int) -> WordCounts:
-        return morph_counts(segmenter, words, start, start + 5 * WORDS_PER_TASK, first_only)
-
-    total = WordCounts()
-    stream(range(0, len(words), 5 * WORDS_PER_TASK), [work] * threads, total.merge)
-    return total
-
-
 def reachable_size(pruner: Pruner, wanted: int) -> int:
     letters = int(pruner.is_letter.sum())
     if wanted < letters:
@@ -159,12 +137,10 @@ def fit_vocabulary(
 ) -> Trained:
     """A unigram model of exactly `size` morphs, from those into which a method cut the words."""
     model = trained.model
-    if not hasattr(settings, "counts"):
-        words.flatten_counts()
     if isinstance(model, UnigramModel):
         morphs, decoding = WordCounts(model.lexicon().items()), model.decoding
     else:
-        morphs, decoding = count_morphs(trained.analyses(), words, job.threads), Decoding()
+        morphs, decoding = job.count_morphs(trained.analyses(), words), Decoding()
     pruner = Pruner(
         words,
         morphs,

@@ -1,15 +1,12 @@
 """How much each word weighs in training, and the cost terms that follow from the weighed words."""
 
-import warnings
-from dataclasses import dataclass
-
 from morfcore._costs import LONGEST_WORD, Cost, Morfessor2Cost, ReportCost
 from morfcore._counter import WordCounts
-from morfcore.errors import MorfcoreError, MorfcoreWarning
+from morfcore.errors import MorfcoreError
 from morfcore.settings import Settings, setting
+from morfcore.words.limits import count_letters
 
 
-@dataclass(frozen=True, kw_only=True)
 class WeighingSettings(Settings):
     counts: str = setting(
         "types",
@@ -22,7 +19,6 @@ class WeighingSettings(Settings):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class CostSettings(WeighingSettings):
     cost: str = setting(
         "report",
@@ -40,8 +36,8 @@ class CostSettings(WeighingSettings):
         None, float, "use a Zipfian prior with this share of morphs seen once", above=0, below=1
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check(self) -> None:
+        super().check()
         if self.gamma_scale is not None and self.gamma_length is None:
             raise MorfcoreError("gamma_scale applies only together with gamma_length")
         if self.cost != "report" and (self.gamma_length or self.zipf_hapax):
@@ -57,17 +53,7 @@ def weigh(words: WordCounts, counts: str) -> None:
 
 
 def check_limits(words: WordCounts) -> tuple[dict[str, float], int]:
-    """The letter counts and the tokens of the words that can be trained on."""
-    letters, tokens, types = words.letter_counts(LONGEST_WORD)
-    if not types:
-        raise MorfcoreError(f"every word passes the limit of {LONGEST_WORD} letters")
-    if types < len(words):
-        long_words = f"words of more than {LONGEST_WORD} letters"
-        notice = f"{long_words} are left out of training: {len(words) - types:,}"
-        warnings.warn(notice, MorfcoreWarning, stacklevel=2)
-    if sum(letters.values()) >= 2**63:  # the count of morphs if every word fell apart
-        raise MorfcoreError("the corpus passes the limit of 2^63 letters; use smaller counts")
-    return letters, tokens
+    return count_letters(words, LONGEST_WORD)
 
 
 def empty_cost(settings: CostSettings, letters: dict[str, float], tokens: int) -> Cost:

@@ -11,20 +11,14 @@ from morfcore._category_hmm import LABELS, Decoder, Listed
 from morfcore._folding import Folding
 from morfcore._segmenter import Segmenter
 from morfcore._strings import Strings
-from morfcore.models.container import little_endian
-from morfcore.models.model import Model
+from morfcore.models.container import pack_numbers, pack_strings, unpack_numbers, unpack_strings
+from morfcore.models.model import Model, Tree
 
 Labelled = Sequence[tuple[str, str]]
 Tagged = Sequence[tuple[str, int]]  # a word's morphs, each with its tag
 NO_PARTS = array("i")
 LAST_RESORT = array("d", [1e13, 0])  # as `new_stem`: dearer than any path of known morphs
 TYPECODES = {"counts": "q", "emissions": "d", "transitions": "d", "parts": "i", "new_stem": "d"}
-
-
-class Tree(NamedTuple):
-    morph: str
-    category: str
-    parts: "tuple[Tree, ...]"  # two, or none
 
 
 class Tables(NamedTuple):
@@ -75,25 +69,22 @@ class CategoryModel(Model):
     def from_sections(
         cls, sections: Mapping[str, bytes], folding: Folding, details: Mapping[str, Any]
     ) -> Self:
-        def numbers(name: str, typecode: str) -> "array[Any]":
-            return little_endian(array(typecode, sections[name]))
-
-        morphs = Strings.unpack(sections["letters"], numbers("ends", "I"))
-        tables = Tables(morphs, **{name: numbers(name, code) for name, code in TYPECODES.items()})
-        if len(tables.counts) != len(morphs):
+        arrays = {name: unpack_numbers(sections[name], code) for name, code in TYPECODES.items()}
+        tables = Tables(unpack_strings(sections), **arrays)
+        if len(tables.counts) != len(tables.morphs):
             raise ValueError("there must be one count for each morph")
-        words = Strings.unpack(sections["listed_letters"], numbers("listed_ends", "I"))
+        words = unpack_strings(sections, "listed_")
         model = cls(tables, Listing(words, sections["listed_marks"]), folding, details)
         model.segmenter  # noqa: B018 (building it checks the rest)
         return model
 
     def sections(self) -> dict[str, bytes]:
-        found: dict[str, bytes] = {}
-        for prefix, strings in (("", self._tables.morphs), ("listed_", self._listing.words)):
-            letters, ends = strings.pack()
-            found |= {f"{prefix}letters": letters, f"{prefix}ends": little_endian(ends).tobytes()}
-        arrays = {name: little_endian(getattr(self._tables, name)).tobytes() for name in TYPECODES}
-        return {**found, "listed_marks": self._listing.marks, **arrays}
+        return {
+            **pack_strings(self._tables.morphs),
+            **pack_strings(self._listing.words, "listed_"),
+            "listed_marks": self._listing.marks,
+            **{name: pack_numbers(getattr(self._tables, name)) for name in TYPECODES},
+        }
 
     @cached_property
     def segmenter(self) -> Segmenter:

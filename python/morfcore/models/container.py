@@ -6,11 +6,10 @@ import sys
 import zlib
 from array import array
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
+from morfcore._strings import Strings
 from morfcore.errors import MorfcoreError
-
-Number = TypeVar("Number", int, float)
 
 SIGNATURE = b"\x89morf\r\n\x1a"  # as in PNG, it shows up a transfer in text mode
 VERSION = 1
@@ -45,7 +44,25 @@ def unpack(data: bytes) -> tuple[dict[str, Any], dict[str, bytes]]:
     return header, sections
 
 
-def little_endian(numbers: "array[Number]") -> "array[Number]":
+def pack_numbers(numbers: "array[Any]") -> bytes:
+    return _little_endian(numbers).tobytes()
+
+
+def unpack_numbers(section: bytes, typecode: str) -> "array[Any]":
+    return _little_endian(array(typecode, section))
+
+
+def pack_strings(strings: Strings, prefix: str = "") -> dict[str, bytes]:
+    letters, ends = strings.pack()
+    return {f"{prefix}letters": letters, f"{prefix}ends": pack_numbers(ends)}
+
+
+def unpack_strings(sections: Mapping[str, bytes], prefix: str = "") -> Strings:
+    ends = unpack_numbers(sections[f"{prefix}ends"], "I")
+    return Strings.unpack(sections[f"{prefix}letters"], ends)
+
+
+def _little_endian(numbers: "array[Any]") -> "array[Any]":
     """Convert between this machine's byte order and the file's, either way."""
     if sys.byteorder == "big":
         numbers = numbers[:]

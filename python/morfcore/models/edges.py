@@ -9,14 +9,13 @@ from morfcore._folding import Folding
 from morfcore._segmenter import Segmenter
 from morfcore._strings import Strings
 from morfcore._stripping import Finder, Stripper, VarietyCutter
-from morfcore.models.container import little_endian
+from morfcore.models.container import pack_numbers, pack_strings, unpack_numbers, unpack_strings
 from morfcore.models.model import Model
 
 CUTTERS: dict[str, tuple[Any, Sequence[str]]] = {  # each with the tables that it takes
     "affixes": (Stripper, ["suffix_stems", "suffixes", "prefix_stems", "prefixes"]),
     "variety": (VarietyCutter, ["beginnings", "endings"]),
 }
-PARTS = ("letters", "ends", "starts", "items")
 
 
 class Table(NamedTuple):
@@ -38,13 +37,15 @@ class Table(NamedTuple):
         return cls(strings, array("i", range(len(strings) + 1)), array("i", values))
 
     @classmethod
-    def unpack(cls, letters: bytes, ends: bytes, *rows: bytes) -> Self:
-        strings = Strings.unpack(letters, little_endian(array("I", ends)))
-        return cls(strings, *(little_endian(array("i", numbers)) for numbers in rows))
+    def unpack(cls, sections: Mapping[str, bytes], name: str) -> Self:
+        rows = (unpack_numbers(sections[f"{name}.{part}"], "i") for part in ("starts", "items"))
+        return cls(unpack_strings(sections, f"{name}."), *rows)
 
-    def pack(self) -> list[bytes]:
-        letters, ends = self.strings.pack()
-        return [letters, *(little_endian(part).tobytes() for part in (ends, *self[1:]))]
+    def pack(self, name: str) -> dict[str, bytes]:
+        return pack_strings(self.strings, f"{name}.") | {
+            f"{name}.starts": pack_numbers(self.starts),
+            f"{name}.items": pack_numbers(self.items),
+        }
 
 
 def build_cutter(
@@ -75,22 +76,16 @@ class EdgeModel(Model):
         cls, sections: Mapping[str, bytes], folding: Folding, details: Mapping[str, Any]
     ) -> Self:
         tables = {
-            name: Table.unpack(*(sections[f"{name}.{part}"] for part in PARTS))
+            name: Table.unpack(sections, name)
             for name in [*CUTTERS[details["cutting"]["by"]][1], "morphs"]
         }
         if len(tables["morphs"].items) != len(tables["morphs"].strings):
             raise ValueError("there must be one count for each morph")
-        try:
-            return cls(tables, build_cutter(tables, folding, details["cutting"]), folding, details)
-        except OverflowError as fault:
-            raise ValueError(fault) from None
+        return cls(tables, build_cutter(tables, folding, details["cutting"]), folding, details)
 
     def sections(self) -> dict[str, bytes]:
-        return {
-            f"{name}.{part}": packed
-            for name, table in sorted(self._tables.items())
-            for part, packed in zip(PARTS, table.pack(), strict=True)
-        }
+        tables = sorted(self._tables.items())
+        return {part: data for name, table in tables for part, data in table.pack(name).items()}
 
     @property
     def segmenter(self) -> Segmenter:

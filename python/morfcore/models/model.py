@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from itertools import islice
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from morfcore._folding import Folding
 from morfcore._segmenter import Segmenter
@@ -14,6 +14,12 @@ from morfcore.models import container
 from morfcore.parallel import stream, thread_count
 
 WORDS_PER_TASK = 4096
+
+
+class Tree(NamedTuple):
+    morph: str
+    category: str
+    parts: "tuple[Tree, ...]"  # two, or none
 
 
 class Model(ABC):
@@ -75,7 +81,7 @@ class Model(ABC):
     def stems(self, word: str) -> list[str]:
         return [morph for morph, category in self.label(word) if category == "STM"]
 
-    def tree(self, word: str) -> Sequence[Any]:
+    def tree(self, word: str) -> list[Tree]:
         """The morphs of a word, each with the parts that it consists of."""
         raise self.lacks("give trees")
 

@@ -17,9 +17,10 @@ from morfcore.errors import MorfcoreError, line_error
 from morfcore.files import BLOCK_BYTES, Block, numbered_lines, text_blocks, with_plain_newlines
 from morfcore.models.categories import LAST_RESORT, CategoryModel, Listing, Tables
 from morfcore.words.analyses import TAG
+from morfcore.words.limits import count_letters
 
 LARGEST_ARCHIVE = 1 << 28  # bytes, unpacked
-MOST_LETTERS = 2**52  # of words, and again of annotations: the kernels count in doubles
+COUNT_BITS = 52  # for the letters of words, and again of annotations: the kernels count in doubles
 PARAMETERS = {  # FlatCat's names for the fields of Lexicon.features
     "perplexity-threshold": "suffix_threshold",
     "perplexity-slope": "suffix_slope",
@@ -47,11 +48,7 @@ def features(threshold: float, length_threshold: float = 3.0, **others: float) -
 
 
 def new_corpus(words: WordCounts, hierarchical: bool = False, alpha: float = 1.0) -> Corpus:
-    letters, tokens, types = words.letter_counts(LONGEST_WORD)
-    if not types:
-        raise MorfcoreError(f"every word passes the limit of {LONGEST_WORD} letters")
-    if sum(letters.values()) >= MOST_LETTERS:
-        raise MorfcoreError("the corpus passes the limit of 2^52 letters; use smaller counts")
+    letters, tokens = count_letters(words, LONGEST_WORD, COUNT_BITS)
     return Corpus(words, Lexicon(letters, tokens, hierarchical, alpha))
 
 

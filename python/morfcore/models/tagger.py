@@ -8,12 +8,12 @@ from typing import Any, Self
 from morfcore._folding import Folding
 from morfcore._strings import Strings
 from morfcore._tagger import Labeller, Scorer, Tagger
-from morfcore.models.container import little_endian
+from morfcore.models.container import unpack_numbers
 from morfcore.models.model import Model
-from morfcore.settings import Rule
+from morfcore.settings import Setting
 
-THRESHOLD = Rule(
-    float, "cut where a boundary is more probable than this; lower cuts more", above=0, below=1
+THRESHOLD = Setting(
+    0.3, float, "cut where a boundary is more probable than this; lower cuts more", above=0, below=1
 )
 
 
@@ -27,15 +27,12 @@ class TaggerModel(Model):
         super().__init__(folding, details)
         self._sections = dict(sections)
 
-        def numbers(name: str, code: str) -> "array[int]":
-            return little_endian(array(code, sections[name]))
-
         def strings(name: str) -> Strings:
             return Strings.unpack(sections[name], array("I", accumulate(sections[f"{name}_bytes"])))
 
-        self._morphs, self._counts = strings("morphs"), numbers("counts", "I")
+        self._morphs, self._counts = strings("morphs"), unpack_numbers(sections["counts"], "I")
         self._labeller = Labeller(self._morphs, self._counts)
-        weights, priors = numbers("weights", "h"), numbers("priors", "h")
+        weights, priors = (unpack_numbers(sections[name], "h") for name in ("weights", "priors"))
         self._scorer = Scorer(
             strings("patterns"), sections["taps"], sections["offsets"], weights, priors
         )

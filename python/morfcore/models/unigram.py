@@ -13,7 +13,7 @@ from morfcore._lattice import Lattice, Sampler
 from morfcore._rules import CutRules
 from morfcore._strings import Strings
 from morfcore.errors import MorfcoreError
-from morfcore.models.container import little_endian
+from morfcore.models.container import pack_numbers, pack_strings, unpack_numbers, unpack_strings
 from morfcore.models.model import Model
 from morfcore.seeds import random_state
 
@@ -78,18 +78,13 @@ class UnigramModel(Model):
     def from_sections(
         cls, sections: Mapping[str, bytes], folding: Folding, details: Mapping[str, Any]
     ) -> Self:
-        morphs = Strings.unpack(sections["letters"], little_endian(array("I", sections["ends"])))
-        model = cls(morphs, little_endian(array("q", sections["counts"])), folding, details)
+        counts = unpack_numbers(sections["counts"], "q")
+        model = cls(unpack_strings(sections), counts, folding, details)
         model.segmenter  # noqa: B018 (building it checks the order and the counts)
         return model
 
     def sections(self) -> dict[str, bytes]:
-        letters, ends = self._morphs.pack()
-        return {
-            "letters": letters,
-            "ends": little_endian(ends).tobytes(),
-            "counts": little_endian(self._counts).tobytes(),
-        }
+        return pack_strings(self._morphs) | {"counts": pack_numbers(self._counts)}
 
     @cached_property
     def segmenter(self) -> Lattice:

@@ -1,7 +1,6 @@
 """Morfessor 2.0's ways to set the corpus weight. Each names one of the engine's goals."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 
 from morfcore.methods.baseline import tuning
 from morfcore.morfessor.utils import Compound
@@ -15,9 +14,9 @@ class CorpusWeight:
         return None
 
 
-@dataclass
 class FixedCorpusWeight(CorpusWeight):
-    weight: float
+    def __init__(self, weight: float) -> None:
+        self.weight = weight
 
 
 class AnnotationCorpusWeight(CorpusWeight):
@@ -28,19 +27,17 @@ class AnnotationCorpusWeight(CorpusWeight):
         return tuning.balance(encode(self.data), self.threshold)
 
 
-@dataclass
 class MorphLengthCorpusWeight(CorpusWeight):
-    morph_length: float
-    threshold: float = 0.01
+    def __init__(self, morph_length: float, threshold: float = 0.01) -> None:
+        self.morph_length, self.threshold = morph_length, threshold
 
     def goal(self, encode: Encode) -> tuning.Goal:
         return tuning.morph_length(self.morph_length, self.threshold)
 
 
-@dataclass
 class NumMorphCorpusWeight(CorpusWeight):
-    num_morph_types: float
-    threshold: float = 0.01
+    def __init__(self, num_morph_types: float, threshold: float = 0.01) -> None:
+        self.num_morph_types, self.threshold = num_morph_types, threshold
 
     def goal(self, encode: Encode) -> tuning.Goal:
         margin = self.threshold * self.num_morph_types

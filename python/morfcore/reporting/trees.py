@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import accumulate, islice, pairwise
-from typing import NamedTuple
 
 from morfcore.errors import MorfcoreError
-from morfcore.models.model import Model
+from morfcore.models.model import Model, Tree
 from morfcore.reporting.examples import Example, Sample
 from morfcore.reporting.markup import Html, join, note, tag
 from morfcore.reporting.overview import letters
@@ -20,12 +19,6 @@ DERIVED = (
 )
 BY_PROBABILITY = f"{DERIVED} at the most probable of its boundaries."
 BY_COUNT = f"{DERIVED} at the boundary beside its commonest morph."
-
-
-class Tree(NamedTuple):
-    morph: str
-    category: str
-    parts: "Sequence[Tree]"
 
 
 def splitting_trees(model: Model, lexicon: Mapping[str, float], words: Sample) -> Html:
@@ -66,10 +59,9 @@ def grow(
             _split(_leaves(model, one), strengths(one), model.letter_separator) for one in examples
         ]
 
-    if own := getattr(model, "tree", None):
-        with suppress(MorfcoreError):
-            forests = [(one.word, own(one.word)) for one in examples]
-            return OWN, [Tree(w, "", tops) if len(tops) > 1 else tops[0] for w, tops in forests]
+    with suppress(MorfcoreError):
+        forests = [(one.word, tuple(model.tree(one.word))) for one in examples]
+        return OWN, [Tree(w, "", tops) if len(tops) > 1 else tops[0] for w, tops in forests]
     with suppress(MorfcoreError):
         return BY_PROBABILITY, derived(probabilities)
     return BY_COUNT, derived(counts)

@@ -1,13 +1,10 @@
 """How words are read."""
 
-from dataclasses import dataclass
-
 from morfcore._folding import Folding
 from morfcore.errors import MorfcoreError
 from morfcore.settings import Settings, setting
 
 
-@dataclass(frozen=True, kw_only=True)
 class ReadSettings(Settings):
     encoding: str = setting("utf-8", str, "the encoding of text files")
     format: str = setting(
@@ -22,8 +19,8 @@ class ReadSettings(Settings):
     letter_separator: str = setting("", str, "parts letters of several characters: _ in k_a_tt_i")
     scheduler: str | None = setting(None, str, "the address of a Dask cluster to spread files over")
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check(self) -> None:
+        super().check()
         if self.utterance_ids and self.format == "list":
             raise MorfcoreError("utterance_ids applies only to text")
         if any(map(str.isspace, self.letter_separator)):

@@ -1,6 +1,5 @@
 """Morfessor Baseline (Creutz and Lagus 2005): sections 3 and 4 of the report."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from morfcore._counter import WordCounts
@@ -58,12 +57,9 @@ def prepare(words: WordCounts, settings: BaselineSettings, job: Job) -> Search:
         )
     else:
         trees = _continued(words, settings, decoding, job)
-    search = Search(trees, job, settings.search, settings.alpha, settings.seed, settings.finish)
-    search.max_epochs, search.decoding, search.goal = (
-        settings.max_epochs,
-        decoding,
-        _goal(settings, job),
-    )
+    search = Search(trees, job, settings.search, settings.alpha, settings.seed)
+    search.finish, search.max_epochs = settings.finish, settings.max_epochs
+    search.decoding, search.goal = decoding, _goal(settings, job)
     if job.annotations:
         search.supervision = Supervision(job.annotations, settings.annotation_weight)
     seed = settings.seed % 2**64
@@ -107,9 +103,9 @@ def _inherit(settings: BaselineSettings, job: Job) -> BaselineSettings:
         raise MorfcoreError("a model with a letter separator cannot be continued")
     facts, defaults = earlier.info(), BaselineSettings()
     own = {**facts.get("settings", {}), **facts.get("decoding", {}), **facts.get("training", {})}
-    kept = [*CostSettings.names(), "force_cuts", "forbid_cuts", "keep_marks", "smoothing"]
+    kept = [*CostSettings.declared, "force_cuts", "forbid_cuts", "keep_marks", "smoothing"]
     unset = (name for name in kept if getattr(settings, name) == getattr(defaults, name))
-    return replace(settings, start_from=earlier, **{n: own[n] for n in unset if own.get(n)})
+    return settings.replace(start_from=earlier, **{n: own[n] for n in unset if own.get(n)})
 
 
 def _continued(

@@ -3,7 +3,6 @@
 import math
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -42,21 +41,19 @@ LARGEST_CORRECTION = 2.5
 LOWEST_WEIGHT, HIGHEST_WEIGHT = 1e-3, 1e3
 
 
-@dataclass
 class Search:
-    trees: SplitTrees
-    job: Job
-    kind: str = "fast"
-    alpha: float = 1.0
-    seed: int = 0
-    finish: float | None = None  # bits a word type
-    max_epochs: int | None = None
-    decoding: Decoding = field(default_factory=Decoding)
-    supervision: Supervision | None = None
-    goal: "Goal | None" = None
-    watch: epochs.Watch | None = None
-    history: list[float] = field(default_factory=list)  # the bits after each epoch
-    _first_bits: float = 0.0
+    def __init__(
+        self, trees: SplitTrees, job: Job, kind: str = "fast", alpha: float = 1.0, seed: int = 0
+    ) -> None:
+        self.trees, self.job, self.kind, self.alpha, self.seed = trees, job, kind, alpha, seed
+        self.finish: float | None = None  # bits a word type
+        self.max_epochs: int | None = None
+        self.decoding = Decoding()
+        self.supervision: Supervision | None = None
+        self.goal: Goal | None = None
+        self.watch: epochs.Watch | None = None
+        self.history: list[float] = []  # the bits after each epoch
+        self._first_bits = 0.0
 
     def bits(self) -> float:
         cost = self.trees.cost

@@ -1,7 +1,6 @@
 """Baseline's settings."""
 
 import re
-from dataclasses import dataclass
 
 from morfcore.errors import MorfcoreError
 from morfcore.files import Path
@@ -11,7 +10,6 @@ from morfcore.settings import setting
 from morfcore.words.analyses import Gold
 
 
-@dataclass(frozen=True, kw_only=True)
 class BaselineSettings(CostSettings):
     search: str = setting(
         "fast",
@@ -55,8 +53,8 @@ class BaselineSettings(CostSettings):
     )
     start_from: Path | Model | None = setting(None, object, "a model to continue on the new words")
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check(self) -> None:
+        super().check()
         if self.tune_on is not None and self.morph_length:
             raise MorfcoreError("tune_on and morph_length exclude each other")
         if self.search == "online" and (self.start_from is not None or self.random_cuts):

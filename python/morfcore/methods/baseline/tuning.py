@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from morfcore._costs import LONGEST_WORD
 from morfcore._counter import WordCounts
-from morfcore._pruning import morph_counts
 from morfcore._segmenter import Segmenter
 from morfcore._trees import SplitTrees, TreeSegmenter
 from morfcore.words.analyses import Gold
@@ -37,7 +36,7 @@ def morph_length(target: float, tolerance: float = 0.01) -> Goal:
             types = WordCounts()
             types.merge(trees.words)
             types.flatten_counts()
-        morphs = morph_counts(TreeSegmenter(trees, Segmenter()), types, 0, len(types))
+        morphs = TreeSegmenter(trees, Segmenter()).count_morphs(types, 0, len(types))
         ratio = target * morphs.total / sum(morphs.letter_counts(LONGEST_WORD)[0].values())
         return 1 if abs(ratio - 1) <= tolerance * ratio else ratio**3
 

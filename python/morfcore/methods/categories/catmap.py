@@ -4,18 +4,18 @@ from collections.abc import Callable
 from functools import partial
 
 from morfcore._counter import WordCounts
-from morfcore.methods.categories.trainer import UNLIMITED, CostSettings, Trainer
+from morfcore.methods.categories.trainer import UNLIMITED, CodeLengthSettings, Trainer
 from morfcore.methods.job import Job, Trained
 from morfcore.methods.weighing import weigh
 
-SETTINGS = CostSettings
+SETTINGS = CodeLengthSettings
 ANNOTATIONS = "refused"
 # Passes of joining, passes of splitting, and the number of word types for each change in a pass.
 ROUNDS = ((10, 7, 100), (8, 6, 10))
 RESEGMENTATIONS = 3
 
 
-def train(words: WordCounts, settings: CostSettings, job: Job) -> Trained:
+def train(words: WordCounts, settings: CodeLengthSettings, job: Job) -> Trained:
     """Steps 1 to 6. The seventh, expansion, is the model's."""
     weigh(words, settings.counts)
     trainer = Trainer(words, settings, job, settings.alpha, hierarchical=True)
@@ -39,7 +39,7 @@ def _repeat(run: Callable[[int], int], passes: int, limit: int) -> None:
 
 
 def _restructure(trainer: Trainer, limit: int) -> None:
-    for span in trainer.ranges("splitting", trainer.moves.plan_splits(False)):
+    for span in trainer.spans("splitting", trainer.moves.plan_splits(False)):
         trainer.moves.restructure(*span, limit)
 
 

@@ -31,7 +31,7 @@ def train(words: WordCounts, settings: CategorySettings, job: Job) -> Trained:
 
 
 def _split_redundant(trainer: Trainer) -> None:
-    for span in trainer.ranges("splitting", trainer.moves.plan_splits(False)):
+    for span in trainer.spans("splitting", trainer.moves.plan_splits(False)):
         trainer.moves.decompose(*span)
     trainer.corpus.flatten(False)
     trainer.refresh()

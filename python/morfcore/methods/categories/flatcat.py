@@ -1,14 +1,12 @@
 """FlatCat (Grönroos, Virpioja, Smit and Kurimo 2014): a flat lexicon, and optional annotations."""
 
-from dataclasses import dataclass
-
 from morfcore._counter import WordCounts
 from morfcore.errors import MorfcoreError
-from morfcore.methods.categories.trainer import CostSettings, Trainer
+from morfcore.methods.categories.trainer import CodeLengthSettings, Trainer
 from morfcore.methods.job import Job, Trained
 from morfcore.methods.weighing import weigh
 from morfcore.models.categories import Listing
-from morfcore.models.tagged_text import MOST_LETTERS
+from morfcore.models.tagged_text import COUNT_BITS
 from morfcore.settings import setting
 from morfcore.words.analyses import Analyses
 
@@ -17,8 +15,7 @@ RESEGMENTATIONS = 2
 WORDS_PER_BETA = 5  # about the best for anything from 20 to 1,000 annotated words
 
 
-@dataclass(frozen=True, kw_only=True)
-class FlatCatSettings(CostSettings):
+class FlatCatSettings(CodeLengthSettings):
     annotation_weight: int | None = setting(
         None,
         int,
@@ -38,13 +35,13 @@ def train(words: WordCounts, settings: FlatCatSettings, job: Job) -> Trained:
     words.merge(WordCounts((word, 1) for word in annotations if not words.get(word)))
     weigh(words, settings.counts)
     beta = settings.annotation_weight or max(1, words.total // WORDS_PER_BETA)
-    if annotations and beta * sum(map(len, annotations)) >= MOST_LETTERS:
-        raise MorfcoreError("the annotations weigh more than 2^52 letters")
+    if annotations and beta * sum(map(len, annotations)) >= 2**COUNT_BITS:
+        raise MorfcoreError(f"the annotations weigh more than 2^{COUNT_BITS} letters")
     trainer = Trainer(words, settings, job, settings.alpha)
     for _ in range(EPOCHS):
         if annotations:
             _activate(trainer, annotations, beta)
-        for span in trainer.ranges("splitting", trainer.moves.plan_splits(True)):
+        for span in trainer.spans("splitting", trainer.moves.plan_splits(True)):
             trainer.moves.split(*span)
         trainer.refresh()
         trainer.join()

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,8 +12,8 @@ from morfcore._segmenter import Segmenter
 from morfcore.errors import MorfcoreError
 from morfcore.files import Path, display_name
 from morfcore.methods import baseline
-from morfcore.methods.job import Job, Trained
-from morfcore.methods.weighing import WeighingSettings, check_limits
+from morfcore.methods.job import Job, Span, Trained
+from morfcore.methods.weighing import WeighingSettings
 from morfcore.models import morfessor_text, tagged_text
 from morfcore.models.categories import LAST_RESORT, CategoryModel, Listing, Tables
 from morfcore.models.loading import open_model
@@ -28,7 +27,6 @@ MOST_TAGGINGS = 20
 UNLIMITED = 2**31 - 1
 
 
-@dataclass(frozen=True, kw_only=True)
 class CategorySettings(Settings):
     perplexity_threshold: float | None = setting(
         None,
@@ -49,14 +47,13 @@ class CategorySettings(Settings):
     keep_nonmorphemes: bool = setting(False, bool, "leave the tag ZZZ in the results")
     seed: int | None = setting(None, int, "the seed of the Baseline at the start (default: 0)")
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check(self) -> None:
+        super().check()
         if self.start is not None and self.seed is not None:
             raise MorfcoreError("seed applies only without start: nothing else is random")
 
 
-@dataclass(frozen=True, kw_only=True)
-class CostSettings(WeighingSettings, CategorySettings):
+class CodeLengthSettings(WeighingSettings, CategorySettings):
     """For the methods that minimise a code length."""
 
     alpha: float = setting(
@@ -100,7 +97,6 @@ class Trainer:
             types.merge(self.words)
             chosen = baseline.BaselineSettings(seed=self.settings.seed or 0)
             return baseline.train(types, chosen, self.job.preliminary()).analyses()
-        check_limits(self.words)
         opened = open_model(path, self.job.encoding)
         if isinstance(opened, Model):
             return opened.segmenter
@@ -108,14 +104,12 @@ class Trainer:
         _, listing = tagged_text.read_listing(blocks, name, folding, tagged=False)
         return Listed(*listing, morfessor_text.read(blocks, name, folding).segmenter)
 
-    def ranges(self, stage: str, size: int) -> Iterator[tuple[int, int]]:
-        for start in range(0, size, ITEMS_PER_STEP):
-            self.job.progress(stage, start, size)
-            yield start, min(start + ITEMS_PER_STEP, size)
+    def spans(self, stage: str, size: int) -> Iterator[Span]:
+        return self.job.spans(stage, size, ITEMS_PER_STEP)
 
     def over_words(self, stage: str, work: Callable[[int, int], Any], threads: int = 1) -> int:
         """Work on all words, and add up the results."""
-        spans, results = self.ranges(stage, len(self.words)), list[int | None]()
+        spans, results = self.spans(stage, len(self.words)), list[int | None]()
         if threads == 1 or len(self.words) <= ITEMS_PER_STEP:
             results = [work(*span) for span in spans]
         else:
@@ -152,7 +146,7 @@ class Trainer:
         self.estimate()
 
     def join(self, limit: int = UNLIMITED) -> int:
-        for span in self.ranges("joining", self.moves.plan_joins()):
+        for span in self.spans("joining", self.moves.plan_joins()):
             self.moves.join(*span, limit)
         self.refresh()
         return self.moves.changes

@@ -1,7 +1,5 @@
 """Affixes ranked by entropy, difference entropy, squares or economy, after Hrušecký's Affisix."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from morfcore._affixes import AffixIndex
@@ -14,8 +12,7 @@ from morfcore.settings import setting
 MEASURES = ("entropy", "difference", "squares", "economy")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Search(SideSettings):
+class SearchSettings(SideSettings):
     measure: str = setting("difference", str, "what ranks the affixes", choices=MEASURES)
     candidates: int = setting(
         300, int, "rank this many strings of each side, those with the most stems", above=0
@@ -24,8 +21,7 @@ class Search(SideSettings):
     max_affix: int = affix_setting(6)
 
 
-@dataclass(frozen=True, kw_only=True)
-class AffisixSettings(Search, harvest.AffixCutting):
+class AffisixSettings(SearchSettings, harvest.AffixCutting):
     pass
 
 
@@ -37,7 +33,7 @@ def train(words: WordCounts, settings: AffisixSettings, job: Job) -> Trained:
     return harvest.of_affixes("affisix", words, settings, job, find_affixes)
 
 
-def find_affixes(side: Side, settings: Search, job: Job) -> list[Ranked]:
+def find_affixes(side: Side, settings: SearchSettings, job: Job) -> list[Ranked]:
     """The candidates, best first."""
     index = AffixIndex(
         side.stems,

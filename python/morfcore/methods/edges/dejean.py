@@ -1,7 +1,5 @@
 """Déjean's (1998) three steps: find frequent affixes, extend the list, and strip them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from morfcore._affixes import AffixIndex
@@ -16,8 +14,7 @@ DOMINANT = 0.4  # a neighbour with more than this share makes a string part of a
 COVERAGE = 0.99  # of the text by the alphabet, which stray foreign letters must not swell
 
 
-@dataclass(frozen=True, kw_only=True)
-class Search(SideSettings):
+class SearchSettings(SideSettings):
     variety: float = setting(
         0.5, float, "a first affix borders on more than this share of letters", above=0, below=1
     )
@@ -26,8 +23,7 @@ class Search(SideSettings):
     max_affix: int = affix_setting(6)
 
 
-@dataclass(frozen=True, kw_only=True)
-class DejeanSettings(Search, harvest.AffixCutting):
+class DejeanSettings(SearchSettings, harvest.AffixCutting):
     pass
 
 
@@ -39,7 +35,7 @@ def train(words: WordCounts, settings: DejeanSettings, job: Job) -> Trained:
     return harvest.of_affixes("dejean", words, settings, job, find_affixes)
 
 
-def find_affixes(side: Side, settings: Search, job: Job) -> list[Ranked]:
+def find_affixes(side: Side, settings: SearchSettings, job: Job) -> list[Ranked]:
     """The seeds and their extension, by the number of stems that vouch for each."""
     job.progress(f"{side.name}es", 0, 1)
     seeds = first_affixes(side.affixes, settings)
@@ -68,7 +64,7 @@ def find_affixes(side: Side, settings: Search, job: Job) -> list[Ranked]:
     ]
 
 
-def first_affixes(trie: LetterTrie, settings: Search) -> list[int]:
+def first_affixes(trie: LetterTrie, settings: SearchSettings) -> list[int]:
     """The nodes of the most frequent strings that border on many letters, none of them dominant."""
     count, depth = np.asarray(trie.count), np.asarray(trie.depth)
     letters = np.sort(np.bincount(np.asarray(trie.letter)[1:], count[1:]))[::-1]

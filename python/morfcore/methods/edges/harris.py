@@ -1,7 +1,5 @@
 """Successor and predecessor variety (Harris 1955)."""
 
-from dataclasses import asdict, dataclass
-
 from morfcore._counter import WordCounts
 from morfcore.methods.edges import harvest
 from morfcore.methods.edges.sides import plant
@@ -9,7 +7,6 @@ from morfcore.methods.job import Job, Trained
 from morfcore.settings import Settings, setting
 
 
-@dataclass(frozen=True, kw_only=True)
 class HarrisSettings(Settings):
     rule: str = setting(
         "peak",
@@ -33,5 +30,5 @@ ANNOTATIONS = "refused"
 
 def train(words: WordCounts, settings: HarrisSettings, job: Job) -> Trained:
     tables = [harvest.varieties(side.stems) for side in plant(words, job)]
-    cutting = {"by": "variety", **asdict(settings)}
+    cutting = {"by": "variety", **settings.record()}
     return harvest.of_tables("harris", words, settings, job, tables, cutting)

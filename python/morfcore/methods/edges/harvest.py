@@ -3,26 +3,23 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass
 from typing import Any, TypeVar
 
 from morfcore._counter import WordCounts
 from morfcore._edges import LetterTrie
-from morfcore._stripping import MODES, count_morphs
+from morfcore._stripping import MODES
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.methods.edges.sides import Family, Ranked, Side, SideSettings
 from morfcore.methods.job import Job, Trained
 from morfcore.models.edges import CUTTERS, EdgeModel, Table, build_cutter
 from morfcore.settings import Settings, setting
 
-WORDS_PER_STEP = 1 << 16
 PRODUCTIVE = 20
 NOTHING = Table.of_rows({})
 STRIP_HELP = "strip one affix at each end, go on stripping, or make every cut at a known stem"
 STRIPS = ("once", "repeat", "all")
 
 
-@dataclass(frozen=True, kw_only=True)
 class AffixCutting(SideSettings):
     mode: str = setting(
         "weaker",
@@ -33,7 +30,6 @@ class AffixCutting(SideSettings):
     strip: str = setting("all", str, STRIP_HELP, choices=STRIPS)
 
 
-@dataclass(frozen=True, kw_only=True)
 class ParadigmCutting(SideSettings):
     mode: str = setting(
         "weakest",
@@ -50,8 +46,8 @@ class ParadigmCutting(SideSettings):
         below=1e9,
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check(self) -> None:
+        super().check()
         if self.productive is not None and self.mode != "weakest":
             raise MorfcoreError("productive applies only in the mode weakest")
 
@@ -134,15 +130,13 @@ def of_tables(
     """A model whose lexicon is the morphs of the training words, each word counted once."""
     named = dict(zip(CUTTERS[cutting["by"]][1], tables, strict=True))
     training = {"words": len(words), **{name: len(table.strings) for name, table in named.items()}}
-    cutter, morphs = build_cutter(named, job.folding, cutting), WordCounts()
-    for start in range(0, len(words), WORDS_PER_STEP):
-        job.progress("cutting", start, len(words))
-        count_morphs(cutter, words, start, start + WORDS_PER_STEP, morphs)
-    morphs = morphs.sorted(by_count=False)
+    cutter = build_cutter(named, job.folding, cutting)
+    words.flatten_counts()
+    morphs = job.count_morphs(cutter, words).sorted(by_count=False)
     named["morphs"] = Table.of_values(morphs, morphs.count_array())
     details = {
         "method": method,
-        "settings": asdict(settings),
+        "settings": settings.record(),
         "cutting": dict(cutting),
         "training": training,
     }

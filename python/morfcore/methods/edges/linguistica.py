@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from math import log2
 
 from morfcore._affixes import AffixIndex
@@ -19,8 +18,7 @@ DOMINANT = 0.8  # the share of a signature's stems that makes their last letter 
 NO_AFFIXES = Signature()
 
 
-@dataclass(frozen=True, kw_only=True)
-class Search(SideSettings):
+class SearchSettings(SideSettings):
     min_stem: int = stem_setting(4)
     max_affix: int = affix_setting(4)
     min_stems: int = setting(
@@ -29,8 +27,7 @@ class Search(SideSettings):
     no_repairs: bool = setting(False, bool, "stop at the signatures, as Linguistica 5 does")
 
 
-@dataclass(frozen=True, kw_only=True)
-class LinguisticaSettings(Search, harvest.ParadigmCutting):
+class LinguisticaSettings(SearchSettings, harvest.ParadigmCutting):
     pass
 
 
@@ -42,7 +39,7 @@ def train(words: WordCounts, settings: LinguisticaSettings, job: Job) -> Trained
     return harvest.of_paradigms("linguistica", words, settings, job, find_paradigms)
 
 
-def find_paradigms(side: Side, settings: Search, job: Job) -> list[Family]:
+def find_paradigms(side: Side, settings: SearchSettings, job: Job) -> list[Family]:
     job.progress(f"{side.name} signatures", 0, 1)
     index = AffixIndex(
         side.stems,

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from morfcore._affixes import AffixIndex
 from morfcore._counter import WordCounts
@@ -12,8 +11,7 @@ from morfcore.methods.job import Job, Trained
 from morfcore.settings import setting
 
 
-@dataclass(frozen=True, kw_only=True)
-class Search(SideSettings):
+class SearchSettings(SideSettings):
     stem_ratio: float = setting(
         1.0, float, "the stems that a paradigm needs for each affix; 0 keeps all", above=-1e-9
     )
@@ -31,8 +29,7 @@ class Search(SideSettings):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
-class MorseusSettings(Search, harvest.ParadigmCutting):
+class MorseusSettings(SearchSettings, harvest.ParadigmCutting):
     pass
 
 
@@ -44,7 +41,7 @@ def train(words: WordCounts, settings: MorseusSettings, job: Job) -> Trained:
     return harvest.of_paradigms("morseus", words, settings, job, find_paradigms)
 
 
-def find_paradigms(side: Side, settings: Search, job: Job) -> list[Family]:
+def find_paradigms(side: Side, settings: SearchSettings, job: Job) -> list[Family]:
     job.progress(f"{side.name} paradigms", 0, 1)
     # Suffixes share their first letter just when the stem has one successor. The twin paradigm,
     # with that letter on its stems, is always a candidate too, so this is the border filter.

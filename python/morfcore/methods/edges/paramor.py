@@ -4,7 +4,6 @@ from array import array
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import chain, islice
 from math import log2
@@ -23,8 +22,7 @@ from morfcore.settings import setting
 FEWEST_STEMS = 3  # of an affix that starts a search
 
 
-@dataclass(frozen=True, kw_only=True)
-class Search(SideSettings):
+class SearchSettings(SideSettings):
     sample: int = setting(50_000, int, "learn from this many of the most frequent words", above=0)
     min_word: int = setting(6, int, "the fewest letters of those words", above=0, below=100)
     stem_share: float = setting(
@@ -46,8 +44,7 @@ class Search(SideSettings):
         return plant(sample, job, self.side) if sample else []
 
 
-@dataclass(frozen=True, kw_only=True)
-class ParamorSettings(Search):
+class ParamorSettings(SearchSettings):
     strip: str = setting("all", str, harvest.STRIP_HELP, choices=harvest.STRIPS)
 
 
@@ -65,7 +62,7 @@ def train(words: WordCounts, settings: ParamorSettings, job: Job) -> Trained:
     return harvest.of_sides("paramor", words, settings, job, tables, "strict", settings.strip, 0)
 
 
-def find_paradigms(side: Side, settings: Search, job: Job) -> list[Family]:
+def find_paradigms(side: Side, settings: SearchSettings, job: Job) -> list[Family]:
     index = AffixIndex(side.stems, side.affixes, min_stem=settings.min_stem, min_stems=FEWEST_STEMS)
     texts = side.spell_affixes(index, range(len(index.affix_nodes)))
     stem_texts = list(side.stems.spell(index.stem_nodes))

@@ -1,19 +1,17 @@
 """The two ends of a word list. Methods speak of suffixes, and find prefixes in mirrored words."""
 
-import warnings
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from morfcore._affixes import AffixIndex
 from morfcore._counter import WordCounts
-from morfcore._edges import LONGEST_WORD, LetterTrie, short_words
+from morfcore._edges import LONGEST_WORD, LetterTrie
 from morfcore._strings import Strings
-from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.methods.job import Job
-from morfcore.parallel import Team
 from morfcore.settings import Settings, setting
+from morfcore.words.limits import report_long_words
 
 
 def stem_setting(default: int) -> Any:
@@ -24,7 +22,6 @@ def affix_setting(default: int) -> Any:
     return setting(default, int, "the most letters of an affix", above=0, below=LONGEST_WORD)
 
 
-@dataclass(frozen=True, kw_only=True)
 class SideSettings(Settings):
     side: str = setting(
         "both", str, "which affixes to look for", choices=("suffix", "prefix", "both")
@@ -80,19 +77,8 @@ class Side(NamedTuple):
 
 def plant(words: Strings, job: Job, which: str = "both") -> list[Side]:
     """Build both tries, and return the sides that are asked for."""
-    usable = short_words(words)
-    if not usable:
-        raise MorfcoreError(f"every word passes the limit of {LONGEST_WORD} letters")
-    if len(usable) < len(words):
-        left_out = f"{len(words) - len(usable):,} words of more than {LONGEST_WORD} letters"
-        warnings.warn(f"{left_out} are left out of training", MorfcoreWarning, stacklevel=2)
-    tries: dict[int, LetterTrie] = {}
-
-    def grow(backward: int, _parts: int) -> None:
-        tries[backward] = LetterTrie(usable, bool(backward))
-
-    job.progress("letter tries", 0, 1)
-    with Team(min(job.threads, 2)) as team:
-        team.run(grow, 2)
+    usable = words.within(LONGEST_WORD)
+    report_long_words(len(words), len(usable), LONGEST_WORD)
+    tries = job.map("letter tries", partial(LetterTrie, usable), [False, True])
     sides = [Side("suffix", tries[0], tries[1]), Side("prefix", tries[1], tries[0])]
     return [side for side in sides if which in (side.name, "both")]

@@ -1,7 +1,6 @@
 """Unsupervised: boundaries from the averaged posteriors of a model of prefixes, stems, suffixes."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,6 @@ from morfcore.settings import Settings, setting
 DOUBT = 0.75  # of a cut before a letter that follows that beginning in every word
 
 
-@dataclass(frozen=True, kw_only=True)
 class SamplerSettings(Settings):
     chains: int = setting(
         len(TEMPERS), int, "how many Markov chains to average", above=0, below=129
@@ -28,9 +26,8 @@ class SamplerSettings(Settings):
     seed: int = setting(0, int, "the seed of the sampler")
 
 
-@dataclass(frozen=True, kw_only=True)
 class BayesSettings(SamplerSettings):
-    threshold: float = setting(0.3, float, THRESHOLD.help, above=0, below=1)
+    threshold: float = setting(THRESHOLD.default, float, THRESHOLD.help, above=0, below=1)
 
 
 SETTINGS = BayesSettings

@@ -1,7 +1,6 @@
 """Semi-supervised: a CRF on letter contexts (after Ruokolainen et al. 2013, 2014) and evidence."""
 
 import warnings
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -28,7 +27,6 @@ PIN = 60.0  # outweighs all that is learned
 MOST_VALIDATED = 2000  # annotations; past that, a share of them chooses the settings
 
 
-@dataclass(frozen=True, kw_only=True)
 class CrfSettings(SamplerSettings):
     threshold: float | None = setting(
         None, float, f"{THRESHOLD.help} (default: by cross-validation)", above=0, below=1

@@ -44,7 +44,7 @@ TEMPERS = (
 )
 
 
-class Alphabet(NamedTuple):
+class LetterGroups(NamedTuple):
     """The first three are by letter of the sample. Past 63 letters, rare ones share groups."""
 
     groups: Array
@@ -55,7 +55,7 @@ class Alphabet(NamedTuple):
 
 def run_chains(sample: Sample, chains: int, seed: int, job: Job) -> Iterator[Array]:
     """For each chain and letter, the probability of a cut before it and of PRE, STM and SUF."""
-    alphabet = _alphabet(sample)
+    alphabet = _group_letters(sample)
     seen = np.zeros((GROUPS,) * 3, np.float32)
     groups = alphabet.groups
     np.add.at(seen, (np.where(groups[1:-1], groups[:-2], 0), groups[1:-1], groups[2:]), 1)
@@ -74,7 +74,9 @@ def run_chains(sample: Sample, chains: int, seed: int, job: Job) -> Iterator[Arr
 
 
 class _Run:
-    def __init__(self, sample: Sample, alphabet: Alphabet, seen: Array, temper: Temper, seed: int):
+    def __init__(
+        self, sample: Sample, alphabet: LetterGroups, seen: Array, temper: Temper, seed: int
+    ):
         size = len(sample.words)
         temper = temper._replace(
             stem_strength=temper.stem_strength * (size / USUAL_SIZE) ** 0.8,
@@ -132,7 +134,7 @@ def _without_edge(model: Array) -> Array:
     return model
 
 
-def _alphabet(sample: Sample) -> Alphabet:
+def _group_letters(sample: Sample) -> LetterGroups:
     pads = np.r_[sample.starts[:-1], sample.starts[1:] - 1]
     counts = np.bincount(np.delete(sample.letters, pads), minlength=sample.letters.max() + 1)
     ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
@@ -141,7 +143,7 @@ def _alphabet(sample: Sample) -> Alphabet:
     shares = counts / np.maximum(np.bincount(groups, counts), 1)[groups]
     odds = counts[ranked] / counts.sum()
     bits = -float((odds * np.log2(odds)).sum())
-    return Alphabet(
+    return LetterGroups(
         groups[sample.letters],
         shares[sample.letters].astype(np.float32),
         np.isin(sample.letters, HYPHENS).astype(np.uint8),

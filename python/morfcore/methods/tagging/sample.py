@@ -1,6 +1,5 @@
 """The words that a tagger learns from, with ids for all their substrings."""
 
-import warnings
 from collections.abc import Collection
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,7 +11,7 @@ from morfcore._counter import WordCounts
 from morfcore._sorting import shuffled_ids
 from morfcore._substrings import Substrings
 from morfcore._tagger import LONGEST_WORD
-from morfcore.errors import MorfcoreError, MorfcoreWarning
+from morfcore.words.limits import report_long_words
 
 Array = NDArray[Any]
 PAD = ord(" ")
@@ -47,11 +46,7 @@ class Sample:
         order = order[np.argsort(-np.asarray(words.count_array())[order], kind="stable")[:size]]
         frequent = [words[id] for id in order.tolist()]
         fitting = [word for word in frequent if len(word) <= LONGEST_WORD]
-        if not fitting:
-            raise MorfcoreError(f"every word passes the limit of {LONGEST_WORD} letters")
-        if left_out := len(frequent) - len(fitting):
-            notice = f"{left_out:,} words of more than {LONGEST_WORD} letters are left out"
-            warnings.warn(f"{notice} of training", MorfcoreWarning, stacklevel=2)
+        report_long_words(len(frequent), len(fitting), LONGEST_WORD)
         cells = np.cumsum([(len(word) + 2) * (len(word) + 3) // 2 for word in fitting])
         fitting = fitting[: np.searchsorted(cells, CELLS_PER_WORD * size) + 1]
         self.words = sorted(dict.fromkeys([*fitting, *required]), key=len)
