@@ -53,7 +53,7 @@ def peer_rows(words: Path, gold: Path) -> Iterator[list[str]]:
     usages = {}
     for method in METHODS:
         alpha = [] if method == "catml" else ["--alpha", 1]
-        options = ["--start", start, "--perplexity-threshold", 10, *alpha]
+        options = ["--start-from", start, "--perplexity-threshold", 10, *alpha]
         usages[f"`{method}`"] = ours(method, words, *options, runs=5), OUT / f"{method}.morf"
     peer = measure(
         script("flatcat-train"), start, "-p", 10, "-d", "ones", "-e", "utf-8", "-s", archive

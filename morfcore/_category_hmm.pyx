@@ -2,7 +2,7 @@
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcmp
 
@@ -23,9 +23,8 @@ LONGEST_WORD = LONGEST
 
 cdef struct Column:  # the best paths to one byte, by the tag of their last piece
     double cost[STATES]
-    int32_t id[TAGS]
-    uint32_t start[TAGS]
-    uint8_t before[TAGS]
+    uint64_t last[TAGS]   # that piece: its id above its start
+    uint8_t before[TAGS]  # for a piece that starts here, the best state to come from
 
 
 @cython.final
@@ -107,8 +106,9 @@ cdef class Decoder(Segmenter):
         enter(&self.transitions, columns[size].cost, EDGE, &tag)
         while end:
             first -= 1
-            pieces[first] = Piece(tag, end, columns[end].id[tag])
-            end, tag = columns[end].start[tag], columns[end].before[tag]
+            pieces[first] = Piece(tag, end, <int32_t>(columns[end].last[tag] >> 32))
+            end = <uint32_t>columns[end].last[tag]
+            tag = columns[end].before[tag]
         if size > SHORT:
             free(columns)
         for i in range(first, size + 1):
@@ -117,10 +117,10 @@ cdef class Decoder(Segmenter):
 
     cdef void search(self, const uint8_t* text, Py_ssize_t size, Column* columns) noexcept nogil:
         cdef double entering[TAGS]
-        cdef uint8_t before[TAGS]
+        cdef const double* emissions
+        cdef Column* column
         cdef double new_cost = INFINITY  # of the best path that is inside a new stem
         cdef Py_ssize_t start, stop, new_start = 0
-        cdef uint8_t new_before = EDGE
         cdef uint32_t letter
         cdef int32_t cell, id
         cdef int tag, width
@@ -129,27 +129,26 @@ cdef class Decoder(Segmenter):
                 columns[stop].cost[tag] = INFINITY
         columns[0].cost[EDGE] = start = 0
         while start < size:
-            width = read_letter(text + start, &letter)
+            width, column = read_letter(text + start, &letter), columns + start
             for tag in range(TAGS):
-                entering[tag] = enter(&self.transitions, columns[start].cost, tag, &before[tag])
+                entering[tag] = enter(&self.transitions, column.cost, tag, &column.before[tag])
             if (
                 entering[STM] + self.new_stem < new_cost
                 or text[start] == c"-" or text[new_start] == c"-"
             ):
-                new_cost, new_start, new_before = entering[STM] + self.new_stem, start, before[STM]
+                new_cost, new_start = entering[STM] + self.new_stem, start
             new_cost += self.new_letter
-            relax(&columns[start + width], STM, new_cost, NONE, new_start, new_before)
+            relax(&columns[start + width], STM, new_cost, NONE, new_start)
             cell = ROOT
             for stop in range(start, size):
                 cell = self.trie.step(cell, text[stop])
                 if cell == NONE:
                     break
                 id = self.trie.cells[cell].id
-                for tag in range(0 if id == NONE else TAGS):
-                    relax(
-                        &columns[stop + 1], tag, entering[tag] + self.emissions[TAGS * id + tag],
-                        id, start, before[tag],
-                    )
+                if id != NONE:
+                    emissions = &self.emissions[TAGS * id]
+                    for tag in range(TAGS):
+                        relax(&columns[stop + 1], tag, entering[tag] + emissions[tag], id, start)
             start += width
 
     cdef Py_ssize_t expand(self, Piece piece, Piece* pieces) noexcept nogil:
@@ -174,11 +173,12 @@ cdef double checked(double cost) except? -1:
 
 
 cdef inline void relax(
-    Column* column, int tag, double cost, int32_t id, uint32_t start, uint8_t before
+    Column* column, int tag, double cost, uint32_t id, uint32_t start
 ) noexcept nogil:
-    if cost < column.cost[tag]:
-        column.cost[tag], column.id[tag] = cost, id
-        column.start[tag], column.before[tag] = start, before
+    """Without a branch, which would be mispredicted at every other step."""
+    cdef uint64_t take = -<uint64_t>(cost < column.cost[tag])
+    column.cost[tag] = min(cost, column.cost[tag])
+    column.last[tag] ^= (column.last[tag] ^ (<uint64_t>id << 32 | start)) & take
 
 
 cdef Py_ssize_t remove_noise(const uint8_t* text, Piece* pieces, Py_ssize_t count) noexcept nogil:

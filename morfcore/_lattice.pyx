@@ -30,8 +30,9 @@ cdef class Lattice(Segmenter):
 
     def __init__(
         self, Strings morphs not None, const double[::1] counts, Folding folding,
-        CutRules rules=None,
+        CutRules rules=None, double total=0,
     ):
+        """A morph's probability is its share of `total`, by default the sum of the counts."""
         cdef int32_t id
         if counts.shape[0] != morphs.size:
             raise ValueError("there must be one count for each morph")
@@ -45,7 +46,7 @@ cdef class Lattice(Segmenter):
             self.tokens += counts[id]
             if not (counts[id] > 1e-100 and self.tokens < 1e100):
                 raise ValueError("a count is out of range")
-        cdef double whole = log(self.tokens)
+        cdef double whole = log(total or self.tokens)
         for id in range(morphs.size):
             self.costs[id] = whole - log(counts[id])  # eq. 5
             self.highest = max(self.highest, whole, self.costs[id])

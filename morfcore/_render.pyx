@@ -264,14 +264,14 @@ cdef int write_string(Output output, const uint8_t* text, const uint8_t* end) ex
 cdef class TokenIds(Renderer):
     """Writes 32-bit ids. As in SentencePiece, a text starts with a space, which joins a morph."""
 
-    cdef const int32_t[::1] inner, initial  # by morph: its token within a word, and after a space
-    cdef int32_t first_byte, space
+    cdef const int32_t[::1] tokens  # by the segmenter's ids
+    cdef int32_t first_byte
 
-    def __init__(self, Segmenter segmenter, inner, initial, int32_t first_byte, int32_t space):
+    def __init__(self, Segmenter segmenter, tokens, int32_t first_byte):
         Renderer.__init__(self, segmenter)
-        self.inner, self.initial, self.first_byte, self.space = inner, initial, first_byte, space
-        if not len(inner) == len(initial) == len(segmenter.morphs):
-            raise ValueError("there must be two ids for each morph")
+        self.tokens, self.first_byte = tokens, first_byte
+        if len(tokens) != len(segmenter.morphs):
+            raise ValueError("there must be a token for each morph")
 
     def encode(self, str text not None, uint64_t number):
         cdef bytes spaced = encode(" " + text if text else "")
@@ -310,24 +310,16 @@ cdef class TokenIds(Renderer):
         return 0
 
     cdef int write_word(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
-        cdef bint spaced = text[0] == c" "
         cdef Py_ssize_t i
         cdef uint32_t start = 0
-        cdef int32_t id
-        text, size = text + spaced, size - spaced
         self.segmenter.split_as_is(text, size, self.pieces)
         for i in range(self.pieces.size):
-            id = self.pieces.items[i].id
-            if spaced and id != NONE and self.initial[id] != NONE:
-                self.write_id(self.initial[id])
+            if self.pieces.items[i].id == NONE:
+                self.write_bytes(text + start, text + self.pieces.items[i].end)
             else:
-                self.output.write(&self.space, spaced * sizeof(int32_t))
-                if id != NONE and self.inner[id] != NONE:
-                    self.write_id(self.inner[id])
-                else:
-                    self.write_bytes(text + start, text + self.pieces.items[i].end)
-            start, spaced = self.pieces.items[i].end, False
-        return self.write_id(self.space) if spaced else 0
+                self.write_id(self.tokens[self.pieces.items[i].id])
+            start = self.pieces.items[i].end
+        return 0
 
     cdef inline int write_id(self, int32_t id) except -1 nogil:
         return self.output.write(&id, sizeof(id))

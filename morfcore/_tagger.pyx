@@ -13,26 +13,41 @@ from libc.string cimport memcpy
 from morfcore._folding cimport Folding
 from morfcore._index cimport NONE
 from morfcore._letters cimport IN_WORD, count_letters, read_letter, starts_letter, traits
-from morfcore._memory cimport Buffer
+from morfcore._memory cimport Buffer, prefetch
 from morfcore._segmenter cimport Piece, Segmenter
 from morfcore._strings cimport Strings, encode
 from morfcore._substrings cimport LONGEST, PAD, ROOM, cell_of
-from morfcore._trie cimport ROOT, Trie
-
-from array import array
+from morfcore._trie cimport ROOT, Cell, Trie
 
 cdef enum:
     PRE, STM, SUF
     WHOLE = 63  # the offset of a tap that weighs a morph
     UNIT = 256  # weights are multiples of 1 / UNIT
     HIGHEST = 16  # of an arc's score, so that no sum over paths overflows
+    NEAR = 8
     ARCS = LONGEST * (LONGEST + 1) // 2
+
+cdef double LEAST = exp(-200), MOST = exp(HIGHEST)  # an arc's odds
+
+cdef struct Pattern:  # all that a match needs, in half a cache line
+    int16_t near[NEAR]    # the weights of its first boundaries
+    double morph          # what it multiplies the odds of the morph that it spells by
+    uint32_t first, stop  # its taps, if it has any beyond the near ones
+
+cdef struct Match:
+    int32_t cell  # of the trie; or, once complete, the pattern's id
+    uint8_t start, stop
 
 MORPH_TAP, WEIGHT_UNIT, LONGEST_WORD, HIGHEST_SCORE = WHOLE, UNIT, LONGEST, HIGHEST
 
 
+cdef inline double odds(int32_t weight) noexcept nogil:
+    """Never 0 or infinite, so that products of odds stay numbers."""
+    return exp(min(max(weight / <double>UNIT, -500.0), 500.0))
+
+
 cdef double posteriors(int size, double* arcs, double* cuts) noexcept nogil:
-    """Turn the scores of all morphs of a word into probabilities, and return log Z.
+    """Turn the odds of all morphs of a word into probabilities, and return Z.
 
     cuts[i] receives the probability of a boundary after i letters.
     """
@@ -45,7 +60,7 @@ cdef double posteriors(int size, double* arcs, double* cuts) noexcept nogil:
         forward[stop] = backward[stop] = 0
         arc = arcs + cell_of(0, stop)
         for start in range(stop):
-            arc[start] = exp(min(max(arc[start], -200.0), <double>HIGHEST))
+            arc[start] = min(max(arc[start], LEAST), MOST)
             forward[stop] += forward[start] * arc[start]
     backward[size] = 1 / forward[size]
     for stop in range(size, 0, -1):
@@ -55,15 +70,17 @@ cdef double posteriors(int size, double* arcs, double* cuts) noexcept nogil:
             arc[start] *= backward[stop]
             backward[start] += arc[start]
             arc[start] *= forward[start]
-    return log(forward[size])
+    return forward[size]
 
 
 def infer(const int64_t[::1] sizes, double[::1] arcs, double[::1] cuts, double[::1] log_sums):
-    """`posteriors` for words that lie end to end; `cuts` has one item for each letter."""
-    cdef Py_ssize_t word, arc = 0, cut = 0
+    """`posteriors` from scores, for words that lie end to end; `cuts` has an item a letter."""
+    cdef Py_ssize_t word, at, arc = 0, cut = 0
     with nogil:
+        for at in range(arcs.shape[0]):
+            arcs[at] = exp(arcs[at])
         for word in range(sizes.shape[0]):
-            log_sums[word] = posteriors(sizes[word], &arcs[arc], &cuts[cut] - 1)
+            log_sums[word] = log(posteriors(sizes[word], &arcs[arc], &cuts[cut] - 1))
             arc, cut = arc + cell_of(0, sizes[word] + 1), cut + sizes[word]
 
 
@@ -72,10 +89,12 @@ cdef class Scorer:
     """The patterns and their weights."""
 
     cdef Trie trie
-    cdef uint32_t[::1] firsts  # by pattern, its first tap
+    cdef Pattern* patterns
+    cdef Buffer memory
     cdef const uint8_t[::1] offsets
     cdef const int16_t[::1] weights
-    cdef const int16_t[::1] priors  # the weight of any cut, then of a morph of each length
+    cdef int32_t bias  # the weight of any cut
+    cdef double length_odds[ROOM]  # of a morph
     cdef bint independent
 
     def __cinit__(
@@ -86,7 +105,7 @@ cdef class Scorer:
         const int16_t[::1] weights not None,
         const int16_t[::1] priors not None,
     ):
-        cdef Py_ssize_t id, tap, size
+        cdef Py_ssize_t id, size, first = 0
         if not (
             len(taps) == patterns.size
             and sum(taps) == len(offsets) == len(weights) < 2**32
@@ -94,16 +113,29 @@ cdef class Scorer:
         ):
             raise ValueError("the weights do not match the patterns")
         self.trie, self.offsets, self.weights = Trie(patterns), offsets, weights
-        self.priors, self.independent = priors, not any(priors[1:])
-        self.firsts = array("I", [0]) * (patterns.size + 1)
+        self.bias, self.independent, self.memory = priors[0], not any(priors[1:]), Buffer()
+        for size in range(1, LONGEST + 1):
+            self.length_odds[size] = odds(priors[size])
+        self.patterns = <Pattern*>self.memory.reserve(patterns.size * sizeof(Pattern))
         for id in range(patterns.size):
-            self.firsts[id + 1] = self.firsts[id] + taps[id]
             size = count_letters(patterns.text(id), patterns.width(id))
-            for tap in range(self.firsts[id], self.firsts[id + 1]):
-                if offsets[tap] == WHOLE:
-                    self.independent = False
-                elif offsets[tap] > size:
-                    raise ValueError("a weight lies outside its pattern")
+            self.gather(self.patterns + id, size, first, first + taps[id])
+            first += taps[id]
+
+    cdef int gather(self, Pattern* pattern, int size, uint32_t first, uint32_t stop) except -1:
+        cdef int32_t morph = 0
+        cdef uint32_t tap
+        for tap in range(first, stop):
+            if self.offsets[tap] == WHOLE:
+                morph, self.independent = morph + self.weights[tap], False
+            elif self.offsets[tap] > size:
+                raise ValueError("a weight lies outside its pattern")
+            elif self.offsets[tap] < NEAR:
+                pattern.near[self.offsets[tap]] += self.weights[tap]
+            else:
+                pattern.first, pattern.stop = first, stop
+        pattern.morph = odds(morph) if morph else 1
+        return 0
 
     def probabilities(self, word):
         """Of a boundary after each letter but the last."""
@@ -139,47 +171,63 @@ cdef class Scorer:
         self, const uint8_t* text, const uint8_t* end, uint32_t* ends, double* cuts
     ) noexcept nogil:
         """Write the end of each letter and the probability of a cut there; return their number."""
-        cdef int size = self.delimit(text, end, ends), width = ends[size] + 2
-        cdef uint8_t padded[4 * ROOM]
-        cdef int64_t scores[ROOM]  # by boundary of the padded word
-        cdef double arcs[ARCS]
-        cdef int start, stop, first, last, at
-        cdef int32_t cell, id
+        cdef int size = self.delimit(text, end, ends)
+        cdef Match matches[ROOM * ROOM]
+        cdef int32_t scores[ROOM + NEAR]  # by boundary of the padded word
+        cdef double arcs[ARCS + 1]  # the last takes the patterns that spell no morph
+        cdef const Pattern* pattern
+        cdef int start, stop, at, count = self.find_patterns(text, ends[size], matches)
+        cdef Match match
         cdef uint32_t tap
-        memcpy(padded + 1, text, ends[size])
-        padded[0] = padded[width - 1] = PAD
-        for at in range(size + 3):
-            scores[at] = self.priors[0]
-        for stop in range(1, 0 if self.independent else size + 1):
-            for start in range(stop):
-                arcs[cell_of(start, stop)] = self.priors[stop - start]
-        for start in range(size + 1):
-            cell, stop = ROOT, start
-            for at in range(ends[start - 1] + 1 if start else 0, width):
-                cell = self.trie.step(cell, padded[at])
-                if cell == NONE:
-                    break
-                stop += starts_letter(padded[at])
-                id = self.trie.cells[cell].id
-                if id == NONE:
-                    continue
-                for tap in range(self.firsts[id], self.firsts[id + 1]):
-                    if self.offsets[tap] != WHOLE:
-                        scores[start + self.offsets[tap]] += self.weights[tap]
-                    else:
-                        first, last = max(start - 1, 0), min(stop - 1, size)
-                        if first < last:
-                            arcs[cell_of(first, last)] += self.weights[tap]
+        cdef double boundary
+        for at in range(size + 2 + NEAR):
+            scores[at] = self.bias
+        for match in matches[:count]:
+            pattern = self.patterns + match.cell
+            for at in range(NEAR):
+                scores[match.start + at] += pattern.near[at]
+            for tap in range(pattern.first, pattern.stop):
+                if NEAR <= self.offsets[tap] < WHOLE:
+                    scores[match.start + self.offsets[tap]] += self.weights[tap]
         if self.independent:
             for at in range(1, size):
-                cuts[at] = 1 / (1 + exp(-scores[at + 1] / <double>UNIT))
+                cuts[at] = 1 / (1 + odds(-scores[at + 1]))
             return size
-        scores[size + 1] = 0
         for stop in range(1, size + 1):
-            for at in range(cell_of(0, stop), cell_of(stop, stop)):
-                arcs[at] = (arcs[at] + scores[stop + 1]) / UNIT
+            boundary = odds(scores[stop + 1]) if stop < size else 1
+            for start in range(stop):
+                arcs[cell_of(start, stop)] = boundary * self.length_odds[stop - start]
+        arcs[ARCS] = 0
+        for match in matches[:count]:
+            start, stop = max(match.start - 1, 0), min(match.stop - 1, size)
+            arcs[cell_of(start, stop) if start < stop else ARCS] *= self.patterns[match.cell].morph
         posteriors(size, arcs, cuts)
         return size
+
+    cdef int find_patterns(self, const uint8_t* text, int width, Match* matches) noexcept nogil:
+        """The walks from all starts go in step and without branches, so their misses overlap."""
+        cdef const Cell* cells = self.trie.cells
+        cdef Match walks[ROOM]
+        cdef Match walk
+        cdef int at, i, alive, live = 0, letters = 0, count = 0
+        cdef int32_t child
+        cdef uint8_t byte
+        cdef bint stepped
+        for at in range(-1, width + 1):
+            byte = text[at] if 0 <= at < width else PAD
+            walks[live] = Match(ROOT, letters, 0)
+            live, letters, alive = live + starts_letter(byte), letters + starts_letter(byte), 0
+            for i in range(live):
+                walk = walks[i]
+                child = cells[walk.cell].base + byte
+                stepped = cells[child].parent == walk.cell
+                walks[alive] = Match(child, walk.start, 0)
+                alive += stepped
+                matches[count] = Match(cells[child].id, walk.start, letters)
+                count += stepped & (cells[child].id != NONE)
+                prefetch(self.patterns + max(cells[child].id, 0))
+            live = alive
+        return count
 
 
 @cython.final

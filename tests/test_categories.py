@@ -114,14 +114,14 @@ def test_annotations_are_kept_and_generalised():
 @pytest.mark.parametrize("name", ["start.txt", "start.morf"])
 def test_starting_from_baseline_by_hand(run, name):
     run("train", "words.txt", "-o", "start.morf", "--segmentation", "start.txt")
-    run("train", "words.txt", "-o", "m", "--method", "catmap", "--start", name)
+    run("train", "words.txt", "-o", "m", "--method", "catmap", "--start-from", name)
     assert morfcore.load("m").sections() == morfcore.train("words.txt", "catmap").sections()
 
 
 def test_a_given_start_decides(tmp_path):
     (tmp_path / "start").write_bytes("1 pöy/STM + täks/STM\n1 pöy\n1 täks\n".encode("latin-1"))
     model = morfcore.train(
-        ["pöytäks", "täkspöy"], "catml", start=tmp_path / "start", encoding="latin-1"
+        ["pöytäks", "täkspöy"], "catml", start_from=tmp_path / "start", encoding="latin-1"
     )
     assert set(model.lexicon()) == {"pöy", "täks"}
 
@@ -132,7 +132,7 @@ def test_a_given_start_decides(tmp_path):
         ("catml", {"counts": "log"}, "counts must be"),
         ("catmap", {"annotations": {"ab": [["a", "b"]]}}, "takes no annotations"),
         ("flatcat", {"annotation_weight": 5}, "only together with annotations"),
-        ("flatcat", {"start": "x", "seed": 1}, "only without start"),
+        ("flatcat", {"start_from": "x", "seed": 1}, "only without start"),
         ("flatcat", {"counts": "tokens"}, "smaller counts"),
     ],
 )

@@ -41,7 +41,7 @@ def test_count_evaluate_and_info(run, model):
     Path("gold").write_text("talossa\ttalo ssa\n")
     (scores,) = json.loads(run("evaluate", "gold", "toy.morf", "--json"))
     assert scores == {"name": "toy.morf", "precision": 1, "recall": 1, "f": 1, "words": 1}
-    assert "1.0000" in run("evaluate", "gold", "toy.morf", "--tokens", "words.txt")
+    assert "1.0000" in run("evaluate", "gold", "toy.morf", "--words", "words.txt")
     assert json.loads(run("info", "toy.morf", "--json")) == model.info()
     assert f"morphs: {len(model)}" in run("info", "toy.morf")
 
@@ -55,10 +55,10 @@ def test_count_evaluate_and_info(run, model):
         ("train words.txt -o m --alpha -1", "alpha must be above 0"),
         ("train words.txt -o m --size 3", "--size is not accepted"),
         ("train words.txt -o m --encoding hex", "unknown encoding"),
-        ("train toy.morf -o m", "toy.morf:1: not utf-8"),
+        ("train toy.morf -o m", "toy.morf: this is a model"),
         ("train words.txt", "required: -o"),
         ("segment missing.morf", "missing.morf: No such file"),
-        ("evaluate toy.morf toy.morf", "toy.morf:1:"),
+        ("evaluate toy.morf toy.morf", "toy.morf: this is a model"),
         ("tarin", "invalid choice"),
     ],
 )

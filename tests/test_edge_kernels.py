@@ -88,7 +88,7 @@ def test_signatures_come_from_pairs_of_words(words, least):
             signatures[stem].update(pair)
     for stem, affixes in signatures.items():
         expected[tuple(sorted(affixes))].add(stem)
-    options = {"min_stem": 1, "max_affix": 3, "min_stems": least, "no_repairs": True}
+    options = {"min_stem_length": 1, "max_affix_length": 3, "min_stems": least, "no_repairs": True}
     found = morfcore.paradigms(dict.fromkeys(words, 1), "linguistica", **options)
     assert {paradigm.affixes: set(paradigm.stems) for paradigm in found} == {
         affixes: stems for affixes, stems in expected.items() if len(stems) >= least
@@ -117,7 +117,7 @@ def test_harris_cuts_by_its_rules(words, unseen, rule, agree):
 @given(st.lists(st.text("abä", min_size=2, max_size=5), min_size=40, unique=True), word)
 def test_paramor_cuts_where_another_affix_of_a_cluster_gives_a_word(words, ending):
     counts = dict.fromkeys(words, 1)
-    options = {"side": "suffix", "min_word": 1, "min_stem": 1, "min_cluster": 4}
+    options = {"side": "suffix", "min_word_length": 1, "min_stem_length": 1, "min_cluster": 4}
     clusters = [set(found.affixes) for found in morfcore.paradigms(counts, "paramor", **options)]
     with warnings.catch_warnings(action="ignore"):
         model = morfcore.train(counts, "paramor", **options)

@@ -38,10 +38,22 @@ def test_an_analysis_must_spell_its_word(tmp_path, line):
         read_gold(tmp_path / "gold")
 
 
+@pytest.mark.parametrize("row", ["lesisi\tle\tsi\tsi", "lesisi,le,si,si,,", "lesisi le-si-si"])
+def test_morphs_in_columns_or_between_hyphens(tmp_path, row):
+    (tmp_path / "gold").write_text(f"{row}\n")
+    assert read_gold(tmp_path / "gold") == {"lesisi": [("le", "si", "si")]}
+
+
+def test_all_slips_are_named_at_once(tmp_path):
+    (tmp_path / "gold").write_text("on\ton\nlesisi\tsi\tsi\nei\tei\n\nja\t\nse\tso\n")
+    with pytest.raises(MorfcoreError, match=r"gold:2: .* see also lines 5, 6$"):
+        read_gold(tmp_path / "gold")
+
+
 def test_types_and_tokens():
     cuts = {"talossa": ["ta", "lo", "ssa"], "eu:n": ["eu", ":n"], "on": ["on"]}
     assert morfcore.evaluate(GOLD, cuts)[:2] == pytest.approx((2.5 / 3, 2.5 / 3))
-    by_tokens = morfcore.evaluate(GOLD, cuts, tokens={"talossa": 3, "eu:n": 1})
+    by_tokens = morfcore.evaluate(GOLD, cuts, words={"talossa": 3, "eu:n": 1})
     assert by_tokens == pytest.approx((2.5 / 4, 3.5 / 4, 2 * 2.5 * 3.5 / 4 / 6, 2))
 
 

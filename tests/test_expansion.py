@@ -26,7 +26,7 @@ def small_mixture(monkeypatch):
 @pytest.mark.parametrize("method", METHODS)
 def test_words_are_new_distinct_ranked_and_right(method):
     text = [" ".join(KNOWN), JUNK * 30]
-    ranking = morfcore.expand(text, 300, method, format="text", threads=1)
+    ranking = morfcore.expand(text, 300, method=method, format="text", threads=1)
     words, scores = zip(*ranking, strict=True)
     assert len(set(words)) == 300
     assert not set(words) & {*" ".join(text).split(), *morfcore.count(text, format="text")}
@@ -34,13 +34,13 @@ def test_words_are_new_distinct_ranked_and_right(method):
     assert list(scores) == sorted(scores, reverse=True)
     assert sum(map(exp, scores)) < 1
     assert len(MISSING & set(words)) >= 50
-    assert morfcore.expand(text, 300, method, format="text", threads=3) == ranking
+    assert morfcore.expand(text, 300, method=method, format="text", threads=3) == ranking
 
 
 @pytest.mark.parametrize("method", ["mixture", "paper"])
 def test_a_small_model_stops_and_says_so(method):
     with pytest.warns(MorfcoreWarning, match=r"only \d+ new words of the 500"):
-        ranking = morfcore.expand(["a"], 500, method)
+        ranking = morfcore.expand(["a"], 500, method=method)
     assert all(set(word) == {"a"} and word != "a" for word, _ in ranking)
 
 
@@ -49,7 +49,7 @@ def test_long_tokens_large_counts_and_large_alphabets(method):
     chance = random.Random(0)
     letters = [chr(0x4E00 + i) for i in range(3000)]
     words = {"".join(chance.choices(letters, k=chance.randint(1, 3))): 1 for _ in range(2000)}
-    assert len(morfcore.expand(words | {"x" * 5000: 1, "talo": 2**62}, 50, method)) == 50
+    assert len(morfcore.expand(words | {"x" * 5000: 1, "talo": 2**62}, 50, method=method)) == 50
 
 
 @pytest.mark.parametrize(
@@ -58,12 +58,14 @@ def test_long_tokens_large_counts_and_large_alphabets(method):
 )
 def test_each_setting_has_an_effect(change):
     words = many_words(300)
-    assert morfcore.expand(words, 20, "paper", **change) != morfcore.expand(words, 20, "paper")
+    assert morfcore.expand(words, 20, method="paper", **change) != morfcore.expand(
+        words, 20, method="paper"
+    )
 
 
 def test_samples_bound_the_list():
     with pytest.warns(MorfcoreWarning, match="more text or samples"):
-        assert len(morfcore.expand(KNOWN, 100, "trigram", samples=10)) == 10
+        assert len(morfcore.expand(KNOWN, 100, method="trigram", samples=10)) == 10
 
 
 @pytest.mark.parametrize(
@@ -100,7 +102,7 @@ def test_oov_rates_by_hand():
 def test_the_command_matches_the_api_and_reports(run):
     Path("dev.txt").write_text("talossa talo koirassana, uusi\n")
     command = ["expand", "words.txt", "--size", 40, "--method", "trigram", "--dev", "dev.txt"]
-    ranking = morfcore.expand("words.txt", 40, "trigram")
+    ranking = morfcore.expand("words.txt", 40, method="trigram")
     listing = run(*command, "--arpa", "m.arpa")
     assert listing == "".join(f"{word}\t{score:.4f}\n" for word, score in ranking)
     assert "type OOV" in run.stderr
@@ -138,7 +140,18 @@ def test_the_command_refuses(run, arguments, cause):
 def test_the_mixture_beats_the_paper_on_real_text(data):
     train, dev = (data / "expansion/ben" / name for name in ("train.txt", "dev.txt"))
     paper, mixed = (
-        morfcore.oov_rates(train, dev, morfcore.expand(train, 5000, method))[-1].type_reduction
+        morfcore.oov_rates(train, dev, morfcore.expand(train, 5000, method=method))[
+            -1
+        ].type_reduction
         for method in ("paper", "mixture")
     )
     assert mixed > 1.2 * paper > 10
+
+
+def test_new_words_may_come_from_the_file_that_the_command_wrote(tmp_path):
+    (tmp_path / "new").write_bytes("\ufefftalot\t-1.5\r\n\r\npuut\t-2\r\n".encode())
+    texts = {"talo": 1}, {"talot": 1, "puut": 1, "suot": 2}
+    wanted = morfcore.oov_rates(*texts, ["talot", "puut"])
+    assert wanted[-1].token_reduction == 50
+    assert morfcore.oov_rates(*texts, tmp_path / "new") == wanted
+    assert morfcore.oov_rates(*texts, ["talot\t-1.5\n", "puut\t-2\n"]) == wanted

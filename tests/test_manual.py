@@ -15,8 +15,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Sizes that a toy language can fill, and no list that needs an extra.
 SCALED = {
-    "24000": "240",
-    "32000": "600",
+    "32000": "400",
     "50000": "500",
     "50_000": "500",
     "wordfreq:fi": "words.txt",

@@ -277,7 +277,9 @@ def test_models_save_load_and_cut_unseen_words(method):
 def test_one_word_and_overlong_words(method):
     with pytest.warns(morfcore.MorfcoreWarning) as caught:
         model = morfcore.train(["a", "b" * 101], method)
-    assert any("100 letters are left out of training: 1" in str(notice.message) for notice in caught)
+    assert any(
+        "100 letters are left out of training: 1" in str(notice.message) for notice in caught
+    )
     assert model.segment("aaaaaa") == ["aaaaaa"]
     with pytest.raises(morfcore.MorfcoreError, match="limit of 100 letters"):
         morfcore.train(["b" * 101], method)

@@ -183,3 +183,9 @@ def test_ranks_and_ids_are_no_counts(read, pattern):
 
 def test_a_first_entry_of_two_words_is_kept_in_a_declared_list(read):
     assert len(read("#ice cream\nwalk\nwalked\ntalk\n", format="list")) == 5
+
+
+def test_a_slip_in_one_file_name_is_no_word(tmp_path):
+    (tmp_path / "a.txt").write_text("talo\n")
+    with pytest.raises(FileNotFoundError):
+        morfcore.count([str(tmp_path / "a.txt"), "b.txxt"])

@@ -13,6 +13,7 @@ from morfcore._folding import Folding
 from morfcore._search import Batch, resplit
 from support import LiteralTrees, literal_bits, many_words, toy_counts
 
+import morfcore
 from morfcore.methods.baseline import BaselineSettings, prepare
 from morfcore.methods.job import Job
 
@@ -134,3 +135,11 @@ def test_the_index_and_the_nodes_grow():
             id = trees.node(id)[2][1]
     assert trees.size > 5000
     check_counts(trees, words)
+
+
+def test_tuning_that_misses_its_goal_ends_at_its_best_weight():
+    gold = {word: [[word]] for word in many_words(300, seed=1)}
+    with pytest.warns(morfcore.MorfcoreWarning, match="the best was"):
+        tuned = morfcore.train(many_words(600), tune_on=gold)
+    plain = morfcore.train(many_words(600))
+    assert morfcore.evaluate(gold, tuned).f >= morfcore.evaluate(gold, plain).f - 0.02

@@ -231,3 +231,14 @@ def test_accuracy_on_a_real_language(data):
     options = {"sample_size": 8000, "chains": 2}
     model = morfcore.train(folder / "words.txt", "bayes", **options)
     assert morfcore.evaluate(folder / "train.tsv", model).f > 0.7
+
+
+def test_a_short_piece_of_a_stem_is_an_affix(data):
+    model = morfcore.train(data / "accuracy/zul/words.txt", "bayes", sample_size=10_000)
+    assert model.label("ukuhamba")[-2:] == [("hamb", "STM"), ("a", "SUF")]
+
+
+def test_suggest_keeps_a_file_that_may_hold_corrections(run):
+    Path("mine.tsv").write_text("talossa\ttalo ssa\n")
+    assert "may hold your corrections" in run("suggest", "words.txt", "-o", "mine.tsv", fails=True)
+    assert Path("mine.tsv").read_text() == "talossa\ttalo ssa\n"

@@ -113,7 +113,9 @@ def test_options_that_cannot_apply_are_refused(run, options):
     assert run("segment", "toy.morf", *options.split(), stdin="talo\n", fails=True)
 
 
-@pytest.mark.parametrize("settings", [{}, {"sample": 0.2}, {"size": 270}])
+@pytest.mark.parametrize(
+    "settings", [{}, {"sample": 0.2}, {"vocab_size": 270, "words": toy_counts()}]
+)
 @given(st.lists(TEXTS, max_size=4))
 def test_ids_give_the_text_back(settings, texts):
     tokenizer = Tokenizer(MARKED, **settings)
@@ -127,8 +129,27 @@ def test_a_word_boundary_costs_no_token(model):
     ids = tokenizer.encode(SENTENCE)
     assert (ids.dtype, [tokenizer.pieces[id] for id in ids]) == ("int32", EXAMPLES["▁"].split())
     assert tokenizer.encode_batch([SENTENCE] * 5000)[-1].tolist() == ids.tolist()
-    small = Tokenizer(model, size=261 + len(model) + 1, text=["talo puulla puu"])
-    assert [small.pieces[id] for id in small.encode("puu talo")] == ["▁puu", "▁", "talo"]
+
+
+def test_any_size_keeps_the_letters_and_the_tokens_that_the_words_use_most(model):
+    letters = sum(len(morph) == 1 for morph in model.lexicon())
+    size = 261 + letters + 3
+    small = Tokenizer(model, vocab_size=size, words=["talo puulla puu"], special_tokens=[])
+    assert (len(small), small.pieces[-3:].count("▁puu")) == (size, 1)
+    assert small.tokenize("puu talolla") == ["▁puu", "▁talo", "lla"]
+    with pytest.raises(morfcore.MorfcoreError, match="train with a larger --vocab-size"):
+        Tokenizer(model, vocab_size=10_000, words=["talo"])
+    with pytest.raises(morfcore.MorfcoreError, match="go together"):
+        Tokenizer(model, vocab_size=size)
+
+
+def test_a_folder_for_transformers(run):
+    options = ["--vocab-size", 300, "--words", "words.txt", "--special-tokens", "<mask>", "<|a|>"]
+    run("export", "toy.morf", "--to", "transformers", "-o", "hf", *options)
+    assert run.stderr == "hf: 300 tokens\n"
+    assert json.loads(Path("hf/tokenizer_config.json").read_text())["pad_token"] == "<pad>"
+    encode, _ = hugging_face("hf/tokenizer.json")
+    assert encode("<mask><|a|></s>") == [298, 299, 2]
 
 
 def hugging_face(path):
@@ -150,14 +171,16 @@ LIBRARIES = pytest.mark.parametrize(
 
 @LIBRARIES
 @pytest.mark.parametrize("lowercase", [False, True])
-@pytest.mark.parametrize("size", [None, 295])
-def test_exports_in_the_real_libraries(tmp_path, to, load, lowercase, size):
+@pytest.mark.parametrize(
+    "sized", [{}, {"vocab_size": 295, "words": toy_counts(), "special_tokens": ["<mask>"]}]
+)
+def test_exports_in_the_real_libraries(tmp_path, to, load, lowercase, sized):
     if lowercase:
         pytest.importorskip("sentencepiece")
     model = morfcore.train(toy_counts(), lowercase=lowercase)
-    morfcore.export(model, to, tmp_path / "t", size=size)
-    (encode, decode), ours = load(tmp_path / "t"), Tokenizer(model, size=size)
-    for text in SENTENCES:
+    morfcore.export(model, to, tmp_path / "t", **sized)
+    (encode, decode), ours = load(tmp_path / "t"), Tokenizer(model, **sized)
+    for text in [*SENTENCES, "a <0x41> b"]:
         assert encode(text) == ours.encode(text).tolist()
         assert decode(encode(text)) == (text.lower() if lowercase else text)
 
@@ -188,7 +211,9 @@ def test_kaldi_units_cover_what_segment_writes(run, style):
 def test_text_model_and_lexicon_table(run, model):
     run("export", "toy.morf", "--to", "morfessor", "-o", "m.txt")
     assert morfcore.load("m.txt").lexicon() == model.lexicon()
-    assert "1 talo + ssa\n" in run("export", "toy.morf", "--to", "morfessor", "--text", "words.txt")
+    assert "1 talo + ssa\n" in run(
+        "export", "toy.morf", "--to", "morfessor", "--words", "words.txt"
+    )
     header, *rows = (
         line.split("\t") for line in run("export", "toy.morf", "--to", "lexicon").splitlines()
     )
@@ -196,8 +221,8 @@ def test_text_model_and_lexicon_table(run, model):
         ["morph", "count"],
         model.lexicon(),
     )
-    assert "size does not apply" in run(
-        "export", "toy.morf", "--to", "lexicon", "--size", 9, fails=True
+    assert "--vocab-size is not accepted with --to lexicon" in run(
+        "export", "toy.morf", "--to", "lexicon", "--vocab-size", 9, fails=True
     )
 
 

@@ -1,4 +1,8 @@
-"""Learns from raw words, in any language, how they split into morphs."""
+"""Learns from raw words, in any language, how they split into morphs.
+
+Start with `train`, `load` and `Tokenizer`. `from morfcore import morfessor` stands in for
+`import morfessor`.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

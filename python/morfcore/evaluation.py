@@ -27,16 +27,16 @@ def evaluate(
     gold: Path | Gold,
     system: Model | Path | Cuts,
     *,
-    tokens: Source | None = None,
+    words: Source | None = None,
     encoding: str = "utf-8",
 ) -> Scores:
     """Score a model, a segmentation file or {word: morphs} against a gold standard.
 
-    `gold` is a file or {word: [morphs, ...]}. Given a word list or text as `tokens`, each gold word
+    `gold` is a file or {word: [morphs, ...]}. Given a word list or text as `words`, each gold word
     weighs as much as its count there.
     """
     gold = read_gold(gold, encoding)
-    weights = None if tokens is None else count(tokens, encoding=encoding)
+    weights = None if words is None else count(words, encoding=encoding)
     return score(gold, predict(gold, system, encoding), weights)
 
 

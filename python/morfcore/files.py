@@ -17,6 +17,7 @@ Path: TypeAlias = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 BLOCK_BYTES = 1 << 18
 LONGEST_LINE = 1 << 28
+MODEL_SIGNATURE = b"\x89morf\r\n\x1a"  # as in PNG, it shows up a transfer in text mode
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 
@@ -73,7 +74,9 @@ def text_blocks(
             return decoder.decode(chunk, final=not chunk).encode("utf-8", "surrogatepass")
         except UnicodeError as fault:
             before = fault.object[: fault.start] if isinstance(fault, UnicodeDecodeError) else b""
-            advice = "name its encoding with --encoding, such as latin-1, cp1252 or utf-16"
+            if line == 1 and chunk.startswith(MODEL_SIGNATURE):
+                raise MorfcoreError(f"{name}: this is a model, where text is expected") from None
+            advice = "save it as UTF-8, or name its --encoding, such as latin-1, cp1252 or utf-16"
             place = line + before.count(b"\n")
             raise line_error(name, place, f"not {encoding} text; {advice}") from None
 
@@ -108,6 +111,11 @@ def numbered_lines(blocks: Iterable[Block]) -> Iterator[tuple[int, str]]:
     for block in blocks:
         lines = block.text.decode("utf-8", "surrogatepass").replace("\ufeff", "").split("\n")
         yield from ((n, line) for n, line in enumerate(lines, block.line) if line.strip())
+
+
+def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
+    blocks = text_blocks(read_chunks(path), display_name(path), encoding, breaks=b"\n\r")
+    return numbered_lines(with_plain_newlines(blocks))
 
 
 @contextmanager

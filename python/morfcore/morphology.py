@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from morfcore._counter import WordCounts
 from morfcore._folding import Folding
-from morfcore.errors import MorfcoreError
 from morfcore.methods import METHODS
 from morfcore.methods.edges.sides import Family, Ranked, Side, SideSettings
 from morfcore.methods.job import Job
@@ -18,7 +17,7 @@ from morfcore.parallel import thread_count
 from morfcore.settings import Settings, check_choice, refuse_others, setting
 from morfcore.training import read_words
 from morfcore.words.reader import Source
-from morfcore.words.settings import ReadSettings
+from morfcore.words.settings import PlainReadSettings
 
 PARADIGM_METHODS = ("morseus", "linguistica", "paramor")
 AFFIX_METHODS = ("affisix", "dejean", *PARADIGM_METHODS)
@@ -42,9 +41,9 @@ class Affix(NamedTuple):
 
 class ParadigmListing(Settings):
     side: str = setting(
-        "suffix", str, "which paradigms to list", choices=("suffix", "prefix", "both")
+        "suffix", str, "which affixes to look for", choices=("suffix", "prefix", "both")
     )
-    top: int | None = setting(None, int, "list only this many (default: all)", above=0)
+    top: int | None = setting(None, int, "list only this many a side (default: all)", above=0)
     unseen: bool = setting(False, bool, "add the predicted forms that the input lacks")
 
 
@@ -83,14 +82,15 @@ def list_paradigms(
     module, listing = find_lister(method, PARADIGM_METHODS), ParadigmListing.pick(options)
     options = {**options, "side": listing.side}
     words, settings, job = _prepare(source, method, options, listing, threads, observer)
-    found = [
-        (family.robustness(), side, family)
-        for side in settings.plant(words, job)
-        for family in module.find_paradigms(side, settings, job)
-    ]
+    found = []
+    for side in settings.plant(words, job):
+        rated = [
+            (one.robustness(), side, one) for one in module.find_paradigms(side, settings, job)
+        ]
+        found += nlargest(listing.top or len(rated), rated, key=lambda entry: entry[0])
     found.sort(key=lambda entry: -entry[0])
     listed = []
-    for score, side, family in found[: listing.top]:
+    for score, side, family in found:
         unseen = tuple(_unseen(side, family, words)) if listing.unseen else None
         members = tuple(sorted(map(side.written, family.affixes)))
         listed.append(Paradigm(side.name, members, _by_use(side, family, words), score, unseen))
@@ -130,9 +130,7 @@ def _prepare(
     observer: Observer,
 ) -> tuple[WordCounts, SideSettings, Job]:
     search = find_lister(method, AFFIX_METHODS).SearchSettings
-    if options.get("letter_separator"):
-        raise MorfcoreError("letter_separator does not apply to listings")
-    refuse_others(options, f"a listing by {method}", ReadSettings, search, type(listing))
+    refuse_others(options, f"a listing by {method}", PlainReadSettings, search, type(listing))
     settings, job = search.pick(options), Job(Folding(), thread_count(threads), observer.progress)
     return read_words(source, options, job.threads, observer), settings, job
 

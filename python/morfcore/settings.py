@@ -32,7 +32,7 @@ class Setting:
         """The value as a plain Python object, so that 1 and 1.0 are saved alike."""
         if self.kind is object or value is self.default is None:
             return value
-        accepted = {int: Integral, float: Real}.get(self.kind, self.kind)
+        accepted: Any = {int: Integral, float: Real, tuple: list | tuple}.get(self.kind, self.kind)
         if not isinstance(value, accepted):
             raise MorfcoreError(f"{name} must be of type {self.kind.__name__}, not {value!r}")
         value = self.kind(self.aliases.get(str(value), value))
@@ -60,10 +60,15 @@ class Settings:
     """Immutable values for the `setting`s of a subclass. The others have their defaults."""
 
     declared: ClassVar[dict[str, Setting]] = {}
+    left_out: ClassVar[Collection[str]] = ()  # inherited ones that must keep their defaults
 
     def __init_subclass__(cls) -> None:
         members = (item for base in reversed(cls.__mro__) for item in vars(base).items())
-        cls.declared = {name: member for name, member in members if isinstance(member, Setting)}
+        cls.declared = {
+            name: one
+            for name, one in members
+            if isinstance(one, Setting) and name not in cls.left_out
+        }
 
     def __init__(self, **values: Any) -> None:
         refuse_others(values, type(self).__name__, type(self))
@@ -103,4 +108,5 @@ def refuse_others(options: Mapping[str, Any], user: str, *groups: type[Settings]
     known = dict.fromkeys(name for group in groups for name in group.declared)
     for name in options:
         if name not in known:
-            raise MorfcoreError(f"{user} has no setting {name!r}; it takes {', '.join(known)}")
+            listed = ", ".join(known) or "none"
+            raise MorfcoreError(f"{user} has no setting {name!r}; it takes {listed}")

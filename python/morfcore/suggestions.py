@@ -20,7 +20,7 @@ from morfcore.settings import refuse_others, setting
 from morfcore.training import read_words
 from morfcore.words.analyses import Gold, read_gold
 from morfcore.words.reader import Source
-from morfcore.words.settings import ReadSettings
+from morfcore.words.settings import PlainReadSettings
 
 CONTEXT = 4  # letters in the longest string that makes two words alike
 FADING = 0.5  # of a string's worth, with each annotated word that holds it
@@ -52,11 +52,9 @@ def suggest_words(
     annotations: Path | Gold | None,
     observer: Observer,
 ) -> dict[str, list[list[str]]]:
-    refuse_others(options, "suggest", ReadSettings, SuggestSettings)
+    refuse_others(options, "suggest", PlainReadSettings, SuggestSettings)
     settings = SuggestSettings.pick(options)
-    reading = ReadSettings.pick(options)
-    if reading.letter_separator:
-        raise MorfcoreError("letter_separator does not apply to suggestions")
+    reading = PlainReadSettings.pick(options)
     job = Job(reading.folding(), thread_count(threads), observer.progress)
     known = {}
     if annotations is not None:

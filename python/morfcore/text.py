@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from morfcore._render import JsonLines, MarkedText
@@ -18,15 +19,19 @@ from morfcore.words import sources
 Output = Callable[[bytes], object]
 
 SPACE = r"\s\ufeff"
-ID = re.compile(rf"[{SPACE}]*[^{SPACE}]*[{SPACE}]?")
-REFERENCE = re.compile(r"&#(38|43|60|9601);")
-# In these styles a space parts morphs, unless a word's opening follows it.
+# Patterns are compiled at their first use, which most runs never come to.
+WORD = rf"[^{SPACE}]+"
+ID = rf"[{SPACE}]*[^{SPACE}]*[{SPACE}]?"
+REFERENCE = r"&#(38|43|60|9601);"
+# In these styles a space parts morphs, unless a word's opening follows it. Each pattern starts
+# with a set of letters, which makes the search several times faster.
 MARKS = {
-    "sentencepiece": re.compile(rf"(?<=[^{SPACE}]) (?=[^{SPACE}▁])|▁"),
-    "<w>": re.compile(
-        rf"<w> | <w>(?=[{SPACE}]*?$)|(?<=[^{SPACE}])(?<!<w>) (?![{SPACE}]|<w>|$)", re.MULTILINE
-    ),
+    "sentencepiece": rf"[▁ ](?:(?<=▁)|(?<=[^{SPACE}].)(?=[^{SPACE}▁]))",
+    "<w>": rf"(?m)[< ](?:(?<=<)w> |(?<= )<w>(?=[{SPACE}]*?$)"
+    rf"|(?<=[^{SPACE}] )(?<!<w> )(?![{SPACE}]|<w>|$))",
 }
+COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+CACHED_WORDS = 1 << 16
 LINES_PER_FILE = 1 << 40  # gives each line of each file a number, and so a random state
 
 
@@ -43,6 +48,16 @@ class StyleSettings(Settings):
 
 class SegmentSettings(StyleSettings):
     tags: bool = setting(False, bool, "write talo/STM, if the model labels its morphs")
+    threshold: float | None = setting(
+        None,
+        float,
+        "with bayes or crf, cut where a boundary is more probable than this",
+        above=0,
+        below=1,
+    )
+    smoothing: float | None = setting(
+        None, float, "let a lexicon model propose new morphs", above=-1e-9, below=1e6
+    )
     sample: float | None = setting(
         None, float, "draw cuts by their probability to this power; try 0.2", above=0, below=1e6
     )
@@ -57,9 +72,28 @@ class SegmentSettings(StyleSettings):
         if self.seed and not self.sample:
             raise MorfcoreError("seed applies only together with sample")
 
-    def segmenter(self, model: Model) -> Segmenter:
+    def adapt(self, model: Model) -> Model:
+        """The model as these settings want it. What it cannot do is refused now."""
+        if self.threshold is not None:
+            model = model.with_threshold(self.threshold)
+        if self.smoothing is not None:
+            model = model.with_smoothing(self.smoothing)
         if self.tags and not model.segmenter.labels:
             raise model.lacks("label its morphs")
+        self.segmenter(model)
+        self.extras(model, "a")
+        return model
+
+    def extras(self, model: Model, word: str) -> dict[str, object]:
+        """What JSON Lines adds for a word."""
+        found: dict[str, object] = {}
+        if self.nbest:
+            found["nbest"] = model.nbest(word, self.nbest)
+        if self.probabilities:
+            found["probabilities"] = model.boundary_probabilities(word)
+        return found
+
+    def segmenter(self, model: Model) -> Segmenter:
         return model.sampler(self.sample, self.seed) if self.sample else model.segmenter
 
 
@@ -73,15 +107,19 @@ def renderer(model: Model, settings: SegmentSettings) -> Callable[[Block], bytes
     if not (settings.nbest or settings.probabilities):
         return lambda block: render(*block)
 
+    names = list(settings.extras(model, "a"))
+
+    @lru_cache(CACHED_WORDS)
+    def describe(word: str) -> list[str]:
+        return list(map(COMPACT.encode, settings.extras(model, word).values()))
+
     def extend(line: bytes) -> bytes:
-        row = json.loads(line)
-        words = re.findall(f"[^{SPACE}]+", row["text"])[settings.utterance_ids :]
-        more: dict[str, object] = {}
-        if settings.nbest:
-            more["nbest"] = [model.nbest(word, settings.nbest) for word in words]
-        if settings.probabilities:
-            more["probabilities"] = list(map(model.boundary_probabilities, words))
-        return line[:-1] + b"," + json.dumps(more, ensure_ascii=False).encode()[1:]
+        words = re.findall(WORD, json.loads(line)["text"])[settings.utterance_ids :]
+        rows = list(map(describe, words))
+        more = (
+            f',"{name}":[{",".join([row[at] for row in rows])}]' for at, name in enumerate(names)
+        )
+        return line[:-1] + "".join(more).encode("utf-8", "surrogatepass") + b"}"
 
     return lambda block: b"\n".join(line and extend(line) for line in render(*block).split(b"\n"))
 
@@ -95,7 +133,7 @@ def join_block(block: Block, settings: StyleSettings, name: str) -> bytes:
         lines = enumerate(text.split("\n"), block.line)
         text = "\n".join(_text_of(line, name, number) for number, line in lines)
     elif settings.utterance_ids:
-        ends = ((line, ID.match(line).end()) for line in text.split("\n"))  # type: ignore[union-attr]
+        ends = ((line, re.match(ID, line).end()) for line in text.split("\n"))  # type: ignore[union-attr]
         text = "\n".join(line[:end] + _unmark(line[end:], settings.style) for line, end in ends)
     else:
         text = _unmark(text, settings.style)
@@ -104,8 +142,8 @@ def join_block(block: Block, settings: StyleSettings, name: str) -> bytes:
 
 def _unmark(text: str, name: str) -> str:
     style = STYLES[name]
-    text = MARKS[name].sub("", text) if style.opening else text.replace(style.glue, "")
-    return REFERENCE.sub(lambda found: chr(int(found[1])), text) if style.marker else text
+    text = re.sub(MARKS[name], "", text) if style.opening else text.replace(style.glue, "")
+    return re.sub(REFERENCE, lambda found: chr(int(found[1])), text) if style.marker else text
 
 
 def _text_of(line: str, name: str, number: int) -> str:
@@ -144,7 +182,6 @@ class SegmentJob(NamedTuple):
     def run_on_cluster(self, paths: Sequence[Path], output: Output, scheduler: str) -> None:
         from morfcore.cluster import map_files
 
-        self.settings.segmenter(self.model)  # a refusal needs no cluster
         results = Concatenation(output)
         for result in map_files(scheduler, _segment_file, self, paths):
             results.next_file()

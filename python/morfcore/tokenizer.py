@@ -7,23 +7,22 @@ from itertools import pairwise
 from threading import Lock, local
 from typing import TYPE_CHECKING, Any
 
-from morfcore import exporting
 from morfcore._folding import Folding
+from morfcore._lattice import Sampler
 from morfcore._render import JsonLines, TokenIds
 from morfcore.errors import MorfcoreError
-from morfcore.files import Block
+from morfcore.files import Block, Path
+from morfcore.models.loading import as_model
 from morfcore.models.model import Model, batches
-from morfcore.models.unigram import UnigramModel
 from morfcore.parallel import stream, thread_count
+from morfcore.seeds import random_state
 from morfcore.settings import refuse_others
 from morfcore.text import SegmentSettings, join_block, renderer
-from morfcore.vocabulary import FIRST_BYTE, SPACE_ID, Vocabulary, as_unigram
+from morfcore.vocabulary import FIRST_BYTE, Vocabulary, VocabularySettings
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
-
-    from morfcore.words.reader import Source
 
     Ids = NDArray[np.int32]
 
@@ -32,26 +31,24 @@ TEXTS_PER_TASK = 2048
 
 
 class Tokenizer:
-    """A model with the settings of `morfcore segment`. Threads may share one, and it pickles.
+    """A model, or a model file, with the options of `morfcore segment` as its settings.
 
-    `size` and `text` choose the ids, as for `morfcore.export`. With `sample`, each line or text
-    draws from a random state of its own, numbered on from one call to the next.
+    `vocab_size`, `words` and `special_tokens` choose the ids, as for `morfcore.export`. With
+    `sample`, each line or text draws from a random state of its own, numbered on from one call to
+    the next. Threads may share a tokenizer, and it pickles.
     """
 
-    def __init__(
-        self,
-        model: Model,
-        *,
-        size: int | None = None,
-        text: "Source | None" = None,
-        **settings: Any,
-    ) -> None:
-        refuse_others(settings, "Tokenizer", SegmentSettings)
-        self.model, self.settings = model, SegmentSettings(**settings)
-        self.settings.segmenter(model)  # refuses what the model cannot do
-        if size is not None or text is not None:
-            self._vocabulary = exporting.vocabulary(self._unigram, size, text)
+    def __init__(self, model: Model | Path, **settings: Any) -> None:
+        refuse_others(settings, "Tokenizer", SegmentSettings, VocabularySettings)
+        self.settings = SegmentSettings.pick(settings)
+        self.model = self.settings.adapt(as_model(model))
+        if settings.keys() & VocabularySettings.declared:
+            self._vocabulary = Vocabulary(self.model, VocabularySettings.pick(settings))
         self._next_line, self._numbering, self._own = 1, Lock(), local()
+
+    def __len__(self) -> int:
+        """The number of ids."""
+        return len(self.pieces)
 
     def segment(self, text: str) -> str:
         """The text with its morphs marked, line for line."""
@@ -77,7 +74,12 @@ class Tokenizer:
         """The token of each id."""
         return self._vocabulary.pieces
 
-    def encode(self, text: str) -> "Ids":
+    def tokenize(self, text: str) -> list[str]:
+        """The tokens of `encode`."""
+        return [self.pieces[id] for id in self.encode(text).tolist()]
+
+    def encode(self, text: str) -> "NDArray[np.int32]":
+        """The ids of a text, as a NumPy array; `tolist()` gives a list to append to."""
         if not hasattr(self._own, "encoder"):
             self._own.encoder = self._encoder()
         ids = self._own.encoder.encode(self._fold(text), self._number(1))
@@ -101,10 +103,11 @@ class Tokenizer:
 
     def decode(self, ids: "Sequence[int] | Ids") -> str:
         """The text of some ids. Special tokens give nothing."""
+        spellings = self._vocabulary.spellings
         listed = ids.tolist() if hasattr(ids, "tolist") else list(ids)
-        if listed and not 0 <= min(listed) <= max(listed) < len(self._spellings):
-            raise MorfcoreError(f"ids must be from 0 to {len(self._spellings) - 1:,}")
-        spelled = b"".join([self._spellings[id] for id in listed])
+        if listed and not 0 <= min(listed) <= max(listed) < len(spellings):
+            raise MorfcoreError(f"ids must be from 0 to {len(spellings) - 1:,}")
+        spelled = b"".join([spellings[id] for id in listed])
         return spelled.removeprefix(b" ").decode("utf-8", "replace")
 
     def __getstate__(self) -> dict[str, Any]:
@@ -122,8 +125,9 @@ class Tokenizer:
             return self._next_line - lines
 
     def _encoder(self) -> TokenIds:
-        vocabulary, segmenter = self._vocabulary, self.settings.segmenter(self._unigram)
-        return TokenIds(segmenter, vocabulary.inner, vocabulary.initial, FIRST_BYTE, SPACE_ID)
+        (lattice, tokens), power = self._vocabulary.lattice, self.settings.sample
+        sampler = Sampler(lattice, power, random_state(self.settings.seed)) if power else None
+        return TokenIds(sampler or lattice, tokens, FIRST_BYTE)
 
     @cached_property
     def _fold(self) -> Callable[[str], str]:
@@ -137,13 +141,5 @@ class Tokenizer:
         return numpy
 
     @cached_property
-    def _unigram(self) -> UnigramModel:
-        return as_unigram(self.model)
-
-    @cached_property
     def _vocabulary(self) -> Vocabulary:
-        return Vocabulary(self._unigram)
-
-    @cached_property
-    def _spellings(self) -> list[bytes]:
-        return self._vocabulary.spellings()
+        return Vocabulary(self.model, VocabularySettings())

@@ -28,11 +28,14 @@ class TrainSettings(Settings):
         above=0,
         below=2**28,
     )
-    annotations: Path | Gold | None = setting(
-        None, object, "words with their right morphs, to learn from"
-    )
     segmentation: Path | None = setting(
         None, object, "also write the training words as 'count m1 + m2'"
+    )
+
+
+class AnnotationSettings(Settings):
+    annotations: Path | Gold | None = setting(
+        None, object, "words with their right morphs, to learn from"
     )
 
 
@@ -66,29 +69,31 @@ def read_words(
     return Reader(ReadSettings.pick(options), threads, observer.note).read(source)
 
 
+def setting_groups(method: Method) -> list[type[Settings]]:
+    """A later group's declaration takes the place of an earlier one's."""
+    annotating = [AnnotationSettings] * (method.ANNOTATIONS != "refused")
+    return [TrainSettings, *annotating, PlainSettings, method.SETTINGS, ReadSettings]
+
+
 def train_model(
     source: Source, name: str, options: Mapping[str, Any], threads: int | None, observer: Observer
 ) -> Model:
     method, threads = find_method(name), thread_count(threads)
-    refuse_others(
-        options, f"the method {name}", method.SETTINGS, TrainSettings, ReadSettings, PlainSettings
-    )
-    PlainSettings.pick({key: options[key] for key in options.keys() - method.SETTINGS.declared})
-    own, common, reading = (
-        method.SETTINGS.pick(options),
-        TrainSettings.pick(options),
-        ReadSettings.pick(options),
-    )
-    if ("required" if common.annotations is None else "refused") == method.ANNOTATIONS:
-        need = "needs" if common.annotations is None else "takes no"
+    annotations = options.get("annotations")
+    if ("required" if annotations is None else "refused") == method.ANNOTATIONS:
+        need = "needs" if annotations is None else "takes no"
         raise MorfcoreError(f"the method {name} {need} annotations")
+    refuse_others(options, f"the method {name}", *setting_groups(method), AnnotationSettings)
+    PlainSettings.pick({key: options[key] for key in options.keys() - method.SETTINGS.declared})
+    own, common = method.SETTINGS.pick(options), TrainSettings.pick(options)
+    reading = ReadSettings.pick(options)
     if common.segmentation:
         check_writable(common.segmentation)
     job = Job(
         reading.folding(), threads, observer.progress, None, reading.encoding, common.vocab_size
     )
-    if common.annotations is not None:
-        job = job._replace(annotations=read_gold(common.annotations, job.encoding, job.folding))
+    if annotations is not None:
+        job = job._replace(annotations=read_gold(annotations, job.encoding, job.folding))
     reader = Reader(reading, threads, observer.note)
     words = reader.read(source)
     if reading.letter_separator:

@@ -1,21 +1,106 @@
-"""The tokens of a model's morphs, as both exports and `Tokenizer.encode` number them."""
+"""The tokens of a model's morphs, as the exports and `Tokenizer.encode` number them."""
 
 import math
 import warnings
 from array import array
-from collections.abc import Mapping
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 from morfcore._counter import WordCounts
+from morfcore._lattice import Lattice
+from morfcore._sorting import alphabetical
+from morfcore._strings import Strings
 from morfcore.errors import MorfcoreError, MorfcoreWarning
+from morfcore.methods.job import Job
 from morfcore.models.model import Model
 from morfcore.models.unigram import UnigramModel
+from morfcore.parallel import thread_count
+from morfcore.settings import Settings, setting
+from morfcore.words.reader import Source, read_for_model
 
 SPECIALS = ("<unk>", "<s>", "</s>", "<pad>")
 BYTES = tuple(f"<0x{byte:02X}>" for byte in range(256))
 SPACE = "▁"
 FIRST_BYTE, SPACE_ID = len(SPECIALS), len(SPECIALS) + len(BYTES)
-NO_TOKEN = -1
 LAST_RESORT = -100.0  # a score below any morph's
+LONE_SPACE = -3.0  # its score where twins are missing: about that of the commonest morphs
+
+
+class VocabularySettings(Settings):
+    vocab_size: int | None = setting(
+        None, int, "exactly this many tokens; needs --words (default: two a morph)", above=0
+    )
+    words: Source | None = setting(
+        None, object, "typical text or a word list, which decides the tokens that are kept"
+    )
+    special_tokens: Sequence[str] = setting(
+        (), tuple, f"further tokens after {' '.join(SPECIALS)}; they get the last ids"
+    )
+
+    def check(self) -> None:
+        if (self.vocab_size is None) != (self.words is None):
+            raise MorfcoreError("vocab_size and words go together: the words choose the tokens")
+        tokens = [*SPECIALS, *BYTES, *self.special_tokens]
+        if len(set(tokens)) < len(tokens) or any(t.split() != [t] or SPACE in t for t in tokens):
+            raise MorfcoreError("special_tokens must be new, distinct and free of spaces")
+
+
+class Vocabulary:
+    """Special tokens, bytes, the space, morphs, and their twins with a space in front.
+
+    Twins score alike, so a word is cut as the model cuts it, and its boundary costs no token.
+    """
+
+    def __init__(self, model: Model, settings: VocabularySettings, encoding: str = "utf-8") -> None:
+        model = as_unigram(model)
+        lexicon, self.lowercase = model.lexicon(), model.folding.lowercase
+        self.special_tokens = settings.special_tokens
+        reserved = {*SPECIALS, *BYTES, *self.special_tokens}
+        morphs = [m for m in lexicon if m not in reserved and SPACE not in m and " " not in m]
+        morphs.sort(key=lexicon.__getitem__, reverse=True)
+        bare = twins = morphs
+        if settings.words is not None and settings.vocab_size:
+            words = read_for_model(settings.words, model.folding, "", encoding)
+            bare, twins = _most_used(model, morphs, words, settings.vocab_size, len(reserved) + 1)
+        ends = model.decoding.words * model.decoding.as_morfessor2
+        whole = math.log(sum(lexicon.values()) + ends)
+        self.pieces = [*SPECIALS, *BYTES, SPACE, *bare, *[SPACE + m for m in twins]]
+        self.scores = [0.0] * len(SPECIALS) + [LAST_RESORT] * len(BYTES)
+        self.scores += [LAST_RESORT if len(twins) == len(morphs) else LONE_SPACE]
+        self.scores += [math.log(lexicon[morph]) - whole for morph in [*bare, *twins]]
+        self.pieces += self.special_tokens
+        self.scores += [0.0] * len(self.special_tokens)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "lattice"}
+
+    def special_ids(self) -> list[int]:
+        return [*range(FIRST_BYTE), *range(self._spelled.stop, len(self.pieces))]
+
+    @cached_property
+    def lattice(self) -> tuple[Lattice, "array[int]"]:
+        """It cuts a word with its space into tokens. Beside it is the token of each of its ids."""
+        texts = Strings([self.pieces[id].replace(SPACE, " ") for id in self._spelled])
+        order = alphabetical(texts)
+        ids = array("i", [SPACE_ID + at for at in order])
+        shares = array("d", [math.exp(self.scores[id]) for id in ids])
+        return Lattice(texts.take(order), shares, None, total=1), ids
+
+    @cached_property
+    def spellings(self) -> list[bytes]:
+        """What each token stands for."""
+        texts = (self.pieces[id].replace(SPACE, " ") for id in self._spelled)
+        return [
+            *[b""] * len(SPECIALS),
+            *[bytes([byte]) for byte in range(len(BYTES))],
+            *[text.encode("utf-8", "surrogatepass") for text in texts],
+            *[b""] * len(self.special_tokens),
+        ]
+
+    @property
+    def _spelled(self) -> range:
+        return range(SPACE_ID, len(self.pieces) - len(self.special_tokens))
 
 
 def as_unigram(model: Model) -> UnigramModel:
@@ -24,50 +109,25 @@ def as_unigram(model: Model) -> UnigramModel:
     if model.letter_separator:
         raise MorfcoreError("a model with a letter separator cannot be a tokenizer")
     notice = "a tokenizer knows only morph counts, so its cuts will differ from this model's own"
-    warnings.warn(notice, MorfcoreWarning, stacklevel=3)
+    warnings.warn(notice, MorfcoreWarning, stacklevel=4)
     morphs = WordCounts((morph, max(1, round(count))) for morph, count in model.lexicon().items())
     return UnigramModel.from_counts(morphs, model.folding, model.details | {"decoding": {}})
 
 
-class Vocabulary:
-    """Each morph is a token, and so is its twin with a space in front.
-
-    Twins score alike, so a word is cut as the model cuts it, and its boundary costs no token. A
-    `size` leaves out the twins of the morphs that `starts` counts least.
-    """
-
-    def __init__(
-        self, model: UnigramModel, size: int | None = None, starts: Mapping[str, int] | None = None
-    ) -> None:
-        lexicon = model.lexicon()
-        whole = math.log(
-            sum(lexicon.values()) + model.decoding.words * model.decoding.as_morfessor2
-        )
-        reserved = {*SPECIALS, *BYTES}
-        morphs = [m for m in lexicon if m not in reserved and SPACE not in m and " " not in m]
-        morphs.sort(key=lexicon.__getitem__, reverse=True)
-        twins, least = morphs, SPACE_ID + 1 + len(morphs)
-        if size is not None:
-            if not least <= size <= least + len(morphs):
-                sizes = f"from {least:,} to {least + len(morphs):,}"
-                raise MorfcoreError(f"size must be {sizes} for this model's {len(morphs):,} morphs")
-            ranking = lexicon if starts is None else starts
-            twins = sorted(morphs, key=lambda morph: -ranking.get(morph, 0))[: size - least]
-        self.pieces = [*SPECIALS, *BYTES, SPACE, *morphs, *(SPACE + morph for morph in twins)]
-        # Where twins are missing a lone space must be free, and a twin must win the tie with it.
-        space, edge = (LAST_RESORT, 0.0) if len(twins) == len(morphs) else (0.0, 0.001)
-        self.scores = [0.0] * len(SPECIALS) + [LAST_RESORT] * len(BYTES) + [space]
-        self.scores += [math.log(lexicon[morph]) - whole for morph in morphs]
-        self.scores += [math.log(lexicon[morph]) - whole + edge for morph in twins]
-        inner = {morph: id for id, morph in enumerate(morphs, SPACE_ID + 1)}
-        initial = {morph: id for id, morph in enumerate(twins, least)}
-        self.inner = array("i", [inner.get(morph, NO_TOKEN) for morph in lexicon])
-        self.initial = array("i", [initial.get(morph, NO_TOKEN) for morph in lexicon])
-
-    def spellings(self) -> list[bytes]:
-        """What each token stands for."""
-        morphs = (piece.replace(SPACE, " ") for piece in self.pieces[SPACE_ID:])
-        singles = [bytes([byte]) for byte in range(len(BYTES))]
-        return (
-            [b""] * len(SPECIALS) + singles + [m.encode("utf-8", "surrogatepass") for m in morphs]
-        )
+def _most_used(
+    model: Model, morphs: list[str], words: WordCounts, size: int, reserved: int
+) -> tuple[list[str], list[str]]:
+    """The morphs and the twins that fill `size` best. Letters stay, so that all can be spelled."""
+    least, most = reserved + sum(len(morph) == 1 for morph in morphs), reserved + 2 * len(morphs)
+    if not least <= size <= most:
+        advice = "; train with a larger --vocab-size" * (size > most)
+        raise MorfcoreError(f"vocab_size must be from {least:,} to {most:,} for this model{advice}")
+    job = Job(model.folding, thread_count(None))
+    uses, starts = (job.count_morphs(model.segmenter, words, first) for first in (False, True))
+    worths: list[float] = []  # of each morph and then its twin; the commoner morph wins a tie
+    for morph in morphs:
+        first = starts.get(morph)
+        worths += (uses.get(morph) - first if len(morph) > 1 else math.inf), first
+    kept = sorted(sorted(range(len(worths)), key=lambda at: -worths[at])[: size - reserved])
+    bare, twins = ([morphs[at // 2] for at in kept if at % 2 == twin] for twin in (0, 1))
+    return bare, twins

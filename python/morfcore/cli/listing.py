@@ -20,7 +20,7 @@ from morfcore.files import text_output
 from morfcore.morphology import find_lister
 from morfcore.settings import Settings
 from morfcore.words.reader import Files
-from morfcore.words.settings import ReadSettings
+from morfcore.words.settings import PlainReadSettings
 
 
 def declare(parser: Parser, methods: tuple[str, ...], listing: type[Settings]) -> None:
@@ -28,7 +28,7 @@ def declare(parser: Parser, methods: tuple[str, ...], listing: type[Settings]) -
     add_output(parser)
     method = parser.add_choice("--method", methods, methods[0])
     parser.add_argument("--json", action="store_true", help="print a list of JSON objects")
-    groups = [find_lister(method, methods).SearchSettings, listing, ReadSettings]
+    groups = [find_lister(method, methods).SearchSettings, listing, PlainReadSettings]
     add_settings(parser, groups)
     add_quiet(parser)
     parser.set_defaults(groups=groups)
@@ -43,7 +43,9 @@ def run(
     options = given(arguments, arguments.groups)
     with Console(arguments.quiet) as console, text_output(arguments.output) as write:
         found = find(Files(arguments.files), arguments.method, options, arguments.threads, console)
-        console.note(f"{arguments.method}: {len(found):,} listed")
+        others = "side" in arguments.groups[1].declared and "side" not in options
+        hint = "; --side prefix lists those of prefixes" * others
+        console.note(f"{arguments.method}: {len(found):,} listed{hint}")
         if arguments.json:
             objects = (json.dumps(entry._asdict(), ensure_ascii=False) for entry in found)
             text = "[" + ",\n ".join(objects) + "]\n"

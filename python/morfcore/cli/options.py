@@ -21,15 +21,22 @@ class Parser(argparse.ArgumentParser):
         super().__init__(prog, **{"allow_abbrev": False, **how})
         self.arguments, self.context = arguments, ""
 
-    def add_choice(self, flag: str, choices: Collection[str], default: str) -> str:
+    def add_choice(self, flag: str, choices: Collection[str], default: str | None = None) -> str:
         """Add an option on which other options depend, and return its value."""
-        help = f"{', '.join(choices)} (default: {default}); with --help, lists its own options"
+        usual = f" (default: {default})" if default else ""
+        help = f"{', '.join(choices)}{usual}; with --help, lists its own options"
         scout = Parser(self.prog, self.arguments, add_help=False)
         for parser in (self, scout):
             action = parser.add_argument(
-                flag, choices=choices, default=default, metavar="NAME", help=help
+                flag,
+                choices=choices,
+                default=default,
+                metavar="NAME",
+                help=help,
+                required=parser is self and not default,
             )
         chosen: str = getattr(scout.parse_known_args(self.arguments)[0], action.dest)
+        chosen = chosen or next(iter(choices))
         self.context = f" with {flag} {chosen}"
         return chosen
 
@@ -49,19 +56,34 @@ def add_settings(
     """Options that the user leaves out stay out, so that the settings' defaults apply."""
     declared = {name: one for group in groups for name, one in group.declared.items()}
     for name in only or declared:
-        rule, default = declared[name], declared[name].default
-        how: dict[str, Any] = {"action": "store_true"}
-        if rule.kind is not bool:
-            metavar = "|".join(rule.choices) or METAVARS.get(rule.kind, "TEXT")
-            how = {"type": str if rule.kind is object else rule.kind, "metavar": metavar}
-        shown = "" if default in (None, "") or rule.kind is bool else f" (default: {default})"
+        one = declared[name]
+        metavar = "|".join(one.choices) or METAVARS.get(one.kind, "TEXT")
+        how: dict[str, Any] = {
+            "metavar": metavar,
+            "type": one.kind if one.kind in (int, float) else str,
+        }
+        if one.kind is bool:
+            how = {"action": "store_true"}
+        elif one.kind is tuple:
+            how["nargs"] = "+"
+        shown = (
+            ""
+            if one.default in (None, "", ()) or one.kind is bool
+            else f" (default: {one.default})"
+        )
         flag = "--" + name.replace("_", "-")
-        parser.add_argument(flag, default=argparse.SUPPRESS, help=rule.help + shown, **how)
+        parser.add_argument(flag, default=argparse.SUPPRESS, help=one.help + shown, **how)
 
 
 def given(arguments: argparse.Namespace, groups: Iterable[type[Settings]]) -> dict[str, Any]:
     names = {name for group in groups for name in group.declared}
     return {name: value for name, value in vars(arguments).items() if name in names}
+
+
+def named_files(arguments: argparse.Namespace, groups: Iterable[type[Settings]]) -> dict[str, str]:
+    """The files that the given settings name."""
+    kinds = {name: one.kind for group in groups for name, one in group.declared.items()}
+    return {name: path for name, path in vars(arguments).items() if kinds.get(name) is object}
 
 
 def refuse_overwriting(inputs: Iterable[str | None], *outputs: str | None) -> None:

@@ -30,16 +30,17 @@ METHODS: dict[str, tuple[type[ExpansionSettings], Callable[[Task, Any], Ranking]
 def expand(
     source: Source,
     size: int = ExpansionSettings.size,
-    method: str = DEFAULT_METHOD,
     *,
+    method: str = DEFAULT_METHOD,
     threads: int | None = None,
     arpa: Path | None = None,
     **settings: Any,
 ) -> Ranking:
     """Words that `source` lacks, the best first, each with its natural log probability.
 
-    `source` is as for `train`. `settings` are the options of `morfcore expand`, with underscores
-    for hyphens. `arpa` names a file for the n-gram model of the methods `paper` and `trigram`.
+    `source` is as for `train`. `settings` are the method's and the reader's options of
+    `morfcore expand`, with underscores for hyphens; `oov_rates` does what `--dev` does. `arpa`
+    names a file for the n-gram model of the methods `paper` and `trigram`.
     """
     return read_and_expand(source, method, {"size": size, **settings}, threads, arpa, Observer())[1]
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from morfcore._counter import WordCounts
 from morfcore.errors import MorfcoreError
 from morfcore.expansion.reading import TextSettings, read_text
-from morfcore.files import Path, check_writable, write_atomically
+from morfcore.files import Path, check_writable, read_lines, write_atomically
 from morfcore.observer import Observer
 from morfcore.parallel import thread_count
 from morfcore.settings import refuse_others
@@ -31,7 +31,7 @@ class OovRates(NamedTuple):
 def oov_rates(
     source: Source,
     dev: Source,
-    new_words: Iterable[str | tuple[str, float]],
+    new_words: Path | Iterable[str | tuple[str, float]],
     sizes: Iterable[int] | None = None,
     *,
     threads: int | None = None,
@@ -39,11 +39,15 @@ def oov_rates(
 ) -> list[OovRates]:
     """The OOV rates of `dev` with the words of `source` and the first so many `new_words`.
 
+    `new_words` is the result of `expand`, words, or a file with a word first on each line.
     `sizes` are by default 0, then 1,000, 2,000, 5,000 and so on, and all the words.
     """
     refuse_others(settings, "oov_rates", TextSettings)
     how = TextSettings.pick(settings), thread_count(threads), Observer()
-    words = [entry if isinstance(entry, str) else entry[0] for entry in new_words]
+    if isinstance(new_words, str | os.PathLike):
+        new_words = [line for _, line in read_lines(new_words)]
+    rows = (entry.split() if isinstance(entry, str) else entry for entry in new_words)
+    words = [row[0] for row in rows if row]
     known, held_out = lettered(read_text(source, *how)), lettered(read_text(dev, *how))
     return measure(known, held_out, words, round_sizes(len(words)) if sizes is None else sizes)
 

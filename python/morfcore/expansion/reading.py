@@ -17,16 +17,13 @@ NOT_SPEECH = re.compile(rb"<[^\s<>]*>|\[[^\s\[\]]*\]|(?<!\S)(?:-\S*|\S*-[.,;:!?]
 
 
 class TextSettings(ReadSettings):
+    left_out = ("min_count", "letter_separator", "scheduler")
     transcripts: bool = setting(
         False, bool, "read speech transcripts: drop <tags>, [tags], hesita- -tions and asterisks"
     )
 
     def check(self) -> None:
         super().check()
-        if self.min_count > 1 or self.letter_separator or self.scheduler:
-            raise MorfcoreError(
-                "min_count, letter_separator and scheduler do not apply to expansion"
-            )
         if self.transcripts and self.format == "list":
             raise MorfcoreError("transcripts are running text, and cannot be read as a list")
 
@@ -37,9 +34,9 @@ class TranscriptReader(Reader):
     def add_counts(self, counts: Mapping[str, int]) -> None:
         raise MorfcoreError("transcripts are running text, and cannot be given as counts")
 
-    def _add_blocks(self, blocks: Iterator[Block], name: str, table: Table | None = None) -> None:
+    def add_blocks(self, blocks: Iterator[Block], name: str, table: Table | None = None) -> None:
         spoken = (Block(NOT_SPEECH.sub(b" ", text.replace(b"*", b"")), at) for text, at in blocks)
-        super()._add_blocks(spoken, name, table)
+        super().add_blocks(spoken, name, table)
 
 
 def read_text(

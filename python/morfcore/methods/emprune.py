@@ -12,8 +12,8 @@ from morfcore.settings import setting
 
 
 class EmPruneSettings(CostSettings):
-    seed_morphs: int = setting(
-        1_000_000, int, "the most frequent substrings to start from", above=0
+    candidates: int = setting(
+        1_000_000, int, "start from this many of the most frequent strings", above=0
     )
     em_steps: int = setting(1, int, "EM steps between two prunings", above=0, below=100)
     seed: int = setting(0, int, "which words a very long list's substrings are taken from")
@@ -52,7 +52,7 @@ def seed_lexicon(words: WordCounts, settings: EmPruneSettings, job: Job) -> Word
     found = maximal_substrings(suffixes).sorted(by_count=True)
     # With substrings that occur once, EM spells every word whole and drops the morphs.
     recurring = int(np.count_nonzero(np.array(found.count_array()) > 1))
-    most = min(len(found), max(min(settings.seed_morphs, recurring), 2 * (job.vocab_size or 0)))
+    most = min(len(found), max(min(settings.candidates, recurring), 2 * (job.vocab_size or 0)))
     return found.select(np.arange(most, dtype=np.int32).data)
 
 

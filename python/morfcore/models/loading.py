@@ -7,7 +7,15 @@ from itertools import chain, islice
 
 from morfcore._folding import Folding
 from morfcore.errors import MorfcoreError
-from morfcore.files import Block, Path, display_name, read_chunks, text_blocks, with_plain_newlines
+from morfcore.files import (
+    MODEL_SIGNATURE,
+    Block,
+    Path,
+    display_name,
+    read_chunks,
+    text_blocks,
+    with_plain_newlines,
+)
 from morfcore.models import container
 from morfcore.models.model import Model
 
@@ -47,11 +55,15 @@ def load(path: Path, encoding: str = "utf-8") -> Model:
     return morfessor_text.read(chain(first, opened), display_name(path), Folding())
 
 
+def as_model(model: Model | Path, encoding: str = "utf-8") -> Model:
+    return model if isinstance(model, Model) else load(model, encoding)
+
+
 def open_model(path: Path, encoding: str, errors: str = "strict") -> Model | Iterator[Block]:
     """A binary model, or else the file's text."""
     name, chunks = display_name(path), read_chunks(path)
     first = next(chunks, b"")
-    if first and container.SIGNATURE.startswith(first[:5]):
+    if first and MODEL_SIGNATURE.startswith(first[:5]):
         return from_bytes(b"".join([first, *chunks]), name)
     if first.startswith(PICKLE):
         from morfcore.models import morfessor_pickle

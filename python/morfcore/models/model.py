@@ -97,11 +97,11 @@ class Model(ABC):
         """Of a word, over all its cuts into known morphs."""
         raise self.lacks("score words")
 
-    def sample(self, word: str, n: int = 1, alpha: float = 1.0, seed: int = 0) -> list[list[str]]:
-        """Cuts drawn in proportion to their probability to the power `alpha`."""
-        return self.sampler(alpha, seed).segment_batch([word] * n)
+    def sample(self, word: str, n: int = 1, power: float = 1.0, seed: int = 0) -> list[list[str]]:
+        """Cuts drawn in proportion to their probability to the power `power`."""
+        return self.sampler(power, seed).segment_batch([word] * n)
 
-    def sampler(self, alpha: float, seed: int) -> Segmenter:
+    def sampler(self, power: float, seed: int) -> Segmenter:
         raise self.lacks("sample cuts")
 
     def with_smoothing(self, smoothing: float) -> "Model":

@@ -46,12 +46,16 @@ def read(blocks: Iterable[Block], name: str, folding: Folding) -> UnigramModel:
 
 
 def write(
-    words: WordCounts, segmenter: Segmenter | None, output: Callable[[bytes], object], threads: int
+    words: WordCounts,
+    segmenter: Segmenter | None,
+    output: Callable[[bytes], object],
+    threads: int,
+    tags: bool = True,
 ) -> None:
     """Write the words in their order; with no segmenter, as a plain list of counts."""
 
     def worker() -> Callable[[int], bytes]:
-        lines = MarkedText(segmenter, MORFESSOR, tags=bool(segmenter and segmenter.labels))
+        lines = MarkedText(segmenter, MORFESSOR, tags=bool(tags and segmenter and segmenter.labels))
         return lambda start: lines.render_list(words, start, start + WORDS_PER_BLOCK)
 
     stream(range(0, len(words), WORDS_PER_BLOCK), [worker() for _ in range(threads)], output)

@@ -110,10 +110,10 @@ class UnigramModel(Model):
     def boundary_probabilities(self, word: str) -> list[float]:
         return self.segmenter.boundary_probabilities(word)
 
-    def sampler(self, alpha: float, seed: int) -> Sampler:
-        if not 0 < alpha < 1e6:
-            raise MorfcoreError(f"the sampling alpha must be above 0, not {alpha}")
-        return Sampler(self.segmenter, alpha, random_state(seed))
+    def sampler(self, power: float, seed: int) -> Sampler:
+        if not 0 < power < 1e6:
+            raise MorfcoreError(f"the sampling power must be above 0, not {power}")
+        return Sampler(self.segmenter, power, random_state(seed))
 
     def with_smoothing(self, smoothing: float) -> "UnigramModel":
         if not (math.isfinite(smoothing) and 0 <= smoothing < 1e6):

@@ -9,12 +9,9 @@ from typing import NamedTuple
 
 from morfcore._counter import WordCounts
 from morfcore.models.model import Model
-from morfcore.observer import Observer
-from morfcore.parallel import thread_count
 from morfcore.reporting.markup import Html, card, cut, join, note, table, tag
-from morfcore.training import read_words
 from morfcore.words.analyses import Gold
-from morfcore.words.reader import Source
+from morfcore.words.reader import Source, read_for_model
 
 MOST_WORDS = 50_000
 LONGEST_WORD = 200  # characters
@@ -37,8 +34,7 @@ def sample(model: Model, words: Source | None, gold: Gold | None, encoding: str)
     """From the given words; else from those that the model keeps; else from the gold words."""
     separator = model.letter_separator
     if words is not None:
-        reading = {"encoding": encoding, "letter_separator": separator}
-        counts, origin = read_words(words, reading, thread_count(None), Observer()), "given words"
+        counts, origin = read_for_model(words, model.folding, separator, encoding), "given words"
     elif any(len(morphs) > 1 for _, morphs in model.training_words()):
         kept = ((separator.join(morphs), count) for count, morphs in model.training_words())
         counts, origin = WordCounts(kept), "training words"

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise, permutations
 
 from morfcore._folding import Folding
 from morfcore._rows import split_row
@@ -11,10 +11,7 @@ from morfcore.errors import MorfcoreError, MorfcoreWarning, line_error
 from morfcore.files import (
     Path,
     display_name,
-    numbered_lines,
-    read_chunks,
-    text_blocks,
-    with_plain_newlines,
+    read_lines,
 )
 
 Analysis = tuple[str, ...]
@@ -29,6 +26,7 @@ LABEL = re.compile(r"(?<![\\\s]):\S*?(?=,?(?:\s|$))")
 LETTER_SEPARATORS = "_|.·/"  # an analysis may leave one out at a cut
 EMPTY_MORPH = "~"
 MOST_HEADER_LINES = 5
+MOST_NAMED_LINES = 20
 
 
 def parse_entry(line: str) -> tuple[str, list[Analysis]] | None:
@@ -53,9 +51,11 @@ def _readings(line: str) -> Iterator[tuple[str, str]]:
         fields = list(filter(None, split_row(line, separator, True)))
         if len(fields) > 1:
             yield fields[0], ", ".join(fields[1:])
-            yield from (
-                (word, text) for word in fields[:4] for text in fields[:4] if word is not text
-            )
+            yield fields[0], " ".join(fields[1:])  # a morph in each column
+            # Equal columns further on are a repeated morph, and not a word that is left whole.
+            named = [field for field in fields[:4] if not field.isdecimal()]
+            yield from (pair for pair in permutations(fields[:4], 2) if len({*pair}) > 1)
+            yield from [(named[0], named[1])] if len(named) > 1 else ()
     word, *rest = line.split()
     yield word, " ".join(rest)
 
@@ -64,7 +64,8 @@ def _without_marks(text: str) -> Iterator[str]:
     yield re.sub(r"@@ | @@| \+ ", " ", TAG.sub("", text))
     surfaces = LABEL.sub("", text).replace("\\:", ":")
     yield re.sub(rf"(?:^| ){EMPTY_MORPH}(?=,?(?: |$))", "", surfaces)
-    yield re.sub(r"[+|]", " ", text).replace(",", ", ")
+    for marks in (r"[+|]", r"[-=]"):
+        yield re.sub(marks, " ", text).replace(",", ", ")
 
 
 def _spell(word: str, morphs: list[str]) -> list[Analysis] | None:
@@ -98,10 +99,7 @@ def read_gold(
     if isinstance(source, Mapping):
         entries = list(source.items())
     else:
-        blocks = with_plain_newlines(
-            text_blocks(read_chunks(source), display_name(source), encoding, breaks=b"\n\r")
-        )
-        lines = ((number, COMPOSE.fold(line)) for number, line in numbered_lines(blocks))
+        lines = ((number, COMPOSE.fold(line)) for number, line in read_lines(source, encoding))
         entries = list(read_analyses(lines, display_name(source)).items())
     fold = (folding or COMPOSE).fold
     found: Analyses = {}
@@ -124,15 +122,18 @@ def read_analyses(lines: Iterable[tuple[int, str]], name: str) -> Analyses:
     """Repeated words gather their alternatives. Comments and a header are passed over."""
     found: Analyses = {}
     header: list[tuple[int, str]] = []
+    lines = iter(lines)
     for number, line in lines:
         entry = parse_entry(line)
         if entry:
             known = found.setdefault(entry[0], [])
             known += [analysis for analysis in dict.fromkeys(entry[1]) if analysis not in known]
-        elif line.lstrip('"').startswith("#") or not line.strip(',;\t "'):
+        elif _is_blank(line):
             continue
         elif found or len(header) == MOST_HEADER_LINES or _is_misspelled_entry(line):
-            raise _refusal(name, *((number, line) if found or not header else header[0]))
+            first = (number, line) if found or not header else header[0]
+            later = (n for n, line in lines if not (_is_blank(line) or parse_entry(line)))
+            raise _refusal(name, *first, list(islice(later, MOST_NAMED_LINES)) if found else [])
         else:
             header.append((number, line))
     if not found:
@@ -141,6 +142,10 @@ def read_analyses(lines: Iterable[tuple[int, str]], name: str) -> Analyses:
         notice = f"{name}:{header[-1][0]}: taken for a heading: {header[-1][1].strip()[:60]!r}"
         warnings.warn(notice, MorfcoreWarning, stacklevel=2)
     return found
+
+
+def _is_blank(line: str) -> bool:
+    return line.lstrip('"').startswith("#") or not line.strip(',;\t "')
 
 
 def _is_misspelled_entry(line: str) -> bool:
@@ -152,6 +157,9 @@ def _is_misspelled_entry(line: str) -> bool:
     )
 
 
-def _refusal(name: str, number: int, line: str) -> MorfcoreError:
-    shown = line.strip()[:60]
-    return line_error(name, number, f"expected a word and morphs that spell it, found {shown!r}")
+def _refusal(name: str, number: int, line: str, later: Sequence[int] = ()) -> MorfcoreError:
+    fault = f"expected a word and morphs that spell it, found {line.strip()[:60]!r}"
+    if len(re.findall(r"[^\s,;]+", line)) == 1:
+        fault += " (a word of one morph is written twice)"
+    others = f"; see also line{'s' * (len(later) > 1)} {', '.join(map(str, later))}"
+    return line_error(name, number, fault + others * bool(later))

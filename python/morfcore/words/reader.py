@@ -12,7 +12,7 @@ from morfcore._folding import Folding
 from morfcore._rows import RowError, count_rows
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.files import Block, Path, display_name, numbered_lines, with_plain_newlines
-from morfcore.parallel import stream
+from morfcore.parallel import stream, thread_count
 from morfcore.words import sources
 from morfcore.words.layout import SAMPLE_LINES, Table, detect
 from morfcore.words.settings import ReadSettings
@@ -20,6 +20,7 @@ from morfcore.words.settings import ReadSettings
 Source: TypeAlias = Path | Iterable[Path] | Mapping[str, int] | Iterable[str]
 
 SAMPLE_BYTES = 1 << 16
+MOST_MIXED_NAMES = 1000
 IN_MEMORY = "the given words"
 
 
@@ -37,12 +38,8 @@ class Reader:
         announce: Callable[[str], object] = lambda _: None,
         errors: str = "strict",
     ) -> None:
-        self.settings, self.threads, self.announce, self.errors = (
-            settings,
-            threads,
-            announce,
-            errors,
-        )
+        self.settings, self.threads = settings, threads
+        self.announce, self.errors = announce, errors
         self.listed = WordCounts()
         self.in_text = [WordCounts() for _ in range(threads)]
         self.kinds: list[tuple[str, str]] = []  # of each source, by name
@@ -70,7 +67,7 @@ class Reader:
             for path in paths:
                 self.add_file(path)
         else:
-            self._add_blocks(sources.string_blocks(cast(Iterable[str], source)), IN_MEMORY)
+            self.add_blocks(sources.string_blocks(cast(Iterable[str], source)), IN_MEMORY)
 
     def add_file(self, path: Path, table: Table | None = None) -> None:
         name = display_name(path)
@@ -81,7 +78,7 @@ class Reader:
         else:
             breaks = b"\n\r" if self.settings.utterance_ids else b"\n\r "
             blocks = sources.file_blocks(path, self.settings.encoding, self.errors, breaks)
-            self._add_blocks(blocks, name, table)
+            self.add_blocks(blocks, name, table)
 
     def add_counts(self, counts: Mapping[str, int]) -> None:
         for word, count in counts.items():
@@ -94,9 +91,9 @@ class Reader:
 
     def finish(self, folding: Folding) -> WordCounts:
         """All words: those of lists in their order, or by falling count if any came from text."""
-        words, *others = [part for part in (self.listed, *self.in_text) if len(part)] or [
-            self.listed
-        ]
+        parts = [part for part in (self.listed, *self.in_text) if len(part)]
+        words, *others = parts or [self.listed]
+        del parts
         from_text = any(map(len, self.in_text))
         del self.listed, self.in_text
         if not len(words):
@@ -124,7 +121,7 @@ class Reader:
         self.kinds.append((name, kind))
         self.announce(f"{name}: read as {kind}")
 
-    def _add_blocks(self, blocks: Iterator[Block], name: str, table: Table | None = None) -> None:
+    def add_blocks(self, blocks: Iterator[Block], name: str, table: Table | None = None) -> None:
         blocks = with_plain_newlines(blocks)
         head = _first_blocks(blocks)
         if any(b"\0" in block.text for block in head):
@@ -162,6 +159,14 @@ class Reader:
         stream(blocks, [lambda block: block] * min(self.threads, 2), add_block)
 
 
+def read_for_model(source: Source, folding: Folding, separator: str, encoding: str) -> WordCounts:
+    """Words as a model with this folding and letter separator was trained on them."""
+    settings = ReadSettings(
+        encoding=encoding, lowercase=folding.lowercase, letter_separator=separator
+    )
+    return Reader(settings, thread_count(None)).read(source)
+
+
 def _count_file(settings: ReadSettings, path: Path, _: int) -> tuple[WordCounts, WordCounts, str]:
     reader = Reader(settings, threads=1)
     reader.add_file(path)
@@ -194,4 +199,8 @@ def _as_paths(source: Iterable[Path]) -> list[Path]:
         named = item.lower().endswith(suffixes) and (os.sep in item or " " not in item)
         return named or sources.is_wordfreq(item) or (not item.isalpha() and os.path.isfile(item))
 
-    return list(source) if all(map(is_path, source)) else []
+    if all(map(is_path, source)):
+        return list(source)
+    # A slip in one name must not turn them all into words.
+    found = sum(is_path(item) and os.path.isfile(item) for item in source[:MOST_MIXED_NAMES])
+    return list(source) if 2 * found >= len(source) else []

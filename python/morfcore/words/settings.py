@@ -13,7 +13,9 @@ class ReadSettings(Settings):
         "read the input as a word list or as running text",
         choices=("auto", "list", "text"),
     )
-    lowercase: bool = setting(False, bool, "fold case; a model then does so too when it segments")
+    lowercase: bool = setting(
+        False, bool, "fold case (I is i, in Turkish too); a model then does so when it segments"
+    )
     min_count: int = setting(1, int, "leave out words that occur less often", above=0, below=2**63)
     utterance_ids: bool = setting(False, bool, "the input is text, with an id first on each line")
     letter_separator: str = setting("", str, "parts letters of several characters: _ in k_a_tt_i")
@@ -28,3 +30,9 @@ class ReadSettings(Settings):
 
     def folding(self) -> Folding:
         return Folding(lowercase=self.lowercase)
+
+
+class PlainReadSettings(ReadSettings):
+    """For what shows words to people, where a letter is always a character."""
+
+    left_out = ("letter_separator",)

@@ -20,7 +20,7 @@ def declare(parser: Parser) -> None:
     parser.add_argument("gold", metavar="GOLD", help="lines of 'word<TAB>m1 m2, m1 m2 m3'")
     parser.add_argument("systems", nargs="+", metavar="MODEL_OR_SEGMENTATION")
     parser.add_argument(
-        "--tokens", metavar="FILE", help="weigh each word by its count in this word list or text"
+        "--words", metavar="FILE", help="text or a word list, by whose counts to weigh the words"
     )
     add_settings(parser, [ReadSettings], only=["encoding"])
     parser.add_argument("--json", action="store_true", help="print a list of JSON objects")
@@ -29,7 +29,7 @@ def declare(parser: Parser) -> None:
 def run(arguments: Namespace) -> None:
     encoding = encoding_of(arguments)
     gold = read_gold(arguments.gold, encoding)
-    weights = count(arguments.tokens, encoding=encoding) if arguments.tokens else None
+    weights = count(arguments.words, encoding=encoding) if arguments.words else None
     results = [
         (name, score(gold, evaluation.predict(gold, name, encoding), weights))
         for name in arguments.systems

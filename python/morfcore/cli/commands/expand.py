@@ -31,12 +31,7 @@ def declare(parser: Parser) -> None:
     add_files(parser, WORD_FILES)
     add_output(parser)
     method = parser.add_choice("--method", METHODS, DEFAULT_METHOD)
-    add_settings(parser, [METHODS[method][0]])
-    add_settings(
-        parser,
-        [TextSettings],
-        only=["encoding", "format", "lowercase", "utterance_ids", "transcripts"],
-    )
+    add_settings(parser, [METHODS[method][0], TextSettings])
     parser.add_argument("--arpa", metavar="FILE", help="save the n-gram model (paper, trigram)")
     parser.add_argument("--dev", metavar="TEXT", help="report the OOV rates of this text")
     parser.add_argument("--plot", metavar="FILE", help="draw them, as .png, .svg or .pdf")

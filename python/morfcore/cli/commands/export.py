@@ -2,29 +2,36 @@
 
 from argparse import Namespace
 
-from morfcore.cli.options import Parser, add_output, add_settings, encoding_of, refuse_overwriting
-from morfcore.exporting import FORMATS, KALDI_STYLE, export
-from morfcore.models.loading import load
+from morfcore.cli.console import Console
+from morfcore.cli.options import (
+    Parser,
+    add_output,
+    add_quiet,
+    add_settings,
+    encoding_of,
+    given,
+    named_files,
+    refuse_overwriting,
+)
+from morfcore.exporting import FORMATS, export
+from morfcore.files import STANDARD_STREAM
+from morfcore.vocabulary import VocabularySettings
 from morfcore.words.settings import ReadSettings
 
 
 def declare(parser: Parser) -> None:
-    add = parser.add_argument
-    add("model", metavar="MODEL")
-    add("--to", required=True, choices=FORMATS)
+    parser.add_argument("model", metavar="MODEL")
     add_output(parser)
-    add(
-        "--size", type=int, metavar="N", help="a tokenizer's tokens (default: two a morph, and 261)"
-    )
-    add("--text", metavar="FILE", help="typical text, to fill --size best; or a text model's words")
-    add(
-        "--style", metavar="NAME", help=f"of Kaldi's units, as for segment (default: {KALDI_STYLE})"
-    )
+    add_settings(parser, [FORMATS[parser.add_choice("--to", FORMATS)]])
     add_settings(parser, [ReadSettings], only=["encoding"])
+    add_quiet(parser)
 
 
 def run(arguments: Namespace) -> None:
-    refuse_overwriting([arguments.model, arguments.text], arguments.output)
-    model = load(arguments.model, encoding_of(arguments))
-    options = {name: getattr(arguments, name) for name in ("size", "text", "style")}
-    export(model, arguments.to, arguments.output, encoding=encoding_of(arguments), **options)
+    groups, output = [FORMATS[arguments.to]], arguments.output
+    refuse_overwriting([arguments.model, *named_files(arguments, groups).values()], output)
+    options = given(arguments, groups)
+    size = export(arguments.model, arguments.to, output, encoding=encoding_of(arguments), **options)
+    if VocabularySettings in groups and output != STANDARD_STREAM:
+        advice = "; --vocab-size N --words FILE gives exactly N" * ("vocab_size" not in options)
+        Console(arguments.quiet).note(f"{output}: {size:,} tokens{advice}")

@@ -13,7 +13,7 @@ def declare(parser: Parser) -> None:
     add_output(parser)
     add("--gold", metavar="FILE", help="add scores and errors against this gold standard")
     add(
-        "--words", metavar="FILE", help="a word list or text for examples (default: the gold words)"
+        "--words", metavar="FILE", help="text or a word list for examples (default: the gold words)"
     )
     add_settings(parser, [ReadSettings], only=["encoding"])
 

@@ -23,22 +23,17 @@ def declare(parser: Parser) -> None:
     add_files(parser, "text, or one word a line")
     add_output(parser)
     add_settings(parser, [SegmentSettings])
-    add = parser.add_argument
-    add("--threshold", type=float, metavar="X", help="cut where a bayes or crf model is this sure")
-    add("--smoothing", type=float, metavar="X", help="let a lexicon model propose new morphs")
     add_settings(parser, [ReadSettings], only=["encoding", "scheduler"])
-    add("--model-encoding", metavar="NAME", help="of a text model, if it differs from --encoding")
+    parser.add_argument(
+        "--model-encoding", metavar="NAME", help="of a text model, if it differs from --encoding"
+    )
 
 
 def run(arguments: Namespace) -> None:
     refuse_overwriting([arguments.model, *arguments.files], arguments.output)
     settings, encoding = SegmentSettings.pick(vars(arguments)), encoding_of(arguments)
     model = load(arguments.model, arguments.model_encoding or encoding)
-    if arguments.threshold is not None:
-        model = model.with_threshold(arguments.threshold)
-    if arguments.smoothing is not None:
-        model = model.with_smoothing(arguments.smoothing)
-    job = text.SegmentJob(model, settings, encoding)
+    job = text.SegmentJob(settings.adapt(model), settings, encoding)
     with text_output(arguments.output, encoding) as write:
         if scheduler := ReadSettings.pick(vars(arguments)).scheduler:
             job.run_on_cluster(arguments.files, write, scheduler)

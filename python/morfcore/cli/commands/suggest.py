@@ -1,5 +1,6 @@
 """`morfcore suggest`."""
 
+import os
 from argparse import Namespace
 
 from morfcore.cli.console import Console
@@ -14,12 +15,13 @@ from morfcore.cli.options import (
     given,
     refuse_overwriting,
 )
+from morfcore.errors import MorfcoreError
 from morfcore.files import check_writable, text_output
 from morfcore.suggestions import SuggestSettings, suggest_words
 from morfcore.words.reader import Files
-from morfcore.words.settings import ReadSettings
+from morfcore.words.settings import PlainReadSettings
 
-GROUPS = [SuggestSettings, ReadSettings]
+GROUPS = [SuggestSettings, PlainReadSettings]
 
 
 def declare(parser: Parser) -> None:
@@ -35,6 +37,10 @@ def declare(parser: Parser) -> None:
 def run(arguments: Namespace) -> None:
     refuse_overwriting([*arguments.files, arguments.annotations or "-"], arguments.output)
     check_writable(arguments.output)
+    if os.path.isfile(arguments.output) and os.path.getsize(arguments.output):
+        raise MorfcoreError(
+            f"{arguments.output}: exists, and may hold your corrections; move it first"
+        )
     with Console(arguments.quiet) as console:
         files, options = Files(arguments.files), given(arguments, GROUPS)
         found = suggest_words(files, options, arguments.threads, arguments.annotations, console)

@@ -10,33 +10,29 @@ from morfcore.cli.options import (
     add_quiet,
     add_settings,
     given,
+    named_files,
     refuse_overwriting,
 )
 from morfcore.files import check_writable
 from morfcore.methods import DEFAULT_METHOD, METHODS, find_method
-from morfcore.settings import Settings
-from morfcore.training import PlainSettings, TrainSettings, train_model
+from morfcore.training import setting_groups, train_model
 from morfcore.words.reader import Files
-from morfcore.words.settings import ReadSettings
-
-
-def setting_groups(method: str) -> list[type[Settings]]:
-    """A later group's declaration takes the place of an earlier one's."""
-    return [TrainSettings, PlainSettings, find_method(method).SETTINGS, ReadSettings]
 
 
 def declare(parser: Parser) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model to write")
     add_files(parser, WORD_FILES)
     method = parser.add_choice("--method", METHODS, DEFAULT_METHOD)
-    add_settings(parser, setting_groups(method))
+    add_settings(parser, setting_groups(find_method(method)))
     add_quiet(parser)
 
 
 def run(arguments: Namespace) -> None:
-    options = given(arguments, setting_groups(arguments.method))
-    inputs = [*arguments.files, *map(options.get, ("annotations", "tune_on", "start"))]
-    refuse_overwriting(inputs, arguments.output, options.get("segmentation"))
+    groups = setting_groups(find_method(arguments.method))
+    options = given(arguments, groups)
+    files = named_files(arguments, groups)
+    segmentation = files.pop("segmentation", None)
+    refuse_overwriting([*arguments.files, *files.values()], arguments.output, segmentation)
     check_writable(arguments.output)
     with Console(arguments.quiet) as console:
         model = train_model(

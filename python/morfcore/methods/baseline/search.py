@@ -54,6 +54,7 @@ class Search:
         self.watch: epochs.Watch | None = None
         self.history: list[float] = []  # the bits after each epoch
         self._first_bits = 0.0
+        self._merits: dict[float, float] = {}  # by the weights that tuning has tried
 
     def bits(self) -> float:
         cost = self.trees.cost
@@ -81,14 +82,14 @@ class Search:
                 self.history.append(self.bits())
                 yield self.history[-1]
         goal = None if self.job.vocab_size else self.goal  # pruning has the last word on a size
-        if goal and goal.correction(self.trees, self.decoder) != 1:
+        if goal and goal.judge(self.trees, self.decoder).correction != 1:
             notice = f"no corpus weight was found that gives {goal.name}"
-            warnings.warn(f"{notice}; it ended at {self.alpha:.3g}", MorfcoreWarning, stacklevel=2)
+            warnings.warn(f"{notice}; the best was {self.alpha:.3g}", MorfcoreWarning, stacklevel=2)
 
     def end_online_epoch(self, epoch: int) -> None:
         """For a caller who feeds the trees itself: one ever smaller step towards the goal."""
         if self.goal and self.trees.cost.morphs:
-            correction, most = self.goal.correction(self.trees, self.decoder), 1 + 2 / epoch
+            correction, most = self.goal.judge(self.trees, self.decoder).correction, 1 + 2 / epoch
             self.alpha *= min(max(correction, 1 / most), most)
             self.alpha = min(max(self.alpha, LOWEST_WEIGHT), HIGHEST_WEIGHT)
         self._supervise()
@@ -129,6 +130,7 @@ class Search:
             yield from islice(self._tune(self.goal), 4)
             yield from SHAKE[1:] if self.kind == "fast" else annealing
         yield from islice(self._tune(self.goal), MOST_TUNING_EPOCHS)
+        yield from self._retreat(self.goal)
 
     def _has_converged(self, finish: float) -> bool:
         """The test of section 4."""
@@ -139,7 +141,7 @@ class Search:
         """Follow the goal's corrections, more gently each time that they change direction."""
         gain, last = 1.0, 1.0
         while True:
-            correction = goal.correction(self.trees, self.decoder)
+            correction, self._merits[self.alpha] = goal.judge(self.trees, self.decoder)
             if correction == 1 and (
                 self.finish is None or (last == 1 and self._has_converged(self.finish))
             ):
@@ -153,3 +155,12 @@ class Search:
                 return
             self.alpha *= last
             yield 1.0
+
+    def _retreat(self, goal: "Goal") -> Iterator[float]:
+        """After a miss, go back to the best weight: the corrections may have led far astray."""
+        correction, self._merits[self.alpha] = goal.judge(self.trees, self.decoder)
+        best = max(self._merits, key=self._merits.__getitem__)
+        if correction != 1 and best != self.alpha and not self.job.vocab_size:
+            self.alpha = best
+            self._supervise()
+            yield from (*SHAKE, 1.0) if self.kind in SCHEDULES else (1.0, 1.0, 1.0)

@@ -43,7 +43,11 @@ class BaselineSettings(CostSettings):
         below=1e6,
     )
     annotation_weight: float | None = setting(
-        None, float, "of the annotations (default: as much as all words)", above=0, below=1e9
+        None,
+        float,
+        "how many words an annotated one weighs (default: together as much as all words)",
+        above=0,
+        below=1e9,
     )
     tune_on: Path | Gold | None = setting(
         None, object, "tune alpha until precision equals recall on this gold file"
@@ -51,7 +55,9 @@ class BaselineSettings(CostSettings):
     morph_length: float | None = setting(
         None, float, "tune alpha for this mean morph length", above=0, below=1000
     )
-    start_from: Path | Model | None = setting(None, object, "a model to continue on the new words")
+    start_from: Path | Model | None = setting(
+        None, object, "a model or a segmentation to continue on the new words"
+    )
 
     def check(self) -> None:
         super().check()

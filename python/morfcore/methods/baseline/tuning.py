@@ -1,7 +1,7 @@
-"""Goals for the corpus weight. Each says by what factor the weight should change."""
+"""Goals for the corpus weight. Each judges the model, and says how the weight should change."""
 
 from collections.abc import Callable
-from math import exp
+from math import exp, log
 from typing import NamedTuple
 
 from morfcore._costs import LONGEST_WORD
@@ -14,23 +14,29 @@ from morfcore.words.boundaries import score
 Decoder = Callable[[], Segmenter]  # of the model as it is now
 
 
+class Verdict(NamedTuple):
+    correction: float  # a factor for the weight; exactly 1 when the goal is met
+    merit: float  # if it is never met, the weight with the most of this is kept
+
+
 class Goal(NamedTuple):
     name: str
-    correction: Callable[[SplitTrees, Decoder], float]  # exactly 1 when the goal is met
+    judge: Callable[[SplitTrees, Decoder], Verdict]
 
 
 def lexicon_size(low: float, high: float) -> Goal:
-    def correction(trees: SplitTrees, _: Decoder) -> float:
+    def judge(trees: SplitTrees, _: Decoder) -> Verdict:
         size = trees.cost.morphs
-        return 1 if low <= size <= high else (low + high) / 2 / size
+        ratio = (low + high) / 2 / size
+        return Verdict(1 if low <= size <= high else ratio, -abs(log(ratio)))
 
-    return Goal(f"{low:,.0f} morphs", correction)
+    return Goal(f"{low:,.0f} morphs", judge)
 
 
 def morph_length(target: float, tolerance: float = 0.01) -> Goal:
     """The mean over the morphs of the word types."""
 
-    def correction(trees: SplitTrees, _: Decoder) -> float:
+    def judge(trees: SplitTrees, _: Decoder) -> Verdict:
         types = trees.words
         if types.total > len(types):
             types = WordCounts()
@@ -38,15 +44,15 @@ def morph_length(target: float, tolerance: float = 0.01) -> Goal:
             types.flatten_counts()
         morphs = TreeSegmenter(trees, Segmenter()).count_morphs(types, 0, len(types))
         ratio = target * morphs.total / sum(morphs.letter_counts(LONGEST_WORD)[0].values())
-        return 1 if abs(ratio - 1) <= tolerance * ratio else ratio**3
+        return Verdict(1 if abs(ratio - 1) <= tolerance * ratio else ratio**3, -abs(log(ratio)))
 
-    return Goal(f"a mean morph length of {target:g}", correction)
+    return Goal(f"a mean morph length of {target:g}", judge)
 
 
 def balance(gold: Gold, tolerance: float = 0.01) -> Goal:
-    def correction(_: SplitTrees, decoder: Decoder) -> float:
+    def judge(_: SplitTrees, decoder: Decoder) -> Verdict:
         scores = score(gold, dict(zip(gold, decoder().segment_batch(gold), strict=True)))
         gap = scores.recall - scores.precision
-        return 1 if abs(gap) < tolerance else exp(3 * gap)
+        return Verdict(1 if abs(gap) < tolerance else exp(3 * gap), scores.f)
 
-    return Goal("equal precision and recall", correction)
+    return Goal("equal precision and recall", judge)

@@ -19,7 +19,7 @@ class FlatCatSettings(CodeLengthSettings):
     annotation_weight: int | None = setting(
         None,
         int,
-        "how many words an annotated one weighs (default: a fifth of the corpus)",
+        "how many words an annotated one weighs (default: a fifth of all words)",
         above=0,
     )
 

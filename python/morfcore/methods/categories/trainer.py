@@ -39,18 +39,16 @@ class CategorySettings(Settings):
     length_threshold: float = setting(
         3.0, float, "about how many letters make a stem", above=0, below=100
     )
-    start: Path | None = setting(
-        None,
-        object,
-        "a segmentation or a model whose cuts to start from (default: Baseline)",
+    start_from: Path | Model | None = setting(
+        None, object, "a model or a segmentation whose cuts to start from (default: Baseline's)"
     )
     keep_nonmorphemes: bool = setting(False, bool, "leave the tag ZZZ in the results")
     seed: int | None = setting(None, int, "the seed of the Baseline at the start (default: 0)")
 
     def check(self) -> None:
         super().check()
-        if self.start is not None and self.seed is not None:
-            raise MorfcoreError("seed applies only without start: nothing else is random")
+        if self.start_from is not None and self.seed is not None:
+            raise MorfcoreError("seed applies only without start_from: nothing else is random")
 
 
 class CodeLengthSettings(WeighingSettings, CategorySettings):
@@ -91,12 +89,14 @@ class Trainer:
         self.settle()
 
     def _first_cuts(self) -> Segmenter:
-        path = self.settings.start
+        path = self.settings.start_from
         if path is None:
             types = WordCounts()
             types.merge(self.words)
             chosen = baseline.BaselineSettings(seed=self.settings.seed or 0)
             return baseline.train(types, chosen, self.job.preliminary()).analyses()
+        if isinstance(path, Model):
+            return path.segmenter
         opened = open_model(path, self.job.encoding)
         if isinstance(opened, Model):
             return opened.segmenter

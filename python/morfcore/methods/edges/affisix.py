@@ -15,10 +15,10 @@ MEASURES = ("entropy", "difference", "squares", "economy")
 class SearchSettings(SideSettings):
     measure: str = setting("difference", str, "what ranks the affixes", choices=MEASURES)
     candidates: int = setting(
-        300, int, "rank this many strings of each side, those with the most stems", above=0
+        300, int, "start from this many of the most frequent strings", above=0
     )
     keep: int = setting(250, int, "keep this many of the best at each side", above=0)
-    max_affix: int = affix_setting(6)
+    max_affix_length: int = affix_setting(6)
 
 
 class AffisixSettings(SearchSettings, harvest.AffixCutting):
@@ -38,8 +38,8 @@ def find_affixes(side: Side, settings: SearchSettings, job: Job) -> list[Ranked]
     index = AffixIndex(
         side.stems,
         side.affixes,
-        min_stem=settings.min_stem,
-        max_affix=settings.max_affix,
+        min_stem=settings.min_stem_length,
+        max_affix=settings.max_affix_length,
         min_variety=2,
         min_stems=2,
     )

@@ -18,9 +18,11 @@ class SearchSettings(SideSettings):
     variety: float = setting(
         0.5, float, "a first affix borders on more than this share of letters", above=0, below=1
     )
-    seeds: int = setting(100, int, "the most affixes of the first step", above=0)
-    min_stems: int = setting(5, int, "the stems that must vouch for a further affix", above=0)
-    max_affix: int = affix_setting(6)
+    candidates: int = setting(
+        100, int, "start from this many of the most frequent strings", above=0
+    )
+    min_stems: int = setting(5, int, "the fewest stems that must support an affix", above=0)
+    max_affix_length: int = affix_setting(6)
 
 
 class DejeanSettings(SearchSettings, harvest.AffixCutting):
@@ -42,8 +44,8 @@ def find_affixes(side: Side, settings: SearchSettings, job: Job) -> list[Ranked]
     index = AffixIndex(
         side.stems,
         side.affixes,
-        min_stem=settings.min_stem,
-        max_affix=settings.max_affix,
+        min_stem=settings.min_stem_length,
+        max_affix=settings.max_affix_length,
         min_variety=2,
     )
     nodes, items, starts = map(np.asarray, (index.affix_nodes, index.items, index.starts))
@@ -74,6 +76,6 @@ def first_affixes(trie: LetterTrie, settings: SearchSettings) -> list[int]:
     variety = np.asarray(trie.variety)
     # In a short list, no string borders on much of the alphabet.
     varied = variety > max(1, settings.variety * min(alphabet, variety[1:].max()))
-    nodes = np.flatnonzero(varied & (depth > 0) & (depth <= settings.max_affix))
+    nodes = np.flatnonzero(varied & (depth > 0) & (depth <= settings.max_affix_length))
     nodes = nodes[commonest[nodes] <= DOMINANT * count[nodes]]
-    return sorted(nodes.tolist(), key=lambda node: -count[node])[: settings.seeds]
+    return sorted(nodes.tolist(), key=lambda node: -count[node])[: settings.candidates]

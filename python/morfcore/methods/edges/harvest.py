@@ -24,7 +24,7 @@ class AffixCutting(SideSettings):
     mode: str = setting(
         "weaker",
         str,
-        "cut only after a stem that goes on in two ways, or also after any other",
+        "cut if both stem and affix are known, or even if only the affix is",
         choices=("weaker", "weakest"),
     )
     strip: str = setting("all", str, STRIP_HELP, choices=STRIPS)
@@ -115,7 +115,12 @@ def of_sides(
         notice = f"{method} finds no affixes in these words, so the model leaves words whole"
         warnings.warn(notice, MorfcoreWarning, stacklevel=2)
     tables = [table for name in ("suffix", "prefix") for table in sides.get(name, [NOTHING] * 2)]
-    rule = {"mode": mode, "strip": strip, "productive": productive, "min_stem": settings.min_stem}
+    rule = {
+        "mode": mode,
+        "strip": strip,
+        "productive": productive,
+        "min_stem": settings.min_stem_length,
+    }
     return of_tables(method, words, settings, job, tables, {"by": "affixes", **rule})
 
 

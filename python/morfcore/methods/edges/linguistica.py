@@ -19,10 +19,10 @@ NO_AFFIXES = Signature()
 
 
 class SearchSettings(SideSettings):
-    min_stem: int = stem_setting(4)
-    max_affix: int = affix_setting(4)
+    min_stem_length: int = stem_setting(4)
+    max_affix_length: int = affix_setting(4)
     min_stems: int = setting(
-        5, int, "the fewest stems of a signature, and of a pair of affixes", above=0, below=1e9
+        5, int, "the fewest stems that must support a set of affixes", above=0, below=1e9
     )
     no_repairs: bool = setting(False, bool, "stop at the signatures, as Linguistica 5 does")
 
@@ -44,8 +44,8 @@ def find_paradigms(side: Side, settings: SearchSettings, job: Job) -> list[Famil
     index = AffixIndex(
         side.stems,
         side.affixes,
-        min_stem=settings.min_stem,
-        max_affix=settings.max_affix,
+        min_stem=settings.min_stem_length,
+        max_affix=settings.max_affix_length,
         min_variety=2,
         min_stems=settings.min_stems,
     )
@@ -55,7 +55,7 @@ def find_paradigms(side: Side, settings: SearchSettings, job: Job) -> list[Famil
         return families
     grammar = Grammar(families, side.stems.count[0])
     split_affixes(grammar, job)
-    shift_borders(grammar, settings.min_stem, job)
+    shift_borders(grammar, settings.min_stem_length, job)
     return grammar.families()
 
 

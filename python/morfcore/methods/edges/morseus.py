@@ -46,7 +46,9 @@ def find_paradigms(side: Side, settings: SearchSettings, job: Job) -> list[Famil
     # Suffixes share their first letter just when the stem has one successor. The twin paradigm,
     # with that letter on its stems, is always a candidate too, so this is the border filter.
     variety = 2 if settings.border == "stem" else 1
-    index = AffixIndex(side.stems, side.affixes, min_stem=settings.min_stem, min_variety=variety)
+    index = AffixIndex(
+        side.stems, side.affixes, min_stem=settings.min_stem_length, min_variety=variety
+    )
     families = [side.family(index, *group) for group in index.groups(1, settings.stem_ratio)]
     return merge_subsets(families, job) if settings.subsets == "merge" else families
 

@@ -23,8 +23,10 @@ FEWEST_STEMS = 3  # of an affix that starts a search
 
 
 class SearchSettings(SideSettings):
-    sample: int = setting(50_000, int, "learn from this many of the most frequent words", above=0)
-    min_word: int = setting(6, int, "the fewest letters of those words", above=0, below=100)
+    sample_size: int = setting(
+        50_000, int, "learn from this many of the most frequent words", above=0
+    )
+    min_word_length: int = setting(6, int, "the fewest letters of those words", above=0, below=100)
     stem_share: float = setting(
         0.25,
         float,
@@ -38,9 +40,9 @@ class SearchSettings(SideSettings):
     )
 
     def plant(self, words: WordCounts, job: Job) -> list[Side]:
-        lengths = range(self.min_word, LONGEST_WORD + 1)
+        lengths = range(self.min_word_length, LONGEST_WORD + 1)
         fitting = (word for word in words.sorted(by_count=True) if len(word) in lengths)
-        sample = Strings(islice(fitting, min(self.sample, len(words))))
+        sample = Strings(islice(fitting, min(self.sample_size, len(words))))
         return plant(sample, job, self.side) if sample else []
 
 
@@ -56,14 +58,16 @@ def train(words: WordCounts, settings: ParamorSettings, job: Job) -> Trained:
     sampled = settings.plant(words, job)
     families = {side.name: find_paradigms(side, settings, job) for side in sampled}
     tables = {
-        side.name: partner_tables(side, families.get(side.name, []), settings.min_stem)
+        side.name: partner_tables(side, families.get(side.name, []), settings.min_stem_length)
         for side in plant(words, job, settings.side)
     }
     return harvest.of_sides("paramor", words, settings, job, tables, "strict", settings.strip, 0)
 
 
 def find_paradigms(side: Side, settings: SearchSettings, job: Job) -> list[Family]:
-    index = AffixIndex(side.stems, side.affixes, min_stem=settings.min_stem, min_stems=FEWEST_STEMS)
+    index = AffixIndex(
+        side.stems, side.affixes, min_stem=settings.min_stem_length, min_stems=FEWEST_STEMS
+    )
     texts = side.spell_affixes(index, range(len(index.affix_nodes)))
     stem_texts = list(side.stems.spell(index.stem_nodes))
     columns = {text: column for column, text in enumerate(texts)}

@@ -26,7 +26,7 @@ class SideSettings(Settings):
     side: str = setting(
         "both", str, "which affixes to look for", choices=("suffix", "prefix", "both")
     )
-    min_stem: int = stem_setting(3)
+    min_stem_length: int = stem_setting(3)
 
     def plant(self, words: WordCounts, job: Job) -> list["Side"]:
         """The sides that the method searches."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,6 @@ from morfcore.seeds import random_state
 
 GROUPS = 64  # of letters, as in _chain.pyx
 HYPHENS = [ord(hyphen) for hyphen in "-\u2010\u2011"]
-STEM_BITS = 11  # a stem that is not a whole word has about this much spelling at least
 USUAL_SIZE = 50_000  # words for which the strengths are given; a short list has fewer stems
 SWEEPS = 20
 BURN_IN = 8
@@ -135,17 +133,14 @@ def _without_edge(model: Array) -> Array:
 
 
 def _group_letters(sample: Sample) -> LetterGroups:
-    pads = np.r_[sample.starts[:-1], sample.starts[1:] - 1]
-    counts = np.bincount(np.delete(sample.letters, pads), minlength=sample.letters.max() + 1)
+    counts = sample.letter_counts
     ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     groups = np.zeros(len(counts), np.uint8)
     groups[ranked] = 1 + np.arange(len(ranked)) % (GROUPS - 1)
     shares = counts / np.maximum(np.bincount(groups, counts), 1)[groups]
-    odds = counts[ranked] / counts.sum()
-    bits = -float((odds * np.log2(odds)).sum())
     return LetterGroups(
         groups[sample.letters],
         shares[sample.letters].astype(np.float32),
         np.isin(sample.letters, HYPHENS).astype(np.uint8),
-        min(3, ceil(STEM_BITS / max(bits, 1))),
+        sample.shortest_stem,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import cached_property
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from morfcore.words.limits import report_long_words
 
 Array = NDArray[Any]
 PAD = ord(" ")
+STEM_BITS = 11  # a stem that is not a whole word has about this much spelling at least
 CELLS_PER_WORD = 200  # on average, at most; memory follows the square of a word's length
 
 
@@ -62,6 +64,17 @@ class Sample:
     @cached_property
     def text(self) -> str:
         return "".join(f" {word} " for word in self.words)
+
+    @cached_property
+    def letter_counts(self) -> Array:
+        """By code point, without the pads."""
+        pads = np.r_[self.starts[:-1], self.starts[1:] - 1]
+        return np.bincount(np.delete(self.letters, pads), minlength=self.letters.max() + 1)
+
+    @cached_property
+    def shortest_stem(self) -> int:
+        odds = self.letter_counts[self.letter_counts > 0] / self.letter_counts.sum()
+        return min(3, ceil(STEM_BITS / max(-float((odds * np.log2(odds)).sum()), 1)))
 
     def strings(self, ids: Array) -> list[str]:
         places, sizes = self.places[ids].tolist(), self.sizes[ids].tolist()

@@ -10,6 +10,7 @@ from morfcore._tagger import LONGEST_WORD, WEIGHT_UNIT
 from morfcore.methods.tagging.sample import Array, Sample, ranges, shuffled
 from morfcore.models.tagger import TaggerModel
 
+PRE, STM, SUF = range(3)
 OFFSETS = 64  # a tap's key is its pattern's id times this, plus its offset
 REACH = 6  # letters in a pattern that `distil` weighs
 FEWEST = 4  # occurrences of such a pattern
@@ -57,20 +58,26 @@ def build(
     sections = _tap_sections(sample, weights)
     draft = TaggerModel(sections | _pack("morphs", []) | {"counts": b""}, folding, details)
     cut = draft.segmenter.segment_batch(sample.words)
-    ids, counts = count_morphs(sample, cut, votes)
+    ids, counts = count_morphs(sample, cut, votes, sample.shortest_stem)
     morphs = sample.strings(ids)
     order = sorted(range(len(morphs)), key=morphs.__getitem__)
     sections |= _pack("morphs", sorted(morphs)) | {"counts": counts[order].astype("<u4").tobytes()}
     return TaggerModel(sections, folding, details)
 
 
-def count_morphs(sample: Sample, cut: list[list[str]], votes: Array) -> tuple[Array, Array]:
+def count_morphs(
+    sample: Sample, cut: list[list[str]], votes: Array, shortest: int = 0
+) -> tuple[Array, Array]:
     """The ids of the morphs, and how often the chains' votes give each one each category."""
     sizes = np.array([len(morph) for morphs in cut for morph in morphs])
     words = np.repeat(np.arange(len(cut)), [len(morphs) for morphs in cut])
     places = sizes.cumsum() - sizes + 2 * words + 1
     starts = places - sample.starts[words]
     categories = np.add.reduceat(votes[:, 1:], places).argmax(1)  # pads have no votes
+    # A cut that few chains make splits a short piece off their stem, and that is an affix.
+    stems = np.lexsort((-sizes * (categories == STM), words))[np.flatnonzero(starts == 1)][words]
+    pieces = (categories == STM) & (sizes < shortest) & (stems != np.arange(len(sizes)))
+    categories[pieces] = np.where(places < places[stems], PRE, SUF)[pieces]
     ids, morphs = np.unique(sample.ids(words, starts, starts + sizes), return_inverse=True)
     return ids, np.bincount(3 * morphs + categories, minlength=3 * len(ids)).reshape(-1, 3)
 

@@ -1,0 +1,36 @@
+"""A model as lines of text: Morfessor's text model, a table of morphs, and Kaldi's units."""
+
+from collections.abc import Iterable
+
+from morfcore._render import MarkedText
+from morfcore.models.model import Model
+from morfcore.models.styles import STYLES
+
+
+def text_model(model: Model) -> Iterable[str]:
+    """Words with their cuts. A model that keeps no words gives each morph as one."""
+    return (f"{count} {' + '.join(morphs)}" for count, morphs in model.training_words())
+
+
+def table(model: Model) -> Iterable[str]:
+    yield "morph\tcount"
+    for morph, count in sorted(model.lexicon().items(), key=lambda item: -item[1]):
+        # Quoted as in CSV, where a reader would otherwise take a quotation mark for its own.
+        cell = '"' + morph.replace('"', '""') + '"' if '"' in morph else morph
+        yield f"{cell}\t{count}"
+
+
+def units(model: Model, name: str) -> Iterable[str]:
+    """Each morph, and each letter, in every form that `segment` can write."""
+    style, lexicon = STYLES[name], model.lexicon()
+    morphs = sorted({*lexicon, *"".join(lexicon)})
+    if model.letter_separator:
+        singles = {x for morph in lexicon for x in morph.split(model.letter_separator)}
+        morphs = [
+            m + end for m in sorted({*lexicon, *singles}) for end in ("", model.letter_separator)
+        ]
+    after, before = style.glue.split(" ")
+    opening, *boundary = style.opening.split(" ")[::-1]
+    forms = [(left, right) for left in (opening, before) for right in ("", after)]
+    escaped = map(MarkedText(None, style).escaped, morphs)
+    return dict.fromkeys([*boundary, *(left + m + right for m in escaped for left, right in forms)])
