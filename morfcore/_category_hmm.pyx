@@ -14,8 +14,7 @@ from morfcore._strings cimport Strings, StringSet
 from morfcore._trie cimport ROOT, Trie
 
 cdef enum:
-    SHORT = 128                # bytes; such a word's search fits on the stack
-    LONGEST_DECODED = 1 << 20  # bytes; a longer token stays whole
+    SHORT = 128  # bytes; such a word's search fits on the stack
 
 LABELS = ("PRE", "STM", "SUF", "ZZZ")
 LONGEST_WORD = LONGEST
@@ -91,9 +90,8 @@ cdef class Decoder(Segmenter):
 
     cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
         cdef Column room[SHORT + 1]
-        if not 0 < size <= LONGEST_DECODED:
-            pieces[0] = Piece(STM, size, NONE)
-            return size > 0
+        if not size:
+            return 0
         cdef Column* columns = room
         if size > SHORT:
             columns = <Column*>malloc((size + 1) * sizeof(Column))

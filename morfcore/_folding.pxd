@@ -9,7 +9,7 @@ cdef class Folding:
     cdef readonly bint compose, lowercase
     cdef uint8_t triggers  # a word with none of these traits is already folded
 
-    cpdef str fold(self, str word)
+    cpdef str fold(self, word)
 
     cdef inline bint may_change(self, const uint8_t* text, Py_ssize_t size) noexcept nogil:
         cdef const uint8_t* end = text + size

@@ -13,7 +13,8 @@ cdef class Folding:
         self.compose, self.lowercase = compose, lowercase
         self.triggers = (COMPOSES if compose else 0) | (UPPER if lowercase else 0)
 
-    cpdef str fold(self, str word):
+    cpdef str fold(self, word):
+        word = str.__str__(word)  # a subclass, such as NumPy's, becomes a plain string
         if self.lowercase:
             # Python gives Turkish İ a combining dot, which would part it from the words with i.
             word = word.lower().replace("i\u0307", "i")

@@ -49,35 +49,37 @@ def maximal_substrings(WordCounts suffixes not None):
     cdef int64_t counts[4 * LONGEST_SEED + 2]
     cdef const uint8_t* text
     cdef int32_t id, other
-    cdef int shared, top = 0
+    cdef int shared, limit, top = 0
     cdef uint32_t letter
     widths[0], counts[0] = 0, 0
-    for id in range(suffixes.size):
-        text, top, shared = suffixes.text(id), top + 1, 0
-        widths[top], counts[top] = suffixes.width(id), suffixes.count(id)
-        if id + 1 < suffixes.size:
-            limit = min(suffixes.width(id), suffixes.width(id + 1))
-            while shared < limit and text[shared] == suffixes.text(id + 1)[shared]:
-                shared += 1
-            while shared < limit and not starts_letter(text[shared]):
-                shared -= 1
-        while widths[top] > shared:
-            found.tally(text, widths[top], counts[top])
-            if widths[top - 1] < shared:
-                widths[top] = shared
-            else:
-                top -= 1
-                counts[top] += counts[top + 1]
+    with nogil:
+        for id in range(suffixes.size):
+            text, top, shared = suffixes.text(id), top + 1, 0
+            widths[top], counts[top] = suffixes.width(id), suffixes.count(id)
+            if id + 1 < suffixes.size:
+                limit = min(suffixes.width(id), suffixes.width(id + 1))
+                while shared < limit and text[shared] == suffixes.text(id + 1)[shared]:
+                    shared += 1
+                while shared < limit and not starts_letter(text[shared]):
+                    shared -= 1
+            while widths[top] > shared:
+                found.tally(text, widths[top], counts[top])
+                if widths[top - 1] < shared:
+                    widths[top] = shared
+                else:
+                    top -= 1
+                    counts[top] += counts[top + 1]
     redundant = bytearray(found.size)
     cdef uint8_t[::1] is_redundant = redundant
-    for id in range(found.size):
-        shared = read_letter(found.text(id), &letter)
-        other = found.find(found.text(id) + shared, found.width(id) - shared)
-        if other != NONE and found.count(other) == found.count(id):
-            is_redundant[other] = True
-    for id in range(found.size):
-        if not is_redundant[id]:
-            maximal.tally(found.text(id), found.width(id), found.count(id))
+    with nogil:
+        for id in range(found.size):
+            shared = read_letter(found.text(id), &letter)
+            other = found.find(found.text(id) + shared, found.width(id) - shared)
+            if other != NONE and found.count(other) == found.count(id):
+                is_redundant[other] = True
+        for id in range(found.size):
+            if not is_redundant[id]:
+                maximal.tally(found.text(id), found.width(id), found.count(id))
     return maximal
 
 

@@ -7,7 +7,7 @@ from libc.string cimport memcpy
 
 from morfcore._counter cimport WordCounts
 from morfcore._index cimport NONE
-from morfcore._letters cimport extent, read_letter
+from morfcore._letters cimport extent, read_letter, starts_letter
 from morfcore._memory cimport Buffer, prefetch
 from morfcore._strings cimport Strings, decode, encode
 
@@ -15,7 +15,8 @@ cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void* object)
 
 cdef enum:
-    LONGEST_TOKEN = 1 << 28  # bytes; cutting one takes 16 times as many
+    LONGEST_TOKEN = 1 << 25  # bytes; its pieces may take 16 times as many
+    WINDOW = 1 << 16         # bytes that are cut at a time, which bounds a decoder's memory
     LONGEST_COUNTED = 200    # letters; no method trains on longer words
 
 
@@ -101,11 +102,21 @@ cdef class Segmenter:
         return 0 if pieces.folded else self.split_as_is(text, size, pieces)
 
     cdef int split_as_is(self, const uint8_t* text, Py_ssize_t size, Pieces pieces) except -1 nogil:
+        cdef Py_ssize_t i, count, width, start = 0
         if size > LONGEST_TOKEN:
-            raise OverflowError("a word passes the limit of 256 MB without white space")
-        pieces.items = <Piece*>pieces.memory.reserve((size + 1) * sizeof(Piece))
-        pieces.size = self.cut(text, size, pieces.items)
-        return 0
+            raise OverflowError("a word passes the limit of 32 MB without white space")
+        pieces.size = 0
+        while True:
+            width = min(size - start, WINDOW)
+            while start + width < size and not starts_letter(text[start + width]):
+                width -= 1
+            pieces.items = <Piece*>pieces.memory.reserve((pieces.size + width + 1) * sizeof(Piece))
+            count = self.cut(text + start, width, pieces.items + pieces.size)
+            for i in range(pieces.size, pieces.size + count if start else 0):
+                pieces.items[i].end += start
+            pieces.size, start = pieces.size + count, start + width
+            if start == size:
+                return 0
 
     cdef void start_line(self, uint64_t number) noexcept nogil:
         """A random segmenter takes its state from the line's number."""

@@ -1,5 +1,6 @@
 """Packed sequences and sets of strings."""
 
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.unicode cimport PyUnicode_AsEncodedString, PyUnicode_DecodeUTF8
 from libc.stdint cimport INT32_MAX, UINT32_MAX, int32_t, uint8_t, uint32_t
 from libc.string cimport memcpy
@@ -116,6 +117,9 @@ cdef class StringSet(Strings):
         with nogil:
             for id in range(strings.size):
                 view[id] = self.intern(strings.text(id), strings.width(id))
+                if id % (1 << 18) == 0:
+                    with gil:
+                        PyErr_CheckSignals()
         return ids
 
     def drop_index(self):

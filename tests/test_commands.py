@@ -109,3 +109,24 @@ def test_a_terminal_shows_a_bar_and_ctrl_c_stops_the_search(run, search):
     os.close(screen)
     assert b"epoch" in shown
     assert morfcore.load("toy.morf").info()["training"]["words"] == len(toy_counts())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_an_earlier_output_survives_a_signal(run, name):
+    Path("out").write_text("earlier")
+    command = [sys.executable, "-m", "morfcore", "segment", "toy.morf", "-o", "out"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdin.write(b"talossa\n" * 100_000)  # more than a pipe holds, so work has begun
+        process.stdin.flush()
+        process.send_signal(getattr(signal, name))
+        assert b"Traceback" not in process.stderr.read()
+    assert (process.returncode != 0, Path("out").read_text()) == (True, "earlier")
+    assert name == "SIGKILL" or not list(Path().glob(".morfcore*"))
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full device")
+def test_a_failed_save_keeps_the_earlier_segmentation(run):
+    Path("cuts").write_text("earlier")
+    run("train", "words.txt", "-o", "/dev/full", "--segmentation", "cuts", fails=True)
+    assert Path("cuts").read_text() == "earlier"

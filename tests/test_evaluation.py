@@ -44,6 +44,41 @@ def test_morphs_in_columns_or_between_hyphens(tmp_path, row):
     assert read_gold(tmp_path / "gold") == {"lesisi": [("le", "si", "si")]}
 
 
+def test_columns_are_chosen_once_for_a_file(tmp_path):
+    (tmp_path / "gold").write_text(
+        "talossa\ttalo\ttalo ssa\tN\nisoisä\tisoisä\tiso isä\tN\n", "utf-8"
+    )
+    assert read_gold(tmp_path / "gold") == {
+        "talossa": [("talo", "ssa")],
+        "isoisä": [("iso", "isä")],
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("12 talo\n3 talossa\n", "a word list with counts"),
+        ("puut,puu t,puu t,\ntalot,tal ot,talo t,oops\n", "columns 2 and 3 each hold morphs"),
+        ("word,proposal,corrected\ntalot,tal ot,talo t\n", "columns 2 and 3 each hold morphs"),
+        ("word\tmorphs\ntalossa\ttalo sa\non\ton\n", "gold:2: "),
+        ("went\tgo ed\nmice\tmouse s\non\ton\n", "gold:1: "),
+    ],
+)
+def test_what_could_be_misread_is_refused(tmp_path, text, cause):
+    (tmp_path / "gold").write_text(text)
+    with pytest.raises(MorfcoreError, match=cause):
+        read_gold(tmp_path / "gold")
+
+
+def test_annotations_take_the_case_of_the_words(model):
+    gold = {"talossa": [["ta", "lossa"]], "uutena": [["uute", "na"]]}
+    upper = {word.upper(): [[morph.upper() for morph in one]] for word, (one,) in gold.items()}
+    low, high = (morfcore.train(toy_counts(), annotations=one) for one in (gold, upper))
+    assert low.to_bytes() == high.to_bytes() != model.to_bytes()
+    with pytest.warns(morfcore.MorfcoreWarning, match="gold words have capitals"):
+        morfcore.evaluate(upper, model)
+
+
 def test_all_slips_are_named_at_once(tmp_path):
     (tmp_path / "gold").write_text("on\ton\nlesisi\tsi\tsi\nei\tei\n\nja\t\nse\tso\n")
     with pytest.raises(MorfcoreError, match=r"gold:2: .* see also lines 5, 6$"):

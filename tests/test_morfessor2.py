@@ -357,3 +357,12 @@ def test_a_decomposed_lexicon_is_matched_as_it_is(tmp_path):
     model.load_segmentations([(1, "".join(morphs), morphs)])
     morfessor.MorfessorIO().write_binary_model_file(tmp_path / "m", model)
     assert morfcore.load(tmp_path / "m").segment("".join(morphs)) == morphs
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["12.0 talo\n3.0 puu\n", "count word\n12 talo\n3 puu\n", "se on iso talo\nja se on puu\n"],
+)
+def test_a_list_that_would_be_misread_is_refused(run, text):
+    Path("list").write_text(text)
+    assert "list: this is " in run("morfessor-train", "--traindata-list", "list", fails=True)

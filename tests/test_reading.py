@@ -189,3 +189,14 @@ def test_a_slip_in_one_file_name_is_no_word(tmp_path):
     (tmp_path / "a.txt").write_text("talo\n")
     with pytest.raises(FileNotFoundError):
         morfcore.count([str(tmp_path / "a.txt"), "b.txxt"])
+
+
+def test_any_iterable_may_name_files_but_a_table_is_refused(tmp_path):
+    (tmp_path / "a.txt").write_text("talo\n")
+    assert (
+        morfcore.count(tmp_path.glob("*"))
+        == morfcore.count({str(tmp_path / "a.txt")})
+        == {"talo": 1}
+    )
+    with pytest.raises(TypeError, match="column of words"):
+        morfcore.count(type("Frame", (list,), {"columns": ["word"]})(["word"]))

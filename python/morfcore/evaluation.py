@@ -2,9 +2,11 @@
 
 import os
 import re
+import warnings
 from collections.abc import Iterable
 from itertools import islice
 
+from morfcore.errors import MorfcoreWarning
 from morfcore.files import Block, Path, display_name, numbered_lines
 from morfcore.models import morfessor_text
 from morfcore.models.loading import open_model
@@ -12,14 +14,12 @@ from morfcore.models.model import Model
 from morfcore.training import count
 from morfcore.words.analyses import (
     COMPOSE,
-    COUNTED,
-    TAG,
     Gold,
-    parse_entry,
     read_analyses,
     read_gold,
 )
 from morfcore.words.boundaries import Cuts, Scores, score
+from morfcore.words.notations import COUNTED, TAG, parse_entry
 from morfcore.words.reader import Source
 
 
@@ -44,6 +44,7 @@ def predict(words: Iterable[str], system: Model | Path | Cuts, encoding: str = "
     """How a model, or a file of any kind, cuts the words. A plain listing may lack some."""
     wanted = list(words)
     if isinstance(system, Model):
+        _check_case(wanted, system)
         return dict(zip(wanted, system.segment_batch(wanted), strict=True))
     if not isinstance(system, str | os.PathLike):
         return system
@@ -60,6 +61,15 @@ def predict(words: Iterable[str], system: Model | Path | Cuts, encoding: str = "
         text = " ".join(line for _, line in _composed_lines(blocks)).replace("@@ ", "\0")
         return {word.replace("\0", ""): word.split("\0") for word in text.split()}
     return {word: one for word, (one, *_) in read_analyses(_composed_lines(blocks), name).items()}
+
+
+def _check_case(words: list[str], model: Model) -> None:
+    capitalised = sum(word != word.lower() for word in words)
+    if 2 * capitalised > len(words) and not model.folding.lowercase:
+        letters = "".join(model.lexicon())
+        if letters == letters.lower():
+            notice = "most gold words have capitals and the model has none; train with --lowercase"
+            warnings.warn(notice, MorfcoreWarning, stacklevel=2)
 
 
 def _composed_lines(blocks: Iterable[Block]) -> Iterable[tuple[int, str]]:

@@ -162,8 +162,6 @@ def write_atomically(path: Path) -> Iterator[BinaryIO]:
 
 def check_writable(path: Path) -> None:
     """Fail now, and not after a long job, if `path` cannot be written."""
-    if os.path.isdir(path):
-        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(path))
     if not _is_stream(path):
         with _draft(path):
             pass
@@ -172,7 +170,7 @@ def check_writable(path: Path) -> None:
 def _is_stream(path: Path) -> bool:
     """Pipes and devices cannot be replaced, and neither can a redirection by the shell."""
     redirected = os.fspath(path).startswith(("/dev/std", "/dev/fd/"))
-    special = os.path.exists(path) and not os.path.isfile(path)
+    special = os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
     return path == STANDARD_STREAM or redirected or special
 
 
@@ -198,6 +196,8 @@ def _replacement(path: Path) -> Iterator[BinaryIO]:
 @contextmanager
 def _draft(path: Path) -> Iterator[BinaryIO]:
     """A new file beside `path`."""
+    if os.path.isdir(path) or not os.path.basename(path):
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(path) or "''")
     folder = os.path.dirname(os.path.realpath(path))
     draft = os.path.join(folder, f".morfcore-{os.urandom(6).hex()}.tmp")
     try:

@@ -25,6 +25,13 @@ def thread_count(threads: int | None) -> int:
     return threads
 
 
+def _start(work: Callable[..., None], *arguments: object) -> None:
+    try:
+        Thread(target=work, args=arguments, daemon=True).start()
+    except RuntimeError:
+        raise MorfcoreError("the system allows no more threads; ask for fewer") from None
+
+
 class Team:
     """Threads for many short rounds of work; a round costs a fraction of an executor's."""
 
@@ -36,7 +43,7 @@ class Team:
 
     def __enter__(self) -> Self:
         for _ in range(self.size - 1):
-            Thread(target=self._serve, daemon=True).start()
+            _start(self._serve)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -110,9 +117,9 @@ def stream(
                 delivered += 1
                 turns.notify_all()
 
-    for worker in workers:
-        Thread(target=serve, args=(worker,), daemon=True).start()
     try:
+        for worker in workers:
+            _start(serve, worker)
         if outcome := outcomes.get():  # the caller only waits, so Ctrl-C always reaches it
             raise outcome
     finally:

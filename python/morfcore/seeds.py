@@ -3,4 +3,4 @@
 
 def random_state(seed: int, stream: int = 0) -> int:
     """Nearby seeds lie far apart, so that one's streams are not another's."""
-    return (seed * 0x2545F4914F6CDD1D + stream) % 2**64
+    return (int(seed) * 0x2545F4914F6CDD1D + stream) % 2**64

@@ -18,7 +18,7 @@ from morfcore.observer import Observer
 from morfcore.parallel import thread_count
 from morfcore.settings import refuse_others, setting
 from morfcore.training import read_words
-from morfcore.words.analyses import Gold, read_gold
+from morfcore.words.analyses import Gold, match_case, read_gold
 from morfcore.words.reader import Source
 from morfcore.words.settings import PlainReadSettings
 
@@ -56,10 +56,10 @@ def suggest_words(
     settings = SuggestSettings.pick(options)
     reading = PlainReadSettings.pick(options)
     job = Job(reading.folding(), thread_count(threads), observer.progress)
-    known = {}
-    if annotations is not None:
-        known = crf.usable(read_gold(annotations, reading.encoding, job.folding))
-    study = Study(read_words(source, options, job.threads, observer), settings, job, known)
+    known = {} if annotations is None else read_gold(annotations, reading.encoding, job.folding)
+    listed = read_words(source, options, job.threads, observer)
+    known = known and crf.usable(match_case(known, listed))
+    study = Study(listed, settings, job, known)
     model = crf.fit(study, gather(study), known) if known else study.bayes(BayesSettings.threshold)
     # Numbers teach nothing, and the reader of annotations would strip a word of its quotes.
     fit = [word for word in study.sample.words if any(map(str.isalpha, word)) and word[0] != '"']

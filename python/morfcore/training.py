@@ -1,6 +1,7 @@
 """From a source of words and options to a trained model: the path of the API and the command."""
 
 from collections.abc import Mapping
+from contextlib import ExitStack
 from typing import Any
 
 from morfcore._counter import WordCounts
@@ -13,7 +14,7 @@ from morfcore.models.model import Model
 from morfcore.observer import Observer
 from morfcore.parallel import thread_count
 from morfcore.settings import Settings, refuse_others, setting
-from morfcore.words.analyses import Gold, read_gold
+from morfcore.words.analyses import Gold, match_case, read_gold
 from morfcore.words.reader import Reader, Source
 from morfcore.words.settings import ReadSettings
 
@@ -76,8 +77,14 @@ def setting_groups(method: Method) -> list[type[Settings]]:
 
 
 def train_model(
-    source: Source, name: str, options: Mapping[str, Any], threads: int | None, observer: Observer
+    source: Source,
+    name: str,
+    options: Mapping[str, Any],
+    threads: int | None,
+    observer: Observer,
+    output: Path | None = None,
 ) -> Model:
+    """With `output`, the model is saved too; if that fails, no file is replaced."""
     method, threads = find_method(name), thread_count(threads)
     annotations = options.get("annotations")
     if ("required" if annotations is None else "refused") == method.ANNOTATIONS:
@@ -87,15 +94,17 @@ def train_model(
     PlainSettings.pick({key: options[key] for key in options.keys() - method.SETTINGS.declared})
     own, common = method.SETTINGS.pick(options), TrainSettings.pick(options)
     reading = ReadSettings.pick(options)
-    if common.segmentation:
+    if common.segmentation is not None:
         check_writable(common.segmentation)
-    job = Job(
-        reading.folding(), threads, observer.progress, None, reading.encoding, common.vocab_size
+    gold = (
+        None if annotations is None else read_gold(annotations, reading.encoding, reading.folding())
     )
-    if annotations is not None:
-        job = job._replace(annotations=read_gold(annotations, job.encoding, job.folding))
     reader = Reader(reading, threads, observer.note)
     words = reader.read(source)
+    gold = gold and match_case(gold, words)
+    job = Job(
+        reading.folding(), threads, observer.progress, gold, reading.encoding, common.vocab_size
+    )
     if reading.letter_separator:
         model, analyses = _train_separated(method, words, own, job, reading.letter_separator)
     else:
@@ -106,9 +115,13 @@ def train_model(
     }
     general |= {"min_count": reading.min_count, "letter_separator": reading.letter_separator}
     model.details["settings"] = {**model.details.get("settings", {}), **general}
-    if common.segmentation:
-        with write_atomically(common.segmentation) as file:
+    with ExitStack() as stack:
+        if common.segmentation:
+            file = stack.enter_context(write_atomically(common.segmentation))
             morfessor_text.write(words, analyses(), file.write, threads)
+            file.flush()
+        if output is not None:
+            model.save(output)
     return model
 
 

@@ -1,21 +1,25 @@
 """The `morfcore` command: it picks a face, and turns every failure into one line."""
 
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
 
-from morfcore.cli import commands
-from morfcore.cli.console import say
 from morfcore.errors import MorfcoreError
 
 MORFESSOR_2 = ("morfessor", "morfessor-train", "morfessor-segment", "morfessor-evaluate")
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports these signals
 
 
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
+        _exit_on_signals()
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: say(f"morfcore: warning: {message}")
             _run(arguments)
@@ -36,6 +40,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 1
 
 
+def _exit_on_signals() -> None:
+    """Leave by an exception, which removes unfinished files."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+
+
 def _run(arguments: Sequence[str]) -> None:
     first = arguments[0] if arguments else ""
     if first.startswith("-") and first not in ("-h", "--help", "--version"):
@@ -47,4 +59,6 @@ def _run(arguments: Sequence[str]) -> None:
 
         morfessor2.run(first, arguments[1:])
     else:
+        from morfcore.cli import commands
+
         commands.run(arguments)

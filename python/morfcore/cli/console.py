@@ -5,14 +5,11 @@ import time
 from collections.abc import Iterable
 from typing import Any, Self
 
+from morfcore.cli import say
 from morfcore.files import STANDARD_STREAM, text_output
 from morfcore.observer import Observer
 
 PATIENCE = 0.2  # seconds; work that ends sooner does not wait for a bar to load
-
-
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
 
 
 def show(lines: Iterable[str]) -> None:

@@ -125,7 +125,7 @@ def train_ranker(rows: Table, labels: Table, seed: int) -> Ranker:
 
 def expand(task: Task, settings: ExpansionSettings) -> Ranking:
     chance = seeds(settings.seed)
-    (experts,) = task.job.map("modelling", partial(Experts, task.words), [settings.seed])
+    experts = task.job.run("modelling", partial(Experts, task.words, settings.seed))
     wanted = PROPOSALS * max(settings.size, SMALLEST_SIZE) + len(task.words)
     proposals = task.job.map("proposing", lambda each: each.propose(wanted), experts.proposers)
     pool = unseen(set_of(task.known), (words for words, _ in proposals))
@@ -145,8 +145,10 @@ def expand(task: Task, settings: ExpansionSettings) -> Ranking:
     else:
         scores = task.score(experts.forward[0].score, pool)
     # The proposals share the chance that a new word is among them, as the held-out words show it.
-    scores += log((found + 1) / (sum(map(len, parts)) + 2)) - np.logaddexp.reduce(scores)
-    ranked = ((pool[id], float(scores[id])) for id in np.argsort(-scores, kind="stable"))
+    whole = task.job.run("summing", lambda: np.logaddexp.reduce(scores))
+    order = task.job.run("sorting", lambda: np.argsort(-scores, kind="stable"))
+    scores += log((found + 1) / (sum(map(len, parts)) + 2)) - whole
+    ranked = ((pool[id], float(scores[id])) for id in order)
     valid = ((word, score) for word, score in ranked if is_word(word) and score > -inf)
     return list(islice(valid, settings.size))
 

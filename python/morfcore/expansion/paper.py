@@ -99,7 +99,7 @@ def train_models(
     corpus = Corpus([repeated[id] for id in shuffled_ids(len(repeated), next(chance))])
     models: list[LanguageModel] = []
     if isinstance(settings, TrigramSettings):
-        (ngram,) = task.job.map("counting n-grams", corpus.ngrams, [settings.order])[0]
+        (ngram,) = task.job.run("counting n-grams", partial(corpus.ngrams, settings.order))
         if task.arpa is not None:
             write_arpa(ngram, task.arpa)
         models.append(ngram)

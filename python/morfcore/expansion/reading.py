@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from morfcore._counter import WordCounts
 from morfcore.errors import MorfcoreError
@@ -34,6 +35,13 @@ class TranscriptReader(Reader):
     def add_counts(self, counts: Mapping[str, int]) -> None:
         raise MorfcoreError("transcripts are running text, and cannot be given as counts")
 
+    def find_table(self, sample: list[tuple[int, str]], name: str) -> None:
+        table = None
+        with suppress(MorfcoreError):
+            table = super().find_table(sample, name)
+        if table and table.count_column is not None:
+            raise MorfcoreError(f"{name}: this is a word list with counts, and no transcript")
+
     def add_blocks(self, blocks: Iterator[Block], name: str, table: Table | None = None) -> None:
         spoken = (Block(NOT_SPEECH.sub(b" ", text.replace(b"*", b"")), at) for text, at in blocks)
         super().add_blocks(spoken, name, table)
@@ -42,8 +50,5 @@ class TranscriptReader(Reader):
 def read_text(
     source: Source, settings: TextSettings, threads: int, observer: Observer
 ) -> WordCounts:
-    if settings.transcripts:
-        return TranscriptReader(settings.replace(format="text"), threads, observer.note).read(
-            source
-        )
-    return Reader(settings, threads, observer.note).read(source)
+    kind = TranscriptReader if settings.transcripts else Reader
+    return kind(settings, threads, observer.note).read(source)

@@ -42,7 +42,7 @@ class Task(NamedTuple):
         self, score: Callable[[Strings], "array[float] | NDArray[np.float64]"], words: Strings
     ) -> NDArray[np.float64]:
         """In alphabetical batches, whose words share most of their prefixes."""
-        (order,), scores = self.job.map("sorting", alphabetical, [words]), np.empty(len(words))
+        order, scores = self.job.run("sorting", lambda: alphabetical(words)), np.empty(len(words))
         batches = [order[at : at + WORDS_PER_TASK] for at in range(0, len(order), WORDS_PER_TASK)]
         results = self.job.map("ranking", lambda ids: score(words.take(ids)), batches)
         for ids, result in zip(batches, results, strict=True):

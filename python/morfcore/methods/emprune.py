@@ -1,5 +1,7 @@
 """EM+Prune (Grönroos, Virpioja and Kurimo 2020): a large seed lexicon, pruned between EM steps."""
 
+from functools import partial
+
 import numpy as np
 
 from morfcore._counter import WordCounts
@@ -48,8 +50,8 @@ def seed_lexicon(words: WordCounts, settings: EmPruneSettings, job: Job) -> Word
     ids, suffixes = range(settings.seed % stride, len(words), stride), WordCounts()
     for start, stop in job.spans("substrings", len(ids), WORDS_PER_TASK):
         add_suffixes(suffixes, words, ids[start:stop])
-    suffixes = suffixes.sorted(by_count=False)
-    found = maximal_substrings(suffixes).sorted(by_count=True)
+    suffixes = job.run("sorting", partial(suffixes.sorted, by_count=False))
+    found = job.run("seeding", lambda: maximal_substrings(suffixes).sorted(by_count=True))
     # With substrings that occur once, EM spells every word whole and drops the morphs.
     recurring = int(np.count_nonzero(np.array(found.count_array()) > 1))
     most = min(len(found), max(min(settings.candidates, recurring), 2 * (job.vocab_size or 0)))

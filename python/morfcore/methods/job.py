@@ -55,6 +55,10 @@ class Job(NamedTuple):
         stream(items, [work] * min(self.threads, len(items) or 1), deliver)
         return results
 
+    def run(self, stage: str, work: Callable[[], Result]) -> Result:
+        """One long step that releases the GIL, and so need not hold up Ctrl-C."""
+        return self.map(stage, lambda _: work(), [None])[0]
+
     def count_morphs(
         self, segmenter: Segmenter, words: WordCounts, first_only: bool = False
     ) -> WordCounts:

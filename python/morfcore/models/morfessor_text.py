@@ -1,6 +1,7 @@
 """Morfessor's text model: the training words as `count m1 + m2`."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterable
 
 from morfcore._counter import WordCounts
@@ -8,12 +9,12 @@ from morfcore._folding import Folding
 from morfcore._render import MarkedText
 from morfcore._rows import RowError, count_morphs
 from morfcore._segmenter import Segmenter
-from morfcore.errors import MorfcoreError, line_error
+from morfcore.errors import MorfcoreError, MorfcoreWarning, line_error
 from morfcore.files import Block
 from morfcore.models.styles import MORFESSOR
 from morfcore.models.unigram import Decoding, UnigramModel
 from morfcore.parallel import stream
-from morfcore.words.analyses import TAG
+from morfcore.words.notations import TAG
 
 WORDS_PER_BLOCK = 8192
 TAGGED = re.compile(TAG.pattern.encode())
@@ -23,9 +24,10 @@ def read(blocks: Iterable[Block], name: str, folding: Folding) -> UnigramModel:
     """Sum the morphs' counts as they are written. Category tags are dropped."""
     morphs = WordCounts()
     words = tokens = 0
-    from_version_2 = False
+    from_version_2 = has_cuts = False
     for text, line in blocks:
         from_version_2 |= line == 1 and b"Morfessor Baseline 2." in text[:100]
+        has_cuts = has_cuts or b" + " in text or b"# Output from" in text
         try:
             more_words, more_tokens = count_morphs(
                 morphs, TAGGED.sub(b"", text) if b"/STM" in text else text
@@ -36,6 +38,9 @@ def read(blocks: Iterable[Block], name: str, folding: Folding) -> UnigramModel:
         words, tokens = words + more_words, tokens + more_tokens
     if not len(morphs):
         raise MorfcoreError(f"{name}: not a model file: it holds no morphs")
+    if not has_cuts:
+        notice = f"{name}: no line has a ' + ', so it is taken for a list of morphs"
+        warnings.warn(notice, MorfcoreWarning, stacklevel=2)
     details = {"method": "baseline", "training": {"words": words, "word_tokens": tokens}}
     return UnigramModel.from_counts(
         morphs.folded(folding),

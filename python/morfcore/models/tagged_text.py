@@ -16,8 +16,8 @@ from morfcore._rows import RowError
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.files import BLOCK_BYTES, Block, numbered_lines, text_blocks, with_plain_newlines
 from morfcore.models.categories import LAST_RESORT, CategoryModel, Listing, Tables
-from morfcore.words.analyses import TAG
 from morfcore.words.limits import count_letters
+from morfcore.words.notations import TAG
 
 LARGEST_ARCHIVE = 1 << 28  # bytes, unpacked
 COUNT_BITS = 52  # for the letters of words, and again of annotations: the kernels count in doubles

@@ -1,14 +1,18 @@
-"""Refusing flags of Morfessor 2.0's commands that would have no effect, or would lose a file."""
+"""Refusing flags of Morfessor 2.0's commands that have no effect, or misread or lose a file."""
 
 import re
 from argparse import Namespace
 from collections.abc import Iterator
+from itertools import islice
 
 from morfcore.cli.options import refuse_overwriting
-from morfcore.files import check_writable
+from morfcore.errors import MorfcoreError
+from morfcore.files import Block, check_writable, numbered_lines
 from morfcore.morfessor.exception import ArgumentException
 from morfcore.morfessor.flags import DEFAULTS
+from morfcore.words import layout
 
+ODD_ROW = r"\s*(?:(?!\d+\s)[^#\s]\S*|\d+(?:[^\S\t]\d{3})+)\s+\S"  # as `1e+05 talo` or `1 234 talo`
 POSITIVE = {
     "nbest": "--nbest",
     "viterbimaxlen": "--viterbi-maxlen",
@@ -32,6 +36,31 @@ def check(args: Namespace) -> None:
         # A model may be saved over the one that it started from.
         loaded = [] if path in models else [args.loadfile, args.loadsegfile]
         refuse_overwriting([*inputs, *loaded], path)
+
+
+def check_training_file(args: Namespace, start: Block, name: str) -> None:
+    """Morfessor's readers take anything, and would train on numbers, titles and quotes."""
+    lines = list(islice(numbered_lines([start]), layout.SAMPLE_LINES))
+    if not args.separator:
+        layout.refuse_analyses(lines, name)
+    try:
+        table = layout.detect(lines, name, surely_list=False)
+    except layout.AmbiguousList:
+        raise MorfcoreError(f"{name}: this is a list with several columns of numbers") from None
+    except MorfcoreError:
+        return  # text with many numbers, which only the native commands can be told of
+    if table is None:
+        phrases = sum(len(line.split()) > 3 for _, line in lines)
+        if args.list and not args.separator and 2 * phrases > len(lines):
+            raise MorfcoreError(f"{name}: this is running text; leave out --traindata-list")
+    elif table.count_column is not None and not args.list:
+        raise MorfcoreError(f"{name}: this is a list with counts; pass --traindata-list")
+    elif table.count_column is not None:
+        odd = next((f", such as {line[:30]!r}" for _, line in lines if re.match(ODD_ROW, line)), "")
+        plain = table[:4] in [(mark, 2, 1, 0) for mark in " \t"]
+        if odd or table.header or table.quotes or not plain:
+            kind = table.describe() + odd
+            raise MorfcoreError(f"{name}: this is a {kind}; `morfcore count` converts it")
 
 
 def _conflicts(args: Namespace) -> Iterator[str]:

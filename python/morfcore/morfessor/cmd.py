@@ -5,14 +5,13 @@ import random
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from itertools import islice
 from math import log2
 
 from morfcore.errors import MorfcoreError
-from morfcore.files import STANDARD_STREAM, Block, numbered_lines, text_output
+from morfcore.files import STANDARD_STREAM, text_output
 from morfcore.morfessor import weights
 from morfcore.morfessor.baseline import BaselineModel
-from morfcore.morfessor.checks import check
+from morfcore.morfessor.checks import check, check_training_file
 from morfcore.morfessor.evaluation import (
     FORMAT_STRINGS,
     EvaluationConfig,
@@ -27,7 +26,6 @@ from morfcore.morfessor.flags import is_given
 from morfcore.morfessor.io import MorfessorIO
 from morfcore.morfessor.messages import Messages
 from morfcore.morfessor.utils import Compound
-from morfcore.words import layout
 
 DAMPENINGS: dict[str, Callable[[int], int] | None] = {
     "none": None,
@@ -112,28 +110,7 @@ def _train(model: BaselineModel, args: Namespace, io: MorfessorIO) -> int:
 
 
 def _training_data(args: Namespace, io: MorfessorIO) -> Iterator[tuple[int, Compound]]:
-    def refuse_other_kinds(block: Block, name: str) -> None:
-        lines = list(islice(numbered_lines([block]), layout.SAMPLE_LINES))
-        if not args.separator:
-            layout.refuse_analyses(lines, name)
-        try:
-            table = layout.detect(lines, name, surely_list=False)
-        except layout.AmbiguousList:
-            raise MorfcoreError(f"{name}: this is a list with several columns of numbers") from None
-        except (
-            MorfcoreError
-        ):  # text with many numbers, which only the native commands can be told of
-            return
-        if table is None or table.count_column is None:
-            return
-        if not args.list:
-            raise MorfcoreError(f"{name}: this is a list with counts; pass --traindata-list")
-        if table.count_column or table.separator not in " \t":
-            raise MorfcoreError(
-                f"{name}: this is a {table.describe()}; `morfcore count` converts it"
-            )
-
-    quiet, io.inspect = io.inspect, refuse_other_kinds
+    quiet, io.inspect = io.inspect, partial(check_training_file, args)
     try:
         yield from (io.read_corpus_list_files if args.list else io.read_corpus_files)(
             args.trainfiles

@@ -24,7 +24,8 @@ from morfcore.morfessor.exception import MorfessorException
 from morfcore.morfessor.utils import MIRRORED_VERSION, Compound
 from morfcore.version import __version__
 from morfcore.words import sources
-from morfcore.words.analyses import parse_entry
+from morfcore.words.analyses import read_analyses
+from morfcore.words.notations import parse_entry
 
 Segmentation = tuple[int, Compound, tuple[Compound, ...]]
 
@@ -113,7 +114,11 @@ class MorfessorIO:
     ) -> dict[Compound, list[list[Compound]]]:
         found: dict[Compound, list[list[Compound]]] = {}
         usual = (construction_separator, analysis_sep) == (" ", ",")
-        for number, line in self._lines(self._blocks(file_name)):
+        lines = self._lines(self._blocks(file_name))
+        if usual and not self.atom_separator:  # so any gold notation will do
+            analysed = read_analyses(lines, display_name(file_name))
+            return {word: [list(way) for way in ways] for word, ways in analysed.items()}
+        for number, line in lines:
             word, *rest = line.split(None, 1)
             texts = rest[0].split(analysis_sep) if rest and analysis_sep else rest
             ways: Sequence[Sequence[str]] = [
@@ -121,7 +126,7 @@ class MorfessorIO:
             ]
             analyses = [[self._atoms(morph) for morph in way if morph] for way in ways]
             if not analyses or any(self._joined(one) != self._atoms(word) for one in analyses):
-                entry = parse_entry(line) if usual else None  # the other gold notations
+                entry = parse_entry(line) if usual else None
                 if entry is None:
                     fault = f"expected a word and morphs that spell it, found {line[:60]!r}"
                     raise line_error(display_name(file_name), number, fault)

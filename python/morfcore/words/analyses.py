@@ -2,94 +2,39 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, islice, pairwise, permutations
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate, islice, pairwise
 
+from morfcore._counter import WordCounts
 from morfcore._folding import Folding
-from morfcore._rows import split_row
 from morfcore.errors import MorfcoreError, MorfcoreWarning, line_error
 from morfcore.files import (
     Path,
     display_name,
     read_lines,
 )
+from morfcore.words.notations import (
+    COUNTED,
+    SEPARATORS,
+    Analysis,
+    Columns,
+    Entry,
+    filled_fields,
+    parse_entry,
+    possible_columns,
+)
 
-Analysis = tuple[str, ...]
 Analyses = dict[str, list[Analysis]]
 Gold = Mapping[str, Sequence[Sequence[str]]]
 
-COMPOSE = Folding()
-COUNTED = re.compile(r"\s*\d+[ \t]+(\S+(?: \+ \S+)*)\s*")
-TAG = re.compile(r"(?:\*\d)?/(?:PRE|STM|SUF|ZZZ|NON)(?=\s|,|$)")
-# Morpho Challenge: `surface:LABEL`, with a backslash before a colon of the word's own.
-LABEL = re.compile(r"(?<![\\\s]):\S*?(?=,?(?:\s|$))")
-LETTER_SEPARATORS = "_|.·/"  # an analysis may leave one out at a cut
-EMPTY_MORPH = "~"
+COMPOSE, LOWERCASE = Folding(), Folding(lowercase=True)
 MOST_HEADER_LINES = 5
 MOST_NAMED_LINES = 20
-
-
-def parse_entry(line: str) -> tuple[str, list[Analysis]] | None:
-    """A word and its alternative analyses, or None if the line holds no such thing.
-
-    An analysis must spell its word, and that decides between the notations.
-    """
-    if counted := COUNTED.fullmatch(line):
-        morphs = tuple(TAG.sub("", counted[1]).split(" + "))
-        if morphs != (line.split()[0],):  # else it is a number, analysed as itself
-            return "".join(morphs), [morphs]
-    for word, text in _readings(line):
-        for notation in (text, *_without_marks(text)):
-            if analyses := _spell(word, notation.split()):
-                return word, analyses
-    return None
-
-
-def _readings(line: str) -> Iterator[tuple[str, str]]:
-    """Ways to take a line as a word and its analyses."""
-    for separator in "\t;,":
-        fields = list(filter(None, split_row(line, separator, True)))
-        if len(fields) > 1:
-            yield fields[0], ", ".join(fields[1:])
-            yield fields[0], " ".join(fields[1:])  # a morph in each column
-            # Equal columns further on are a repeated morph, and not a word that is left whole.
-            named = [field for field in fields[:4] if not field.isdecimal()]
-            yield from (pair for pair in permutations(fields[:4], 2) if len({*pair}) > 1)
-            yield from [(named[0], named[1])] if len(named) > 1 else ()
-    word, *rest = line.split()
-    yield word, " ".join(rest)
-
-
-def _without_marks(text: str) -> Iterator[str]:
-    yield re.sub(r"@@ | @@| \+ ", " ", TAG.sub("", text))
-    surfaces = LABEL.sub("", text).replace("\\:", ":")
-    yield re.sub(rf"(?:^| ){EMPTY_MORPH}(?=,?(?: |$))", "", surfaces)
-    for marks in (r"[+|]", r"[-=]"):
-        yield re.sub(marks, " ", text).replace(",", ", ")
-
-
-def _spell(word: str, morphs: list[str]) -> list[Analysis] | None:
-    """Group morphs into analyses. A comma separates two only where the word is complete."""
-    analyses: list[Analysis] = []
-    current: list[str] = []
-    at = 0
-    for morph in morphs:
-        if at + len(morph) == len(word) + 1:
-            morph = morph.removesuffix(",")
-        own = word[at : at + len(morph)]
-        if current and own.lower() != morph.lower() and word[at] in LETTER_SEPARATORS:
-            current[-1], at = current[-1] + word[at], at + 1
-            morph = morph.removesuffix(",") if at + len(morph) > len(word) else morph
-            own = word[at : at + len(morph)]
-        if own.lower() != morph.lower():
-            return None
-        if morph:
-            current.append(own)
-            at += len(morph)
-        if at == len(word):
-            analyses.append(tuple(current))
-            current, at = [], 0
-    return None if current else analyses
+SAMPLE_LINES = 60
+COLUMN_NAMES = "word|token|form|segment|morph|analys"
+DRAFT_NAMES = "propos|suggest|correct|predict|guess"
+Lines = Sequence[tuple[int, str]]
 
 
 def read_gold(
@@ -101,11 +46,31 @@ def read_gold(
     else:
         lines = ((number, COMPOSE.fold(line)) for number, line in read_lines(source, encoding))
         entries = list(read_analyses(lines, display_name(source)).items())
-    fold = (folding or COMPOSE).fold
-    found: Analyses = {}
     for word, analyses in entries:
         if not analyses or any(isinstance(one, str) or "".join(one) != word for one in analyses):
             raise MorfcoreError(f"{analyses!r} is not a list of analyses that spell {word!r}")
+    return _merged(entries, lambda _: folding or COMPOSE)
+
+
+def match_case(gold: Analyses, words: WordCounts) -> Analyses:
+    """Lower-case the annotated words that the training words have only so, or could have."""
+    if all(word == word.lower() for word in gold):
+        return gold
+    caseless = words.folded(LOWERCASE) is words
+
+    def folding(word: str) -> Folding:
+        lower = caseless or (not words.get(word) and words.get(LOWERCASE.fold(word)))
+        return LOWERCASE if lower else COMPOSE
+
+    return _merged(gold.items(), folding)
+
+
+def _merged(
+    entries: Iterable[tuple[str, Sequence[Sequence[str]]]], folding: Callable[[str], Folding]
+) -> Analyses:
+    found: Analyses = {}
+    for word, analyses in entries:
+        fold = folding(word).fold
         known = found.setdefault(fold(word), [])
         known[:] = dict.fromkeys([*known, *(_folded(analysis, fold) for analysis in analyses)])
     return found
@@ -120,28 +85,66 @@ def _folded(morphs: Sequence[str], fold: Callable[[str], str]) -> Analysis:
 
 def read_analyses(lines: Iterable[tuple[int, str]], name: str) -> Analyses:
     """Repeated words gather their alternatives. Comments and a header are passed over."""
+    rows = [(number, line) for number, line in lines if not _is_blank(line)]
+    if not rows:
+        raise MorfcoreError(f"{name}: holds no words")
+    parse = _choose_parser(rows[:SAMPLE_LINES], name)
+    first = _skip_heading(rows, parse, name)
     found: Analyses = {}
-    header: list[tuple[int, str]] = []
-    lines = iter(lines)
-    for number, line in lines:
-        entry = parse_entry(line)
-        if entry:
-            known = found.setdefault(entry[0], [])
-            known += [analysis for analysis in dict.fromkeys(entry[1]) if analysis not in known]
-        elif _is_blank(line):
-            continue
-        elif found or len(header) == MOST_HEADER_LINES or _is_misspelled_entry(line):
-            first = (number, line) if found or not header else header[0]
-            later = (n for n, line in lines if not (_is_blank(line) or parse_entry(line)))
-            raise _refusal(name, *first, list(islice(later, MOST_NAMED_LINES)) if found else [])
-        else:
-            header.append((number, line))
-    if not found:
-        raise _refusal(name, *header[0]) if header else MorfcoreError(f"{name}: holds no words")
-    if header and not re.search("word|token|form|segment|morph|analys", header[-1][1].lower()):
-        notice = f"{name}:{header[-1][0]}: taken for a heading: {header[-1][1].strip()[:60]!r}"
-        warnings.warn(notice, MorfcoreWarning, stacklevel=2)
+    for at, (number, line) in enumerate(rows[first:], first):
+        if not (entry := parse(line)):
+            later = (n for n, other in rows[at + 1 :] if not parse(other))
+            raise _refusal(name, number, line, list(islice(later, MOST_NAMED_LINES)))
+        known = found.setdefault(entry[0], [])
+        known += [analysis for analysis in dict.fromkeys(entry[1]) if analysis not in known]
+    if all(COUNTED.fullmatch(line) and " + " not in line for _, line in rows[first:]):
+        raise MorfcoreError(f"{name}: this is a word list with counts, and holds no cuts")
     return found
+
+
+def _choose_parser(sample: Lines, name: str) -> Callable[[str], Entry | None]:
+    """Columns are chosen once for a file: in a single row, a lemma can pass for an analysis."""
+    whole = [bool(parse_entry(line)) for _, line in sample]
+    heading = "" if whole[0] else sample[0][1].lower()
+    if whole[-1] and all(whole[1:]) and not re.search(DRAFT_NAMES, heading):
+        return parse_entry
+    fitting, cutting = Counter[Columns](), Counter[Columns]()
+    for _, line in sample:
+        for columns in possible_columns(line):
+            fitting[columns] += 1
+            cutting[columns] += _has_cut(columns.parse(line))
+    best = max(fitting, key=lambda columns: (fitting[columns], cutting[columns]), default=None)
+    if best is None or fitting[best] < sum(whole):
+        return parse_entry
+    rivals = [c.morphs + 1 for c in fitting if c[:2] == best[:2] and cutting[c]]
+    if len(rivals) > 1 and (fitting[best] > sum(whole) or re.search(DRAFT_NAMES, heading)):
+        listed = " and ".join(map(str, sorted(rivals)))
+        raise MorfcoreError(f"{name}: columns {listed} each hold morphs; keep only the right one")
+    return best.parse if fitting[best] > sum(whole) else parse_entry
+
+
+def _has_cut(entry: Entry | None) -> bool:
+    return entry is not None and any(len(analysis) > 1 for analysis in entry[1])
+
+
+def _skip_heading(rows: Lines, parse: Callable[[str], Entry | None], name: str) -> int:
+    """The number of rows above the first entry. An entry with a slip must not pass for a title."""
+    size = next((at for at, row in enumerate(rows[: MOST_HEADER_LINES + 1]) if parse(row[1])), None)
+    above = rows[: size if size is not None else MOST_HEADER_LINES]
+    unnamed = [row for row in above if not re.search(COLUMN_NAMES, row[1].lower())]
+    slips = [row for row in above if _is_misspelled_entry(row[1])]
+    if size is None:
+        raise _refusal(name, *(slips or unnamed or above)[0])
+    separator = next((mark for mark in SEPARATORS if mark in rows[size][1]), "\t")
+    tabular = [row for row in above if len(filled_fields(row[1], separator)) > 1]
+    if len(tabular) > 1:  # a table has one header
+        slips += [row for row in tabular if row in unnamed]
+    if slips:
+        raise _refusal(name, *min(slips))
+    for number, line in unnamed if unnamed[-1:] == above[-1:] else ():
+        notice = f"{name}:{number}: taken for a heading: {line.strip()[:60]!r}"
+        warnings.warn(notice, MorfcoreWarning, stacklevel=2)
+    return size
 
 
 def _is_blank(line: str) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from morfcore._rows import split_row
 from morfcore.errors import MorfcoreError, line_error
-from morfcore.words.analyses import COUNTED, parse_entry
+from morfcore.words.notations import COUNTED, parse_entry, possible_columns
 
 SAMPLE_LINES = 200
 MOST_TITLE_LINES = 10
@@ -252,9 +252,9 @@ def refuse_analyses(lines: Sequence[tuple[int, str]], name: str) -> None:
 
 
 def _is_annotation(line: str) -> bool:
-    return not any(map(str.isdigit, line.lstrip()[:1] + line.rstrip()[-1:])) and bool(
-        parse_entry(line)
-    )
+    if any(map(str.isdigit, line.lstrip()[:1] + line.rstrip()[-1:])):
+        return False
+    return bool(parse_entry(line) or next(possible_columns(line), None))
 
 
 def _refuse_numbers(lines: Sequence[tuple[int, str]], name: str) -> None:

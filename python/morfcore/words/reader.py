@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from functools import partial
 from itertools import chain, islice
 from typing import TypeAlias, cast
@@ -20,7 +20,6 @@ from morfcore.words.settings import ReadSettings
 Source: TypeAlias = Path | Iterable[Path] | Mapping[str, int] | Iterable[str]
 
 SAMPLE_BYTES = 1 << 16
-MOST_MIXED_NAMES = 1000
 IN_MEMORY = "the given words"
 
 
@@ -46,10 +45,16 @@ class Reader:
         self.rare_letters = ""  # with `min_count`: all letters, those of dropped words too
 
     def read(self, source: Source) -> WordCounts:
+        source = _recognised(source)
         if self.settings.scheduler:
             self._add_on_cluster(source, self.settings.scheduler)
+        elif isinstance(source, Files):
+            for path in source:
+                self.add_file(path)
+        elif isinstance(source, Mapping):
+            self.add_counts(source)
         else:
-            self.add(source)
+            self.add_blocks(sources.string_blocks(cast(Iterable[str], source)), IN_MEMORY)
         words = self.finish(self.settings.folding())
         if self.settings.min_count > 1:
             self.rare_letters = "".join(words.letter_counts(sys.maxsize)[0])
@@ -57,17 +62,6 @@ class Reader:
             if not len(words):
                 raise MorfcoreError(f"no word occurs {self.settings.min_count:,} times")
         return words
-
-    def add(self, source: Source) -> None:
-        if isinstance(source, str | os.PathLike):
-            self.add_file(source)
-        elif isinstance(source, Mapping):
-            self.add_counts(source)
-        elif paths := _as_paths(source):
-            for path in paths:
-                self.add_file(path)
-        else:
-            self.add_blocks(sources.string_blocks(cast(Iterable[str], source)), IN_MEMORY)
 
     def add_file(self, path: Path, table: Table | None = None) -> None:
         name = display_name(path)
@@ -81,6 +75,8 @@ class Reader:
             self.add_blocks(blocks, name, table)
 
     def add_counts(self, counts: Mapping[str, int]) -> None:
+        if self.settings.utterance_ids:
+            raise MorfcoreError("utterance_ids applies only to text")
         for word, count in counts.items():
             try:
                 self.listed.add_entries(word, int(count) if count == int(count) else -1)
@@ -105,11 +101,10 @@ class Reader:
         words.drop_index()
         return words.sorted(by_count=True) if from_text else words
 
-    def _add_on_cluster(self, source: Source, scheduler: str) -> None:
+    def _add_on_cluster(self, paths: Source, scheduler: str) -> None:
         from morfcore.cluster import map_files
 
-        paths = [source] if isinstance(source, str | os.PathLike) else _as_paths(source)
-        if not paths:
+        if not isinstance(paths, Files):
             raise MorfcoreError("a scheduler applies only to files")
         results = map_files(scheduler, _count_file, self.settings, paths)
         for path, (listed, in_text, kind) in zip(paths, results, strict=True):
@@ -129,9 +124,7 @@ class Reader:
             raise MorfcoreError(f"{name}: {fault}")
         if table is None and self.settings.format != "text" and not self.settings.utterance_ids:
             sample = list(islice(numbered_lines(head), SAMPLE_LINES))
-            table = detect(sample, name, surely_list=self.settings.format == "list")
-            if table and name == IN_MEMORY and table.count_column is None:
-                table = table._replace(first_line=1, header="")
+            table = self.find_table(sample, name)
         if table:
             self._add_rows(chain(head, blocks), name, table)
         else:
@@ -140,6 +133,12 @@ class Reader:
             counters = [partial(c.add_text, has_ids=ids, whole_tokens=whole) for c in self.in_text]
             stream(texts, counters)
         self._note(name, f"a {table.describe()}" if table else "running text")
+
+    def find_table(self, sample: list[tuple[int, str]], name: str) -> Table | None:
+        table = detect(sample, name, surely_list=self.settings.format == "list")
+        if table and name == IN_MEMORY and table.count_column is None:
+            return table._replace(first_line=1, header="")
+        return table
 
     def _add_rows(self, blocks: Iterable[Block], name: str, table: Table) -> None:
         counted_before = self.listed.total
@@ -185,22 +184,26 @@ def _first_blocks(blocks: Iterator[Block]) -> list[Block]:
     return head
 
 
-def _as_paths(source: Iterable[Path]) -> list[Path]:
-    """A list is one of files if it holds path objects, or strings that look like file names."""
-    if isinstance(source, Files):
+def _recognised(source: Source) -> Source:
+    """`Files` if it names files; else counts, or lines of text."""
+    if isinstance(source, str | os.PathLike):
+        return Files([source])
+    if isinstance(source, Files | Mapping):
         return source
-    if not isinstance(source, list | tuple) or not source:
-        return []
-
-    def is_path(item: object) -> bool:
-        if not isinstance(item, str):
-            return isinstance(item, os.PathLike)
-        suffixes = (".txt", ".csv", ".tsv", ".gz", ".bz2", ".xz")
-        named = item.lower().endswith(suffixes) and (os.sep in item or " " not in item)
-        return named or sources.is_wordfreq(item) or (not item.isalpha() and os.path.isfile(item))
-
-    if all(map(is_path, source)):
-        return list(source)
+    if hasattr(source, "columns"):  # it would give their names
+        raise TypeError("give a table's column of words, or dict(zip(words, counts))")
+    rest = iter(sorted(source, key=str) if isinstance(source, Set) else source)
+    head = list(islice(rest, SAMPLE_LINES))
+    named = list(filter(_is_path, head))
     # A slip in one name must not turn them all into words.
-    found = sum(is_path(item) and os.path.isfile(item) for item in source[:MOST_MIXED_NAMES])
-    return list(source) if 2 * found >= len(source) else []
+    if head and (named == head or 2 * sum(map(os.path.isfile, named)) >= len(head)):
+        return Files([*head, *rest])
+    return chain(head, rest)
+
+
+def _is_path(item: object) -> bool:
+    if not isinstance(item, str):
+        return isinstance(item, os.PathLike)
+    suffixes = (".txt", ".csv", ".tsv", ".gz", ".bz2", ".xz")
+    named = item.lower().endswith(suffixes) and (os.sep in item or " " not in item)
+    return named or sources.is_wordfreq(item) or (not item.isalpha() and os.path.isfile(item))

@@ -3,7 +3,8 @@
 import json
 from argparse import Namespace
 
-from morfcore.cli.console import Console, say, show
+from morfcore.cli import say
+from morfcore.cli.console import Console, show
 from morfcore.cli.options import (
     WORD_FILES,
     Parser,

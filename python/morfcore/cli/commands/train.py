@@ -36,9 +36,13 @@ def run(arguments: Namespace) -> None:
     check_writable(arguments.output)
     with Console(arguments.quiet) as console:
         model = train_model(
-            Files(arguments.files), arguments.method, options, arguments.threads, console
+            Files(arguments.files),
+            arguments.method,
+            options,
+            arguments.threads,
+            console,
+            arguments.output,
         )
-        model.save(arguments.output)
         training = model.info()["training"]
         bits = f", {training['bits']:,.0f} bits" if "bits" in training else ""
         console.note(

@@ -16,7 +16,7 @@ from morfcore.methods.weighing import CostSettings, check_limits, empty_cost, we
 from morfcore.models.model import Model
 from morfcore.models.unigram import Decoding, UnigramModel
 from morfcore.settings import Settings
-from morfcore.words.analyses import read_gold
+from morfcore.words.analyses import match_case, read_gold
 
 if TYPE_CHECKING:
     from morfcore.methods.baseline.tuning import Goal
@@ -59,7 +59,7 @@ def prepare(words: WordCounts, settings: BaselineSettings, job: Job) -> Search:
         trees = _continued(words, settings, decoding, job)
     search = Search(trees, job, settings.search, settings.alpha, settings.seed)
     search.finish, search.max_epochs = settings.finish, settings.max_epochs
-    search.decoding, search.goal = decoding, _goal(settings, job)
+    search.decoding, search.goal = decoding, _goal(words, settings, job)
     if job.annotations:
         search.supervision = Supervision(job.annotations, settings.annotation_weight)
     seed = settings.seed % 2**64
@@ -93,10 +93,9 @@ def harvest(search: Search, settings: Settings, method: str) -> Trained:
 
 def _inherit(settings: BaselineSettings, job: Job) -> BaselineSettings:
     """Load the model to continue. Its settings hold where the user left the default."""
-    from morfcore.models.loading import load
+    from morfcore.models.loading import as_model
 
-    given = settings.start_from
-    earlier = given if isinstance(given, Model) else load(cast(Path, given), job.encoding)
+    earlier = as_model(cast(Path | Model, settings.start_from), job.encoding)
     if earlier.folding.lowercase != job.folding.lowercase:
         raise MorfcoreError("lowercase must be as it was for the model in start_from")
     if earlier.letter_separator:
@@ -125,7 +124,7 @@ def _continued(
     return trees
 
 
-def _goal(settings: BaselineSettings, job: Job) -> "Goal | None":
+def _goal(words: WordCounts, settings: BaselineSettings, job: Job) -> "Goal | None":
     if settings.tune_on is None and not (settings.morph_length or job.vocab_size):
         return None
     from morfcore.methods.baseline import tuning
@@ -135,5 +134,7 @@ def _goal(settings: BaselineSettings, job: Job) -> "Goal | None":
     if job.vocab_size:
         return tuning.lexicon_size(job.vocab_size, VOCABULARY_MARGIN * job.vocab_size + 1)
     if settings.tune_on is not None:
-        return tuning.balance(read_gold(settings.tune_on, job.encoding, job.folding))
+        return tuning.balance(
+            match_case(read_gold(settings.tune_on, job.encoding, job.folding), words)
+        )
     return tuning.morph_length(settings.morph_length or 0)

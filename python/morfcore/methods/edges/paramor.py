@@ -1,5 +1,6 @@
 """ParaMor (Monson et al. 2007, 2008): search for schemes, cluster them, and filter the clusters."""
 
+import re
 from array import array
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -41,7 +42,9 @@ class SearchSettings(SideSettings):
 
     def plant(self, words: WordCounts, job: Job) -> list[Side]:
         lengths = range(self.min_word_length, LONGEST_WORD + 1)
-        fitting = (word for word in words.sorted(by_count=True) if len(word) in lengths)
+        # In serial numbers every ending goes with every stem, which would swamp the search.
+        listed = (word for word in words.sorted(by_count=True) if not re.search(r"\d", word))
+        fitting = (word for word in listed if len(word) in lengths)
         sample = Strings(islice(fitting, min(self.sample_size, len(words))))
         return plant(sample, job, self.side) if sample else []
 
