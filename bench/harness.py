@@ -5,9 +5,12 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+
+import morfcore
 
 DATA = Path(os.environ.get("MORFCORE_DATA", Path(__file__).resolve().parents[2] / "shared/data"))
 OUT = Path(__file__).resolve().parent / "out"
@@ -78,6 +81,17 @@ def write_lines(name: str, lines: Iterable[str]) -> Path:
     with (OUT / name).open("w", encoding="utf-8") as file:
         file.writelines(f"{line}\n" for line in lines)
     return OUT / name
+
+
+def lists_by_size() -> dict[str, Path]:
+    """Nothing was tuned on Russian."""
+    medium = DATA / "accuracy/fin/words.txt"
+    return {
+        "1,000 words": write_lines("tiny.txt", islice(morfcore.count(medium), 1000)),
+        "50,000": medium,
+        "50,000 Russian": write_lines("other.txt", islice(morfcore.count("wordfreq:ru"), 50_000)),
+        "1.2 million": FINNISH,
+    }
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

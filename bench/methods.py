@@ -3,18 +3,19 @@
 import argparse
 import random
 import time
-from collections.abc import Callable, Iterator
-from itertools import islice
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from statistics import mean
 
-from harness import DATA, FINNISH, LANGUAGES, OUT, THREADS, measure_morfcore, table, write_lines
+from harness import DATA, LANGUAGES, OUT, lists_by_size, measure_morfcore, table, write_lines
 
 import morfcore
 from morfcore.methods import METHODS, find_method
 
 FOLDERS = [DATA / "accuracy" / language for language in LANGUAGES]
 SMALL = DATA / "accuracy/fin"
+LABELLED = DATA / "formats/morpho-challenge-2010.latin1.fin"
 
 
 def annotations(method: str, folder: Path) -> Path | None:
@@ -33,43 +34,61 @@ def accuracy_rows(methods: list[str]) -> Iterator[list[str]]:
         yield [f"`{method}`", *(f"{score:.3f}" for score in [*scores, mean(scores)])]
 
 
+def label_rows(methods: list[str]) -> Iterator[list[str]]:
+    """Of the morphs that a method cuts as the gold does, the share that it labels as that does."""
+    gold = {}
+    for line in LABELLED.read_text("latin-1").splitlines():
+        word, analyses = line.split("\t")
+        for analysis in analyses.split(", ") * word.isalpha():
+            pairs = [pair.split(":", 1) for pair in analysis.split() if pair[0] != "~"]
+            for span, tag in spans(pairs):
+                suffix = tag[0] == "+" or tag.endswith(("_s", "_CLI"))
+                gold[word, span] = "SUF" if suffix else "PRE" if tag.endswith("_p") else "STM"
+    for method in methods:
+        model = morfcore.train(SMALL / "words.txt", method, annotations=annotations(method, SMALL))
+        if model.segmenter.labels:
+            words = {word for word, _ in gold}
+            found = {(w, span): tag for w in words for span, tag in spans(model.label(w))}
+            right = [found[key] == gold[key] for key in found.keys() & gold.keys()]
+            yield [f"`{method}`", f"{len(right):,}", f"{mean(right):.3f}"]
+
+
+def spans(labelled: Iterable[Sequence[str]]) -> Iterator[tuple[range, str]]:
+    start = 0
+    for morph, tag in labelled:
+        yield range(start, start + len(morph)), tag
+        start += len(morph)
+
+
 def seconds(work: Callable[..., object], *arguments: object) -> float:
     start = time.perf_counter()
     work(*arguments)
     return time.perf_counter() - start
 
 
-def speed_rows(methods: list[str]) -> Iterator[list[str]]:
-    tiny = write_lines("tiny.txt", islice(morfcore.count(SMALL / "words.txt"), 1000))
-    other = write_lines("other.txt", islice(morfcore.count("wordfreq:ru"), 50_000))
-    words, path = random.Random(0).sample(list(morfcore.count(FINNISH)), 100_000), OUT / "m.morf"
+def speed_rows(methods: list[str], source: Path, words: list[str]) -> Iterator[list[str]]:
+    path, text = OUT / "m.morf", write_lines("sample.txt", words)
     for method in methods:
-        row, given = [f"`{method}`"], annotations(method, SMALL)
-        options = [
-            "--method",
-            method,
-            "--threads",
-            THREADS,
-            *(["--annotations", given] if given else []),
+        given = annotations(method, SMALL)
+        options = ["--method", method, *(["--annotations", given] if given else [])]
+        usage = measure_morfcore("train", source, "-o", path, *options, runs=1)
+        loading, model = seconds(morfcore.load, path), morfcore.load(path)
+        steps = [
+            loading,
+            seconds(model.save, path),
+            seconds(morfcore.evaluate, SMALL / "dev.tsv", model),
+            seconds(morfcore.export, model, "tokenizers", OUT / "tokenizer.json"),
+            measure_morfcore("segment", path, text, runs=1).wall,
         ]
-        for source in (tiny, SMALL / "words.txt", other, FINNISH):
-            usage = measure_morfcore("train", source, "-o", path, *options, runs=1)
-            row.append(f"{usage.wall:.2f}")
-        row += [
+        calls = seconds(list, map(model.segment, words)), seconds(model.segment_batch, words)
+        yield [
+            f"`{method}`",
+            f"{usage.wall:.2f}",
             f"{usage.megabytes:.0f}",
             f"{path.stat().st_size / 1e6:.1f}",
-            f"{seconds(morfcore.load, path):.2f}",
+            *(f"{spent:.2f}" for spent in steps),
+            *(f"{len(words) / spent / 1000:.0f}" for spent in calls),
         ]
-        model = morfcore.load(path)
-        row += [
-            f"{seconds(model.save, path):.2f}",
-            f"{seconds(morfcore.evaluate, SMALL / 'dev.tsv', model):.2f}",
-        ]
-        one, many = (
-            seconds(list, map(model.segment, words)),
-            seconds(model.segment_batch, words, THREADS),
-        )
-        yield [*row, *(f"{len(words) / spent / 1000:.0f}" for spent in (one, many))]
 
 
 if __name__ == "__main__":
@@ -79,7 +98,13 @@ if __name__ == "__main__":
     chosen = parser.parse_args()
     if chosen.only != "speed":
         table(["boundary F", *LANGUAGES, "mean"], accuracy_rows(chosen.methods))
+        table(["Finnish labels", "morphs", "right"], label_rows(chosen.methods))
     if chosen.only != "accuracy":
-        trains = ["1k words, s", "50k", "50k Russian", "1.2M", "its peak, MB", "its file, MB"]
-        uses = ["load, s", "save", "evaluate", "one a call, k words/s", "batch"]
-        table(["method", *trains, *uses], speed_rows(chosen.methods))
+        warnings.simplefilter("ignore", morfcore.MorfcoreWarning)
+        steps = ["train, s", "peak, MB", "file, MB", "load, s", "save", "evaluate", "export"]
+        steps += ["`segment`", "one a call, k words/s", "batch"]
+        for name, source in lists_by_size().items():
+            sample = random.Random(0).sample(
+                known := list(morfcore.count(source)), min(len(known), 100_000)
+            )
+            table([name, *steps], speed_rows(chosen.methods, source, sample))

@@ -12,7 +12,7 @@ from libc.string cimport memcpy
 from morfcore._index cimport NONE
 from morfcore._letters cimport count_letters, starts_letter
 from morfcore._memory cimport Buffer
-from morfcore._spelling cimport MOST_BYTES, Pairs
+from morfcore._spelling cimport MOST_BYTES, Pairs, hash_pair
 from morfcore._strings cimport Strings, StringSet
 
 from array import array
@@ -71,6 +71,7 @@ cdef class Analogies:
         self.stem_texts, self.ending_texts, self.pairs = StringSet(), StringSet(), Pairs()
         self.stem_memory, self.ending_memory = Buffer(), Buffer()
         self.rule_memory, self.link_memory = Buffer(), Buffer()
+        cdef Buffer compact = Buffer()
         cdef int32_t id
         # Weak rules are many and add little, the more so the longer the list.
         cdef float weakest = 0.002 if words.size < 50_000 else min(2e-7 * words.size, 0.05)
@@ -79,6 +80,7 @@ cdef class Analogies:
             self.ending_texts.reindex()
             for id in range(words.size):
                 self.add_word(words.text(id), words.width(id), weights[id])
+            self.compact_links(compact)
             for id in range(self.stem_texts.size):
                 self.count_rules(self.stems + id, max(2, words.size // WORDS_PER_USE))
             for id in range(self.pairs.size):
@@ -108,6 +110,21 @@ cdef class Analogies:
                 self.stems[stem].own_weight = weight
             self.link(self.stems + stem, ending, weight)
             cut = letter_before(text, cut)
+        return 0
+
+    cdef int compact_links(self, Buffer memory) except -1 nogil:
+        """Lay each stem's endings side by side, as they are read many times."""
+        cdef const Link* old = self.links
+        cdef int32_t stem, at, size = 0
+        self.links = <Link*>memory.reserve((self.link_count + 1) * sizeof(Link))
+        for stem in range(self.stem_texts.size):
+            at, self.stems[stem].head = self.stems[stem].head, size + 1
+            while at:
+                size += 1
+                self.links[size] = Link(size + 1 if old[at].next else 0, old[at].id, old[at].weight)
+                at = old[at].next
+        with gil:
+            self.link_memory = memory
         return 0
 
     cdef int count_rules(self, Part* stem, int32_t fewest) except -1 nogil:
@@ -229,6 +246,11 @@ cdef class Analogies:
     cdef void apply_rules(self, Part* stem, int32_t ending, float* row) noexcept nogil:
         cdef int32_t source, rule, context, known = stem.head
         cdef float confidence
+        while known:  # so that the lookups below do not wait for memory in turn
+            source = self.links[known].id
+            self.pairs.index.warm(hash_pair(min(source, ending), max(source, ending)))
+            known = self.links[known].next
+        known = stem.head
         while known:
             source = self.links[known].id
             rule = self.pairs.find(min(source, ending), max(source, ending))

@@ -17,6 +17,7 @@ from morfcore._letters cimport (
     traits,
 )
 from morfcore._memory cimport Buffer
+from morfcore._output cimport Output
 from morfcore._sorting cimport sorted_ids
 from morfcore._strings cimport Strings, StringSet, decode, encode
 
@@ -129,6 +130,26 @@ cdef class WordCounts(StringSet):
         cdef bytes text = encode(word)
         cdef int32_t id = self.find(text, len(text))
         return 0 if id == NONE else self.count(id)
+
+    def counts_of(self, Strings stems not None, before="", after=""):
+        """The count of each stem between two affixes, or 0."""
+        cdef bytes prefix = encode(before), suffix = encode(after)
+        cdef const char* head = prefix
+        cdef const char* tail = suffix
+        cdef Py_ssize_t head_size = len(prefix), tail_size = len(suffix)
+        cdef Output word = Output()
+        counts = array("q", [0]) * stems.size
+        cdef int64_t[::1] view = counts
+        cdef int32_t stem, id
+        with nogil:
+            for stem in range(stems.size):
+                word.size = 0
+                word.write(head, head_size)
+                word.write(stems.text(stem), stems.width(stem))
+                word.write(tail, tail_size)
+                id = self.find(word.data, word.size)
+                view[stem] = 0 if id == NONE else self.count(id)
+        return counts
 
     def folded(self, Folding folding not None):
         """The list with spellings merged that fold alike; itself if none changes."""

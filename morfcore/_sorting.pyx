@@ -5,7 +5,7 @@ from libc.string cimport memcpy
 
 from morfcore._memory cimport Buffer
 from morfcore._random cimport next_random
-from morfcore._strings cimport Strings
+from morfcore._strings cimport Strings, same_text
 
 from array import array
 
@@ -56,6 +56,26 @@ def dealt_ids(int32_t size, int32_t hand, int32_t hands, uint64_t seed):
 
 def alphabetical(Strings strings not None):
     return sorted_ids(strings, NULL)
+
+
+def grouped(Strings strings not None, const int32_t[::1] numbers not None):
+    """The distinct strings in order, where each one's numbers start, and those in their order."""
+    if numbers.shape[0] != strings.size:
+        raise ValueError("there must be one number for each string")
+    cdef Strings distinct = Strings()
+    items, starts = sorted_ids(strings, NULL), array("i", [0]) * (strings.size + 1)
+    cdef int32_t[::1] ids = items, firsts = starts
+    cdef int32_t i, id
+    with nogil:
+        for i in range(strings.size):
+            id, ids[i] = ids[i], numbers[ids[i]]
+            if not i or not (
+                strings.width(id) == distinct.width(distinct.size - 1)
+                and same_text(strings.text(id), distinct.text(distinct.size - 1), strings.width(id))
+            ):
+                distinct.append(strings.text(id), strings.width(id))
+            firsts[distinct.size] = i + 1
+    return distinct, starts[:distinct.size + 1], items
 
 
 cdef object sorted_ids(Strings strings, const int64_t* counts):

@@ -33,3 +33,11 @@ class Tagger(Segmenter):
     def __init__(
         self, scorer: Scorer, labeller: Labeller, threshold: float, folding: Folding
     ) -> None: ...
+
+def add_products(
+    targets: NDArray[Any],
+    sources: NDArray[Any],
+    values: NDArray[Any],
+    vector: NDArray[Any],
+    sums: NDArray[Any],
+) -> None: ...

@@ -84,6 +84,17 @@ def infer(const int64_t[::1] sizes, double[::1] arcs, double[::1] cuts, double[:
             arc, cut = arc + cell_of(0, sizes[word] + 1), cut + sizes[word]
 
 
+def add_products(
+    const int32_t[::1] targets, const int32_t[::1] sources, const double[::1] values,
+    const double[::1] vector, double[::1] sums,
+):
+    """A sparse matrix times a vector: sums[target] += value * vector[source], for each entry."""
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(values.shape[0]):
+            sums[targets[i]] += values[i] * vector[sources[i]]
+
+
 @cython.final
 cdef class Scorer:
     """The patterns and their weights."""

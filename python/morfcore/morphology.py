@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import partial
 from heapq import nlargest
 from importlib import import_module
 from operator import neg
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 
 from morfcore._counter import WordCounts
 from morfcore._folding import Folding
+from morfcore._strings import Strings
 from morfcore.methods import METHODS
 from morfcore.methods.edges.sides import Family, Ranked, Side, SideSettings
 from morfcore.methods.job import Job
@@ -137,12 +139,11 @@ def _prepare(
 
 def _by_use(side: Side, family: Family, words: WordCounts) -> tuple[str, ...]:
     """By the count of a stem's rarest form, so that one misprint does not make it typical."""
-    stems = [side.written(stem) for stem in family.stems]
-    forms = (
-        [words.get(side.written(stem + affix)) for stem in family.stems] for affix in family.affixes
-    )
-    rarest = map(min, *forms) if len(family.affixes) > 1 else next(forms)
-    return tuple(stem for _, stem in sorted(zip(map(neg, rarest), stems, strict=True)))
+    spelled = Strings(family.stems)
+    forms = [side.count_forms(words, spelled, affix) for affix in family.affixes]
+    rarest = map(neg, map(min, zip(*forms, strict=True)))
+    rated = zip(rarest, map(side.written, family.stems), strict=True)
+    return tuple(stem for _, stem in sorted(rated))
 
 
 def _unseen(side: Side, family: Family, words: WordCounts) -> list[str]:
@@ -157,15 +158,15 @@ def _members(families: Iterable[Family]) -> list[Ranked]:
         for affix in filter(None, family.affixes):
             stems[affix].update(family.stems)
     ordered = sorted(stems, key=lambda affix: (-len(stems[affix]), affix))
-    return [Ranked(affix, {"stems": len(stems[affix])}, stems[affix]) for affix in ordered]
+    return [
+        Ranked(affix, {"stems": len(stems[affix])}, partial(Strings, stems[affix]))
+        for affix in ordered
+    ]
 
 
 def _examples(side: Side, affix: Ranked, words: WordCounts, size: int) -> tuple[str, ...]:
     """Frequent words, first those whose stem is a frequent word too."""
-    pairs = ((side.written(stem), side.written(stem + affix.text)) for stem in affix.stems)
-    rated = (
-        (min(words.get(stem), words.get(word)), words.get(word), word)
-        for stem, word in pairs
-        if words.get(word)
-    )
-    return tuple(word for *_, word in nlargest(size, rated))
+    stems = affix.stems()
+    counts, own = (side.count_forms(words, stems, ending) for ending in (affix.text, ""))
+    best = nlargest(size, zip(map(min, own, counts), counts, stems, strict=True))
+    return tuple(side.written(stem + affix.text) for _, count, stem in best if count)

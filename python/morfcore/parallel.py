@@ -1,8 +1,8 @@
 """Python threads over kernels that release the GIL."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from threading import Condition, Lock, Thread
 from typing import Self, TypeVar
@@ -91,31 +91,39 @@ def stream(
     outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
 
     def serve(work: Callable[[Item], Result]) -> None:
-        nonlocal taken, delivered, ended
+        nonlocal taken
         while not ended:
-            failure = None
             try:
                 with reading:
                     turn, taken = taken, taken + 1
                     item = next(source)
                 result = work(item)
-            except BaseException as caught:
-                failure = caught
-            with turns:
-                while not (ended or delivered == turn):
-                    turns.wait()
-            if ended:
-                return
-            try:
-                if failure:
-                    raise failure
-                deliver(result)
-            except BaseException as caught:
-                ended = True
-                outcomes.put(None if isinstance(caught, StopIteration) else caught)
-            with turns:
-                delivered += 1
-                turns.notify_all()
+            except BaseException as failure:
+                with in_turn(turn):
+                    end(failure)
+            else:
+                with in_turn(turn):
+                    try:
+                        if not ended:
+                            deliver(result)
+                    except BaseException as failure:
+                        end(failure)
+
+    @contextmanager
+    def in_turn(turn: int) -> Iterator[None]:
+        nonlocal delivered
+        with turns:
+            turns.wait_for(lambda: ended or delivered == turn)
+        yield
+        with turns:
+            delivered += 1
+            turns.notify_all()
+
+    def end(failure: BaseException) -> None:
+        nonlocal ended
+        if not ended:
+            ended = True
+            outcomes.put(None if isinstance(failure, StopIteration) else failure)
 
     try:
         for worker in workers:

@@ -180,7 +180,7 @@ class SegmentJob(NamedTuple):
             )
 
     def run_on_cluster(self, paths: Sequence[Path], output: Output, scheduler: str) -> None:
-        from morfcore.cluster import map_files
+        from morfcore.words.cluster import map_files
 
         results = Concatenation(output)
         for result in map_files(scheduler, _segment_file, self, paths):

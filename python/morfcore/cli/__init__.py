@@ -1,5 +1,6 @@
 """The `morfcore` command: it picks a face, and turns every failure into one line."""
 
+import gc
 import os
 import signal
 import sys
@@ -18,6 +19,7 @@ def say(message: str) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
+    gc.set_threshold(100_000)  # we make no garbage cycles, and looking for them takes a tenth
     try:
         _exit_on_signals()
         with warnings.catch_warnings():
@@ -36,6 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         say("morfcore: out of memory")
     else:
+        gc.freeze()  # and nor need Python's exit look
         return 0
     return 1
 

@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 from morfcore.errors import MorfcoreError
@@ -18,8 +19,14 @@ class Parser(argparse.ArgumentParser):
     """Parses one command's arguments, with options and files in any order."""
 
     def __init__(self, prog: str, arguments: Sequence[str], **how: Any) -> None:
-        super().__init__(prog, **{"allow_abbrev": False, **how})
+        # Finding the terminal's width imports much, so it waits until help is asked for.
+        narrow = partial(argparse.HelpFormatter, width=80)
+        super().__init__(prog, **{"allow_abbrev": False, "formatter_class": narrow, **how})
         self.arguments, self.context = arguments, ""
+
+    def format_help(self) -> str:
+        self.formatter_class = argparse.HelpFormatter
+        return super().format_help()
 
     def add_choice(self, flag: str, choices: Collection[str], default: str | None = None) -> str:
         """Add an option on which other options depend, and return its value."""

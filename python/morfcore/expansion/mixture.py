@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from math import ceil, inf, log
-from typing import NamedTuple, TypeAlias
+from operator import call
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from morfcore._analogies import COLUMNS, Analogies
+from morfcore._counter import WordCounts
 from morfcore._folding import Folding
 from morfcore._neural import Ranker
 from morfcore._sorting import shuffled_ids
@@ -48,27 +50,41 @@ LEAST_SCORE = -200.0
 
 class Proposer(NamedTuple):
     search: Callable[[float, int], Strings]  # the words that reach a threshold, up to a limit
-    highest: float  # the range of thresholds that are worth trying
+    highest: float  # the range of thresholds that usually matters
     lowest: float
 
-    def propose(self, wanted: int) -> tuple[Strings, Query]:
-        """About so many words, and the search that gave them."""
-        least, most = self.highest, 3 * wanted
-        while len(words := self.search(least, most)) < 0.8 * wanted and least > self.lowest:
-            least = max(least * max(len(words) / wanted, 0.2), self.lowest)
+    def propose(self, wanted: int, known: WordCounts) -> tuple[Strings, Query]:
+        """About so many new words, among known ones, and the search that gave them."""
+        least, most = self.highest, 3 * (wanted + len(known))
+
+        def search() -> tuple[Strings, int]:
+            words = self.search(least, most)
+            return words, len(words) - int(np.count_nonzero(known.counts_of(words)))
+
+        words, new = search()
+        while new < 0.8 * wanted and least > self.lowest and len(words) < most:
+            least = max(least * max(new / wanted, 0.2), self.lowest)
+            words, new = search()
+        while new > 2 * wanted and least >= self.highest:  # only a long list gives so many at once
+            least *= 1.5
+            words, new = search()
         return words, (least, most)
 
 
 class Experts:
     """The models of one list of words. Those of the mirrored words see prefixes as suffixes."""
 
-    def __init__(self, words: Mapping[str, int], seed: int) -> None:
+    def __init__(self, words: Mapping[str, int], seed: int, job: Job) -> None:
         forward, weights = Strings(words), array("f", [log(1 + n) for n in words.values()])
         backward = forward.mirrored()
-        letters = Corpus(list(words)).ngrams(*LETTER_ORDERS)
-        (mirror,) = Corpus(list(backward)).ngrams(LETTER_ORDERS[0])
-        (morphs,) = Corpus(segment(words, ALPHA, seed, Job(Folding()))).ngrams(MORPH_ORDER)
-        suffixes, prefixes = Analogies(forward, weights), Analogies(backward, weights)
+        builders: list[Callable[[], Any]] = [
+            lambda: Corpus(list(words)).ngrams(*LETTER_ORDERS),
+            lambda: Analogies(forward, weights),
+            lambda: Analogies(backward, weights),
+            lambda: Corpus(list(backward)).ngrams(LETTER_ORDERS[0]),
+            lambda: Corpus(segment(words, ALPHA, seed, Job(Folding()))).ngrams(MORPH_ORDER),
+        ]
+        letters, suffixes, prefixes, (mirror,), (morphs,) = job.map("modelling", call, builders)
         self.forward, self.backward = [*map(Scorer, [*letters, morphs])], Scorer(mirror)
         self.suffixes, self.prefixes = suffixes, prefixes
         self.proposers = [
@@ -125,18 +141,22 @@ def train_ranker(rows: Table, labels: Table, seed: int) -> Ranker:
 
 def expand(task: Task, settings: ExpansionSettings) -> Ranking:
     chance = seeds(settings.seed)
-    experts = task.job.run("modelling", partial(Experts, task.words, settings.seed))
-    wanted = PROPOSALS * max(settings.size, SMALLEST_SIZE) + len(task.words)
-    proposals = task.job.map("proposing", lambda each: each.propose(wanted), experts.proposers)
+    experts = Experts(task.words, settings.seed, task.job)
+    wanted = PROPOSALS * max(settings.size, SMALLEST_SIZE)
+    task.known.get("")  # builds its index, before threads share it
+    proposals = task.job.map(
+        "proposing", lambda one: one.propose(wanted, task.known), experts.proposers
+    )
     pool = unseen(set_of(task.known), (words for words, _ in proposals))
     queries = [query for _, query in proposals]
     del proposals
     if not len(pool):
         return []
     parts = held_out_parts(task.words, next(chance))
-    rehearsal = partial(
-        rehearse, task.words, queries, WRONG_WORDS // max(len(parts), 1), settings.seed
-    )
+    # A long list has one part, whose rehearsal then takes all the threads.
+    job = task.job.quiet()._replace(threads=max(1, task.job.threads // max(len(parts), 1)))
+    wrong = WRONG_WORDS // max(len(parts), 1)
+    rehearsal = partial(rehearse, task.words, queries, wrong, settings.seed, job)
     lessons = task.job.map("holding out", rehearsal, parts)
     found = sum(len(lesson.right) for lesson in lessons)
     if found >= FEWEST_FOUND and any(len(lesson.wrong) for lesson in lessons):
@@ -165,13 +185,20 @@ def held_out_parts(words: Mapping[str, int], seed: int) -> list[set[str]]:
 
 
 def rehearse(
-    words: Mapping[str, int], queries: Sequence[Query], wrong: int, seed: int, held_out: set[str]
+    words: Mapping[str, int],
+    queries: Sequence[Query],
+    wrong: int,
+    seed: int,
+    job: Job,
+    held_out: set[str],
 ) -> Lesson:
     """Do the job without the held-out words, and describe the proposals as that would."""
     rest = {word: count for word, count in words.items() if word not in held_out}
-    experts, seen = Experts(rest, seed), set_of(Strings(rest))
-    searches = zip(experts.proposers, queries, strict=True)
-    pool = unseen(seen, (proposer.search(*query) for proposer, query in searches))
+    experts, seen = Experts(rest, seed, job), set_of(Strings(rest))
+    searches = [
+        partial(p.search, *query) for p, query in zip(experts.proposers, queries, strict=True)
+    ]
+    pool = unseen(seen, job.map("proposing", call, searches))
     proposed, targets = len(seen), sorted(held_out)
     right = [
         word
@@ -180,4 +207,4 @@ def rehearse(
     ]
     drawn = pool.take(shuffled_ids(len(pool), seed % 2**64)[:wrong])
     others = [word for word in drawn if word not in held_out]
-    return Lesson(experts.describe(Strings(right)), experts.describe(Strings(others)))
+    return Lesson(*job.map("describing", experts.describe, [Strings(right), Strings(others)]))

@@ -6,6 +6,7 @@ import sys
 import zlib
 from array import array
 from collections.abc import Mapping
+from functools import reduce
 from typing import Any
 
 from morfcore._strings import Strings
@@ -21,10 +22,9 @@ def pack(header: Mapping[str, Any], sections: Mapping[str, bytes]) -> bytes:
     sizes = {name: len(section) for name, section in sections.items()}
     text = json.dumps({**header, "sections": sizes}, allow_nan=False).encode()
     size = PREAMBLE.size + len(text) + sum(sizes.values()) + CHECKSUM.size
-    body = b"".join(
-        [PREAMBLE.pack(MODEL_SIGNATURE, VERSION, len(text), size), text, *sections.values()]
-    )
-    return body + CHECKSUM.pack(zlib.crc32(body))
+    parts = [PREAMBLE.pack(MODEL_SIGNATURE, VERSION, len(text), size), text, *sections.values()]
+    checksum = reduce(lambda so_far, part: zlib.crc32(part, so_far), parts, 0)
+    return b"".join([*parts, CHECKSUM.pack(checksum)])
 
 
 def unpack(data: bytes) -> tuple[dict[str, Any], dict[str, bytes]]:
@@ -35,7 +35,7 @@ def unpack(data: bytes) -> tuple[dict[str, Any], dict[str, bytes]]:
         raise MorfcoreError("the model file was altered, as by a copy in text mode")
     if len(data) < size:
         raise MorfcoreError(f"the model file is cut short: {len(data):,} of {size:,} bytes")
-    if data[-CHECKSUM.size :] != CHECKSUM.pack(zlib.crc32(data[: -CHECKSUM.size])):
+    if data[-CHECKSUM.size :] != CHECKSUM.pack(zlib.crc32(memoryview(data)[: -CHECKSUM.size])):
         raise MorfcoreError("the model file is damaged: its checksum is wrong")
     if version != VERSION:
         raise MorfcoreError(f"the model file has format {version}, which needs a newer morfcore")

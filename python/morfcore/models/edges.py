@@ -2,11 +2,12 @@
 
 from array import array
 from collections.abc import Collection, Mapping, Sequence
-from itertools import accumulate, chain
+from itertools import chain, repeat
 from typing import Any, NamedTuple, Self
 
 from morfcore._folding import Folding
 from morfcore._segmenter import Segmenter
+from morfcore._sorting import grouped
 from morfcore._strings import Strings
 from morfcore._stripping import Finder, Stripper, VarietyCutter
 from morfcore.models.container import pack_numbers, pack_strings, unpack_numbers, unpack_strings
@@ -26,11 +27,11 @@ class Table(NamedTuple):
     items: "array[int]"
 
     @classmethod
-    def of_rows(cls, rows: Mapping[str, Collection[int]]) -> Self:
-        strings = sorted(filter(None, rows))
-        starts = accumulate((len(rows[string]) for string in strings), initial=0)
-        items = chain.from_iterable(sorted(rows[string]) for string in strings)
-        return cls(Strings(strings), array("i", starts), array("i", items))
+    def of_groups(cls, groups: Sequence[Collection[str]]) -> Self:
+        """Each string, but for the empty one, with the numbers of the groups that hold it."""
+        kept = [list(filter(None, group)) for group in groups]
+        numbers = chain.from_iterable(repeat(n, len(group)) for n, group in enumerate(kept))
+        return cls(*grouped(Strings(chain.from_iterable(kept)), array("i", numbers)))
 
     @classmethod
     def of_values(cls, strings: Strings, values: "array[int]") -> Self:

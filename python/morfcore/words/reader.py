@@ -102,7 +102,7 @@ class Reader:
         return words.sorted(by_count=True) if from_text else words
 
     def _add_on_cluster(self, paths: Source, scheduler: str) -> None:
-        from morfcore.cluster import map_files
+        from morfcore.words.cluster import map_files
 
         if not isinstance(paths, Files):
             raise MorfcoreError("a scheduler applies only to files")

@@ -1,5 +1,7 @@
 """Affixes ranked by entropy, difference entropy, squares or economy, after Hrušecký's Affisix."""
 
+from functools import partial
+
 import numpy as np
 
 from morfcore._affixes import AffixIndex
@@ -58,5 +60,5 @@ def find_affixes(side: Side, settings: SearchSettings, job: Job) -> list[Ranked]
             "economy": float(np.mean(len(stems) / alternants[np.asarray(stems)])),
         }
         scores = {settings.measure: scores[settings.measure], **scores}
-        found.append(Ranked(text, scores, side.spell_stems(index, stems)))
+        found.append(Ranked(text, scores, partial(side.spell_stems, index, stems)))
     return sorted(found, key=lambda affix: -affix.scores[settings.measure])[: settings.keep]

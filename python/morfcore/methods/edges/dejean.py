@@ -1,5 +1,7 @@
 """Déjean's (1998) three steps: find frequent affixes, extend the list, and strip them."""
 
+from functools import partial
+
 import numpy as np
 
 from morfcore._affixes import AffixIndex
@@ -60,7 +62,7 @@ def find_affixes(side: Side, settings: SearchSettings, job: Job) -> list[Ranked]
         Ranked(
             text,
             {"stems": int(votes[column]), "variety": side.affixes.variety[nodes[column]]},
-            side.spell_stems(index, index.stems_of(int(column))),
+            partial(side.spell_stems, index, index.stems_of(int(column))),
         )
         for column, text in zip(columns, side.spell_affixes(index, columns), strict=True)
     ]

@@ -1,7 +1,6 @@
 """From affixes or paradigms to a model."""
 
 import warnings
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -15,7 +14,7 @@ from morfcore.models.edges import CUTTERS, EdgeModel, Table, build_cutter
 from morfcore.settings import Settings, setting
 
 PRODUCTIVE = 20
-NOTHING = Table.of_rows({})
+NOTHING = Table.of_groups([])
 STRIP_HELP = "strip one affix at each end, go on stripping, or make every cut at a known stem"
 STRIPS = ("once", "repeat", "all")
 
@@ -67,7 +66,7 @@ def of_affixes(
     tables = {
         side.name: (
             varieties(side.stems),
-            Table.of_rows({affix.text[::-1]: [0] for affix in find(side, settings, job)}),
+            Table.of_groups([[affix.text[::-1] for affix in find(side, settings, job)]]),
         )
         for side in settings.plant(words, job)
     }
@@ -88,14 +87,11 @@ def of_paradigms(
         for family in find(side, settings, job)
     ]
     found.sort(key=lambda entry: -entry[1].robustness())
-    rows: dict[str, list[dict[str, list[int]]]] = defaultdict(lambda: [{}, {}])
-    for rank, (name, family) in enumerate(found):
-        stems, affixes = rows[name]
-        for stem in family.stems:
-            stems.setdefault(stem, []).append(rank)
-        for affix in family.affixes:
-            affixes.setdefault(affix[::-1], []).append(rank)
-    tables = {name: tuple(map(Table.of_rows, pair)) for name, pair in rows.items()}
+    tables = {}
+    for side in {name for name, _ in found}:
+        own = [family if name == side else Family((), ()) for name, family in found]
+        affixes = [[affix[::-1] for affix in family.affixes] for family in own]
+        tables[side] = Table.of_groups([family.stems for family in own]), Table.of_groups(affixes)
     productive = settings.productive or PRODUCTIVE
     return of_sides(method, words, settings, job, tables, settings.mode, settings.strip, productive)
 

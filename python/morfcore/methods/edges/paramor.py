@@ -3,7 +3,7 @@
 import re
 from array import array
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
@@ -134,12 +134,11 @@ def search_schemes(index: AffixIndex, stem_share: float, job: Job) -> Iterator[S
 def partner_tables(side: Side, families: Sequence[Family], min_stem: int) -> tuple[Table, Table]:
     """Each stem with the affixes that it has, and each affix with the others of its clusters."""
     spelled = sorted({affix[::-1] for family in families for affix in family.affixes})
-    numbers = {text: number for number, text in enumerate(spelled)}
-    partners: defaultdict[str, set[int]] = defaultdict(set)
+    partners: dict[str, set[str]] = {text: set() for text in spelled}
     for family in families:
-        members = {numbers[affix[::-1]] for affix in family.affixes}
-        for number in members:
-            partners[spelled[number]] |= members - {number}
+        members = {affix[::-1] for affix in family.affixes}
+        for text in members:
+            partners[text] |= members - {text}
     trie = side.affixes
     nodes = [
         bisect_left(range(trie.size), text, key=lambda node: trie.spell(array("i", [node]))[0])
@@ -147,4 +146,6 @@ def partner_tables(side: Side, families: Sequence[Family], min_stem: int) -> tup
     ]
     index = AffixIndex(side.stems, trie, min_stem=min_stem, among=nodes)
     starts, items = (array("i", bytes(numbers)) for numbers in (index.starts, index.items))
-    return Table(side.stems.spell(index.stem_nodes), starts, items), Table.of_rows(partners)
+    return Table(side.stems.spell(index.stem_nodes), starts, items), Table.of_groups(
+        list(partners.values())
+    )

@@ -1,7 +1,7 @@
 """The two ends of a word list. Methods speak of suffixes, and find prefixes in mirrored words."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -51,7 +51,7 @@ class Ranked(NamedTuple):
 
     text: str
     scores: dict[str, float]  # the first one ranks it
-    stems: Iterable[str]
+    stems: Callable[[], Strings]  # spelled late, because training does not need them
 
 
 class Side(NamedTuple):
@@ -67,9 +67,14 @@ class Side(NamedTuple):
         nodes = array("i", map(index.affix_nodes.__getitem__, columns))
         return [text[::-1] for text in self.affixes.spell(nodes)]
 
-    def spell_stems(self, index: AffixIndex, rows: Iterable[int]) -> Iterator[str]:
-        """Lazy, because training does not need the stems of a ranked affix."""
-        yield from self.stems.spell(array("i", map(index.stem_nodes.__getitem__, rows)))
+    def spell_stems(self, index: AffixIndex, rows: Iterable[int]) -> Strings:
+        return self.stems.spell(array("i", map(index.stem_nodes.__getitem__, rows)))
+
+    def count_forms(self, words: WordCounts, stems: Strings, affix: str) -> "array[int]":
+        """How often each stem occurs with an affix."""
+        if self.name == "suffix":
+            return words.counts_of(stems, after=affix)
+        return words.counts_of(stems.mirrored(), before=affix[::-1])
 
     def family(self, index: AffixIndex, columns: Iterable[int], rows: Iterable[int]) -> Family:
         return Family(self.spell_affixes(index, columns), list(self.spell_stems(index, rows)))

@@ -102,10 +102,7 @@ def _cross_validate(
             found.append(dict(zip(words[fold::FOLDS], held_out, strict=True)))
         return found
 
-    folds = []
-    for fold in range(FOLDS):
-        folds.append(hold_out(fold))
-        study.job.progress("cross-validating", fold + 1, FOLDS)
+    folds = study.job.map("cross-validating", hold_out, range(FOLDS))
     trials = []
     for penalty, parts in zip(PENALTIES, zip(*folds, strict=True), strict=True):
         for threshold in thresholds:

@@ -18,15 +18,16 @@ def gather(study: Study) -> list[Weights]:
     return [*_posteriors(study), *_varieties(study.sample), *_morphs(study)]
 
 
-def _posteriors(study: Study) -> Iterator[Weights]:
+def _posteriors(study: Study) -> list[Weights]:
     """Cuts of any kind, and those where a stem starts or ends."""
     sample, seed = study.sample, study.settings.seed
     cuts, prefixes, stems, suffixes = study.votes.T
-    yield study.weights
-    for category in (stems, suffixes):
-        yield distil(sample, np.maximum(np.diff(category, prepend=0), 0), seed)
-    yield distil(sample, np.minimum(cuts, stems), seed)
-    yield distil(sample, np.minimum(cuts, prefixes), seed)
+    openings = [np.maximum(np.diff(category, prepend=0), 0) for category in (stems, suffixes)]
+    targets = [*openings, np.minimum(cuts, stems), np.minimum(cuts, prefixes)]
+    return [
+        study.weights,
+        *study.job.map("evidence", lambda one: distil(sample, one, seed), targets),
+    ]
 
 
 def _varieties(sample: Sample) -> Iterator[Weights]:

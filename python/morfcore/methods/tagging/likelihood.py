@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from morfcore._tagger import HIGHEST_SCORE, LONGEST_WORD, MORPH_TAP, infer
+from morfcore._tagger import HIGHEST_SCORE, LONGEST_WORD, MORPH_TAP, add_products, infer
 from morfcore.methods.tagging.lbfgs import dot, minimise
 from morfcore.methods.tagging.sample import Array, Sample, ranges
 from morfcore.methods.tagging.weights import OFFSETS, REACH, Weights
@@ -77,7 +77,8 @@ class Likelihood:
         lengths = len(self.keys) + len(evidence) + self.arc_sizes
         every = self.cut_count + np.arange(self.arc_count)
         entries.append((every, lengths, np.ones(self.arc_count)))
-        self.rows, self.columns, self.values = map(np.concatenate, zip(*entries, strict=True))
+        rows, columns, self.values = map(np.concatenate, zip(*entries, strict=True))
+        self.rows, self.columns = rows.astype(np.int32), columns.astype(np.int32)
         self.values *= self.scales[self.columns]
 
     def fit(self, chosen: Array, penalty: float, start: Array | None = None) -> Array:
@@ -99,7 +100,8 @@ class Likelihood:
         shares = np.exp(paths - gold[self.path_words])[self.gold_paths]
         errors = (arcs - np.bincount(self.gold_arcs, shares, len(arcs))) * free
         errors = np.r_[np.bincount(self.arc_ends, errors), errors]
-        gradient = np.bincount(self.columns, self.values * errors[self.rows], len(parameters))
+        gradient = np.zeros(len(parameters))
+        add_products(self.columns, self.rows, self.values, errors, gradient)
         return dot(log_sums - gold, chosen), gradient
 
     def probabilities(self, parameters: Array) -> list[Array]:
@@ -115,7 +117,8 @@ class Likelihood:
         )
 
     def _arc_scores(self, parameters: Array) -> Array:
-        scores = np.bincount(self.rows, self.values * parameters[self.columns])
+        scores = np.zeros(self.cut_count + self.arc_count)
+        add_products(self.rows, self.columns, self.values, parameters, scores)
         arcs: Array = scores[self.cut_count :] + scores[self.arc_ends]
         return arcs.clip(max=HIGHEST_SCORE)
 
