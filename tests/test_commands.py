@@ -3,12 +3,14 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from support import many_words, toy_counts
 
 import morfcore
+from morfcore.cli import main
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, pipes or terminals")
 COMMAND = [sys.executable, "-m", "morfcore"]
@@ -123,6 +125,15 @@ def test_an_earlier_output_survives_a_signal(run, name):
         assert b"Traceback" not in process.stderr.read()
     assert (process.returncode != 0, Path("out").read_text()) == (True, "earlier")
     assert name == "SIGKILL" or not list(Path().glob(".morfcore*"))
+
+
+def test_a_program_may_call_the_command_on_any_thread(tmp_path):
+    (tmp_path / "words").write_text("talo\n")
+    command = ["count", str(tmp_path / "words"), "-o", str(tmp_path / "counts")]
+    before = signal.getsignal(signal.SIGTERM)
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(main, command).result() == main(command) == 0
+    assert signal.getsignal(signal.SIGTERM) == before
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full device")

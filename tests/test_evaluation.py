@@ -54,18 +54,45 @@ def test_columns_are_chosen_once_for_a_file(tmp_path):
     }
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "talot,talot,talo t\non,on,on\n",
+        "talot\ttalo t\n" * 70 + "on\ton\ta late remark\n",
+        "talot,talo,t,N\non,on,,V\n",
+        "talot,talo,t\n" * 70 + "on,on,,a late remark\n",
+        "Finnish gold, second draft\nword,morphs\ntalot,talo t\non,on\n",
+        "token\ttokenization\ntalot\ttalo t\non\ton\n",
+        "unsegmented\tsegmented\ntalot\ttalo t\non on\n",
+        "id,word,morphs\n1,talot,talo t\n2,on,on\n",
+    ],
+)
+def test_headings_and_further_columns_do_no_harm(tmp_path, text):
+    (tmp_path / "gold").write_text(text)
+    assert read_gold(tmp_path / "gold") == {"talot": [("talo", "t")], "on": [("on",)]}
+
+
+def test_further_columns_may_hold_alternatives(tmp_path):
+    (tmp_path / "gold").write_text("talot,talo t\n" * 70 + "evening,even ing,evening\n")
+    assert read_gold(tmp_path / "gold")["evening"] == [("even", "ing"), ("evening",)]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("12 talo\n3 talossa\n", "a word list with counts"),
         ("puut,puu t,puu t,\ntalot,tal ot,talo t,oops\n", "columns 2 and 3 each hold morphs"),
         ("word,proposal,corrected\ntalot,tal ot,talo t\n", "columns 2 and 3 each hold morphs"),
+        ("word,auto,gold\ntalot,tal ot,talo t\non,on,\n", "columns 2 and 3 each hold morphs"),
+        ("talot,talo t,N\n" * 70 + "isot,iso t,A,is ot\n", "columns 2 and 4 each hold morphs"),
+        ("isoisä,isoisä,iso isä\ntyöpäivä,työpäivä,työ päiv\n", "gold:2: "),
         ("word\tmorphs\ntalossa\ttalo sa\non\ton\n", "gold:2: "),
         ("went\tgo ed\nmice\tmouse s\non\ton\n", "gold:1: "),
     ],
 )
 def test_what_could_be_misread_is_refused(tmp_path, text, cause):
-    (tmp_path / "gold").write_text(text)
+    (tmp_path / "gold").write_text(text, "utf-8")
     with pytest.raises(MorfcoreError, match=cause):
         read_gold(tmp_path / "gold")
 

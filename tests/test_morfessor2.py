@@ -366,3 +366,11 @@ def test_a_decomposed_lexicon_is_matched_as_it_is(tmp_path):
 def test_a_list_that_would_be_misread_is_refused(run, text):
     Path("list").write_text(text)
     assert "list: this is " in run("morfessor-train", "--traindata-list", "list", fails=True)
+
+
+def test_annotations_in_its_own_notation_and_in_others(tmp_path):
+    read, path = morfessor.MorfessorIO().read_annotations_file, tmp_path / "a"
+    path.write_text("; ;\n1990 1990\n")
+    assert read(path) == {";": [[";"]], "1990": [["1990"]]}
+    path.write_text("word,morphs\ntalot,talo t\n")
+    assert read(path) == {"talot": [["talo", "t"]]}

@@ -188,7 +188,7 @@ def test_a_first_entry_of_two_words_is_kept_in_a_declared_list(read):
 def test_a_slip_in_one_file_name_is_no_word(tmp_path):
     (tmp_path / "a.txt").write_text("talo\n")
     with pytest.raises(FileNotFoundError):
-        morfcore.count([str(tmp_path / "a.txt"), "b.txxt"])
+        morfcore.count([str(tmp_path / "a.txt"), "b.txt", "c"])
 
 
 def test_any_iterable_may_name_files_but_a_table_is_refused(tmp_path):

@@ -147,7 +147,10 @@ def test_a_folder_for_transformers(run):
     options = ["--vocab-size", 300, "--words", "words.txt", "--special-tokens", "<mask>", "<|a|>"]
     run("export", "toy.morf", "--to", "transformers", "-o", "hf", *options)
     assert run.stderr == "hf: 300 tokens\n"
-    assert json.loads(Path("hf/tokenizer_config.json").read_text())["pad_token"] == "<pad>"
+    config = json.loads(Path("hf/tokenizer_config.json").read_text())
+    assert (config["pad_token"], config["mask_token"]) == ("<pad>", "<mask>")
+    with pytest.raises(morfcore.MorfcoreError, match="ordinary text may hold 'ssa'"):
+        Tokenizer("toy.morf", special_tokens=["ssa"])
     encode, _ = hugging_face("hf/tokenizer.json")
     assert encode("<mask><|a|></s>") == [298, 299, 2]
 
@@ -183,6 +186,7 @@ def test_exports_in_the_real_libraries(tmp_path, to, load, lowercase, sized):
     for text in [*SENTENCES, "a <0x41> b"]:
         assert encode(text) == ours.encode(text).tolist()
         assert decode(encode(text)) == (text.lower() if lowercase else text)
+    assert encode("ΟΔΟΣ İki i\u0307") == ours.encode("ΟΔΟΣ İki i\u0307").tolist()
 
 
 @LIBRARIES

@@ -12,15 +12,11 @@ from morfcore.models import morfessor_text
 from morfcore.models.loading import open_model
 from morfcore.models.model import Model
 from morfcore.training import count
-from morfcore.words.analyses import (
-    COMPOSE,
-    Gold,
-    read_analyses,
-    read_gold,
-)
+from morfcore.words.analyses import COMPOSE, Gold, read_gold
 from morfcore.words.boundaries import Cuts, Scores, score
 from morfcore.words.notations import COUNTED, TAG, parse_entry
 from morfcore.words.reader import Source
+from morfcore.words.sheets import read_analyses
 
 
 def evaluate(

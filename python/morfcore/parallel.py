@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import islice
 from queue import Empty, SimpleQueue
 from threading import Condition, Lock, Thread
 from typing import Self, TypeVar
@@ -96,16 +97,18 @@ def stream(
             try:
                 with reading:
                     turn, taken = taken, taken + 1
-                    item = next(source)
-                result = work(item)
+                    one_or_none = list(islice(source, 1))
+                results = [work(item) for item in one_or_none]
             except BaseException as failure:
                 with in_turn(turn):
                     end(failure)
             else:
                 with in_turn(turn):
                     try:
-                        if not ended:
-                            deliver(result)
+                        if not results:
+                            end(None)
+                        elif not ended:
+                            deliver(results[0])
                     except BaseException as failure:
                         end(failure)
 
@@ -119,11 +122,11 @@ def stream(
             delivered += 1
             turns.notify_all()
 
-    def end(failure: BaseException) -> None:
+    def end(failure: BaseException | None) -> None:
         nonlocal ended
         if not ended:
             ended = True
-            outcomes.put(None if isinstance(failure, StopIteration) else failure)
+            outcomes.put(failure)
 
     try:
         for worker in workers:

@@ -7,7 +7,6 @@ from itertools import pairwise
 from threading import Lock, local
 from typing import TYPE_CHECKING, Any
 
-from morfcore._folding import Folding
 from morfcore._lattice import Sampler
 from morfcore._render import JsonLines, TokenIds
 from morfcore.errors import MorfcoreError
@@ -18,7 +17,7 @@ from morfcore.parallel import stream, thread_count
 from morfcore.seeds import random_state
 from morfcore.settings import refuse_others
 from morfcore.text import SegmentSettings, join_block, renderer
-from morfcore.vocabulary import FIRST_BYTE, Vocabulary, VocabularySettings
+from morfcore.vocabulary import FIRST_BYTE, Vocabulary, VocabularySettings, lower_each_letter
 
 if TYPE_CHECKING:
     import numpy as np
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
 
     Ids = NDArray[np.int32]
 
-LOWERCASE = Folding(compose=False, lowercase=True)
 TEXTS_PER_TASK = 2048
 
 
@@ -132,7 +130,7 @@ class Tokenizer:
     @cached_property
     def _fold(self) -> Callable[[str], str]:
         """Spellings are not composed, so that ids give the text back."""
-        return LOWERCASE.fold if self.model.folding.lowercase else str.__str__
+        return lower_each_letter if self.model.folding.lowercase else str.__str__
 
     @cached_property
     def _numpy(self) -> Any:

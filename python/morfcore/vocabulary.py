@@ -44,6 +44,8 @@ class VocabularySettings(Settings):
         tokens = [*SPECIALS, *BYTES, *self.special_tokens]
         if len(set(tokens)) < len(tokens) or any(t.split() != [t] or SPACE in t for t in tokens):
             raise MorfcoreError("special_tokens must be new, distinct and free of spaces")
+        if wordlike := [token for token in tokens if token.isalnum() or len(token) == 1]:
+            raise MorfcoreError(f"ordinary text may hold {wordlike[0]!r}; write <{wordlike[0]}>")
 
 
 class Vocabulary:
@@ -101,6 +103,11 @@ class Vocabulary:
     @property
     def _spelled(self) -> range:
         return range(SPACE_ID, len(self.pieces) - len(self.special_tokens))
+
+
+def lower_each_letter(text: str) -> str:
+    """Lower-casing as the exports can do it: blind to a final sigma, and one letter for İ."""
+    return text.replace("Σ", "σ").replace("İ", "i").lower()
 
 
 def as_unigram(model: Model) -> UnigramModel:

@@ -5,7 +5,9 @@ import os
 import signal
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from threading import current_thread, main_thread
 
 from morfcore.errors import MorfcoreError
 
@@ -21,8 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     gc.set_threshold(100_000)  # we make no garbage cycles, and looking for them takes a tenth
     try:
-        _exit_on_signals()
-        with warnings.catch_warnings():
+        with _exit_on_signals(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: say(f"morfcore: warning: {message}")
             _run(arguments)
     except BrokenPipeError:
@@ -43,12 +44,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 1
 
 
-def _exit_on_signals() -> None:
+@contextmanager
+def _exit_on_signals() -> Iterator[None]:
     """Leave by an exception, which removes unfinished files."""
-    for name in ("SIGTERM", "SIGHUP"):
-        number = getattr(signal, name, None)
-        if number and signal.getsignal(number) == signal.SIG_DFL:
+    known = (getattr(signal, name, None) for name in ("SIGTERM", "SIGHUP"))
+    fatal = [number for number in known if number and signal.getsignal(number) == signal.SIG_DFL]
+    with ExitStack() as restore:
+        for number in fatal if current_thread() is main_thread() else ():
             signal.signal(number, lambda number, _: sys.exit(128 + number))
+            restore.callback(signal.signal, number, signal.SIG_DFL)
+        yield
 
 
 def _run(arguments: Sequence[str]) -> None:

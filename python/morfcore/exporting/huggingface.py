@@ -6,7 +6,7 @@ from morfcore.vocabulary import SPACE, SPECIALS, Vocabulary
 
 
 def tokenizer_json(tokens: Vocabulary) -> bytes:
-    folding = [{"type": "Lowercase"}, _replace("i\u0307", "i")] if tokens.lowercase else []
+    folding = [_replace("İ", "i"), {"type": "Lowercase"}] if tokens.lowercase else []
     flags = dict.fromkeys(["single_word", "lstrip", "rstrip", "normalized"], False)
     words = {"type": "Metaspace", "replacement": SPACE, "prepend_scheme": "never", "split": True}
     # Or the text "<0x41>" could be read as the token of a byte.
@@ -43,9 +43,12 @@ def tokenizer_json(tokens: Vocabulary) -> bytes:
 
 def transformers_folder(tokens: Vocabulary) -> dict[str, bytes]:
     """The files that `AutoTokenizer.from_pretrained` needs, by name."""
+    roles = dict(zip(["unk", "bos", "eos", "pad"], SPECIALS, strict=True))
+    named = {token.strip("<>[]").lower(): token for token in tokens.special_tokens}
+    roles |= {role: named[role] for role in ("mask", "cls", "sep") if role in named}
     config = {
         "tokenizer_class": "PreTrainedTokenizerFast",
-        **dict(zip(["unk_token", "bos_token", "eos_token", "pad_token"], SPECIALS, strict=True)),
+        **{f"{role}_token": token for role, token in roles.items()},
         "additional_special_tokens": tokens.special_tokens,
         "clean_up_tokenization_spaces": False,
     }

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping
 
 from morfcore.errors import MorfcoreError
-from morfcore.vocabulary import FIRST_BYTE, SPACE_ID, SPECIALS, Vocabulary
+from morfcore.vocabulary import FIRST_BYTE, SPACE_ID, SPECIALS, Vocabulary, lower_each_letter
 
 NORMAL, UNKNOWN, CONTROL, BYTE = 1, 2, 3, 6
 SCORE_AND_KIND = struct.Struct("<BfBB")  # each after its key
@@ -55,7 +55,7 @@ def _lowercasing_normalizer() -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         with open(f"{folder}/rules.tsv", "w", encoding="ascii") as rules:
             rules.writelines(
-                f"{ord(letter):X}\t{ord(letter.lower()[0]):X}\n" for letter in capitals
+                f"{ord(letter):X}\t{ord(lower_each_letter(letter)):X}\n" for letter in capitals
             )
         sentencepiece.set_min_log_level(2)
         return bytes(

@@ -9,7 +9,7 @@ from morfcore._segmenter import Segmenter
 from morfcore.models.model import Model
 from morfcore.observer import Observer
 from morfcore.parallel import stream
-from morfcore.words.analyses import Analyses
+from morfcore.words.sheets import Analyses
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

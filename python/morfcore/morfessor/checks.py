@@ -59,7 +59,7 @@ def check_training_file(args: Namespace, start: Block, name: str) -> None:
         odd = next((f", such as {line[:30]!r}" for _, line in lines if re.match(ODD_ROW, line)), "")
         plain = table[:4] in [(mark, 2, 1, 0) for mark in " \t"]
         if odd or table.header or table.quotes or not plain:
-            kind = table.describe() + odd
+            kind = table.describe() + ", in quotes" * (table.quotes and plain) + odd
             raise MorfcoreError(f"{name}: this is a {kind}; `morfcore count` converts it")
 
 

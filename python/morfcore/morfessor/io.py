@@ -24,8 +24,8 @@ from morfcore.morfessor.exception import MorfessorException
 from morfcore.morfessor.utils import MIRRORED_VERSION, Compound
 from morfcore.version import __version__
 from morfcore.words import sources
-from morfcore.words.analyses import read_analyses
 from morfcore.words.notations import parse_entry
+from morfcore.words.sheets import read_analyses
 
 Segmentation = tuple[int, Compound, tuple[Compound, ...]]
 
@@ -114,10 +114,7 @@ class MorfessorIO:
     ) -> dict[Compound, list[list[Compound]]]:
         found: dict[Compound, list[list[Compound]]] = {}
         usual = (construction_separator, analysis_sep) == (" ", ",")
-        lines = self._lines(self._blocks(file_name))
-        if usual and not self.atom_separator:  # so any gold notation will do
-            analysed = read_analyses(lines, display_name(file_name))
-            return {word: [list(way) for way in ways] for word, ways in analysed.items()}
+        lines = list(self._lines(self._blocks(file_name)))
         for number, line in lines:
             word, *rest = line.split(None, 1)
             texts = rest[0].split(analysis_sep) if rest and analysis_sep else rest
@@ -126,6 +123,9 @@ class MorfessorIO:
             ]
             analyses = [[self._atoms(morph) for morph in way if morph] for way in ways]
             if not analyses or any(self._joined(one) != self._atoms(word) for one in analyses):
+                if usual and not self.atom_separator:  # the file is in another gold notation
+                    analysed = read_analyses(lines, display_name(file_name))
+                    return {word: list(map(list, ways)) for word, ways in analysed.items()}
                 entry = parse_entry(line) if usual else None
                 if entry is None:
                     fault = f"expected a word and morphs that spell it, found {line[:60]!r}"

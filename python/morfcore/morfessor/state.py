@@ -21,7 +21,7 @@ from morfcore.morfessor.exception import MorfessorException
 from morfcore.morfessor.snapshot import Snapshot
 from morfcore.morfessor.utils import Compound
 from morfcore.words.alphabet import Alphabet
-from morfcore.words.analyses import Analyses
+from morfcore.words.sheets import Analyses
 
 UPDATERS = {kind.__name__: kind for kind in weights.CorpusWeight.__subclasses__()}
 

@@ -5,7 +5,7 @@ An analysis must spell its word, and that decides between the notations.
 
 import re
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import accumulate, permutations
 from typing import NamedTuple
 
 from morfcore._rows import split_row
@@ -51,6 +51,18 @@ def parse_entry(line: str) -> Entry | None:
         if morphs != (line.split()[0],):  # else it is a number, analysed as itself
             return "".join(morphs), [morphs]
     return next(filter(None, (_analyse(*reading) for reading in _readings(line))), None)
+
+
+def parse_cells(line: str) -> Entry | None:
+    """As `parse_entry`, but remarks may follow a morph in each column."""
+    if entry := parse_entry(line):
+        return entry
+    for separator in SEPARATORS:
+        word, *cells = filled_fields(line, separator) or [""]
+        for size, spelled in enumerate(accumulate(cells), 1):
+            if len(spelled) == len(word) and (entry := _analyse(word, " ".join(cells[:size]))):
+                return entry
+    return None
 
 
 def filled_fields(line: str, separator: str) -> list[str]:

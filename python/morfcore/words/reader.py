@@ -196,7 +196,8 @@ def _recognised(source: Source) -> Source:
     head = list(islice(rest, SAMPLE_LINES))
     named = list(filter(_is_path, head))
     # A slip in one name must not turn them all into words.
-    if head and (named == head or 2 * sum(map(os.path.isfile, named)) >= len(head)):
+    mostly = 2 * len(named) >= len(head) and any(map(os.path.isfile, named))
+    if head and (named == head or mostly):
         return Files([*head, *rest])
     return chain(head, rest)
 

@@ -7,8 +7,8 @@ from math import log
 from morfcore._costs import ABSENT_COST, Cost
 from morfcore._counter import WordCounts
 from morfcore._trees import SplitTrees
-from morfcore.words.analyses import Analyses
 from morfcore.words.notations import Analysis
+from morfcore.words.sheets import Analyses
 
 MOST_REPAIRS = 5
 

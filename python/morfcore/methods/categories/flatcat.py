@@ -8,7 +8,7 @@ from morfcore.methods.weighing import weigh
 from morfcore.models.categories import Listing
 from morfcore.models.tagged_text import COUNT_BITS
 from morfcore.settings import setting
-from morfcore.words.analyses import Analyses
+from morfcore.words.sheets import Analyses
 
 EPOCHS = 4
 RESEGMENTATIONS = 2

@@ -17,8 +17,8 @@ from morfcore.methods.tagging.sample import Array, Sample, ranges, shuffled
 from morfcore.methods.tagging.weights import OFFSETS, Weights
 from morfcore.models.tagger import THRESHOLD, TaggerModel
 from morfcore.settings import setting
-from morfcore.words.analyses import Analyses
 from morfcore.words.boundaries import score
+from morfcore.words.sheets import Analyses
 
 FOLDS = 5
 PENALTIES = (2.0, 0.6, 0.2)  # falling, since each fit starts from the last

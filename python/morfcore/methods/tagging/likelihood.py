@@ -9,7 +9,7 @@ from morfcore._tagger import HIGHEST_SCORE, LONGEST_WORD, MORPH_TAP, add_product
 from morfcore.methods.tagging.lbfgs import dot, minimise
 from morfcore.methods.tagging.sample import Array, Sample, ranges
 from morfcore.methods.tagging.weights import OFFSETS, REACH, Weights
-from morfcore.words.analyses import Analyses
+from morfcore.words.sheets import Analyses
 
 CONTEXT = 5  # letters on one side of a boundary
 ACROSS = 4  # letters in a pattern that spans one
