@@ -11,9 +11,9 @@ from morfcore._letters cimport count_letters, read_letter, starts_letter
 from morfcore._memory cimport Buffer
 from morfcore._paths cimport (
     Edges,
+    Ranking,
     add_edge,
     best_path,
-    best_paths,
     flow,
     normalize,
     random_path,
@@ -57,21 +57,22 @@ cdef class Lattice(Segmenter):
     def best(self, word):
         """The best cut of a word, and its cost."""
         cdef Word view = Word(self, word)
-        cdef Py_ssize_t count = self.cut(view.folded, len(view.folded), view.room)
-        cost = view.room[count - 1].note if count else 0.0
-        return view.morphs(count), cost
+        return view.scored(self.cut(view.folded, len(view.folded), view.room))
 
     def nbest(self, word, Py_ssize_t wanted):
         """The best cuts of a word with their costs, in order."""
         cdef Word view = Word(self, word)
-        cdef Py_ssize_t i
+        cdef Ranking ranking = Ranking()
+        cdef Py_ssize_t rank
         self.list_edges(view.folded, len(view.folded), &view.edges)
-        found = {}
-        for cost, pieces in best_paths(&view.edges, len(view.folded), wanted):
-            for i in range(len(pieces)):
-                view.room[i] = Piece(0, pieces[i][0], pieces[i][1])
-            found.setdefault(tuple(view.morphs(len(pieces))), cost)
-        return [(list(morphs), cost) for morphs, cost in found.items()]
+        ranking.search(&view.edges, len(view.folded), wanted)
+        found = [view.scored(ranking.path(rank, view.room)) for rank in range(ranking.size)]
+        if view.folded == view.text:
+            return found
+        distinct = {}  # cuts inside one of the user's letters are lost
+        for morphs, cost in found:
+            distinct.setdefault(tuple(morphs), (morphs, cost))
+        return list(distinct.values())
 
     def total_cost(self, word):
         """The cost of all cuts into known morphs together; infinite if there is none."""
@@ -206,8 +207,10 @@ cdef class Word:
             return count
         return align(self.folded, self.text, len(self.text), self.room, count)
 
-    cdef list morphs(self, Py_ssize_t count):
-        return self.lattice.piece_list(self.text, self.room, self.unfold(count))
+    cdef tuple scored(self, Py_ssize_t count):
+        """The morphs and the cost of the path in `room`."""
+        cdef double cost = self.room[count - 1].note if count else 0
+        return self.lattice.piece_list(self.text, self.room, self.unfold(count)), cost
 
 
 @cython.final

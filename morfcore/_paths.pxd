@@ -1,8 +1,10 @@
 """A word's lattice, as a list of edges, and what can be computed from one."""
 
+cimport cython
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.stdlib cimport realloc
 
+from morfcore._memory cimport Buffer
 from morfcore._segmenter cimport Piece
 
 
@@ -37,4 +39,21 @@ cdef Py_ssize_t trace_back(Piece* pieces, Py_ssize_t size) noexcept nogil
 cdef double normalize(Edges* edges, Py_ssize_t size, Piece* room, double power) noexcept nogil
 cdef void flow(Edges* edges, Py_ssize_t size, Piece* room) noexcept nogil
 cdef Py_ssize_t random_path(const Edges* edges, Piece* pieces, uint64_t* state) noexcept nogil
-cdef list best_paths(const Edges* edges, Py_ssize_t size, Py_ssize_t wanted)
+
+
+cdef struct Partial:  # a path from the start of the word
+    double cost
+    int32_t edge  # its last
+    int32_t rank  # of the rest, among the paths to that edge's start
+
+
+@cython.final
+cdef class Ranking:
+    cdef Py_ssize_t size  # the number of paths found
+    cdef Py_ssize_t end, wanted
+    cdef const Edge* edges
+    cdef Partial* paths   # `wanted` for each byte
+    cdef Buffer memory
+
+    cdef int search(self, const Edges* edges, Py_ssize_t size, Py_ssize_t wanted) except -1
+    cdef Py_ssize_t path(self, Py_ssize_t rank, Piece* pieces) noexcept

@@ -1,7 +1,8 @@
 """Best paths, sums over paths and random paths. No model is known here."""
 
+cimport cython
 from libc.math cimport INFINITY, exp, log
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcpy, memmove
 
 from morfcore._memory cimport Buffer
@@ -10,11 +11,6 @@ from morfcore._segmenter cimport Piece
 
 cdef enum:
     MOST_PARTIAL_PATHS = 1 << 26
-
-cdef struct Partial:  # a path from the start of the word
-    double cost
-    int32_t edge  # its last
-    int32_t rank  # of the rest, among the paths to that edge's start
 
 
 cdef Py_ssize_t best_path(const Edges* edges, Py_ssize_t size, Piece* pieces) noexcept nogil:
@@ -101,42 +97,47 @@ cdef Py_ssize_t random_path(const Edges* edges, Piece* pieces, uint64_t* state) 
     return count
 
 
-cdef list best_paths(const Edges* edges, Py_ssize_t size, Py_ssize_t wanted):
-    """The cheapest paths in order, each as its cost and the (end, id) of its pieces."""
-    if not 0 < wanted <= MOST_PARTIAL_PATHS // (size + 2):
-        raise ValueError(f"n must be from 1 to {MOST_PARTIAL_PATHS // (size + 2):,} for this word")
-    cdef Buffer memory = Buffer(), count_memory = Buffer()
-    cdef Partial* paths = <Partial*>memory.reserve((size + 2) * wanted * sizeof(Partial))
-    cdef Partial* merged = paths + (size + 1) * wanted
-    cdef int32_t* counts = <int32_t*>count_memory.reserve((size + 1) * sizeof(int32_t))
-    cdef const Partial* sources
-    cdef Partial* known
-    cdef Edge edge
-    cdef Py_ssize_t i, k, new
-    counts[0] = 1
-    for i in range(edges.size):
-        edge, new = edges.items[i], 0
-        sources, known = paths + edge.start * wanted, paths + edge.end * wanted
-        total = min(wanted, counts[edge.start] + counts[edge.end])
-        for k in range(total):
-            if k - new == counts[edge.end] or (
-                new < counts[edge.start] and sources[new].cost + edge.cost <= known[k - new].cost
-            ):
-                merged[k] = Partial(sources[new].cost + edge.cost, i, new)
-                new += 1
-            else:
-                merged[k] = known[k - new]
-        memcpy(known, merged, total * sizeof(Partial))
-        counts[edge.end] = total
-    found = []
-    cdef Partial path
-    cdef uint32_t at
-    for k in range(counts[size]):
-        at, path, pieces = size, paths[size * wanted + k], []
+@cython.final
+cdef class Ranking:
+    """The cheapest paths in order. The edges must outlive it."""
+
+    cdef int search(self, const Edges* edges, Py_ssize_t size, Py_ssize_t wanted) except -1:
+        cdef Py_ssize_t i, k, new, total, most = MOST_PARTIAL_PATHS // (size + 2)
+        if not 0 < wanted <= most:
+            raise ValueError(f"n must be from 1 to {most:,} for this word")
+        cdef Buffer count_memory = Buffer()
+        cdef int32_t* counts = <int32_t*>count_memory.reserve((size + 1) * sizeof(int32_t))
+        self.memory, self.edges, self.end, self.wanted = Buffer(), edges.items, size, wanted
+        self.paths = <Partial*>self.memory.reserve((size + 2) * wanted * sizeof(Partial))
+        cdef Partial* merged = self.paths + (size + 1) * wanted
+        cdef const Partial* sources
+        cdef Partial* known
+        cdef Edge edge
+        counts[0] = 1
+        for i in range(edges.size):
+            edge, new = edges.items[i], 0
+            sources, known = self.paths + edge.start * wanted, self.paths + edge.end * wanted
+            total = min(wanted, counts[edge.start] + counts[edge.end])
+            for k in range(total):
+                if k - new == counts[edge.end] or (
+                    new < counts[edge.start]
+                    and sources[new].cost + edge.cost <= known[k - new].cost
+                ):
+                    merged[k] = Partial(sources[new].cost + edge.cost, i, new)
+                    new += 1
+                else:
+                    merged[k] = known[k - new]
+            memcpy(known, merged, total * sizeof(Partial))
+            counts[edge.end] = total
+        self.size = counts[size]
+        return 0
+
+    cdef Py_ssize_t path(self, Py_ssize_t rank, Piece* pieces) noexcept:
+        """As `best_path`, for the path of this rank."""
+        cdef Py_ssize_t at = self.end
+        cdef Partial path
         while at:
-            edge = edges.items[path.edge]
-            pieces.append((edge.end, edge.id))
-            at, path = edge.start, paths[edge.start * wanted + path.rank]
-        pieces.reverse()
-        found.append((paths[size * wanted + k].cost, pieces))
-    return found
+            path = self.paths[at * self.wanted + rank]
+            pieces[at] = Piece(path.cost, self.edges[path.edge].start, self.edges[path.edge].id)
+            at, rank = pieces[at].end, path.rank
+        return trace_back(pieces, self.end)

@@ -1,5 +1,5 @@
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from morfcore._counter import WordCounts
 from morfcore._segmenter import Segmenter
@@ -18,6 +18,9 @@ class MarkedText(Renderer):
     def escaped(self, morph: str) -> str: ...
 
 class JsonLines(Renderer): ...
+
+class WordNotes(Renderer):
+    def __init__(self, describe: Callable[[str], object], has_ids: bool) -> None: ...
 
 class TokenIds(Renderer):
     def __init__(self, segmenter: Segmenter, tokens: array[int], first_byte: int) -> None: ...

@@ -2,7 +2,8 @@
 
 cimport cython
 from cpython.bytearray cimport PyByteArray_FromStringAndSize
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.math cimport fabs
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp
 
 from morfcore._counter cimport WordCounts
@@ -10,11 +11,12 @@ from morfcore._index cimport NONE
 from morfcore._letters cimport count_letters, read_letter, skip_spaces, skip_token
 from morfcore._output cimport Output, Text, borrow
 from morfcore._segmenter cimport Pieces, Segmenter
-from morfcore._strings cimport Strings, StringSet, encode
+from morfcore._strings cimport Strings, StringSet, decode, encode
 
 cdef enum:
     CACHED_WORDS = 1 << 18
     CACHED_BYTES = 1 << 24
+    MILLION = 1_000_000
 
 
 cdef class Renderer:
@@ -38,16 +40,23 @@ cdef class Renderer:
         """`line` numbers the first line, so that random cuts do not depend on the blocks."""
         cdef const uint8_t* text = block
         cdef const uint8_t* end = text + len(block)
-        cdef const uint8_t* stop
         self.prepare()
         with nogil:
-            while text < end:
-                stop = <const uint8_t*>memchr(text, c"\n", end - text)
-                self.segmenter.start_line(line)
-                self.write_line(text, stop if stop else end)
-                self.output.write(b"\n", stop != NULL)
-                text, line = stop + 1 if stop else end, line + 1
+            self.write_lines(text, end, line)
         return self.output.take()
+
+    @cython.final
+    cdef int write_lines(
+        self, const uint8_t* text, const uint8_t* end, uint64_t line
+    ) except -1 nogil:
+        cdef const uint8_t* stop
+        while text < end:
+            stop = <const uint8_t*>memchr(text, c"\n", end - text)
+            self.segmenter.start_line(line)
+            self.write_line(text, stop if stop else end)
+            self.output.write(b"\n", stop != NULL)
+            text, line = stop + 1 if stop else end, line + 1
+        return 0
 
     cdef int prepare(self) except -1:
         self.output.size = 0
@@ -57,6 +66,7 @@ cdef class Renderer:
             or self.seen.size != self.rendered.size
             or self.seen.size > CACHED_WORDS
             or self.seen.starts[self.seen.size] > CACHED_BYTES
+            or self.rendered.starts[self.rendered.size] > CACHED_BYTES
         ):
             self.seen, self.rendered = StringSet(), Strings()
         return 0
@@ -238,6 +248,65 @@ cdef class JsonLines(Renderer):
         """Each of the items starts with a comma."""
         self.output.write(key, size)
         return self.output.write(items.data + 1, items.size - 1) if items.size else 0
+
+
+@cython.final
+cdef class WordNotes(Renderer):
+    """For each line, the items of a JSON list: what `describe` says of each word."""
+
+    cdef object describe
+
+    def __init__(self, describe, bint has_ids):
+        Renderer.__init__(self, Segmenter(), has_ids)
+        self.describe = describe
+
+    def render(self, bytes block not None, uint64_t line):
+        """It keeps the GIL, which threads would otherwise hand over at every word."""
+        cdef const uint8_t* text = block
+        self.prepare()
+        self.write_lines(text, text + len(block), line)
+        return self.output.take()
+
+    cdef int write_line(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
+        cdef const uint8_t* stop
+        text = skip_spaces(self.skip_id(text, end), end)
+        while text < end:
+            stop = skip_token(text, end)
+            self.write_cached(text, stop - text)
+            text = skip_spaces(stop, end)
+            self.output.write(b",", text < end)
+        return 0
+
+    cdef int write_word(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
+        with gil:
+            return write_value(self.output, self.describe(decode(text, size)))
+
+
+cdef int write_value(Output output, value) except -1:
+    """A number, a string, or a sequence of values."""
+    cdef bytes text
+    cdef bint first = True
+    if isinstance(value, float):
+        return write_decimal(output, value)
+    if isinstance(value, str):
+        text = encode(value)
+        return write_string(output, text, <const uint8_t*>text + len(text))
+    output.write(b"[", 1)
+    for item in value:
+        output.write(b",", not first)
+        write_value(output, item)
+        first = False
+    return output.write(b"]", 1)
+
+
+cdef int write_decimal(Output output, double number) except -1 nogil:
+    """With six decimals. Python's shortest exact form takes longer than the search."""
+    cdef double size = min(fabs(number), 1e18) + 0.5 / MILLION
+    output.write(b"-", number < 0)
+    output.write_number(<int64_t>size)
+    output.write_number(MILLION + <int64_t>((size - <int64_t>size) * MILLION))
+    output.data[output.size - 7] = c"."  # in place of that million's 1
+    return 0
 
 
 cdef int write_string(Output output, const uint8_t* text, const uint8_t* end) except -1 nogil:

@@ -85,6 +85,16 @@ def test_json_lines(run, model):
     )
 
 
+@given(TEXTS, st.booleans())
+def test_json_lines_agree_with_the_model(text, ids):
+    tokenizer = Tokenizer(MARKED, style="jsonl", nbest=3, probabilities=True, utterance_ids=ids)
+    for row in map(json.loads, filter(None, tokenizer.segment(text).split("\n"))):
+        words = row["text"].replace("\ufeff", " ").split()[ids:]
+        for word, cuts, chances in zip(words, row["nbest"], row["probabilities"], strict=True):
+            assert cuts == [[cut, pytest.approx(p, abs=6e-7)] for cut, p in MARKED.nbest(word, 3)]
+            assert chances == pytest.approx(MARKED.boundary_probabilities(word), abs=6e-7)
+
+
 def test_case_folding_is_remembered_and_the_output_keeps_its_case(run):
     Path("text").write_text(
         "u1 " + ", ".join(toy_counts()).title() + "\nu2 TALO harvinainen", "utf-8"

@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import partial
 from typing import NamedTuple
 
-from morfcore._render import JsonLines, MarkedText
+from morfcore._render import JsonLines, MarkedText, WordNotes
 from morfcore._segmenter import Segmenter
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.files import Block, Path, display_name
@@ -20,7 +20,6 @@ Output = Callable[[bytes], object]
 
 SPACE = r"\s\ufeff"
 # Patterns are compiled at their first use, which most runs never come to.
-WORD = rf"[^{SPACE}]+"
 ID = rf"[{SPACE}]*[^{SPACE}]*[{SPACE}]?"
 REFERENCE = r"&#(38|43|60|9601);"
 # In these styles a space parts morphs, unless a word's opening follows it. Each pattern starts
@@ -30,8 +29,6 @@ MARKS = {
     "<w>": rf"(?m)[< ](?:(?<=<)w> |(?<= )<w>(?=[{SPACE}]*?$)"
     rf"|(?<=[^{SPACE}] )(?<!<w> )(?![{SPACE}]|<w>|$))",
 }
-COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
-CACHED_WORDS = 1 << 16
 LINES_PER_FILE = 1 << 40  # gives each line of each file a number, and so a random state
 
 
@@ -81,16 +78,17 @@ class SegmentSettings(StyleSettings):
         if self.tags and not model.segmenter.labels:
             raise model.lacks("label its morphs")
         self.segmenter(model)
-        self.extras(model, "a")
+        for describe in self.notes(model).values():
+            describe("a")
         return model
 
-    def extras(self, model: Model, word: str) -> dict[str, object]:
-        """What JSON Lines adds for a word."""
-        found: dict[str, object] = {}
+    def notes(self, model: Model) -> dict[bytes, Callable[[str], object]]:
+        """What JSON Lines adds for each word, by its key."""
+        found: dict[bytes, Callable[[str], object]] = {}
         if self.nbest:
-            found["nbest"] = model.nbest(word, self.nbest)
+            found[b"nbest"] = partial(model.nbest, n=self.nbest)
         if self.probabilities:
-            found["probabilities"] = model.boundary_probabilities(word)
+            found[b"probabilities"] = model.boundary_probabilities
         return found
 
     def segmenter(self, model: Model) -> Segmenter:
@@ -104,24 +102,16 @@ def renderer(model: Model, settings: SegmentSettings) -> Callable[[Block], bytes
         render = JsonLines(segmenter, *extras).render
     else:
         render = MarkedText(segmenter, STYLES[settings.style], *extras).render
-    if not (settings.nbest or settings.probabilities):
-        return lambda block: render(*block)
+    notes = {key: WordNotes(f, settings.utterance_ids) for key, f in settings.notes(model).items()}
 
-    names = list(settings.extras(model, "a"))
+    def render_with_notes(block: Block) -> bytes:
+        lines = render(*block).split(b"\n")
+        for key, note in notes.items():
+            pairs = zip(lines, note.render(*block).split(b"\n"), strict=True)
+            lines = [line and b'%b,"%b":[%b]}' % (line[:-1], key, items) for line, items in pairs]
+        return b"\n".join(lines)
 
-    @lru_cache(CACHED_WORDS)
-    def describe(word: str) -> list[str]:
-        return list(map(COMPACT.encode, settings.extras(model, word).values()))
-
-    def extend(line: bytes) -> bytes:
-        words = re.findall(WORD, json.loads(line)["text"])[settings.utterance_ids :]
-        rows = list(map(describe, words))
-        more = (
-            f',"{name}":[{",".join([row[at] for row in rows])}]' for at, name in enumerate(names)
-        )
-        return line[:-1] + "".join(more).encode("utf-8", "surrogatepass") + b"}"
-
-    return lambda block: b"\n".join(line and extend(line) for line in render(*block).split(b"\n"))
+    return render_with_notes if notes else lambda block: render(*block)
 
 
 def join_block(block: Block, settings: StyleSettings, name: str) -> bytes:

@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from math import log2
+from typing import Any
 
 from morfcore.errors import MorfcoreError
 from morfcore.files import STANDARD_STREAM, text_output
@@ -132,10 +133,19 @@ def _save(model: BaselineModel, args: Namespace, io: MorfessorIO) -> None:
 
 
 def _segment(model: BaselineModel, args: Namespace, io: MorfessorIO) -> None:
-    template = args.outputformat.replace(r"\n", "\n").replace(r"\t", "\t")
-    search, line_end = (args.viterbismooth, args.viterbimaxlen), "\n" * args.outputnewlines
+    record, line_end = lru_cache(1 << 18)(_recorder(model, args, io)), "\n" * args.outputnewlines
+    with text_output(args.outfile, args.encoding or "utf-8") as write:
+        for path in args.testfiles:
+            for lines in io.read_blocks_of_words(path):
+                text = "".join(["".join(map(record, words)) + line_end for words in lines])
+                write(text.encode("utf-8", "surrogatepass"))
 
-    @lru_cache(1 << 18)
+
+def _recorder(model: BaselineModel, args: Namespace, io: MorfessorIO) -> Callable[[Any], str]:
+    """A function that gives the output for one word."""
+    template = args.outputformat.replace(r"\n", "\n").replace(r"\t", "\t")
+    search = args.viterbismooth, args.viterbimaxlen
+
     def record(word: Compound) -> str:
         cuts = (
             model.viterbi_nbest(word, args.nbest, *search)
@@ -158,11 +168,10 @@ def _segment(model: BaselineModel, args: Namespace, io: MorfessorIO) -> None:
         except (LookupError, ValueError, AttributeError) as fault:
             raise ArgumentException(f"--output-format is wrong: {fault!r}") from None
 
-    with text_output(args.outfile, args.encoding or "utf-8") as write:
-        for path in args.testfiles:
-            for lines in io.read_blocks_of_words(path):
-                text = "".join(["".join(map(record, words)) + line_end for words in lines])
-                write(text.encode("utf-8", "surrogatepass"))
+    if template == "{analysis}\n" and args.nbest == 1 and not args.separator:  # as is usual
+        segment, join = model.state.lattice(*search)[0].segment, args.outputformatseparator.join
+        return lambda word: join(segment(word)) + "\n"
+    return record
 
 
 def main_evaluation(args: Namespace) -> None:
