@@ -54,7 +54,7 @@ def small_rows() -> Iterator[list[str]]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true", help="Morfessor on Finnish too: 45 minutes")
+    parser.add_argument("--full", action="store_true", help="Morfessor on Finnish too: an hour")
     full = parser.parse_args().full
     table(["fin-1229k", "wall s", "CPU s", "peak MB", "time"], finnish_rows(full))
     table(["50k list", "morfcore s", "Morfessor s", "ratio", "our F", "its F"], small_rows())
