@@ -1,30 +1,43 @@
 """New words by analogy: where stems that take one ending often take another, the rest may too.
 
-Every cut of a known word gives a stem and an ending, which may be empty. A rule from one ending to
-another has a confidence: about the share of the stems with the first that have the second too.
-Given mirrored words, the same rules relate prefixes. Nothing changes after construction.
+A rule from one ending to another has a confidence: about the share of the stems with the first that
+have the second too. Given mirrored words, the same rules relate prefixes. Nothing changes after
+construction.
 """
 
 cimport cython
-from libc.math cimport log
-from libc.stdint cimport int32_t, uint8_t
+from libc.math cimport INFINITY, log
+from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memcpy
 
+from morfcore.core._heap cimport Heap, HeapEntry, heap_pop, heap_push
 from morfcore.core._index cimport NONE
-from morfcore.core._letters cimport count_letters, starts_letter
+from morfcore.core._letters cimport count_letters
 from morfcore.core._memory cimport Buffer
-from morfcore.core._strings cimport Strings, StringSet
-from morfcore.expansion._language_model cimport MOST_BYTES
 from morfcore.core._pairs cimport Pairs, hash_pair
+from morfcore.core._sorting cimport sorted_ids
+from morfcore.core._strings cimport Strings
+from morfcore.expansion._language_model cimport MOST_BYTES
+from morfcore.expansion._stems cimport (
+    LONGEST_ENDING,
+    SHORTEST_STEM,
+    Link,
+    Stem,
+    Stems,
+    letter_before,
+    shared_bytes,
+)
 
 from array import array
 
+import numpy as np
+
 cdef enum:
-    SHORTEST_STEM = 2  # letters
-    LONGEST_ENDING = 10
-    MOST_ENDINGS = 100  # a "stem" with more is only a common start, and would cost their square
-    WORDS_PER_USE = 20000  # an ending needs more uses in a long list, or rules would fill memory
     CONTEXTS = 3  # both endings of a rule may start with the same 0, 1, or more letters
+    WORDS_PER_SUPPORT = 400_000  # a rule needs more stems in a long list, or they would fill memory
+
+cdef double LEAST_SCORE = 0.002  # of a proposal
+cdef double KEY_SCALE = 1e9  # turns a score into a key of the heap
 
 cdef enum:  # a word's features; the first three have a column for each number of shared letters
     SUM = 0                      # of the confidences of the rules that lead to the word
@@ -45,256 +58,248 @@ cdef enum:  # a word's features; the first three have a column for each number o
 
 COLUMNS = FEATURES
 
-cdef struct Link:  # an entry in a linked list of endings; the list is empty or ends at link 0
-    int32_t next
-    int32_t ending
-    float weight  # how far to trust it: a known word's weight, or a rule's confidence
+cdef struct Rule:
+    int32_t support  # its number of stems
+    int32_t shared   # letters that its endings start with in common, up to CONTEXTS - 1
 
-cdef struct Part:  # a stem or an ending
-    int32_t count     # of the words that have it
-    int32_t head      # of the list of the endings that a stem takes, or that an ending leads to
-    int32_t length    # of that list
-    float weight      # of all the words with a stem
-    float own_weight  # of the word that is just this stem
+cdef struct Proposal:
+    int32_t word, cut  # its stem is so many bytes of this known word
+    int32_t ending
 
 
 @cython.final
 cdef class Analogies:
-    """The stems, endings and rules of a list of words, each of which has a weight."""
+    """The rules of a list of distinct words, each of which has a weight."""
 
-    cdef StringSet stem_texts, ending_texts
-    cdef Pairs pairs       # each rule's endings, the lower id first
-    cdef Part* stems       # by id in `stem_texts`
-    cdef Part* endings     # by id in `ending_texts`
-    cdef int32_t* support  # each rule's number of stems
-    cdef Link* links       # of all lists
-    cdef int32_t link_count
-    cdef Buffer stem_memory, ending_memory, rule_memory, link_memory
+    cdef Stems stems
+    cdef Pairs pairs          # each rule's endings, the lower id first
+    cdef Rule* rules          # by id in `pairs`
+    cdef Link* targets        # of the rules that propose words, by their source
+    cdef int32_t[::1] firsts  # of each common ending in `targets`
+    cdef Buffer rule_memory, target_memory
 
     def __cinit__(self, Strings words not None, const float[::1] weights not None):
-        if not 0 < words.size == weights.shape[0]:
-            raise ValueError("there must be words, each with a weight")
-        self.stem_texts, self.ending_texts, self.pairs = StringSet(), StringSet(), Pairs()
-        self.stem_memory, self.ending_memory = Buffer(), Buffer()
-        self.rule_memory, self.link_memory = Buffer(), Buffer()
-        cdef Buffer compact = Buffer()
-        cdef int32_t id
-        # Weak rules are many and add little, the more so the longer the list.
-        cdef float weakest = 0.002 if words.size < 50_000 else min(2e-7 * words.size, 0.05)
+        self.stems, self.pairs = Stems(words, weights), Pairs()
+        self.rule_memory, self.target_memory = Buffer(), Buffer()
+        self.firsts = array("i", [0]) * (self.stems.common + 1)
+        self.count_rules()
+
+    cdef int count_rules(self) except -1:
+        """For one ending at a time, count the other endings in the paradigms that have it."""
+        cdef int32_t source, common = self.stems.common
+        cdef Buffer paradigm_memory = Buffer()
+        cdef int64_t[::1] bounds = np.cumsum(
+            [0, *[self.stems.uses[source] for source in range(common)]], dtype=np.int64
+        )
+        cdef int64_t[::1] stops = bounds.copy()
+        cdef int64_t[::1] places = np.empty(bounds[common], np.int64)
+        cdef int32_t[::1] support = array("i", [0]) * (common + 1)
+        cdef int32_t[::1] touched = array("i", [0]) * (common + 1)
+        cdef const int32_t* paradigms = self.list_paradigms(paradigm_memory, places, stops)
+        cdef const int32_t* other
+        cdef Py_ssize_t i, count
         with nogil:
-            self.stem_texts.reindex()
-            self.ending_texts.reindex()
-            for id in range(words.size):
-                self.add_word(words.text(id), words.width(id), weights[id])
-            self.compact_links(compact)
-            for id in range(self.stem_texts.size):
-                self.count_rules(self.stems + id, max(2, words.size // WORDS_PER_USE))
-            for id in range(self.pairs.size):
-                if self.support[id] > 1:
-                    self.keep_rule(id, weakest)
-
-    cdef int link(self, Part* part, int32_t ending, float weight) except -1 nogil:
-        """Put an ending at the head of a part's list."""
-        self.link_count += 1
-        self.links = <Link*>self.link_memory.reserve((self.link_count + 1) * sizeof(Link))
-        self.links[self.link_count] = Link(part.head, ending, weight)
-        part.head = self.link_count
-        part.length += 1
+            for source in range(common):
+                count = 0
+                for i in range(bounds[source], stops[source]):
+                    other = paradigms + places[i]
+                    while other[0] != NONE:
+                        # List an ending when first met; no branch, as that cannot be predicted.
+                        touched[count] = other[0]
+                        count += support[other[0]] == 0
+                        support[other[0]] += 1
+                        other += 1
+                self.firsts[source + 1] = self.firsts[source]
+                for i in range(count):
+                    if touched[i] != source:
+                        self.add_rule(source, touched[i], support[touched[i]])
+                    support[touched[i]] = 0
         return 0
 
-    cdef int add_word(self, const uint8_t* text, Py_ssize_t size, float weight) except -1 nogil:
-        """Count the stem and the ending of each cut."""
-        cdef Py_ssize_t cut = size, letters = count_letters(text, size)
-        cdef int32_t stem, ending
-        for _ in range(min(LONGEST_ENDING, letters - SHORTEST_STEM) + 1):
-            stem = self.stem_texts.intern(text, cut)
-            ending = self.ending_texts.intern(text + cut, size - cut)
-            self.stems = <Part*>self.stem_memory.reserve((stem + 1) * sizeof(Part))
-            self.endings = <Part*>self.ending_memory.reserve((ending + 1) * sizeof(Part))
-            self.endings[ending].count += 1
-            self.stems[stem].count += 1
-            self.stems[stem].weight += weight
-            if cut == size:
-                self.stems[stem].own_weight = weight
-            self.link(self.stems + stem, ending, weight)
-            cut = letter_before(text, cut)
+    cdef const int32_t* list_paradigms(
+        self, Buffer memory, int64_t[::1] places, int64_t[::1] stops
+    ) except NULL:
+        """The endings of each stem that has several, closed by NONE.
+
+        Where an ending's paradigms start is added to `places`, at its entry of `stops`.
+        """
+        cdef int32_t* paradigms = <int32_t*>memory.reserve(0)
+        cdef Py_ssize_t i, cut = 0, size = 0
+        cdef Stem stem
+        stem.first = 0
+        with nogil:
+            while self.stems.next_stem(&cut, &stem):
+                if stem.size > 1:
+                    paradigms = <int32_t*>memory.reserve((size + stem.size + 1) * sizeof(int32_t))
+                    for i in range(stem.size):
+                        paradigms[size + i] = stem.links[i].ending
+                        places[stops[stem.links[i].ending]] = size
+                        stops[stem.links[i].ending] += 1
+                    paradigms[size + stem.size] = NONE
+                    size += stem.size + 1
+        return paradigms
+
+    cdef int add_rule(self, int32_t source, int32_t target, int32_t support) except -1 nogil:
+        """Keep a rule of the latest source. If two stems attest it, it may propose words."""
+        cdef int32_t id, words = self.stems.texts.size
+        if support <= words // WORDS_PER_SUPPORT:
+            return 0
+        cdef Rule rule = Rule(support, self.shared_letters(source, target))
+        if source < target:
+            id = self.pairs.append(source, target)
+            self.rules = <Rule*>self.rule_memory.reserve((id + 1) * sizeof(Rule))
+            self.rules[id] = rule
+        # Weak rules are many and add little, the more so the longer the list.
+        cdef float weakest = 0.002 if words < 50_000 else min(2e-7 * words, 0.05)
+        if support > 1 and rule.shared == 0 and self.confidence(support, source) >= weakest:
+            id = self.firsts[source + 1]
+            self.targets = <Link*>self.target_memory.reserve((id + 1) * sizeof(Link))
+            self.targets[id] = Link(target, self.confidence(support, source))
+            self.firsts[source + 1] += 1
         return 0
 
-    cdef int compact_links(self, Buffer memory) except -1 nogil:
-        """Lay each stem's endings side by side, as they are read many times."""
-        cdef const Link* old = self.links
-        cdef int32_t stem, at, size = 0
-        self.links = <Link*>memory.reserve((self.link_count + 1) * sizeof(Link))
-        for stem in range(self.stem_texts.size):
-            at = self.stems[stem].head
-            self.stems[stem].head = size + 1
-            while at:
-                size += 1
-                self.links[size] = old[at]
-                if old[at].next:
-                    self.links[size].next = size + 1
-                at = old[at].next
-        with gil:
-            self.link_memory = memory
-        return 0
-
-    cdef int count_rules(self, Part* stem, int32_t fewest) except -1 nogil:
-        """Pair the stem's endings, after dropping those that too few stems have."""
-        cdef int32_t* at = &stem.head
-        cdef int32_t one, other, low, high, rule
-        while at[0]:
-            if self.endings[self.links[at[0]].ending].count >= fewest:
-                at = &self.links[at[0]].next
-            else:
-                at[0] = self.links[at[0]].next
-                stem.length -= 1
-        if stem.length > MOST_ENDINGS:
-            stem.head = 0
-        one = stem.head
-        while one:
-            other = self.links[one].next
-            while other:
-                low = min(self.links[one].ending, self.links[other].ending)
-                high = max(self.links[one].ending, self.links[other].ending)
-                rule = self.pairs.find(low, high)
-                if rule == NONE:
-                    rule = self.pairs.append(low, high)
-                    self.support = <int32_t*>self.rule_memory.reserve((rule + 1) * sizeof(int32_t))
-                self.support[rule] += 1
-                other = self.links[other].next
-            one = self.links[one].next
-        return 0
-
-    cdef inline float confidence(self, int32_t rule, int32_t source) noexcept nogil:
+    cdef inline float confidence(self, int32_t support, int32_t source) noexcept nogil:
         """The share of the stems with the ending `source` that attest a rule, smoothed down."""
-        return (self.support[rule] - 0.9) / (self.endings[source].count + 3)
-
-    cdef int keep_rule(self, int32_t rule, float weakest) except -1 nogil:
-        """Let a rule that two stems attest propose words, in both directions."""
-        cdef int32_t one = self.pairs.items[rule].first, other = self.pairs.items[rule].second
-        if self.shared_letters(one, other) == 0:
-            for _ in range(2):
-                if self.confidence(rule, one) >= weakest:
-                    self.link(self.endings + one, other, self.confidence(rule, one))
-                one, other = other, one
-        return 0
+        return (support - 0.9) / (self.stems.uses[source] + 3)
 
     cdef inline int shared_letters(self, int32_t one, int32_t other) noexcept nogil:
-        """How many letters two endings start with in common, up to CONTEXTS - 1."""
-        cdef const uint8_t* a = self.ending_texts.text(one)
-        cdef const uint8_t* b = self.ending_texts.text(other)
-        cdef Py_ssize_t size = min(self.ending_texts.width(one), self.ending_texts.width(other))
-        cdef Py_ssize_t shared = 0
-        while shared < size and a[shared] == b[shared]:
-            shared += 1
-        while shared < size and not starts_letter(a[shared]):
-            shared -= 1
-        return min(count_letters(a, shared), CONTEXTS - 1)
+        cdef const uint8_t* text = self.stems.endings.text(one)
+        cdef Py_ssize_t most = min(self.stems.endings.width(one), self.stems.endings.width(other))
+        cdef Py_ssize_t shared = shared_bytes(text, self.stems.endings.text(other), most)
+        return min(count_letters(text, shared), CONTEXTS - 1)
 
-    def search(self, double least, Py_ssize_t most, bint mean=False):
-        """Up to `most` stems with endings whose rules' weighted confidences add up to `least`.
+    def search(self, int32_t wanted, bint mean=False):
+        """The `wanted` new stems with endings whose rules' weighted confidences add up to most.
 
-        With `mean`, their weighted mean must, which gives a rare stem the chances of a common one.
+        With `mean`, their weighted mean counts, which gives a rare stem the chances of a common one.
         """
-        cdef double needed
-        cdef Strings words = Strings()
-        cdef Buffer sum_memory = Buffer()
-        cdef float* sums = <float*>sum_memory.reserve(self.ending_texts.size * sizeof(float))
-        cdef int32_t[::1] touched = array("i", [0]) * (self.ending_texts.size + 1)
-        cdef int32_t stem, known, rule, ending, count, i
-        cdef uint8_t text[MOST_BYTES]
-        cdef Py_ssize_t cut, size
+        cdef Buffer entry_memory = Buffer(), proposal_memory = Buffer()
+        cdef Heap best = Heap(<HeapEntry*>entry_memory.reserve(wanted * sizeof(HeapEntry)), 0)
+        cdef Proposal* proposals = <Proposal*>proposal_memory.reserve(wanted * sizeof(Proposal))
+        cdef float[::1] sums = array("f", [0]) * (self.stems.common + 1)
+        cdef int32_t[::1] touched = array("i", [0]) * (self.stems.common + 1)
+        cdef int64_t key, least = <int64_t>(LEAST_SCORE * KEY_SCALE)
+        cdef Py_ssize_t i, cut = 0
+        cdef int32_t slot
+        cdef double scale
+        cdef Stem stem
+        stem.first = 0
         with nogil:
-            for stem in range(self.stem_texts.size):
-                known, count = self.stems[stem].head, 0
-                while known:
-                    rule = self.endings[self.links[known].ending].head
-                    while rule:
-                        ending = self.links[rule].ending
-                        # List an ending when first met; no branch, as that cannot be predicted.
-                        touched[count] = ending
-                        count += sums[ending] == 0
-                        sums[ending] += self.links[rule].weight * self.links[known].weight
-                        rule = self.links[rule].next
-                    known = self.links[known].next
-                cut = self.stem_texts.width(stem)
-                needed = least * self.stems[stem].weight if mean else least
-                for i in range(count):
-                    size = cut + self.ending_texts.width(touched[i])
-                    if sums[touched[i]] >= needed and size <= MOST_BYTES and words.size < most:
-                        memcpy(text, self.stem_texts.text(stem), cut)
-                        memcpy(text + cut, self.ending_texts.text(touched[i]), size - cut)
-                        words.append(text, size)
+            while wanted and self.stems.next_stem(&cut, &stem):
+                scale = KEY_SCALE / stem.weight if mean else KEY_SCALE
+                for i in range(self.sum_rules(&stem, &sums[0], &touched[0])):
+                    key = <int64_t>(sums[touched[i]] * scale)
                     sums[touched[i]] = 0
+                    if key > least:
+                        slot = heap_pop(&best).item if best.size == wanted else best.size
+                        proposals[slot] = Proposal(stem.first, cut, touched[i])
+                        heap_push(&best, key, slot)
+                        if best.size == wanted:
+                            least = best.entries[0].key
+        return self.spell(proposals, best.size)
+
+    cdef Py_ssize_t sum_rules(self, const Stem* stem, float* sums, int32_t* touched) noexcept nogil:
+        """Add to zeroed `sums` what speaks for each ending that a stem lacks; list and count them."""
+        cdef Py_ssize_t i, rule, count = 0
+        cdef Link known, target
+        for i in range(stem.size):
+            sums[stem.links[i].ending] = INFINITY
+        for i in range(stem.size):
+            known = stem.links[i]
+            for rule in range(self.firsts[known.ending], self.firsts[known.ending + 1]):
+                target = self.targets[rule]
+                touched[count] = target.ending
+                count += sums[target.ending] == 0
+                sums[target.ending] += target.weight * known.weight
+        for i in range(stem.size):
+            sums[stem.links[i].ending] = 0
+        return count
+
+    cdef Strings spell(self, const Proposal* proposals, Py_ssize_t count):
+        """The words of some proposals. Those of more than MOST_BYTES are left out."""
+        cdef Strings words = Strings(), endings = self.stems.endings
+        cdef uint8_t text[MOST_BYTES]
+        cdef Proposal one
+        cdef Py_ssize_t i
+        with nogil:
+            for i in range(count):
+                one = proposals[i]
+                if one.cut + endings.width(one.ending) <= MOST_BYTES:
+                    memcpy(text, self.stems.texts.text(one.word), one.cut)
+                    memcpy(text + one.cut, endings.text(one.ending), endings.width(one.ending))
+                    words.append(text, one.cut + endings.width(one.ending))
         return words
 
     def features(self, Strings words not None):
         """COLUMNS features for each word, row by row, on a logarithmic scale."""
         table = array("f", [0]) * (words.size * <Py_ssize_t>FEATURES)
         cdef float[::1] view = table
-        cdef Py_ssize_t id, i
+        cdef int32_t[::1] order = sorted_ids(words, NULL)  # so that neighbours share their stems
+        cdef Buffer memory = Buffer()
+        cdef Stem* stems = <Stem*>memory.reserve((MOST_BYTES + 1) * sizeof(Stem))
+        cdef Py_ssize_t id, place, i
         cdef float* row
         with nogil:
-            for id in range(words.size):
+            for place in range(words.size):
+                id = order[place]
                 row = &view[id * FEATURES]
-                self.describe(words.text(id), words.width(id), row)
+                self.describe(words.text(id), words.width(id), stems, row)
                 for i in range(FEATURES):
                     # Against log 0: a little for confidences, and more for counts.
                     row[i] = log(row[i] + (0.001 if i <= WEIGHTED_SUM else 0.5))
         return table
 
-    cdef void describe(self, const uint8_t* text, Py_ssize_t size, float* row) noexcept nogil:
-        """Fill a zeroed row with a word's features, from its longest stem to its shortest."""
-        cdef Py_ssize_t after, cut = size, letters = count_letters(text, size)
-        cdef int32_t id, ending, uses
-        cdef Part* stem
+    cdef void describe(
+        self, const uint8_t* text, Py_ssize_t size, Stem* stems, float* row
+    ) noexcept nogil:
+        """Fill a zeroed row with a word's features, from its longest stem to its shortest.
+
+        `stems` holds the last one that was gathered of each width.
+        """
+        cdef Py_ssize_t after, known, cut = size, letters = count_letters(text, size)
+        cdef int32_t ending, uses, neighbour = self.stems.nearest(text, size, &known)
+        cdef Stem* stem
         row[ENDING_LENGTH] = letters
         for after in range(min(LONGEST_ENDING, letters - SHORTEST_STEM) + 1):
-            id = self.stem_texts.lookup(text, cut)
-            if id != NONE:
-                stem = self.stems + id
-                ending = self.ending_texts.lookup(text + cut, size - cut)
-                uses = 0 if ending == NONE else self.endings[ending].count
-                if not row[STEM_ENDINGS]:
-                    row[ENDING_LENGTH], row[ENDING_COUNT] = after, uses
-                    row[STEM_WEIGHT], row[STEM_ENDINGS] = stem.weight, stem.count
-                if stem.own_weight and not row[WORD_WEIGHT]:
-                    row[WORD_WEIGHT], row[WORD_ENDING_COUNT] = stem.own_weight, uses
-                row[STEM_TIMES_ENDING] += stem.weight * uses
-                row[MEAN_TIMES_ENDING] += stem.weight * uses / stem.count
-                if uses > 1:
-                    self.apply_rules(stem, ending, row)
-            cut = letter_before(text, cut)
+            if after:
+                cut = letter_before(text, cut)
+            if cut > known:
+                continue
+            stem = stems + cut
+            if not stem.first <= neighbour < stem.stop:
+                self.stems.gather(neighbour, cut, stem)
+            if not stem.count:
+                continue
+            ending = self.stems.endings.lookup(text + cut, size - cut)
+            uses = 0 if ending == NONE else self.stems.uses[ending]
+            if not row[STEM_ENDINGS]:
+                row[ENDING_LENGTH], row[ENDING_COUNT] = after, uses
+                row[STEM_WEIGHT], row[STEM_ENDINGS] = stem.weight, stem.count
+            if stem.own_weight and not row[WORD_WEIGHT]:
+                row[WORD_WEIGHT], row[WORD_ENDING_COUNT] = stem.own_weight, uses
+            row[STEM_TIMES_ENDING] += stem.weight * uses
+            row[MEAN_TIMES_ENDING] += stem.weight * uses / stem.count
+            if 0 <= ending < self.stems.common:
+                self.apply_rules(stem, ending, row)
 
-    cdef void apply_rules(self, Part* stem, int32_t ending, float* row) noexcept nogil:
+    cdef void apply_rules(self, const Stem* stem, int32_t ending, float* row) noexcept nogil:
         """Add to a row the rules that lead from the stem's known endings to `ending`."""
-        cdef int32_t source, rule, shared, known = stem.head
+        cdef int32_t i, source, rule, shared
         cdef float confidence
-        while known:  # so that the lookups below do not wait for memory in turn
-            source = self.links[known].ending
+        for i in range(stem.size):  # so that the lookups below do not wait for memory in turn
+            source = stem.links[i].ending
             self.pairs.index.warm(hash_pair(min(source, ending), max(source, ending)))
-            known = self.links[known].next
-        known = stem.head
-        while known:
-            source = self.links[known].ending
+        for i in range(stem.size):
+            source = stem.links[i].ending
             rule = self.pairs.find(min(source, ending), max(source, ending))
             if rule != NONE:
-                confidence = self.confidence(rule, source)
-                shared = self.shared_letters(source, ending)
+                confidence = self.confidence(self.rules[rule].support, source)
+                shared = self.rules[rule].shared
                 if shared == 0:
-                    row[WEIGHTED_SUM] += confidence * self.links[known].weight
+                    row[WEIGHTED_SUM] += confidence * stem.links[i].weight
                     row[RULES] += 1
                     if confidence > row[BEST]:
-                        row[BEST_SOURCE_WEIGHT] = self.links[known].weight
+                        row[BEST_SOURCE_WEIGHT] = stem.links[i].weight
                 row[SUM + shared] += confidence
                 row[MEAN + shared] += confidence / stem.count
                 row[BEST + shared] = max(row[BEST + shared], confidence)
-            known = self.links[known].next
-
-
-cdef inline Py_ssize_t letter_before(const uint8_t* text, Py_ssize_t at) noexcept nogil:
-    """Where the letter that ends at byte `at` starts."""
-    at -= 1
-    while not starts_letter(text[at]):
-        at -= 1
-    return at

@@ -4,11 +4,11 @@
 
 h' is the history h without its oldest symbol, a is the adjusted count, and D is one of an order's
 three discounts. Unigrams interpolate with the uniform distribution. An n-gram's id is greater than
-those of its history and of its shorter form, so one pass in the order of ids estimates them all.
+those of its history and of its shorter form, so one pass over the histories estimates them all.
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint64_t
 from libc.stdlib cimport qsort
 from libc.string cimport memcpy
 
@@ -31,15 +31,14 @@ cdef enum:
 cdef struct Gram:
     double probability  # of its last symbol after the others
     double backoff      # γ, the weight of the shorter history when this is the history
-    int64_t count       # a: raw at the top order and after START, else of distinct left neighbours
+    int32_t count       # a: raw at the top order and after START, else of distinct left neighbours
     int32_t shorter     # without its oldest symbol
     int32_t length      # in symbols
-    int32_t first, stop  # its range of followers
+    int32_t first       # of its followers, which end where those of the next n-gram start
 
 cdef struct Follower:  # a symbol that was seen after a history
-    double probability  # P(symbol|history)
     double cumulative  # the sum of the discounted shares of the followers up to this one
-    int32_t history, symbol
+    int32_t symbol
     int32_t gram  # the two together
 
 
@@ -47,13 +46,12 @@ cdef inline double discount_of(const Gram* gram, const double* discounts) noexce
     return discounts[ROW * gram.length + min(gram.count, DISCOUNTS)]
 
 
-cdef int by_history_then_probability(const void* one, const void* other) noexcept nogil:
+cdef int by_probability(const void* one, const void* other) noexcept nogil:
+    """For followers that hold their probability in place of `cumulative`."""
     cdef const Follower* a = <const Follower*>one
     cdef const Follower* b = <const Follower*>other
-    if a.history != b.history:
-        return a.history - b.history
-    if a.probability != b.probability:
-        return 1 if a.probability < b.probability else -1
+    if a.cumulative != b.cumulative:
+        return 1 if a.cumulative < b.cumulative else -1
     return a.symbol - b.symbol
 
 
@@ -76,8 +74,8 @@ cdef class NGram(LanguageModel):
         self.symbols, self.order = symbols, order
         self.state_size = 8  # an id, padded
         self.check(text)
-        if not text.shape[0]:
-            raise ValueError("there must be a text")
+        if not 0 < text.shape[0] <= INT32_MAX:
+            raise ValueError("there must be a text, of fewer than 2^31 symbols")
         self.pairs, self.gram_memory, self.follower_memory = Pairs(), Buffer(), Buffer()
         self.grams = <Gram*>self.gram_memory.reserve(FIRST_COUNTED * sizeof(Gram))
         self.pairs.append(NONE, NONE)  # EMPTY
@@ -113,49 +111,53 @@ cdef class NGram(LanguageModel):
 
     cdef int estimate(self) except -1:
         """Turn the counts into probabilities and back-off weights, and list the followers."""
-        cdef Buffer total_memory = Buffer(), discount_memory = Buffer()
-        cdef int32_t id, history, size = self.pairs.size
-        cdef double* totals = <double*>total_memory.reserve(size * sizeof(double))
+        cdef Buffer discount_memory = Buffer()
         cdef double* discounts = self.discounts(discount_memory)
-        cdef Gram* gram
-        cdef double share
+        cdef int32_t history, size = self.pairs.size
+        self.grams = <Gram*>self.gram_memory.reserve((size + 1) * sizeof(Gram))
         self.followers = <Follower*>self.follower_memory.reserve(size * sizeof(Follower))
+        self.grams[EMPTY].probability = 1.0 / self.symbols.size
         with nogil:
-            for id in range(FIRST_COUNTED, size):
-                gram, history = self.grams + id, self.pairs.items[id].first
-                totals[history] += gram.count
-                self.grams[history].backoff += discount_of(gram, discounts)
-            for id in range(size):
-                if totals[id] > 0:
-                    self.grams[id].backoff /= totals[id]
-                else:
-                    self.grams[id].backoff = 1
-            self.grams[EMPTY].probability = 1.0 / self.symbols.size
-            for id in range(FIRST_COUNTED, size):
-                gram, history = self.grams + id, self.pairs.items[id].first
-                share = gram.count - discount_of(gram, discounts)
-                share /= totals[history]
-                gram.probability = (
-                    share + self.grams[history].backoff * self.grams[gram.shorter].probability
-                )
-                self.followers[id - FIRST_COUNTED] = Follower(
-                    gram.probability, share, history, self.pairs.items[id].second, id
-                )
-            self.sort_followers(size - FIRST_COUNTED)
+            self.list_followers()
+            for history in range(size):
+                self.estimate_after(self.grams + history, discounts)
         return 0
 
-    cdef void sort_followers(self, int32_t count) noexcept nogil:
-        """Give each history its range of followers, and accumulate their shares within it."""
+    cdef void list_followers(self) noexcept nogil:
+        """Give each history its range of followers, by a counting sort."""
         cdef Gram* history
-        cdef int32_t i
-        qsort(self.followers, count, sizeof(Follower), by_history_then_probability)
+        cdef int32_t id
+        for id in range(FIRST_COUNTED, self.pairs.size):
+            self.grams[self.pairs.items[id].first].first += 1
+        for id in range(self.pairs.size):
+            self.grams[id + 1].first += self.grams[id].first
+        for id in range(self.pairs.size - 1, FIRST_COUNTED - 1, -1):
+            history = self.grams + self.pairs.items[id].first
+            history.first -= 1
+            self.followers[history.first] = Follower(0, self.pairs.items[id].second, id)
+
+    cdef void estimate_after(self, Gram* history, const double* discounts) noexcept nogil:
+        """Estimate γ and the followers of one history, sort those, and accumulate their shares."""
+        cdef Follower* followers = self.followers + history.first
+        cdef int32_t i, count = history[1].first - history.first
+        cdef double total = 0, discounted = 0, shares = 0
+        cdef Gram* gram
         for i in range(count):
-            history = self.grams + self.followers[i].history
-            if history.stop == 0:
-                history.first = i
-            else:
-                self.followers[i].cumulative += self.followers[i - 1].cumulative
-            history.stop = i + 1
+            gram = self.grams + followers[i].gram
+            total += gram.count
+            discounted += discount_of(gram, discounts)
+        history.backoff = discounted / total if total else 1
+        for i in range(count):
+            gram = self.grams + followers[i].gram
+            gram.probability = (gram.count - discount_of(gram, discounts)) / total
+            gram.probability += history.backoff * self.grams[gram.shorter].probability
+            followers[i].cumulative = gram.probability
+        if count > 1:
+            qsort(followers, count, sizeof(Follower), by_probability)
+        for i in range(count):
+            gram = self.grams + followers[i].gram
+            shares += (gram.count - discount_of(gram, discounts)) / total
+            followers[i].cumulative = shares
 
     cdef double* discounts(self, Buffer memory) except NULL:
         """Leave-one-out estimates of D_j, at [ROW * length + j].
@@ -212,7 +214,7 @@ cdef class NGram(LanguageModel):
             if history == self.grams + EMPTY:
                 return <int32_t>(uniform(random) * self.symbols.size)
             history, point = self.grams + history.shorter, uniform(random)
-        cdef int32_t middle, low = history.first, high = history.stop - 1
+        cdef int32_t middle, low = history.first, high = history[1].first - 1
         while low < high:
             middle = (low + high) // 2
             if self.followers[middle].cumulative > point:
@@ -236,11 +238,13 @@ cdef class NGram(LanguageModel):
         """Add the words that go on from text[:size] with a probability of at least `least`."""
         cdef int32_t i, longer = NONE
         cdef Follower* follower
+        cdef double probability
         cdef Py_ssize_t width
         while least <= 1:
-            for i in range(self.grams[history].first, self.grams[history].stop):
+            for i in range(self.grams[history].first, self.grams[history + 1].first):
                 follower = self.followers + i
-                if follower.probability < least or words.size >= most:
+                probability = self.grams[follower.gram].probability
+                if probability < least or words.size >= most:
                     break
                 if longer != NONE and self.pairs.find(longer, follower.symbol) != NONE:
                     continue  # the longer history has offered it already
@@ -250,7 +254,7 @@ cdef class NGram(LanguageModel):
                 elif size + width <= MOST_BYTES:
                     memcpy(text + size, self.symbols.text(follower.symbol), width)
                     self.extend(
-                        self.as_history(follower.gram), least / follower.probability,
+                        self.as_history(follower.gram), least / probability,
                         text, size + width, words, most,
                     )
             if history == EMPTY:

@@ -1,7 +1,9 @@
 """Vocabulary expansion: the words that a text has not shown yet, the most probable first."""
 
 import warnings
+from array import array
 from collections.abc import Mapping
+from itertools import compress, count
 from typing import TYPE_CHECKING, Any, Unpack
 
 from morfcore.core._counter import WordCounts
@@ -78,7 +80,7 @@ def read_and_expand(
     files = RecogniserSettings.pick(options)
     files.check_outputs(source)
     text, lexicons = read_with_lexicons(source, reading, job.threads, observer)
-    words = {word: count for word, count in text.sorted(by_count=True).items() if is_word(word)}
+    words = text.select(array("i", compress(count(), map(is_word, text)))).sorted(by_count=True)
     if not words:
         raise MorfcoreError(
             "the text has no word of 1 to 64 letters, without digits, to learn from"

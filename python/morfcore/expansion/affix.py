@@ -4,6 +4,7 @@ A word's probability is P(prefixes) P(stem) P(suffixes). The best are listed dir
 paper does with a weighted transducer.
 """
 
+from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -19,7 +20,7 @@ from morfcore.core._strings import Strings
 from morfcore.expansion._scorer import Scorer
 from morfcore.expansion._spelling import is_word
 from morfcore.expansion.search import most_probable
-from morfcore.expansion.symbols import Corpus
+from morfcore.expansion.symbols import Corpus, copy_of
 from morfcore.expansion.task import MorphSettings, NewWords, Ranking, Task, best_of
 from morfcore.methods.categories import catmap
 from morfcore.methods.categories.trainer import default_threshold
@@ -79,7 +80,7 @@ def expand(task: Task, settings: AffixSettings) -> NewWords:
     if model is None:
         threshold = THRESHOLD_FACTOR * default_threshold(len(task.words))
         chosen = catmap.SETTINGS(perplexity_threshold=threshold, seed=settings.seed)
-        model = catmap.train(WordCounts(task.words.items()), chosen, task.job).model
+        model = catmap.train(copy_of(task.words), chosen, task.job).model
     prefixes, stems, suffixes = zip(*(parts_of(model.label(w)) for w in task.words), strict=True)
     affix_model = fixed_affixes if settings.affixes == "fixed" else chained_affixes
     slots = [affix_model(prefixes), frequencies(stems), affix_model(suffixes)]
@@ -112,7 +113,7 @@ def fixed_affixes(chains: Sequence[list[str]]) -> Ranking:
 
 def chained_affixes(chains: Sequence[list[str]]) -> Ranking:
     """The bigram-affix model: the most probable chains, seen or not."""
-    (bigram,) = Corpus(chains).ngrams(2)
+    (bigram,) = Corpus.of(chains).ngrams(2)
     found = most_probable(bigram, AFFIX_CHAINS, WordCounts())
     scored = zip(found, Scorer(bigram).score(found), strict=True)
     return sorted(scored, key=lambda entry: -entry[1])
@@ -170,7 +171,7 @@ def rerank(task: Task, candidates: dict[str, Candidate], way: str) -> NDArray[np
     own = np.fromiter((one.log_probability for one in candidates.values()), np.float64)
     if way == "none":
         return own
-    letters = Corpus(list(task.words))
+    letters = Corpus.cut(task.words)
     if way == "boundary":
         return own + np.fromiter(map(boundary_scorer(letters), candidates.values()), np.float64)
     scores = task.score(Scorer(letters.ngrams(LETTER_ORDER)[0]).score, Strings(candidates))
@@ -184,10 +185,11 @@ def boundary_scorer(letters: Corpus) -> Callable[[Candidate], float]:
     only the letters of its own morph, which the morph's probability has paid for already.
     """
     ngrams = letters.ngrams(*range(1, LETTER_ORDER + 1))
+    ids = {letter: id for id, letter in enumerate(letters.symbols)}
 
     @cache
     def after(history: str, order: int) -> dict[str, float]:
-        distribution = ngrams[order - 1].distribution(letters.text([history])[:-1])
+        distribution = ngrams[order - 1].distribution(array("i", map(ids.__getitem__, history)))
         return dict(zip(letters.symbols, map(log, distribution), strict=True))
 
     @cache

@@ -1,7 +1,8 @@
 """The method `class`: an n-gram model over classes of morphs, which each emit their members."""
 
-from array import array
 from functools import partial
+
+import numpy as np
 
 from morfcore.core._strings import Strings
 from morfcore.expansion._classes import ClassNGram, Exchange
@@ -37,13 +38,13 @@ def expand(task: Task, settings: ClassSettings) -> NewWords:
 
 def train_class_ngram(corpus: Corpus, size: int, job: Job) -> ClassNGram:
     """Sort the symbols into at most `size` classes, and estimate a Kneser-Ney model over those."""
-    text, symbols = corpus.text(), len(corpus.symbols)
+    text, symbols = corpus.text, len(corpus.symbols)
     size = min(size + 1, symbols)  # the end of a word is a class too
     exchange = Exchange(text, symbols, size)
     for _ in job.spans("finding classes", MOST_PASSES, 1):
         if not job.quiet().run("finding classes", exchange.improve):
             break
     classes = list(exchange.classes)
-    names, class_text = Strings(map(str, range(size))), array("i", map(classes.__getitem__, text))
+    names, class_text = Strings(map(str, range(size))), np.asarray(exchange.classes)[text].data
     sequence = job.run("counting n-grams", partial(NGram, names, class_text, ORDER))
     return ClassNGram(corpus.symbols, corpus.counts, classes, sequence)

@@ -4,29 +4,23 @@ The rare words of a text are the best sample there is of the words that it lacks
 a fold at a time; the ranker learns to tell them from the other candidates that the rest give.
 """
 
-from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import islice
 from math import ceil, inf, log
-from operator import call
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from morfcore.core._counter import WordCounts
 from morfcore.core._sorting import shuffled_ids
 from morfcore.core._strings import Strings
 from morfcore.expansion._spelling import is_word
 from morfcore.expansion.candidates import CandidateModels
 from morfcore.expansion.ensemble import Ensemble, Examples
-from morfcore.expansion.search import Query
-from morfcore.expansion.task import (
-    ExpansionSettings,
-    NewWords,
-    Task,
-    add_unseen,
-    seed_stream,
-    set_of,
-)
-from morfcore.methods.job import Job
+from morfcore.expansion.task import ExpansionSettings, NewWords, Task, seed_stream, where, without
+
+Fold = NDArray[np.int32]  # the ids of the words that it holds out
 
 SETTINGS = ExpansionSettings
 
@@ -37,20 +31,31 @@ NEGATIVES = 100_000  # over all folds
 SMALLEST_SIZE = 50_000  # shorter lists are the top of this one
 PROPOSALS = 2  # by each model, for each word asked for
 LONGEST_DETAILED = 50_000  # words; beyond, the detailed models cost too much for their small gain
+LONGEST_RETRAINED = 600_000  # words; beyond, a fold lacks so few that its models do for the list
+
+
+class Trial(NamedTuple):
+    """What the words outside a fold give."""
+
+    models: CandidateModels
+    candidates: Strings  # none is known
+    examples: Examples
 
 
 def expand(task: Task, settings: ExpansionSettings) -> NewWords:
     """Propose candidates, and rank them by the probability of being the next new word."""
     seeds = seed_stream(settings.seed)
-    # The folds must have the features of the whole list, whatever their own length.
-    detailed = len(task.words) <= LONGEST_DETAILED
-    models = CandidateModels(task.words, detailed, settings.seed, task.job)
-    candidates, queries = propose(task, models, PROPOSALS * max(settings.size, SMALLEST_SIZE))
+    folds = held_out_folds(task.words, next(seeds))
+    if len(task.words) > LONGEST_RETRAINED:
+        models, candidates, only = hold_out(task, settings, NEGATIVES, folds[0])
+        examples = [only]
+    else:
+        examples = training_examples(task, settings, folds)
+        models, proposals = propose(task, settings, task.words)
+        candidates = without(proposals, task.known)
     if not len(candidates):
         return NewWords([])
 
-    folds = held_out_folds(task.words, next(seeds))
-    examples = training_examples(task, folds, queries, detailed, settings.seed)
     positives = sum(len(fold.positive) for fold in examples)
     if positives >= FEWEST_POSITIVES and any(len(fold.negative) for fold in examples):
         ensemble = Ensemble(examples, seeds, task.job)
@@ -68,61 +73,45 @@ def expand(task: Task, settings: ExpansionSettings) -> NewWords:
     return NewWords(list(islice(valid, settings.size)))
 
 
-def propose(task: Task, models: CandidateModels, wanted: int) -> tuple[Strings, list[Query]]:
-    """The new words among about `wanted` from each model, and the query that each was given."""
-    proposals = task.job.map(
-        "proposing", lambda proposer: proposer.propose(wanted, task.known), models.proposers
-    )
-    candidates = add_unseen(set_of(task.known), (words for words, _ in proposals))
-    return candidates, [query for _, query in proposals]
+def propose(
+    task: Task, settings: ExpansionSettings, words: WordCounts
+) -> tuple[CandidateModels, Strings]:
+    """The models of some of the task's words, and what they propose."""
+    # The folds must have the features of the whole list, whatever their own length.
+    detailed = len(task.words) <= LONGEST_DETAILED
+    models = CandidateModels(words, detailed, settings.seed, task.job)
+    wanted = PROPOSALS * max(settings.size, SMALLEST_SIZE)
+    return models, models.propose(wanted, task.known, task.job)
 
 
-def held_out_folds(words: Mapping[str, int], seed: int) -> list[set[str]]:
+def held_out_folds(words: WordCounts, seed: int) -> list[Fold]:
     """Equal shares of the words that are no more frequent than the median; none if they are few."""
-    median = list(words.values())[len(words) // 2]
-    rare = [word for word, count in words.items() if count <= median]
+    counts = np.asarray(words.count_array())
+    rare = np.flatnonzero(counts <= counts[len(counts) // 2]).astype(np.int32)
     if len(rare) < FEWEST_POSITIVES:
         return []
-    order = shuffled_ids(len(rare), seed)
+    rare = rare[shuffled_ids(len(rare), seed)]
     needed = min(FOLDS, ceil(ENOUGH_HELD_OUT * FOLDS / len(rare)))
-    return [{rare[id] for id in order[fold::FOLDS][:ENOUGH_HELD_OUT]} for fold in range(needed)]
+    return [np.sort(rare[fold::FOLDS][:ENOUGH_HELD_OUT]) for fold in range(needed)]
 
 
-def training_examples(
-    task: Task, folds: Sequence[set[str]], queries: Sequence[Query], detailed: bool, seed: int
-) -> list[Examples]:
+def training_examples(task: Task, settings: ExpansionSettings, folds: list[Fold]) -> list[Examples]:
     """The examples of each fold."""
     if not folds:
         return []
     # The folds divide the threads among them; a long list has one fold, which takes them all.
     job = task.job.quiet()._replace(threads=max(1, task.job.threads // len(folds)))
-    work = partial(fold_examples, task.words, queries, NEGATIVES // len(folds), detailed, seed, job)
-    return task.job.map("holding out", work, folds)
+    trial = partial(hold_out, task._replace(job=job), settings, NEGATIVES // len(folds))
+    return task.job.map("holding out", lambda fold: trial(fold).examples, folds)
 
 
-def fold_examples(
-    words: Mapping[str, int],
-    queries: Sequence[Query],
-    negatives: int,
-    detailed: bool,
-    seed: int,
-    job: Job,
-    held_out: set[str],
-) -> Examples:
-    """Train models without the held-out words, repeat the queries, and label what they give."""
-    rest = {word: count for word, count in words.items() if word not in held_out}
-    models = CandidateModels(rest, detailed, seed, job)
-    searches = [
-        partial(proposer.search, *query)
-        for proposer, query in zip(models.proposers, queries, strict=True)
-    ]
-    seen = set_of(Strings(rest))
-    candidates = add_unseen(seen, job.map("proposing", call, searches))
-
-    first_new_id = len(seen)  # a held-out word with a lower id was proposed
-    targets = sorted(held_out)
-    ids = seen.absorb(Strings(targets))
-    positive = [word for word, id in zip(targets, ids, strict=True) if id < first_new_id]
-    drawn = candidates.take(shuffled_ids(len(candidates), seed % 2**64)[:negatives])
-    negative = [word for word in drawn if word not in held_out]
-    return Examples(*job.map("describing", models.features, [Strings(positive), Strings(negative)]))
+def hold_out(task: Task, settings: ExpansionSettings, negatives: int, fold: Fold) -> Trial:
+    """Train models without the words of a fold, and label what they propose."""
+    rest = np.delete(np.arange(len(task.words), dtype=np.int32), fold)
+    models, proposals = propose(task, settings, task.words.select(rest.data))
+    held_out = task.words.select(fold.data)
+    positive = where(proposals, np.asarray(held_out.counts_of(proposals)) > 0)
+    candidates = without(proposals, task.known)
+    negative = candidates.take(shuffled_ids(len(candidates), settings.seed % 2**64)[:negatives])
+    features = task.job.map("describing", models.features, [positive, negative])
+    return Trial(models, candidates, Examples(*features))

@@ -5,7 +5,7 @@ The classes and the learning schedule are those of Mikolov's RNNLM toolkit.
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import count, cycle, islice
+from itertools import count, cycle, islice, pairwise
 from math import inf, sqrt
 
 import numpy as np
@@ -58,11 +58,12 @@ def class_sizes(counts: Sequence[int], classes: int) -> list[int]:
 def train_network(corpus: Corpus, hidden: int, classes: int, seed: int, job: Job) -> Network:
     """Once an epoch gains little, the rate halves each epoch; the next such epoch is the last."""
     network = Network(corpus.symbols, class_sizes(corpus.counts, classes), hidden, seed)
-    held_out_size = min(len(corpus.words), MOST_BATCHES * WORDS_PER_BATCH) // HOLD_OUT_ONE_IN
-    held_out = corpus.text(corpus.words[:held_out_size] or corpus.words)
-    starts = range(held_out_size, len(corpus.words), WORDS_PER_BATCH)
-    batches = cycle(corpus.text(corpus.words[start : start + WORDS_PER_BATCH]) for start in starts)
-    epoch_size = min(len(starts), MOST_BATCHES)
+    starts = corpus.word_starts()
+    held_out_size = min(len(starts) - 1, MOST_BATCHES * WORDS_PER_BATCH) // HOLD_OUT_ONE_IN
+    held_out = corpus.text[: starts[held_out_size]] or corpus.text
+    bounds = [*starts[held_out_size:-1:WORDS_PER_BATCH], starts[-1]]
+    batches = cycle(corpus.text[start:stop] for start, stop in pairwise(bounds))
+    epoch_size = min(len(bounds) - 1, MOST_BATCHES)
     weights = np.asarray(network.weights)
     best, rate = -inf, FIRST_RATE
     for epoch in count(1):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
-from math import inf, log, log2
+from math import inf, log
 
 import numpy as np
 
@@ -13,8 +13,8 @@ from morfcore.errors import MorfcoreError
 from morfcore.expansion._language_model import LanguageModel
 from morfcore.expansion._scorer import Scorer
 from morfcore.expansion._spelling import is_word
-from morfcore.expansion.symbols import Corpus, train_baseline
-from morfcore.expansion.task import MorphSettings, NewWords, Task, add_unseen, set_of
+from morfcore.expansion.symbols import Corpus, repeated_ids, train_baseline
+from morfcore.expansion.task import MorphSettings, NewWords, Task, add_unseen, set_of, where
 from morfcore.models.base import BaseModel
 from morfcore.settings import setting
 
@@ -51,15 +51,15 @@ class SamplingSettings(MorphSettings):
 
 def morph_corpus(task: Task, settings: SamplingSettings, seed: int) -> tuple[BaseModel, Corpus]:
     """A model, and the words as it cuts them, repeated by their log frequencies and shuffled."""
+    ids = repeated_ids(task.words)
+    words = task.words.take(ids[shuffled_ids(len(ids), seed)].data)
     model = settings.given_model()
     if model is None:
-        model, analyses = train_baseline(task.words, settings.alpha, settings.seed, task.job)
+        trained = train_baseline(task.words, settings.alpha, settings.seed, task.job)
+        model, segmenter = trained.model, trained.training_cutter()
     else:
-        analyses = model.segment_batch(task.words, task.job.threads)
-    repeated = []
-    for morphs, count in zip(analyses, task.words.values(), strict=True):
-        repeated += [morphs] * round(log2(count + 1))
-    return model, Corpus([repeated[id] for id in shuffled_ids(len(repeated), seed)])
+        segmenter = model.segmenter
+    return model, task.job.run("cutting", partial(Corpus.cut, words, segmenter))
 
 
 def sample_and_rerank(
@@ -101,7 +101,7 @@ def score_above(
     """The words that may reach the cutoff, and their log probabilities."""
     if cutoff > -inf:
         rough = task.score(partial(scorer.score, floor=cutoff - ROUGH_MARGIN), words)
-        words = words.take(np.flatnonzero(rough > cutoff - ROUGH_MARGIN).astype(np.int32).data)
+        words = where(words, rough > cutoff - ROUGH_MARGIN)
     return words, task.score(partial(scorer.score, floor=cutoff - FINE_MARGIN), words).tolist()
 
 

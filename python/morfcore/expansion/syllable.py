@@ -68,7 +68,7 @@ def new_sequences(
 ) -> Ranking:
     """Strings of syllables that are not `known`, in no order, with their log probabilities."""
     wanted = max(SURPLUS * size, FEWEST_SEQUENCES)
-    (ngram,) = task.job.run("counting n-grams", lambda: Corpus(analyses).ngrams(ORDER))
+    (ngram,) = task.job.run("counting n-grams", lambda: Corpus.of(analyses).ngrams(ORDER))
     found = task.job.run("searching", lambda: most_probable(ngram, wanted, known))
     scores = task.score(Scorer(ngram).score, found).tolist()
     return list(zip(found, scores, strict=True))

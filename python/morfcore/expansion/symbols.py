@@ -1,16 +1,21 @@
 """The training words as a language model sees them: as sequences of morphs or letters."""
 
 from array import array
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from morfcore.core._counter import WordCounts
 from morfcore.core._strings import Strings
 from morfcore.expansion._ngram import NGram
+from morfcore.expansion._symbols import renumber_by_count, spell
 from morfcore.methods import baseline
-from morfcore.methods.job import Job
-from morfcore.models.base import BaseModel
+from morfcore.methods.job import Job, Trained
+from morfcore.models._segmenter import Segmenter
 
 END = ""  # the symbol that closes a word
 
@@ -19,35 +24,52 @@ class Corpus:
     """Words as sequences of symbols.
 
     Attributes:
-        words: The symbols of each word.
         symbols: The distinct ones by id: END, and then from frequent to rare.
         counts: How often each occurs.
+        text: The ids of the words' symbols, end to end; END closes each word.
     """
 
-    def __init__(self, words: Sequence[Sequence[str]], further: Iterable[str] = ()) -> None:
-        """`further` are symbols that the words may lack."""
-        counts = {END: len(words)} | dict(Counter(chain.from_iterable(words)).most_common())
-        counts |= {symbol: 0 for symbol in further if symbol not in counts}
-        self.words = words
-        self.symbols = Strings(counts)
-        self.counts = list(counts.values())
-        self._ids = {symbol: id for id, symbol in enumerate(counts)}
+    def __init__(self, symbols: Strings, text: memoryview) -> None:
+        """It takes over `text`, whose ids are of `symbols` in any order after END."""
+        order, self.counts = renumber_by_count(text, len(symbols))
+        self.symbols, self.text = symbols.take(order), text
 
-    def text(self, words: Iterable[Sequence[str]] | None = None) -> "array[int]":
-        """The ids of some words' symbols, or of all, end to end."""
-        ended = ((*word, END) for word in (self.words if words is None else words))
-        return array("i", map(self._ids.__getitem__, chain.from_iterable(ended)))
+    @classmethod
+    def of(cls, words: Iterable[Sequence[str]]) -> Self:
+        """Words that are cut already."""
+        ids = defaultdict(count(1).__next__, {END: 0})
+        text = array("i", map(ids.__getitem__, chain.from_iterable((*word, END) for word in words)))
+        return cls(Strings(ids), memoryview(text))
+
+    @classmethod
+    def cut(cls, words: Strings, segmenter: Segmenter | None = None) -> Self:
+        """Words as their morphs; without a segmenter, as their letters."""
+        return cls(*spell(words, segmenter))
+
+    def including(self, further: Iterable[str]) -> Self:
+        """The same words, with symbols that they may lack."""
+        return type(self)(Strings(dict.fromkeys([*self.symbols, *further])), self.text)
+
+    def word_starts(self) -> list[int]:
+        """Where each word starts in `text`, and where the last one stops."""
+        return [0, *(np.flatnonzero(np.asarray(self.text) == 0) + 1).tolist()]
 
     def ngrams(self, *orders: int) -> list[NGram]:
         """A Kneser-Ney model of each order."""
-        text = self.text()
-        return [NGram(self.symbols, text, order) for order in orders]
+        return [NGram(self.symbols, self.text, order) for order in orders]
 
 
-def train_baseline(
-    words: Mapping[str, int], alpha: float, seed: int, job: Job
-) -> tuple[BaseModel, list[list[str]]]:
-    """Morfessor Baseline with the corpus weight `alpha`, and the morphs that it gave each word."""
-    settings = baseline.BaselineSettings(alpha=alpha, seed=seed)
-    trained = baseline.train(WordCounts(words.items()), settings, job)
-    return trained.model, trained.training_cutter().segment_batch(words)
+def train_baseline(words: WordCounts, alpha: float, seed: int, job: Job) -> Trained:
+    """Morfessor Baseline with the corpus weight `alpha`."""
+    return baseline.train(copy_of(words), baseline.BaselineSettings(alpha=alpha, seed=seed), job)
+
+
+def copy_of(words: WordCounts) -> WordCounts:
+    """For a method of training, which takes over its words."""
+    return words.select(np.arange(len(words), dtype=np.int32).data)
+
+
+def repeated_ids(words: WordCounts) -> NDArray[np.int32]:
+    """Each word's id log2(count + 1) times, rounded."""
+    times = np.rint(np.log2(np.asarray(words.count_array()) + 1.0)).astype(int)
+    return np.repeat(np.arange(len(words), dtype=np.int32), times)

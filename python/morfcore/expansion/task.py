@@ -57,7 +57,7 @@ class Task(NamedTuple):
     """The words to expand, and the means to do it."""
 
     known: WordCounts  # all that the text, a lexicon or a word n-gram model holds
-    words: dict[str, int]  # those to learn from, the most frequent first
+    words: WordCounts  # those to learn from, the most frequent first
     job: Job
     arpa: Path | None = None  # where to save the n-gram model
     lexicon: Lexicon | None = None
@@ -84,11 +84,22 @@ def best_of(scored: Iterable[tuple[str, float]], size: int) -> Ranking:
     return sorted(scored, key=lambda entry: -entry[1])[:size]
 
 
-def set_of(words: Strings) -> StringSet:
+def set_of(*batches: Strings) -> StringSet:
     """A new set that holds the words."""
     seen = StringSet()
-    seen.absorb(words)
+    for words in batches:
+        seen.absorb(words)
     return seen
+
+
+def where(words: Strings, chosen: NDArray[np.bool_]) -> Strings:
+    """The words that a mask chooses."""
+    return words.take(np.flatnonzero(chosen).astype(np.int32).data)
+
+
+def without(words: Strings, known: WordCounts) -> Strings:
+    """The words that are not `known`."""
+    return where(words, np.asarray(known.counts_of(words)) == 0)
 
 
 def add_unseen(seen: StringSet, batches: Iterable[Strings]) -> Strings:

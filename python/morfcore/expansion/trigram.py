@@ -45,7 +45,7 @@ def expand(task: Task, settings: TrigramSettings) -> NewWords:
 def train_ngram(task: Task, settings: TrigramSettings, model: BaseModel, corpus: Corpus) -> NGram:
     """Estimate the n-gram model of the words that `model` has cut, and save what is asked for."""
     if task.arpa is not None:
-        complete = Corpus(corpus.words, [UNKNOWN, *all_morphs(model, task.known)])
+        complete = corpus.including([UNKNOWN, *all_morphs(model, task.known)])
         (ngram,) = task.job.run("counting n-grams", partial(complete.ngrams, settings.order))
         write_arpa(ngram, task.arpa)
     if settings.save_model is not None:

@@ -114,7 +114,7 @@ def write_folder(
         lines.append(line + boundary if line else [])
     rows = ([id, *line] for id, line in zip(ids, lines, strict=True)) if ids else lines
     vocabulary = sorted(entries.words.keys() - {dictionary.SILENCE_WORD})
-    ngrams = orders_of(Corpus(lines, vocabulary).ngrams(order)[0])
+    ngrams = orders_of(Corpus.of(lines).including(vocabulary).ngrams(order)[0])
     entries.write(path, {TEXT_FILE: map(" ".join, rows), ARPA_FILE: arpa_sections(ngrams)})
     return len(entries.words)
 

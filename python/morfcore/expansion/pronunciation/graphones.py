@@ -43,7 +43,7 @@ class Transducer:
     """Rewrites texts, by an n-gram model over pairs of an input and an output."""
 
     def __init__(self, examples: Iterable[Iterable[tuple[str, str]]]) -> None:
-        corpus = Corpus([list(map(SIDES.join, pairs)) for pairs in examples])
+        corpus = Corpus.of([list(map(SIDES.join, pairs)) for pairs in examples])
         sides = [symbol.partition(SIDES) for symbol in corpus.symbols]
         self._scorer = Scorer(corpus.ngrams(ORDER)[0], Strings(side[0] for side in sides))
         self._outputs = Strings(side[2] for side in sides)
