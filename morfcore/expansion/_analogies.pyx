@@ -145,8 +145,8 @@ cdef class Analogies:
         if support <= words // WORDS_PER_SUPPORT:
             return 0
         cdef Rule rule = Rule(support, self.shared_letters(source, target))
-        if source < target:
-            id = self.pairs.append(source, target)
+        if target < source:  # so the rules of common endings, which are read most, lie together
+            id = self.pairs.append(target, source)
             self.rules = <Rule*>self.rule_memory.reserve((id + 1) * sizeof(Rule))
             self.rules[id] = rule
         # Weak rules are many and add little, the more so the longer the list.
@@ -257,7 +257,8 @@ cdef class Analogies:
         `stems` holds the last one that was gathered of each width.
         """
         cdef Py_ssize_t after, known, cut = size, letters = count_letters(text, size)
-        cdef int32_t ending, uses, neighbour = self.stems.nearest(text, size, &known)
+        cdef int32_t uses, ending = 0
+        cdef int32_t neighbour = self.stems.nearest(text, size, &known)
         cdef Stem* stem
         row[ENDING_LENGTH] = letters
         for after in range(min(LONGEST_ENDING, letters - SHORTEST_STEM) + 1):
@@ -270,7 +271,8 @@ cdef class Analogies:
                 self.stems.gather(neighbour, cut, stem)
             if not stem.count:
                 continue
-            ending = self.stems.endings.lookup(text + cut, size - cut)
+            if ending != NONE:  # or no longer one is known either
+                ending = self.stems.endings.lookup(text + cut, size - cut)
             uses = 0 if ending == NONE else self.stems.uses[ending]
             if not row[STEM_ENDINGS]:
                 row[ENDING_LENGTH], row[ENDING_COUNT] = after, uses

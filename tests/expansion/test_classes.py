@@ -14,7 +14,7 @@ from morfcore.expansion.classes import train_class_ngram
 from morfcore.expansion.symbols import Corpus
 from morfcore.methods.job import Job
 
-CORPUS = Corpus([[stem, ending] for stem in ("ta", "ki", "mo") for ending in ("n", "s")] * 2)
+CORPUS = Corpus.of([[stem, ending] for stem in ("ta", "ki", "mo") for ending in ("n", "s")] * 2)
 
 
 def likelihood(text, classes):
@@ -25,8 +25,8 @@ def likelihood(text, classes):
 
 @given(st.lists(st.text("abcdef", min_size=1, max_size=5), min_size=1, max_size=20))
 def test_no_move_improves_the_final_classes(words):
-    corpus = Corpus(words)
-    text, size = corpus.text(), min(4, len(corpus.symbols))
+    corpus = Corpus.of(words)
+    text, size = corpus.text, min(4, len(corpus.symbols))
     exchange = Exchange(text, len(corpus.symbols), size)
     while exchange.improve():
         pass

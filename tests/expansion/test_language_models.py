@@ -24,7 +24,9 @@ MORPHS = ["a", "ä", "aä", "äa", "k", "ka"]
 corpora = st.lists(
     st.lists(st.sampled_from(MORPHS), min_size=1, max_size=5), min_size=1, max_size=40
 )
-SMALL = Corpus([word.split() for word in ["ka ä", "k aä", "ka", "a äa", "ka ä k", "ä", "k a"] * 6])
+SMALL = Corpus.of(
+    [word.split() for word in ["ka ä", "k aä", "ka", "a äa", "ka ä k", "ä", "k a"] * 6]
+)
 
 
 def network_of(corpus, hidden=5):
@@ -77,9 +79,11 @@ def literal_kneser_ney(words, order, history, symbol):
 
 @given(corpora, st.integers(1, 5), st.data())
 def test_the_ngram_is_kneser_ney_and_sums_to_one(words, order, data):
-    corpus = Corpus(words)
+    corpus = Corpus.of(words)
     history = data.draw(st.lists(st.sampled_from(list(corpus.symbols)[1:]), max_size=4))
-    found = corpus.ngrams(order)[0].distribution(corpus.text([history])[:-1])
+    found = corpus.ngrams(order)[0].distribution(
+        array("i", map(list(corpus.symbols).index, history))
+    )
     assert sum(found) == pytest.approx(1)
     assert found == pytest.approx(
         [literal_kneser_ney(words, order, history, symbol) for symbol in corpus.symbols]
@@ -116,7 +120,7 @@ def test_sample_frequencies_match_probabilities(name):
 
 @pytest.mark.parametrize("order", [1, 2, 4])
 def test_search_finds_exactly_the_probable_words(order):
-    (model,) = Corpus(["aak", "ka", "kaka", "k", "akka"]).ngrams(order)
+    (model,) = Corpus.of(["aak", "ka", "kaka", "k", "akka"]).ngrams(order)
     words = ["".join(letters) for n in range(12) for letters in product("ak", repeat=n)]
     scores = Scorer(model).score(Strings(words))
     expected = [word for word, score in zip(words, scores, strict=True) if score >= log(0.002)]

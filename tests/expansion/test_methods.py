@@ -10,6 +10,7 @@ from support import many_words, toy_counts
 
 import morfcore
 from morfcore import MorfcoreError, MorfcoreWarning
+from morfcore.core._counter import WordCounts
 from morfcore.expansion import candidates, ensemble, mixture
 from morfcore.expansion.table import METHODS
 
@@ -124,9 +125,10 @@ def test_the_ensemble_ranks_better_than_the_letter_model_alone(monkeypatch):
 
 def test_the_folds_divide_the_rare_words():
     rare = {f"rare{i}": 1 for i in range(200)}
-    folds = mixture.held_out_folds({f"common{i}": 9 for i in range(100)} | rare, seed=0)
+    words = WordCounts(({f"common{i}": 9 for i in range(100)} | rare).items())
+    folds = mixture.held_out_folds(words, seed=0)
     assert list(map(len, folds)) == [40] * 5
-    assert set().union(*folds) == set(rare)
+    assert {words[id] for fold in folds for id in fold} == set(rare)
 
 
 def test_a_method_is_imported_only_when_used():
@@ -138,5 +140,15 @@ def test_a_method_is_imported_only_when_used():
 def test_a_long_list_and_its_folds_do_without_the_detailed_models(monkeypatch):
     words = many_words(3000)
     monkeypatch.setattr(mixture, "LONGEST_DETAILED", len(words) - 1)  # the folds are shorter
-    monkeypatch.delattr(candidates, "weighted_letter_ngram")
+    monkeypatch.delattr(candidates, "detailed_scorers")
     assert len(morfcore.expand(words, 100)) == 100
+
+
+def test_a_very_long_list_keeps_the_models_of_its_fold_and_gives_no_held_out_word(monkeypatch):
+    monkeypatch.setattr(mixture, "LONGEST_RETRAINED", 0)
+    words = many_words(3000)
+    known = dict(list(words.items())[:2000])
+    ranking = morfcore.expand(known, 1000, threads=1)
+    assert len(dict(ranking).keys() - known.keys()) == 1000
+    assert dict(ranking).keys() & words.keys()
+    assert morfcore.expand(known, 1000, threads=3) == ranking

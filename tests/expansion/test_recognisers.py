@@ -36,7 +36,7 @@ def total_after(kenlm, model, history, vocabulary):
 @pytest.mark.parametrize("order", [1, 2, 4])
 def test_an_extended_word_model_still_sums_to_one(kenlm, tmp_path, order):
     old, new = tmp_path / "old.arpa.gz", tmp_path / "new.arpa"
-    write_arpa(Corpus(SENTENCES, ["<unk>", "kissa"]).ngrams(order)[0], old)
+    write_arpa(Corpus.of(SENTENCES).including(["<unk>", "kissa"]).ngrams(order)[0], old)
     options = {"method": "syllable", "word_arpa": old, "extended_arpa": new, "oov_share": 0.3}
     words = dict(morfcore.expand(many_words(300), 40, **options))
     before, after = read_arpa(old, "utf-8")[0], read_arpa(new, "utf-8")[0]
@@ -126,7 +126,7 @@ def test_refusals(options, cause):
 def test_the_function_replaces_no_input(tmp_path):
     lexicon, arpa = tmp_path / "lexicon.txt", tmp_path / "lm.arpa"
     lexicon.write_text("talo t a l o\n")
-    write_arpa(Corpus(SENTENCES).ngrams(2)[0], arpa)
+    write_arpa(Corpus.of(SENTENCES).ngrams(2)[0], arpa)
     for source, options in [
         (WORDS, {"lexicon": lexicon, "kaldi": tmp_path}),
         ([lexicon], {"kaldi": tmp_path}),
@@ -138,7 +138,7 @@ def test_the_function_replaces_no_input(tmp_path):
 
 def test_a_word_model_in_another_case_gives_a_warning(tmp_path):
     old, new = tmp_path / "old.arpa", tmp_path / "new.arpa"
-    write_arpa(Corpus([[word.upper() for word in WORDS]]).ngrams(2)[0], old)
+    write_arpa(Corpus.of([[word.upper() for word in WORDS]]).ngrams(2)[0], old)
     with pytest.warns(MorfcoreWarning, match="in another case than the text"):
         morfcore.expand(toy_counts(), 5, method="syllable", word_arpa=old, extended_arpa=new)
 

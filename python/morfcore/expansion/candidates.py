@@ -1,5 +1,6 @@
 """The models of the method `mixture`, which propose candidate words and give their features."""
 
+from array import array
 from collections.abc import Callable
 from functools import partial
 from itertools import chain
@@ -19,12 +20,14 @@ from morfcore.expansion.search import search_down
 from morfcore.expansion.symbols import Corpus, repeated_ids, train_baseline
 from morfcore.expansion.task import set_of
 from morfcore.methods.job import Job
+from morfcore.words.definition import COMPOSED
 
-LETTER_ORDER, SHORT_LETTER_ORDER, DETAILED_LETTER_ORDERS = 6, 3, (2, 4, 9)
+LETTER_ORDER, OTHER_LETTER_ORDERS = 6, (2, 4, 9)
 MORPH_ORDER = 3
 ALPHA, FINE_ALPHA = 0.8, 0.45  # the corpus weights of the two segmentations
 # A rare word with a common ending has a low confidence, and yet is often among the best.
 SUFFIX_SURPLUS = 200_000
+WORDS_PER_SURPLUS = 3  # known ones; a long list has more such words
 LEAST_MORPH_PROBABILITY = 1e-12  # of a proposal
 LEAST_LOG_PROBABILITY = -200.0  # stands in for that of a word which a model cannot spell
 
@@ -37,32 +40,27 @@ class CandidateModels:
     """
 
     def __init__(self, words: WordCounts, detailed: bool, seed: int, job: Job) -> None:
-        """`detailed` describes the candidates by four more models, which take much memory."""
+        """`detailed` describes the candidates by seven more n-gram models."""
         # Baseline goes first and alone: it can use all threads, and its memory is free again after.
-        alphas = (ALPHA, FINE_ALPHA) if detailed else (ALPHA,)
-        morph_corpora = [morph_corpus(words, alpha, seed, job) for alpha in alphas]
+        morphs = morph_corpus(words, ALPHA, seed, job)
         weights = np.log1p(words.count_array()).astype(np.float32).data
-        orders = DETAILED_LETTER_ORDERS if detailed else (SHORT_LETTER_ORDER,)
         builders: list[Callable[[], Any]] = [
             lambda: Analogies(words, weights),
             lambda: Analogies(words.mirrored(), weights),
-            lambda: letter_ngrams(words, LETTER_ORDER, *orders),
-            lambda: letter_ngrams(words.mirrored(), LETTER_ORDER),
-            *(partial(corpus.ngrams, MORPH_ORDER) for corpus in morph_corpora),
+            lambda: letter_ngrams(words, LETTER_ORDER)[0],
+            lambda: morphs.ngrams(MORPH_ORDER)[0],
         ]
-        if detailed:
-            builders.append(partial(weighted_letter_ngram, words))
-        self._suffixes, self._prefixes, *ngrams = job.map("modelling", call, builders)
-        (letters, *other_letters), (mirrored,), (morphs,), *details = ngrams
-        self._letter_ngram, self._morph_ngram = letters, morphs
-        self.letters = Scorer(letters)
-        self._others = list(map(Scorer, chain(other_letters, [morphs], *details)))
-        self._mirrored_letters = Scorer(mirrored)
+        built = job.map("modelling", call, builders)
+        self._suffixes, self._prefixes, self._letter_ngram, self._morph_ngram = built
+        self._size = len(words)
+        self.letters = Scorer(self._letter_ngram)
+        self._details = detailed_scorers(words, self._morph_ngram, seed, job) if detailed else []
 
     def propose(self, wanted: int, known: WordCounts, job: Job) -> Strings:
         """Distinct words: about `wanted` from each model, and some of the `known`."""
+        surplus = max(SUFFIX_SURPLUS, self._size // WORDS_PER_SURPLUS)
         searches: list[Callable[[], Strings]] = [
-            partial(self._suffixes.search, wanted + SUFFIX_SURPLUS),
+            partial(self._suffixes.search, wanted + surplus),
             partial(self._suffixes.search, wanted + SUFFIX_SURPLUS, mean=True),
             partial(search_down, self._letter_ngram, wanted, known),
             partial(search_down, self._morph_ngram, wanted, known, LEAST_MORPH_PROBABILITY),
@@ -72,31 +70,35 @@ class CandidateModels:
 
     def features(self, words: Strings) -> Features:
         """A row for each word. The other log probabilities are relative to that of `letters`."""
-        mirrored = words.mirrored()
-        scores = [
-            self.letters.score(words),
-            *(scorer.score(words) for scorer in self._others),
-            self._mirrored_letters.score(mirrored),
-        ]
-        first, *others = np.maximum(scores, LEAST_LOG_PROBABILITY)
+        scores = [score(words) for score in (self.letters.score, *self._details)]
+        first, *others = np.maximum(scores, LEAST_LOG_PROBABILITY).astype(np.float32)
         columns = [
             first,
             *(other - first for other in others),
-            np.fromiter(map(len, words), float, len(words)),
+            np.fromiter(map(len, words), np.float32, len(words)),
             np.reshape(self._suffixes.features(words), (-1, COLUMNS)),
-            np.reshape(self._prefixes.features(mirrored), (-1, COLUMNS)),
+            np.reshape(self._prefixes.features(words.mirrored()), (-1, COLUMNS)),
         ]
-        return np.column_stack(columns).astype(np.float32)
+        return np.column_stack(columns)
+
+
+def detailed_scorers(
+    words: WordCounts, morph_ngram: NGram, seed: int, job: Job
+) -> list[Callable[[Strings], "array[float]"]]:
+    """Log probabilities that help on a short list. On a long one, the analogies tell as much."""
+    builders: list[Callable[[], list[NGram]]] = [
+        lambda: letter_ngrams(words.mirrored(), LETTER_ORDER),
+        lambda: letter_ngrams(words.take(repeated_ids(words).data), LETTER_ORDER),
+        lambda: letter_ngrams(words, *OTHER_LETTER_ORDERS),
+        lambda: morph_corpus(words, FINE_ALPHA, seed, Job(COMPOSED)).ngrams(MORPH_ORDER),
+    ]
+    mirrored, *others = map(Scorer, chain(*job.map("modelling", call, builders), [morph_ngram]))
+    return [lambda words: mirrored.score(words.mirrored()), *(other.score for other in others)]
 
 
 def letter_ngrams(words: Strings, *orders: int) -> list[NGram]:
     """A model of each order. Words in alphabetical order are quicker to count."""
     return Corpus.cut(words.take(alphabetical(words))).ngrams(*orders)
-
-
-def weighted_letter_ngram(words: WordCounts) -> list[NGram]:
-    """A letter n-gram model in which a word counts log2(count + 1) times."""
-    return letter_ngrams(words.take(repeated_ids(words).data), LETTER_ORDER)
 
 
 def morph_corpus(words: WordCounts, alpha: float, seed: int, job: Job) -> Corpus:

@@ -36,8 +36,8 @@ class Ensemble:
         rows = np.vstack(positive + negative)
         labels = np.zeros(len(rows), np.float32)
         labels[: sum(map(len, positive))] = 1
-        self._mean = rows.mean(0, np.float64)
-        self._deviation = rows.std(0, np.float64) + 0.001  # a feature may be constant
+        self._mean = rows.mean(0, np.float64).astype(np.float32)
+        self._deviation = rows.std(0, np.float64).astype(np.float32) + 0.001  # it may be 0
         train = partial(_train_ranker, self._inputs(rows), labels)
         self._rankers = job.map("training the ranker", train, list(islice(seeds, RANKERS)))
 

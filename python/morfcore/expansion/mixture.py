@@ -26,9 +26,11 @@ SETTINGS = ExpansionSettings
 
 FOLDS = 5
 ENOUGH_HELD_OUT = 15_000  # words; a long list needs only some of its folds
+LARGEST_FOLD = 45_000
 FEWEST_POSITIVES = 100  # with fewer, the letter model ranks alone
-NEGATIVES = 100_000  # over all folds
+NEGATIVES = 60_000  # over all folds
 SMALLEST_SIZE = 50_000  # shorter lists are the top of this one
+WORDS_PER_NEW = 12  # known ones; that size grows with a long list, whose new words lie far apart
 PROPOSALS = 2  # by each model, for each word asked for
 LONGEST_DETAILED = 50_000  # words; beyond, the detailed models cost too much for their small gain
 LONGEST_RETRAINED = 600_000  # words; beyond, a fold lacks so few that its models do for the list
@@ -80,19 +82,20 @@ def propose(
     # The folds must have the features of the whole list, whatever their own length.
     detailed = len(task.words) <= LONGEST_DETAILED
     models = CandidateModels(words, detailed, settings.seed, task.job)
-    wanted = PROPOSALS * max(settings.size, SMALLEST_SIZE)
+    wanted = PROPOSALS * max(settings.size, SMALLEST_SIZE, len(task.words) // WORDS_PER_NEW)
     return models, models.propose(wanted, task.known, task.job)
 
 
 def held_out_folds(words: WordCounts, seed: int) -> list[Fold]:
-    """Equal shares of the words that are no more frequent than the median; none if they are few."""
+    """Equal shares of the rarer half of the words, or of enough of the rarest; none of few words."""
     counts = np.asarray(words.count_array())
-    rare = np.flatnonzero(counts <= counts[len(counts) // 2]).astype(np.int32)
+    highest = counts[max(len(counts) // 2, len(counts) - FOLDS * LARGEST_FOLD)]
+    rare = np.flatnonzero(counts <= highest).astype(np.int32)
     if len(rare) < FEWEST_POSITIVES:
         return []
     rare = rare[shuffled_ids(len(rare), seed)]
     needed = min(FOLDS, ceil(ENOUGH_HELD_OUT * FOLDS / len(rare)))
-    return [np.sort(rare[fold::FOLDS][:ENOUGH_HELD_OUT]) for fold in range(needed)]
+    return [np.sort(rare[fold::FOLDS][:LARGEST_FOLD]) for fold in range(needed)]
 
 
 def training_examples(task: Task, settings: ExpansionSettings, folds: list[Fold]) -> list[Examples]:
