@@ -43,9 +43,18 @@ cdef inline void add_scaled(
 
 
 cdef inline float dot(const float* a, const float* b, Py_ssize_t size) noexcept nogil:
+    """Each lane has a sum of its own, as with one sum each addition would wait for the last."""
+    cdef float sums[LANES]
     cdef float total = 0
-    cdef Py_ssize_t i
-    for i in range(size):
+    cdef Py_ssize_t block, lane, i, blocks = size // LANES
+    if blocks:
+        memset(sums, 0, sizeof(sums))
+        for block in range(blocks):
+            for lane in range(LANES):
+                sums[lane] += a[block * LANES + lane] * b[block * LANES + lane]
+        for lane in range(LANES // 4):
+            total += (sums[lane] + sums[lane + 4]) + (sums[lane + 8] + sums[lane + 12])
+    for i in range(blocks * LANES, size):
         total += a[i] * b[i]
     return total
 

@@ -263,12 +263,27 @@ cdef class NGram(LanguageModel):
             longer, history = history, self.grams[history].shorter
         return 0
 
-    def entries(self):
-        """Each n-gram's symbols, probability and back-off weight. None stands for the start."""
-        cdef list spelled = [()]
-        cdef int32_t id, symbol
-        for id in range(START, self.pairs.size):
-            symbol = self.pairs.items[id].second
-            last = None if symbol == NONE else self.symbols[symbol]
-            spelled.append((*spelled[self.pairs.items[id].first], last))
-            yield spelled[id], self.grams[id].probability, self.grams[id].backoff
+    def count(self, int length):
+        """How many n-grams have this length."""
+        cdef int32_t id, count = 0
+        for id in range(self.pairs.size):
+            count += self.grams[id].length == length
+        return count
+
+    def entries(self, int length, list names not None, str start not None):
+        """The text, probability and back-off weight of each n-gram of a length.
+
+        Its text is the `names` of its symbols, with spaces between; `start` comes before a word.
+        """
+        cdef list spelled = [start] * length
+        cdef int32_t id, gram, symbol, place
+        if len(names) != self.symbols.size:
+            raise ValueError("each symbol needs a name")
+        for id in range(self.pairs.size):
+            if self.grams[id].length == length:
+                gram = id
+                for place in range(length - 1, -1, -1):
+                    symbol = self.pairs.items[gram].second
+                    spelled[place] = start if symbol == NONE else names[symbol]
+                    gram = self.pairs.items[gram].first
+                yield " ".join(spelled), self.grams[id].probability, self.grams[id].backoff

@@ -33,8 +33,10 @@ def spell(Strings words not None, Segmenter segmenter=None):
                     end = start + read_letter(text + start, &letter)
                 else:
                     end = pieces.items[piece].end
-                view[size] = symbols.intern(text + start, end - start)
-                start, piece, size = end, piece + 1, size + 1
+                    piece += 1
+                if end > start:  # an empty symbol would be END
+                    view[size] = symbols.intern(text + start, end - start)
+                    start, size = end, size + 1
             view[size] = END
             size += 1
     return symbols, ids[:size].data

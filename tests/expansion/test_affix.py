@@ -26,7 +26,7 @@ def test_the_best_sums_are_those_of_all_pairs(one, other, most):
 
 def test_a_compound_is_one_stem():
     labelled = [("un", "PRE"), ("a", "STM"), ("s", "SUF"), ("b", "STM"), ("ed", "SUF")]
-    assert affix.parts_of(labelled) == (["un"], "asb", ["ed"])
+    assert affix.parts_of(labelled) == (("un",), "asb", ("ed",))
 
 
 def test_the_two_models_and_four_rerankings_differ(monkeypatch):

@@ -3,7 +3,6 @@
 from array import array
 from collections import Counter, defaultdict
 from itertools import chain
-from os.path import commonprefix
 
 import numpy as np
 import pytest
@@ -53,7 +52,7 @@ def literal_confidences(paradigms, word):
         for source in paradigms.get(stem, ()):
             support = sum({source, target} <= endings for endings in paradigms.values())
             if support and min(uses[source], uses[target]) > 1:
-                shared = min(2, len(commonprefix([source, target])))
+                shared = sum(len(source) >= n and source[:n] == target[:n] for n in (1, 2))
                 yield shared, (support - 0.9) / (uses[source] + 3)
 
 

@@ -6,7 +6,7 @@ paper does with a weighted transducer.
 
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from math import log
@@ -25,6 +25,9 @@ from morfcore.expansion.task import MorphSettings, NewWords, Ranking, Task, best
 from morfcore.methods.categories import catmap
 from morfcore.methods.categories.trainer import default_threshold
 from morfcore.settings import setting
+
+Chain = tuple[str, ...]  # of affixes
+Labelled = Sequence[tuple[str, str]]  # a word's morphs, with their categories
 
 LETTER_ORDER = 3
 AFFIX_CHAINS = 20_000  # the most that a bigram model gives for each side
@@ -60,9 +63,9 @@ SETTINGS = AffixSettings
 class Parts(NamedTuple):
     """The morphs of a word. All from its first stem to its last count as the stem."""
 
-    prefixes: list[str]
+    prefixes: Chain
     stem: str
-    suffixes: list[str]
+    suffixes: Chain
 
 
 class Candidate(NamedTuple):
@@ -81,7 +84,7 @@ def expand(task: Task, settings: AffixSettings) -> NewWords:
         threshold = THRESHOLD_FACTOR * default_threshold(len(task.words))
         chosen = catmap.SETTINGS(perplexity_threshold=threshold, seed=settings.seed)
         model = catmap.train(copy_of(task.words), chosen, task.job).model
-    prefixes, stems, suffixes = zip(*(parts_of(model.label(w)) for w in task.words), strict=True)
+    prefixes, stems, suffixes = count_parts(map(model.label, task.words))
     affix_model = fixed_affixes if settings.affixes == "fixed" else chained_affixes
     slots = [affix_model(prefixes), frequencies(stems), affix_model(suffixes)]
     wanted = min(POOLS[settings.rerank] * settings.size, max(ENOUGH_CANDIDATES, 2 * settings.size))
@@ -93,27 +96,38 @@ def expand(task: Task, settings: AffixSettings) -> NewWords:
     return NewWords(best_of(zip(candidates, scores.tolist(), strict=True), settings.size))
 
 
-def parts_of(labelled: Sequence[tuple[str, str]]) -> Parts:
+def count_parts(words: Iterable[Labelled]) -> tuple[Counter[Chain], Counter[str], Counter[Chain]]:
+    """How many words have each chain of prefixes, each stem, and each chain of suffixes."""
+    prefixes, stems, suffixes = Counter[Chain](), Counter[str](), Counter[Chain]()
+    for parts in map(parts_of, words):
+        prefixes[parts.prefixes] += 1
+        stems[parts.stem] += 1
+        suffixes[parts.suffixes] += 1
+    return prefixes, stems, suffixes
+
+
+def parts_of(labelled: Labelled) -> Parts:
     """A word without a stem counts as one."""
-    morphs = [morph for morph, _ in labelled]
-    stems = [place for place, (_, category) in enumerate(labelled) if category == "STM"]
+    morphs, categories = zip(*labelled, strict=True)
+    stems = [place for place, category in enumerate(categories) if category == "STM"]
     start, end = (stems[0], stems[-1] + 1) if stems else (0, len(morphs))
     return Parts(morphs[:start], "".join(morphs[start:end]), morphs[end:])
 
 
-def frequencies(strings: Sequence[str]) -> Ranking:
-    """The distinct strings with the logs of their relative frequencies."""
-    return [(one, log(count / len(strings))) for one, count in Counter(strings).most_common()]
+def frequencies(strings: Counter[str]) -> Ranking:
+    """The strings with the logs of their relative frequencies."""
+    total = strings.total()
+    return [(one, log(count / total)) for one, count in strings.most_common()]
 
 
-def fixed_affixes(chains: Sequence[list[str]]) -> Ranking:
+def fixed_affixes(chains: Counter[Chain]) -> Ranking:
     """The fixed-affix model: each chain that was seen, as one string."""
-    return frequencies(list(map("".join, chains)))
+    return frequencies(Counter(map("".join, chains.elements())))
 
 
-def chained_affixes(chains: Sequence[list[str]]) -> Ranking:
+def chained_affixes(chains: Counter[Chain]) -> Ranking:
     """The bigram-affix model: the most probable chains, seen or not."""
-    (bigram,) = Corpus.of(chains).ngrams(2)
+    (bigram,) = Corpus.of(chains.elements()).ngrams(2)
     found = most_probable(bigram, AFFIX_CHAINS, WordCounts())
     scored = zip(found, Scorer(bigram).score(found), strict=True)
     return sorted(scored, key=lambda entry: -entry[1])

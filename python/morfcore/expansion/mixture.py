@@ -87,7 +87,7 @@ def propose(
 
 
 def held_out_folds(words: WordCounts, seed: int) -> list[Fold]:
-    """Equal shares of the rarer half of the words, or of enough of the rarest; none of few words."""
+    """Equal shares of the rarer half of the words, or of enough of the rarest; or none if few."""
     counts = np.asarray(words.count_array())
     highest = counts[max(len(counts) // 2, len(counts) - FOLDS * LARGEST_FOLD)]
     rare = np.flatnonzero(counts <= highest).astype(np.int32)

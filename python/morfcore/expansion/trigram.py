@@ -1,15 +1,16 @@
 """The method `trigram`: Varjokallio and Klakow (2016) with the n-gram model alone."""
 
 from functools import partial
-from itertools import chain
 
 from morfcore.core._counter import WordCounts
 from morfcore.core.files import Path, check_writable
 from morfcore.expansion._ngram import NGram
+from morfcore.expansion._symbols import spell
 from morfcore.expansion.arpa import SENTENCE_END, SENTENCE_START, UNKNOWN, write_arpa
 from morfcore.expansion.sampling import SamplingSettings, morph_corpus, sample_and_rerank
-from morfcore.expansion.symbols import Corpus
+from morfcore.expansion.symbols import END, Corpus
 from morfcore.expansion.task import NewWords, Task, seed_stream
+from morfcore.methods.job import Job
 from morfcore.models.base import BaseModel
 from morfcore.settings import setting
 
@@ -46,14 +47,18 @@ def train_ngram(task: Task, settings: TrigramSettings, model: BaseModel, corpus:
     """Estimate the n-gram model of the words that `model` has cut, and save what is asked for."""
     if task.arpa is not None:
         complete = corpus.including([UNKNOWN, *all_morphs(model, task.known)])
-        (ngram,) = task.job.run("counting n-grams", partial(complete.ngrams, settings.order))
-        write_arpa(ngram, task.arpa)
+        write_arpa(count_ngrams(complete, settings.order, task.job), task.arpa)
     if settings.save_model is not None:
         model.save(settings.save_model)
-    return task.job.run("counting n-grams", partial(corpus.ngrams, settings.order))[0]
+    return count_ngrams(corpus, settings.order, task.job)
+
+
+def count_ngrams(corpus: Corpus, order: int, job: Job) -> NGram:
+    """A corpus's model, as a step that Ctrl-C can stop."""
+    return job.run("counting n-grams", partial(corpus.ngrams, order))[0]
 
 
 def all_morphs(model: BaseModel, known: WordCounts) -> list[str]:
     """What a model may cut a text into: its morphs, those of the known words, and their letters."""
-    morphs = {*model.lexicon(), *model.spellings, *chain.from_iterable(model.segment_batch(known))}
-    return sorted({*morphs, *"".join(morphs)} - {SENTENCE_START, SENTENCE_END})
+    morphs = {*model.lexicon(), *model.spellings, *spell(known, model.segmenter)[0]}
+    return sorted({*morphs, *"".join(morphs)} - {END, SENTENCE_START, SENTENCE_END})
