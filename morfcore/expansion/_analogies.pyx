@@ -171,7 +171,7 @@ cdef class Analogies:
     def search(self, int32_t wanted, bint mean=False):
         """The `wanted` new stems with endings whose rules' weighted confidences add up to most.
 
-        With `mean`, their weighted mean counts, which gives a rare stem the chances of a common one.
+        With `mean`, their weighted mean counts, which gives a rare stem a common one's chances.
         """
         cdef Buffer entry_memory = Buffer(), proposal_memory = Buffer()
         cdef Heap best = Heap(<HeapEntry*>entry_memory.reserve(wanted * sizeof(HeapEntry)), 0)
@@ -199,7 +199,7 @@ cdef class Analogies:
         return self.spell(proposals, best.size)
 
     cdef Py_ssize_t sum_rules(self, const Stem* stem, float* sums, int32_t* touched) noexcept nogil:
-        """Add to zeroed `sums` what speaks for each ending that a stem lacks; list and count them."""
+        """Add to zeroed `sums` the score of each ending that a stem lacks; list and count them."""
         cdef Py_ssize_t i, rule, count = 0
         cdef Link known, target
         for i in range(stem.size):
