@@ -17,6 +17,7 @@ from morfcore.core._output cimport Output
 from morfcore.core._strings cimport decode, encode
 from morfcore.formats._render cimport Renderer
 from morfcore.models._segmenter cimport Segmenter
+from morfcore.models.unigram._ranking cimport Ranker
 
 cdef enum:
     DECIMALS = 6
@@ -107,14 +108,18 @@ cdef class WordNotes(Renderer):
     """For each line, the items of a JSON list: what `describe` says of each word."""
 
     cdef object describe
+    cdef Ranker ranker  # the same, if it is one; it needs no GIL
 
     def __init__(self, describe, bint has_utterance_ids):
         Renderer.__init__(self, Segmenter(), has_utterance_ids)
         self.describe = describe
+        self.ranker = describe if isinstance(describe, Ranker) else None
 
     def render(self, bytes block not None, uint64_t line):
-        """As in `Renderer`, but it keeps the GIL, which threads would hand over at every word."""
+        """As in `Renderer`, but Python keeps the GIL, which threads would hand over at each word."""
         cdef const uint8_t* text = block
+        if self.ranker is not None:
+            return Renderer.render(self, block, line)
         self.prepare()
         self.write_lines(text, text + len(block), line)
         return self.output.take()
@@ -131,8 +136,30 @@ cdef class WordNotes(Renderer):
         return 0
 
     cdef int write_word(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
+        if self.ranker is not None:
+            return self.write_ranking(text, size)
         with gil:
             return write_value(self.output, self.describe(decode(text, size)))
+
+    cdef int write_ranking(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
+        """What `write_value` would write of the ranker's result."""
+        cdef Py_ssize_t rank, i, start
+        cdef bint is_plain = first_escaped(text, text + size) == text + size
+        for rank in range(self.ranker.rank(text, size)):
+            write_literal(self.output, b',[["' if rank else b'[[["')
+            start = 0
+            for i in range(self.ranker.cuts[rank].first, self.ranker.cuts[rank].stop):
+                if start:
+                    write_literal(self.output, b'","')
+                if is_plain:
+                    self.output.write(text + start, self.ranker.ends[i] - start)
+                else:
+                    write_escaped(self.output, text + start, text + self.ranker.ends[i])
+                start = self.ranker.ends[i]
+            write_literal(self.output, b'"],')
+            write_decimal(self.output, self.ranker.cuts[rank].log_probability)
+            write_literal(self.output, b"]")
+        return write_literal(self.output, b"]")
 
 
 cdef inline int write_literal(Output output, const char* text) except -1 nogil:
@@ -180,19 +207,34 @@ cdef int write_decimal(Output output, double number) except -1 nogil:
 
 cdef int write_string(Output output, const uint8_t* text, const uint8_t* end) except -1 nogil:
     """Write UTF-8 as a JSON string."""
-    cdef const char* hex_digits = b"0123456789abcdef"
-    cdef const uint8_t* at = text
-    cdef uint32_t letter
-    cdef int width, shift
     write_literal(output, b'"')
-    while at < end:
-        width = read_letter(at, &letter)
-        if letter < c" " or letter in (c'"', c"\\", NEXT_LINE, LINE_SEPARATOR, PARAGRAPH_SEPARATOR):
-            output.write(text, at - text)
-            write_literal(output, b"\\u")
-            for shift in range(12, -4, -4):  # four digits, the highest first
-                output.write(hex_digits + ((letter >> shift) & 0xF), 1)
-            text = at + width
-        at += width
-    output.write(text, end - text)
+    write_escaped(output, text, end)
     return write_literal(output, b'"')
+
+
+cdef int write_escaped(Output output, const uint8_t* text, const uint8_t* end) except -1 nogil:
+    """Write what stands between the quotes of a JSON string."""
+    cdef const char* hex_digits = b"0123456789abcdef"
+    cdef const uint8_t* at = first_escaped(text, end)
+    cdef uint32_t letter
+    cdef int shift
+    while at < end:
+        output.write(text, at - text)
+        text = at + read_letter(at, &letter)
+        write_literal(output, b"\\u")
+        for shift in range(12, -4, -4):  # four digits, the highest first
+            output.write(hex_digits + ((letter >> shift) & 0xF), 1)
+        at = first_escaped(text, end)
+    return output.write(text, end - text)
+
+
+cdef inline const uint8_t* first_escaped(const uint8_t* text, const uint8_t* end) noexcept nogil:
+    """The first letter that a JSON string cannot hold as it is, or else the end."""
+    cdef uint32_t letter
+    cdef int width
+    while text < end:
+        width = read_letter(text, &letter)
+        if letter < c" " or letter in (c'"', c"\\", NEXT_LINE, LINE_SEPARATOR, PARAGRAPH_SEPARATOR):
+            break
+        text += width
+    return text

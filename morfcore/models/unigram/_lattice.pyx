@@ -71,18 +71,21 @@ cdef class Lattice(Segmenter):
     def best(self, word):
         """The best cut of a word, and its cost."""
         cdef Workspace work = Workspace(self, word)
-        return work.scored(self.viterbi(work.text, len(work.text), work.steps, work.pieces))
+        cdef Py_ssize_t count = self.viterbi(work.text, len(work.text), work.steps, work.pieces)
+        return self.piece_list(work.text, work.pieces, count), work.steps[len(work.text)].cost
 
     def nbest(self, word, Py_ssize_t wanted):
         """The best cuts of a word with their costs, in order."""
         cdef Workspace work = Workspace(self, word)
         cdef NBest nbest = NBest()
-        cdef Py_ssize_t rank
+        cdef Py_ssize_t rank, count
         self.list_edges(work.text, len(work.text), &work.edges)
         nbest.search(&work.edges, len(work.text), wanted)
-        return [
-            work.scored(nbest.path(rank, work.steps, work.pieces)) for rank in range(nbest.size)
-        ]
+        ranking = []
+        for rank in range(nbest.size):
+            count = nbest.path(rank, work.pieces)
+            ranking.append((self.piece_list(work.text, work.pieces, count), nbest.cost(rank)))
+        return ranking
 
     def total_cost(self, word):
         """The cost of all cuts into known morphs together; infinite if there is none."""
@@ -208,11 +211,6 @@ cdef class Workspace:
 
     def __dealloc__(self):
         free(self.edges.items)
-
-    cdef tuple scored(self, Py_ssize_t count):
-        """The morphs and the cost of the path in `pieces`."""
-        cdef double cost = self.steps[len(self.text)].cost if count else 0
-        return self.lattice.piece_list(self.text, self.pieces, count), cost
 
 
 @cython.final

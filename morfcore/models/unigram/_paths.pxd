@@ -67,7 +67,10 @@ cdef class NBest:
     cdef Py_ssize_t wanted
     cdef const Edge* edges
     cdef PartialPath* paths  # for each byte, room for the `wanted` best paths to it
-    cdef Buffer memory
+    cdef Buffer memory, count_memory
 
-    cdef int search(self, const Edges* edges, Py_ssize_t size, Py_ssize_t wanted) except -1
-    cdef Py_ssize_t path(self, Py_ssize_t rank, Step* steps, Piece* pieces) noexcept
+    cdef int search(self, const Edges* edges, Py_ssize_t size, Py_ssize_t wanted) except -1 nogil
+    cdef Py_ssize_t path(self, Py_ssize_t rank, Piece* pieces) noexcept nogil
+
+    cdef inline double cost(self, Py_ssize_t rank) noexcept nogil:
+        return self.paths[self.end * self.wanted + rank].cost

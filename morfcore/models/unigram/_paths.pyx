@@ -7,12 +7,14 @@ function relies on the edges being in rising order of start, and none changes th
 cimport cython
 from libc.math cimport INFINITY, exp, log
 from libc.stdint cimport int32_t, uint64_t
-from libc.string cimport memcpy, memmove
+from libc.string cimport memmove, memset
 
 from morfcore.core._constants cimport STM
 from morfcore.core._memory cimport Buffer
 from morfcore.core._random cimport uniform
 from morfcore.models._segmenter cimport Piece
+
+from morfcore.errors import MorfcoreError
 
 cdef enum:
     MOST_PARTIAL_PATHS = 1 << 26  # a gigabyte of them
@@ -120,53 +122,61 @@ cdef Py_ssize_t random_path(const Edges* edges, Piece* pieces, uint64_t* state) 
 cdef class NBest:
     """The cheapest paths in order. The edges must outlive it."""
 
-    cdef int search(self, const Edges* edges, Py_ssize_t size, Py_ssize_t wanted) except -1:
+    def __cinit__(self):
+        self.memory, self.count_memory = Buffer(), Buffer()
+
+    cdef int search(self, const Edges* edges, Py_ssize_t size, Py_ssize_t wanted) except -1 nogil:
         """Find the `wanted` cheapest paths to each byte, merging in one edge at a time."""
         cdef Py_ssize_t most = MOST_PARTIAL_PATHS // (size + 2)
         if not 0 < wanted <= most:
-            raise ValueError(f"n must be from 1 to {most:,} for this word")
-        cdef Buffer count_memory = Buffer()
-        cdef int32_t* counts = <int32_t*>count_memory.reserve((size + 1) * sizeof(int32_t))
+            with gil:
+                raise MorfcoreError(f"n must be from 1 to {most:,} for this word")
+        cdef int32_t* counts = <int32_t*>self.count_memory.reserve((size + 1) * sizeof(int32_t))
         self.edges = edges.items
         self.end = size
         self.wanted = wanted
-        self.memory = Buffer()
-        self.paths = <PartialPath*>self.memory.reserve((size + 2) * wanted * sizeof(PartialPath))
-        cdef PartialPath* merged = self.paths + (size + 1) * wanted
+        self.paths = <PartialPath*>self.memory.reserve((size + 1) * wanted * sizeof(PartialPath))
         cdef const PartialPath* sources
         cdef PartialPath* known
-        cdef Py_ssize_t i, k, extended, kept, total
+        cdef Py_ssize_t i, extended, kept
         cdef Edge edge
-        counts[0] = 1  # the empty path
+        memset(counts, 0, (size + 1) * sizeof(int32_t))
+        counts[0] = 1
+        self.paths[0].cost = 0  # the empty path
         for i in range(edges.size):
             edge = edges.items[i]
             sources = self.paths + edge.start * wanted
             known = self.paths + edge.end * wanted
-            total = min(wanted, counts[edge.start] + counts[edge.end])
-            extended = 0
-            kept = 0
-            for k in range(total):
-                if kept == counts[edge.end] or (
-                    extended < counts[edge.start]
-                    and sources[extended].cost + edge.cost <= known[kept].cost
-                ):
-                    merged[k] = PartialPath(sources[extended].cost + edge.cost, i, extended)
-                    extended += 1
+            extended, kept = counts[edge.start], counts[edge.end]
+            if kept == wanted and known[kept - 1].cost < sources[0].cost + edge.cost:
+                continue
+            # Leave out the dearest, and merge the rest in place, from the back. New paths win ties.
+            while extended + kept > wanted:
+                if sources[extended - 1].cost + edge.cost <= known[kept - 1].cost:
+                    kept -= 1
                 else:
-                    merged[k] = known[kept]
-                    kept += 1
-            memcpy(known, merged, total * sizeof(PartialPath))
-            counts[edge.end] = total
+                    extended -= 1
+            counts[edge.end] = extended + kept
+            while extended:
+                if kept and sources[extended - 1].cost + edge.cost <= known[kept - 1].cost:
+                    kept -= 1
+                    known[extended + kept] = known[kept]
+                else:
+                    extended -= 1
+                    known[extended + kept] = PartialPath(
+                        sources[extended].cost + edge.cost, i, extended
+                    )
         self.size = counts[size]
         return 0
 
-    cdef Py_ssize_t path(self, Py_ssize_t rank, Step* steps, Piece* pieces) noexcept:
+    cdef Py_ssize_t path(self, Py_ssize_t rank, Piece* pieces) noexcept nogil:
         """As `best_path`, for the path of this rank."""
-        cdef Py_ssize_t at = self.end
+        cdef Py_ssize_t first = self.end, at = self.end
         cdef PartialPath path
         while at:
             path = self.paths[at * self.wanted + rank]
-            steps[at] = Step(path.cost, self.edges[path.edge].start, self.edges[path.edge].id)
-            at = steps[at].start
-            rank = path.rank
-        return trace_back(steps, self.end, pieces)
+            first -= 1
+            pieces[first] = Piece(STM, at, self.edges[path.edge].id)
+            at, rank = self.edges[path.edge].start, path.rank
+        memmove(pieces, pieces + first, (self.end - first) * sizeof(Piece))
+        return self.end - first

@@ -22,6 +22,7 @@ from morfcore.words._orthography import Orthography
 
 if TYPE_CHECKING:
     from morfcore.models.annotated.restoring import TokenRestorer
+    from morfcore.models.unigram._ranking import Ranker
 
 WORDS_PER_TASK = 4096
 LATTICE_METHODS = "baseline, emprune or online-mdl"
@@ -143,6 +144,10 @@ class BaseModel(ABC):
 
     def nbest(self, word: str, n: int = 10) -> list[tuple[list[str], float]]:
         """The most probable cuts of a word, each with its log probability."""
+        return self.ranker(n)(word)
+
+    def ranker(self, n: int) -> "Ranker":
+        """What gives `nbest` of many words, for one thread."""
         raise self.lacks("nbest")
 
     def log_probability(self, word: str) -> float:

@@ -5,7 +5,6 @@ one block of text, and `streams` on whole files.
 """
 
 from collections.abc import Callable
-from functools import partial
 
 from morfcore.errors import MorfcoreError
 from morfcore.formats.styles import ALIASES, JSON_LINES, LEIPZIG, STYLES, TABLE
@@ -91,7 +90,7 @@ class SegmentSettings(StyleSettings):
         """The functions whose results JSON Lines adds for each word, by their keys."""
         notes: dict[bytes, Callable[[str], object]] = {}
         if self.nbest:
-            notes[b"nbest"] = partial(model.nbest, n=self.nbest)
+            notes[b"nbest"] = model.ranker(self.nbest)
         if self.probabilities:
             notes[b"probabilities"] = model.boundary_probabilities
         if self.canonical and self.style == JSON_LINES:

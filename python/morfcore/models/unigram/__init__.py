@@ -17,6 +17,7 @@ from morfcore.models._tokens import TokenSegmenter
 from morfcore.models.base import BaseModel
 from morfcore.models.container import pack_numbers, pack_strings, unpack_numbers, unpack_strings
 from morfcore.models.unigram._lattice import Lattice, Sampler
+from morfcore.models.unigram._ranking import Ranker
 from morfcore.models.unigram._rules import CutRules
 from morfcore.words._binding import Binding
 from morfcore.words._orthography import Orthography
@@ -130,18 +131,11 @@ class UnigramModel(BaseModel):
     def __len__(self) -> int:
         return len(self._morphs)
 
-    def nbest(self, word: str, n: int = 10) -> units.Ranking:
-        """The `n` most probable cuts, each with its log probability."""
-
-        def rank(folded: str) -> units.Ranking:
-            return [(morphs, -cost) for morphs, cost in self.cutter.nbest(folded, n)]
-
+    def ranker(self, n: int) -> Ranker:
+        """What gives the `n` most probable cuts of a token, each with its log probability."""
         if n < 1:
             raise MorfcoreError(f"n must be from 1 up, not {n}")
-        try:
-            return units.nbest(word, n, self.orthography, rank)
-        except ValueError as fault:
-            raise MorfcoreError(str(fault)) from None
+        return Ranker(self.cutter, self.orthography, n)
 
     def log_probability(self, word: str) -> float:
         """The log of the sum of the probabilities of a word's cuts."""

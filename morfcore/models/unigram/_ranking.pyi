@@ -1,0 +1,6 @@
+from morfcore.models.unigram._lattice import Lattice
+from morfcore.words._orthography import Orthography
+
+class Ranker:
+    def __init__(self, lattice: Lattice, orthography: Orthography, wanted: int) -> None: ...
+    def __call__(self, token: str) -> list[tuple[list[str], float]]: ...
