@@ -90,6 +90,7 @@ def fit(
     likelihood = Likelihood(unsupervised.sample, annotations, evidence)
     parameters = _learn(likelihood, np.ones(len(annotations), bool), penalty)
     weights = likelihood.weights(parameters).plus([_pins(unsupervised.sample, annotations)])
+    del likelihood  # its memory is needed for the model
     return unsupervised.model("crf", weights, threshold, penalty=penalty, **facts)
 
 

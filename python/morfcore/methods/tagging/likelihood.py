@@ -4,9 +4,9 @@ An arc is a span of a word that could be a morph. Its score is that of the morph
 cut after it (Sarawagi and Cohen 2004).
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -27,6 +27,9 @@ SHORT_MORPH = 3  # longer strings get a weight as morphs only if an annotation h
 MORPH_SCALE = 1.2
 DENSE_SCALE = 0.4
 TOLERANCE = 0.01
+BLOCK = 1 << 15  # spans whose taps are sifted at once
+
+Entries = tuple[Array, Array, Array]  # the rows, columns and values of a sparse matrix
 
 
 class _Taps(NamedTuple):
@@ -35,6 +38,29 @@ class _Taps(NamedTuple):
     rows: Array  # the score that it adds to
     keys: Array
     learned: Array  # whether it has a parameter of its own, beside its share of the evidence
+
+
+class _Matrix:
+    """A sparse one. It stays in the parts that it is made in, as it is most of the memory."""
+
+    def __init__(self, height: int, width: int, parts: Iterable[Entries]) -> None:
+        self.height, self.width = height, width
+        self.parts = [
+            (rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False), values)
+            for rows, columns, values in parts
+        ]
+
+    def times(self, vector: Array) -> Array:
+        """The product with a column."""
+        sums = np.zeros(self.height)
+        for rows, columns, values in self.parts:
+            add_products(rows, columns, values, vector, sums)
+        return sums
+
+    def transposed(self) -> "_Matrix":
+        """It shares the entries."""
+        parts = ((columns, rows, values) for rows, columns, values in self.parts)
+        return _Matrix(self.width, self.height, parts)
 
 
 class _Lattices:
@@ -70,10 +96,22 @@ class _Lattices:
         arcs = np.bincount(self.gold_arcs, shares[self.gold_paths], self.arc_count)
         return np.concatenate([np.bincount(self.arc_cuts, arcs), arcs])
 
-    def cut_taps(self, spans: Spans) -> _Taps:
-        """Of the patterns that touch a cut inside a word."""
-        owners, offsets = ranges(spans.stops - spans.starts + 1)
-        words, starts, stops, ids = (column[owners] for column in spans)
+    def taps(self, spans: Spans) -> _Taps:
+        """Of cuts, and then of morphs."""
+        firsts = range(0, len(spans.ids), BLOCK)
+        blocks = (Spans(*(column[at : at + BLOCK] for column in spans)) for at in firsts)
+        parts = [*map(self._cut_taps, blocks), self._morph_taps(spans)]
+        return _Taps(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _cut_taps(self, spans: Spans) -> _Taps:
+        """Of the patterns that touch a cut inside a word.
+
+        Nothing weighs a pattern past `REACH`, unless it is all that stands on one side of the cut.
+        """
+        is_side = (spans.starts == 0) | (spans.stops == self.sizes[spans.words] + 2)
+        weighed = np.flatnonzero(is_side | (spans.stops - spans.starts <= REACH))
+        owners, offsets = ranges((spans.stops - spans.starts)[weighed] + 1)
+        words, starts, stops, ids = (column[weighed][owners] for column in spans)
         letters_before, widths = starts + offsets - 1, stops - starts
         beside = (offsets == 0) | (offsets == widths)
         inside = (letters_before > 0) & (letters_before < self.sizes[words])
@@ -82,7 +120,7 @@ class _Lattices:
         learned = widths <= np.where(beside, CONTEXT, ACROSS)
         return _Taps(rows[kept], tap_keys(ids, offsets)[kept], learned[kept])
 
-    def morph_taps(self, spans: Spans) -> _Taps:
+    def _morph_taps(self, spans: Spans) -> _Taps:
         """Of the patterns that spell an arc, with or without the pads beside it."""
         starts = np.maximum(spans.starts - 1, 0)
         stops = np.minimum(spans.stops - 1, self.sizes[spans.words])
@@ -104,18 +142,19 @@ class Likelihood:
     The parameters are the weights of the taps in `keys`, of each kind of shape, of each piece of
     evidence, of the priors and of the tallies; each divided by its item of `scales`. Without
     annotations they would stay at `centre`, where the CRF cuts as the first piece of evidence does.
+
+    For the first two kinds the matrix is in two factors, as most taps recur: `to_taps` gives each
+    distinct tap its weight, and `from_taps` adds those to the scores.
     """
 
     def __init__(self, sample: Sample, annotations: Analyses, evidence: Sequence[Weights]) -> None:
         self.evidence, self.shapes = evidence, list(shapes(sample))
         self.lattices = lattices = _Lattices(annotations)
-        spans = sample.spans(np.array([sample.numbers[word] for word in annotations]))
-        both = zip(lattices.cut_taps(spans), lattices.morph_taps(spans), strict=True)
-        taps = _Taps(*map(np.concatenate, both))
+        taps = lattices.taps(sample.spans(np.array([sample.numbers[w] for w in annotations])))
         distinct, inverse = np.unique(taps.keys, return_inverse=True)
         self.keys = distinct[np.bincount(inverse, taps.learned) > 0]
         self.seen_shapes = [np.setdiff1d(kind.taps.at(distinct), 0) for kind in self.shapes]
-        self.tallies = Tallies(sample, taps.rows, taps.keys, lattices.gold_shares())
+        self.tallies = Tallies(sample, taps.rows, distinct, inverse, lattices.gold_shares())
 
         kinds = zip(self.shapes, self.seen_shapes, strict=True)
         scales = [
@@ -132,10 +171,14 @@ class Likelihood:
         shares[0], priors[1:] = 1, evidence[0].priors[0]
         self.centre /= self.scales
 
-        # Narrowed part by part, as the whole matrix is most of the memory.
-        parts = (self._scaled(*part) for part in self._entries(taps, distinct, inverse))
-        rows, columns, values = map(np.concatenate, zip(*parts, strict=True))
-        self.fixed_entries = rows, columns, values
+        height, width = lattices.cut_count + lattices.arc_count, len(self.scales)
+        self.to_taps = _Matrix(len(distinct), width, self._tap_entries(distinct))
+        weighed = (self.to_taps.times(np.ones(width)) > 0)[inverse]
+        self.from_taps = _Matrix(
+            height, len(distinct), [(taps.rows[weighed], inverse[weighed], np.ones(weighed.sum()))]
+        )
+        self.fixed = _Matrix(height, width, self._fixed_entries(taps.rows, distinct, inverse))
+        del taps, inverse  # the tallies need their memory
         self._tally(np.ones(len(annotations), bool))
 
     def tallying(self, chosen: Array) -> Self:
@@ -165,10 +208,9 @@ class Likelihood:
         counted = chosen[lattices.arc_words] & (scores < HIGHEST_SCORE)
         arc_errors = np.where(counted, expected - observed, 0)
         errors = np.concatenate([np.bincount(lattices.arc_cuts, arc_errors), arc_errors])
-        gradient = np.zeros(len(parameters))
-        for rows, columns, values in (self.fixed_entries, self.tally_entries):
-            add_products(columns, rows, values, errors, gradient)
-        return float((log_sums - gold)[chosen].sum()), gradient
+        gradient = self.to_taps.transposed().times(self.from_taps.transposed().times(errors))
+        gradient += self.direct.transposed().times(errors)
+        return float((log_sums - gold)[chosen].sum()), gradient * self.scales
 
     def probabilities(self, parameters: Array) -> list[Array]:
         """For each word, of a boundary after each letter."""
@@ -188,25 +230,25 @@ class Likelihood:
         return Weights(self.keys, own, priors).plus(pieces)
 
     def _tally(self, chosen: Array) -> None:
-        rows, columns, values = self.tallies.entries(chosen[self.lattices.row_words])
-        self.tally_entries = self._scaled(rows, self.firsts[-1] + columns, values)
+        """Make `direct`, which is the matrix of the other kinds: the fixed ones and the tallies."""
+        entries = self.tallies.entries(chosen[self.lattices.row_words])
+        tallied = ((rows, self.firsts[-1] + columns, values) for rows, columns, values in entries)
+        self.direct = _Matrix(self.fixed.height, self.fixed.width, chain(self.fixed.parts, tallied))
 
-    def _scaled(self, rows: Array, columns: Array, values: Array) -> tuple[Array, Array, Array]:
-        return rows.astype(np.int32), columns.astype(np.int32), values * self.scales[columns]
-
-    def _entries(
-        self, taps: _Taps, distinct: Array, inverse: Array
-    ) -> Iterator[tuple[Array, Array, Array]]:
-        """Rows, columns and values of the matrix, for each kind of parameter but the tallies."""
-        *first_shapes, first_piece, first_prior, _ = self.firsts
-        own = np.searchsorted(self.keys, distinct)[inverse[taps.learned]]
-        yield taps.rows[taps.learned], own, np.ones(len(own))
-        for kind, seen, first in zip(self.shapes, self.seen_shapes, first_shapes, strict=True):
+    def _tap_entries(self, distinct: Array) -> Iterator[Entries]:
+        """By distinct tap: its own parameter, and those of its shapes."""
+        own = np.arange(len(self.keys))
+        yield np.searchsorted(distinct, self.keys), own, np.ones(len(own))
+        for kind, seen, first in zip(self.shapes, self.seen_shapes, self.firsts, strict=False):
             numbers = kind.taps.at(distinct)
-            rows, found = taps.rows[numbers[inverse] > 0], inverse[numbers[inverse] > 0]
-            yield rows, first + np.searchsorted(seen, numbers)[found], np.ones(len(rows))
+            shaped = np.flatnonzero(numbers)
+            yield shaped, first + np.searchsorted(seen, numbers[shaped]), np.ones(len(shaped))
+
+    def _fixed_entries(self, tap_rows: Array, distinct: Array, inverse: Array) -> Iterator[Entries]:
+        """By score: each piece of evidence, and the priors."""
+        *_, first_piece, first_prior, _ = self.firsts
         for column, piece in enumerate(self.evidence, first_piece):
-            sums = np.bincount(taps.rows, piece.at(distinct)[inverse])
+            sums = np.bincount(tap_rows, piece.at(distinct)[inverse])
             rows = np.flatnonzero(sums)
             yield rows, np.full(len(rows), column), sums[rows]
         # Priors of lengths suffice: a word has one morph more than it has cuts.
@@ -214,9 +256,7 @@ class Likelihood:
         yield self.lattices.cut_count + np.arange(len(lengths)), lengths, np.ones(len(lengths))
 
     def _arc_scores(self, parameters: Array) -> Array:
-        lattices = self.lattices
-        scores = np.zeros(lattices.cut_count + lattices.arc_count)
-        for entries in (self.fixed_entries, self.tally_entries):
-            add_products(*entries, parameters, scores)
+        lattices, weights = self.lattices, parameters * self.scales
+        scores = self.from_taps.times(self.to_taps.times(weights)) + self.direct.times(weights)
         arcs: Array = scores[lattices.cut_count :] + scores[lattices.arc_cuts]
         return arcs.clip(max=HIGHEST_SCORE)

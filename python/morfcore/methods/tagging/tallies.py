@@ -4,6 +4,8 @@ A tap's own weight hardly grows from words that are cut right without it; a tall
 In training, each occurrence sees the tally of the others only, as a new word would.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from morfcore.methods.tagging.sample import PAD, Array, Sample
@@ -23,8 +25,11 @@ ROUNDING = 1e-6
 class Tallies:
     """Of some occurrences of taps."""
 
-    def __init__(self, sample: Sample, rows: Array, keys: Array, gold: Array) -> None:
-        """`gold` is by row: the share of a word's analyses that have that cut or morph."""
+    def __init__(self, sample: Sample, rows: Array, keys: Array, taps: Array, gold: Array) -> None:
+        """`rows` and `taps` are by occurrence; the latter index `keys`, which are distinct.
+
+        `gold` is by row: the share of a word's analyses that have that cut or morph.
+        """
         ids, offsets = np.divmod(keys, OFFSETS)
         sizes, places = sample.sizes[ids].astype(np.int64), sample.places[ids]
         opens, closes = (sample.letters[at] == PAD for at in (places, places + sizes - 1))
@@ -38,30 +43,31 @@ class Tallies:
         # Other patterns would only swell the model.
         useful = (sizes > 1) & (sample.counts[ids] > 1) & (opens | closes | (sizes <= REACH))
         kept = is_morph | useful
-        self.rows, self.gold = rows[kept], gold[rows[kept]]
-        self.keys, firsts, self.taps = np.unique(keys[kept], return_index=True, return_inverse=True)
-        self.groups = groups[kept][firsts]
+        self.keys, self.groups = keys[kept], groups[kept].astype(np.int32)
+        self.rows = rows[kept[taps]].astype(np.int32)
+        self.taps = (kept.cumsum(dtype=np.int32) - 1)[taps[kept[taps]]]
+        self.gold = gold[self.rows]
 
-    def entries(self, counted: Array) -> tuple[Array, Array, Array]:
+    def entries(self, counted: Array) -> Iterator[tuple[Array, Array, Array]]:
         """Rows, columns and values for the CRF's matrix, if only a mask of the rows is tallied."""
-        own = counted[self.rows].astype(float)
+        own = counted[self.rows]
         hits, totals = (
             np.bincount(self.taps, part)[self.taps] - part for part in (own * self.gold, own)
         )
         groups = self.groups[self.taps]
-        values = _figures(groups, hits, totals)
-        figures, occurrences = np.nonzero(values)
-        columns = groups[occurrences] * FIGURES + figures
-        return self.rows[occurrences], columns, values[figures, occurrences]
+        for figure, values in enumerate(_figures(groups, hits, totals)):
+            kept = values != 0
+            yield self.rows[kept], groups[kept] * FIGURES + figure, values[kept]
 
     def weights(self, parameters: Array) -> Weights:
         """The tagger that the parameters stand for, with all rows tallied."""
-        values = _figures(self.groups, np.bincount(self.taps, self.gold), np.bincount(self.taps))
-        return Weights(self.keys, (values.T * parameters.reshape(GROUPS, -1)[self.groups]).sum(1))
+        figures = _figures(self.groups, np.bincount(self.taps, self.gold), np.bincount(self.taps))
+        factors = parameters.reshape(GROUPS, FIGURES)[self.groups]
+        return Weights(self.keys, (np.column_stack(list(figures)) * factors).sum(1))
 
 
-def _figures(groups: Array, hits: Array, totals: Array) -> Array:
+def _figures(groups: Array, hits: Array, totals: Array) -> Iterator[Array]:
     """Of a morph, whether and how often it is one; of a cut, how often it is made, and how not."""
-    made, missed = hits / (totals + 1), (totals - hits) / (totals + 1)
-    of_morphs = [SEEN_SCALE * (hits > ROUNDING), SHARE_SCALE * made]
-    return np.where(groups < CUT_GROUPS, of_morphs, [made, missed])
+    is_morph, made = groups < CUT_GROUPS, hits / (totals + 1)
+    yield np.where(is_morph, SEEN_SCALE * (hits > ROUNDING), made)
+    yield np.where(is_morph, SHARE_SCALE * made, (totals - hits) / (totals + 1))

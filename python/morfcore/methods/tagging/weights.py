@@ -40,9 +40,13 @@ class Weights(NamedTuple):
 
     def plus(self, others: Sequence["Weights"]) -> "Weights":
         """The sum of the taps, with these priors."""
-        keys, values, _ = zip(self, *others, strict=True)
-        distinct, inverse = np.unique(np.concatenate(keys), return_inverse=True)
-        return Weights(distinct, np.bincount(inverse, np.concatenate(values)), self.priors)
+        keys = np.concatenate([self.keys, *(other.keys for other in others)])
+        keys.sort()
+        keys = np.delete(keys, np.flatnonzero(keys[1:] == keys[:-1]))
+        sums = np.zeros(len(keys))
+        for piece in (self, *others):
+            sums[np.searchsorted(keys, piece.keys)] += piece.values
+        return Weights(keys, sums, self.priors)
 
     def at(self, keys: Array) -> Array:
         """The weights of these taps; 0 for any that is missing."""
