@@ -7,8 +7,11 @@ from itertools import product
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis.strategies import text
 
 import morfcore
+from morfcore.evaluation.morphemes import tally
 
 GOLD = {"funniest": [["funny", "est"]], "dogs": [["dog", "s"]], "on": [["on"]]}
 FOUND = {"funniest": ["funni", "est"], "dogs": ["dog", "s"], "on": ["o", "n"]}
@@ -19,6 +22,16 @@ def test_morphemes_by_hand():
     assert scores == pytest.approx((3 / 6, 3 / 5, 6 / 11, 1 / 3, 2 / 3, 3))
     weighed = morfcore.evaluate(GOLD, FOUND, measure="morphemes", words={"dogs": 3, "on": 1})
     assert (weighed.exact, weighed.words) == (0.75, 2)
+
+
+@given(text("abä", min_size=1, max_size=80), text("abä", max_size=80))
+def test_the_distance_is_levenshteins(wanted, found):
+    row = list(range(len(found) + 1))
+    for done, one in enumerate(wanted, 1):
+        above, row = row, [done]
+        for at, other in enumerate(found):
+            row.append(min(above[at] + (one != other), above[at + 1] + 1, row[at] + 1))
+    assert tally([[wanted]], [found]).distance == row[-1]
 
 
 @pytest.mark.filterwarnings("ignore::morfcore.MorfcoreWarning")

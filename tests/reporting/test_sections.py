@@ -2,10 +2,9 @@
 
 from support import model_of
 
-from morfcore.display.markup import segmented_word
 from morfcore.models.model import base_of
 from morfcore.reporting import sample, trees
-from morfcore.reporting.accuracy import boundary_errors
+from morfcore.reporting.accuracy import Case, boundary_errors
 from morfcore.reporting.categories import categories_of
 from morfcore.reporting.sample import Example
 
@@ -40,5 +39,5 @@ def test_errors_are_against_the_nearest_analysis():
     gold = {"reopened": [["reop", "ened"], ["re", "open", "ed"]]}
     ours = ["re", "opene", "d"]
     wrong, missed = boundary_errors(gold, {"reopened": ours})
-    assert wrong == {"d": [(segmented_word(ours, 2), segmented_word(["re", "open", "ed"]))]}
+    assert wrong == {"d": [(Case(ours, 2), Case(["re", "open", "ed"]))]}
     assert list(missed) == ["ed"]

@@ -73,12 +73,20 @@ def _in_common(first: Sequence[str], second: Sequence[str]) -> int:
 
 
 def _edit_distance(first: str, second: str) -> int:
-    """Levenshtein's."""
+    """Levenshtein's, with a column of the table in the bits of numbers (Myers 1999, Hyyrö 2001)."""
     if first == second:
         return 0
-    row = list(range(len(second) + 1))
-    for done, one in enumerate(first, 1):
-        above, row = row, [done]
-        for at, other in enumerate(second):
-            row.append(min(above[at] + (one != other), above[at + 1] + 1, row[at] + 1))
-    return row[-1]
+    places: dict[str, int] = {}
+    for at, letter in enumerate(first):
+        places[letter] = places.get(letter, 0) | 1 << at
+    column = (1 << len(first)) - 1
+    rises, falls = column, 0  # where a cell is one more, or one less, than the cell above it
+    for letter in second:
+        matches = places.get(letter, 0)
+        as_diagonal = (((matches & rises) + rises) ^ rises) | matches | falls
+        # The same against the cell to the left, a row further down; the top row always rises.
+        row_rises = (falls | ~(as_diagonal | rises)) << 1 | 1
+        row_falls = (rises & as_diagonal) << 1
+        rises = (row_falls | ~(as_diagonal | row_rises)) & column
+        falls = row_rises & as_diagonal & column
+    return len(second) + rises.bit_count() - falls.bit_count()

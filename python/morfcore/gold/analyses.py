@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import accumulate, pairwise
 
 from morfcore.core.files import Path, display_name, read_lines
@@ -68,7 +69,8 @@ def annotations_in_text(
             "morph; if the file splits off only clitics, it is no source of morphs"
         )
         warnings.warn(notice, MorfcoreWarning, stacklevel=2)
-    return annotate((_composed(word, one) for word, one, _ in tokens if one and one.parts), name)
+    composed = cache(_composed)  # most tokens recur
+    return annotate((composed(word, one) for word, one, _ in tokens if one and one.parts), name)
 
 
 def cuts_of(annotations: Annotations, source: Path | Gold | None = None) -> Analyses:

@@ -136,7 +136,7 @@ def to_entries(analysis: Morphemes) -> list[tuple[str, str]]:
 
 def sounded(parts: Sequence[str]) -> list[str]:
     """The letters of each part that a word may show: none for a zero."""
-    return ["" if letters(part) in ZEROS else letters(part) for part in parts]
+    return ["" if own in ZEROS else own for own in map(letters, parts)]
 
 
 def spelled(parts: Sequence[str]) -> str:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from heapq import nlargest
 from itertools import accumulate
+from typing import NamedTuple
 
 from morfcore.display.markup import Html, card, join, note, segmented_word, table, tag, tiles
 from morfcore.evaluation.predictions import predict
@@ -12,13 +13,21 @@ from morfcore.gold.boundaries import Cuts, score
 from morfcore.models.base import BaseModel
 from morfcore.reporting import TABLE_ROWS
 
-# By the morph that follows the boundary: each word as the model cuts it, and as the gold does.
-Errors = dict[str, list[tuple[Html, Html]]]
-
 EXPLANATION = (
     "Boundary scores, averaged over words. Errors are counted against each word's nearest gold"
     " analysis, and grouped by the morph that follows the boundary."
 )
+
+
+class Case(NamedTuple):
+    """A word's morphs, and the position of the one after a boundary that only they have."""
+
+    morphs: Sequence[str]
+    marked: int | None = None
+
+
+# By the morph that follows the boundary: each word as the model cuts it, and as the gold does.
+Errors = dict[str, list[tuple[Case, Case]]]
 
 
 def accuracy_section(model: BaseModel, gold: Gold) -> Html:
@@ -49,18 +58,18 @@ def boundary_errors(gold: Gold, predicted: Cuts) -> tuple[Errors, Errors]:
         gold_boundaries = _boundaries(gold_morphs)
         for offset, position in boundaries.items():
             if offset not in gold_boundaries:
-                case = (segmented_word(morphs, position), segmented_word(gold_morphs))
+                case = (Case(morphs, position), Case(gold_morphs))
                 wrong[morphs[position]].append(case)
         for offset, position in gold_boundaries.items():
             if offset not in boundaries:
-                case = (segmented_word(morphs), segmented_word(gold_morphs, position))
+                case = (Case(morphs), Case(gold_morphs, position))
                 missed[gold_morphs[position]].append(case)
     return wrong, missed
 
 
 def _boundaries(morphs: Sequence[str]) -> dict[int, int]:
     """By each boundary's offset in the word, the position of the morph after it."""
-    offsets = accumulate(len(morph) for morph in morphs[:-1])
+    offsets = accumulate(map(len, morphs[:-1]))
     return {offset: position for position, offset in enumerate(offsets, 1)}
 
 
@@ -72,5 +81,6 @@ def _error_card(title: str, errors: Errors) -> Html:
     rows = []
     for morph in nlargest(TABLE_ROWS, errors, key=lambda morph: len(errors[morph])):
         cases = errors[morph]
-        rows.append((tag("bdi", morph), f"{len(cases):,}", *cases[0]))
+        shown = (segmented_word(*case) for case in cases[0])
+        rows.append((tag("bdi", morph), f"{len(cases):,}", *shown))
     return card(heading, table(["before", "times", "model", "gold"], rows, ".counted"))

@@ -30,6 +30,8 @@ class Analyser:
         if self.canonical:
             units = self.model.restorer.units(token)
             return [(self._morphemes(written, parts), bool(parts)) for written, parts in units]
+        if self.model.orthography.is_folded_word(token):
+            return [(self._morphs(token), True)]
         parsed = self.model.orthography.parse(token)
         return [(self._morphs(written), word is not None) for written, word, _ in parsed]
 
@@ -57,6 +59,8 @@ class Analyser:
         return {token: glue.join(listed(token)) for token in tokens}
 
     def _tagged(self, token: str) -> list[str]:
+        if not self.canonical:
+            return [f"{morph}/{tag}" for morph, tag in self.segmenter.label(token)]
         wholes = (leipzig.whole_morphemes(analysis) for analysis, _ in self.units(token))
         pairs = (pair for whole in wholes for pair in zip(*whole, strict=True))
         return [f"{leipzig.letters(part)}/{tag}" for part, tag in pairs]
@@ -72,8 +76,10 @@ class Analyser:
         text = "".join(units)
         if self.canonical:
             return text
-        text = text.replace(f"{CUT}-", "-").replace(f"-{CUT}", "-")
-        return re.sub("(?<=.)-(?=.)", "--", text).replace(CUT, "-")
+        if "-" in text:
+            text = text.replace(f"{CUT}-", "-").replace(f"-{CUT}", "-")
+            text = re.sub("(?<=.)-(?=.)", "--", text)
+        return text.replace(CUT, "-")
 
     def _morphs(self, written: str) -> Morphemes:
         if not self.tags:

@@ -9,6 +9,7 @@ import unicodedata
 import warnings
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from morfcore.errors import MorfcoreError, MorfcoreWarning
@@ -30,6 +31,7 @@ MORPHEME_TIERS = ("mb", "m", "mr", "mo", "morph", "mph")
 FIELD = re.compile(
     r"(?:^|(?<=[\r\ufeff]))\\(\S+)([^\r\n]*(?:(?:\r\n?|\n)[^\\\r\n][^\r\n]*)*)", re.M
 )
+ENTRY = re.compile(r"\S+")
 PLACEHOLDER = re.compile(r"[*?_]+")
 STAR = "*"  # Toolbox puts it before what it fails to parse, and people before a doubtful form
 JOINERS = ("-", "=", "~")
@@ -66,12 +68,14 @@ def read(text: str, name: str, tiers: Tiers) -> Iterator[Sentence]:
     fields = list(_fields(text))
     if tiers.morphemes:
         _find_marker(fields, name, tiers.morphemes, ())
+    token_of = cache(_token)  # most recur
     for line in _lines(text, name, fields, *_markers(fields, name, tiers)):
         tokens = []
         for at, (start, end) in enumerate(line.tokens):
-            if word := without_punctuation(text[start:end]):
-                span = line.analyses[at] if line.analyses else None
-                tokens.append(Token(word, _analysis(word, text[slice(*span)]) if span else None))
+            span = line.analyses[at] if line.analyses else None
+            token = token_of(text[start:end], text[slice(*span)] if span else "")
+            if token.word:
+                tokens.append(token)
         yield Sentence(line.text.line, text[line.text.start : line.text.end].strip(), tokens)
 
 
@@ -86,9 +90,13 @@ def fill(text: str, name: str, tiers: Tiers, analyse: Analyser) -> str:
     )
 
     def written(span: Span) -> str:
-        word = without_punctuation(text[slice(*span)])
+        return analysed(text[slice(*span)])
+
+    @cache
+    def analysed(token: str) -> str:
+        word = without_punctuation(token)
         if not word:
-            return text[slice(*span)]
+            return token
         if is_spaced:
             return " ".join(entry for entry, _ in leipzig.to_entries(analyse(word)))
         return leipzig.write(analyse(word).parts)
@@ -153,7 +161,7 @@ def _lines(
 
 
 def _spans(text: str, field: Field) -> list[Span]:
-    return [found.span() for found in re.compile(r"\S+").finditer(text, field.start, field.end)]
+    return [found.span() for found in ENTRY.finditer(text, field.start, field.end)]
 
 
 def _pair(
@@ -220,6 +228,11 @@ def _pair_by_columns(
         spans[owner] = (spans[owner] or (start, end))[0], end
     # In a line that is not aligned at all, the first word would get every morpheme.
     return spans if sum(map(bool, spans)) > 1 or len(_grouped(text, entries)) == 1 else None
+
+
+def _token(written: str, analysis: str) -> Token:
+    word = without_punctuation(written)
+    return Token(word, _analysis(word, analysis) if word and analysis else None)
 
 
 def _analysis(word: str, text: str) -> leipzig.Morphemes | None:
