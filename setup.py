@@ -6,6 +6,7 @@ from collections import Counter
 from itertools import accumulate
 from pathlib import Path
 
+import numpy
 import regex
 from Cython.Build import cythonize
 from setuptools import Extension, setup
@@ -59,7 +60,8 @@ extensions = [
     Extension(
         name,
         files,
-        [str(GENERATED)],
+        [str(GENERATED), numpy.get_include()],
+        define_macros=[("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION")],
         extra_compile_args=FLAGS + SANITIZERS,
         extra_link_args=SANITIZERS,
     )

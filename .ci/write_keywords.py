@@ -15,6 +15,7 @@ from morfcore.methods.training import AnnotationSettings, PlainSettings, TrainSe
 from morfcore.morphology.suggestions import SuggestSettings
 from morfcore.settings import Setting, Settings
 from morfcore.text import SegmentSettings
+from morfcore.tokens.corpora import EncodeSettings
 from morfcore.vocabulary.settings import TokenizerSettings, VocabularySettings
 
 TARGET = Path(__file__).parents[1] / "python/morfcore/keywords.py"
@@ -68,6 +69,7 @@ def functions() -> dict[str, Keywords]:
         "Count": Keywords([ReadSettings]),
         "Words": Keywords([SourceSettings], parameters=["encoding"]),
         "Export": Keywords([SourceSettings], exporting.FORMATS, ["encoding"]),
+        "Encode": Keywords([EncodeSettings]),
         "Tokenizer": Keywords([SegmentSettings, VocabularySettings, SourceSettings]),
         "TrainTokenizer": Keywords([TokenizerSettings, SourceSettings]),
         "Paradigms": Keywords(

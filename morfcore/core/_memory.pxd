@@ -1,7 +1,7 @@
-"""Raw memory for the kernels, and the two processor hints that they use."""
+"""Raw memory for the kernels, and the processor hints that they use."""
 
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int32_t, uint64_t
 
 cdef extern from *:
     """
@@ -18,6 +18,11 @@ cdef extern from *:
     """
     void prefetch "morf_prefetch" (const void* address) noexcept nogil
     int lowest_bit "morf_lowest_bit" (uint64_t bits) noexcept nogil
+
+
+cdef inline int32_t choose(bint condition, int32_t if_true, int32_t if_false) noexcept nogil:
+    """By arithmetic, for a condition that the processor would often guess wrong."""
+    return if_false ^ (if_true ^ if_false) & -<int32_t>condition
 
 
 @cython.final

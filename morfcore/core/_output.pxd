@@ -25,9 +25,13 @@ cdef class Output:
     cdef int write_number(self, int64_t number) except -1 nogil
     cdef bytes take(self)
 
-    cdef inline int write(self, const void* text, size_t size) except -1 nogil:
+    cdef inline uint8_t* room(self, size_t size) except NULL nogil:
+        """The end of the run, with so many bytes after it."""
         self.data = <uint8_t*>self.memory.reserve(self.size + size)
-        memcpy(self.data + self.size, text, size)
+        return self.data + self.size
+
+    cdef inline int write(self, const void* text, size_t size) except -1 nogil:
+        memcpy(self.room(size), text, size)
         self.size += size
         return 0
 
@@ -40,7 +44,7 @@ cdef class Output:
             width = 2
         elif letter < 0x10000:
             width = 3
-        self.data = <uint8_t*>self.memory.reserve(self.size + width)
+        self.room(width)
         for i in range(width - 1, 0, -1):
             self.data[self.size + i] = 0x80 | letter & 0x3F
             letter >>= 6

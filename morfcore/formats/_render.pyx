@@ -13,15 +13,15 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp
 
+from morfcore.core._cache cimport VALUE_BYTES, Cache, Lookup, write_value
 from morfcore.core._counter cimport WordCounts
 from morfcore.core._letters cimport skip_spaces, skip_token
 from morfcore.core._output cimport Output, Text, borrow
-from morfcore.core._strings cimport Strings, StringSet, encode
+from morfcore.core._strings cimport Strings, encode
 from morfcore.models._segmenter cimport Pieces, Segmenter
 
-cdef enum:  # the cache is emptied once it passes either
-    MOST_CACHED_WORDS = 1 << 18
-    MOST_CACHED_BYTES = 1 << 24
+cdef enum:
+    MOST_WAITING = 64  # words whose slots in the cache are fetched side by side
 
 
 cdef class Renderer:
@@ -33,36 +33,23 @@ cdef class Renderer:
         self.tags = Strings(segmenter.labels) if tags else None
         self.pieces = Pieces()
         self.output = Output()
+        self.cache = Cache()
 
     def render(self, bytes block not None, uint64_t line):
         """The output for a block of text, whose first line has the number `line`."""
         cdef const uint8_t* text = block
         cdef const uint8_t* end = text + len(block)
-        self.prepare()
         with nogil:
             self.write_lines(text, end, line)
         return self.output.take()
-
-    cdef int prepare(self) except -1:
-        """Empty the output, and renew the cache if it is missing, full or broken."""
-        self.output.size = 0
-        self.uses_cache = not self.segmenter.random
-        if self.uses_cache and (
-            self.cached_words is None
-            or self.cached_words.size != self.cached_output.size  # an error struck in mid-word
-            or self.cached_words.size > MOST_CACHED_WORDS
-            or self.cached_words.starts[self.cached_words.size] > MOST_CACHED_BYTES
-            or self.cached_output.starts[self.cached_output.size] > MOST_CACHED_BYTES
-        ):
-            self.cached_words = StringSet()
-            self.cached_output = Strings()
-        return 0
 
     cdef int write_lines(
         self, const uint8_t* text, const uint8_t* end, uint64_t line
     ) except -1 nogil:
         """Write each line, with a line break only where the text has one."""
         cdef const uint8_t* newline
+        self.output.size = 0  # an error may have left some
+        self.cache.tidy()
         while text < end:
             self.segmenter.start_line(line)
             newline = <const uint8_t*>memchr(text, c"\n", end - text)
@@ -81,6 +68,20 @@ cdef class Renderer:
     cdef int write_word(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
         """Write one word: a run of letters without white space."""
         raise NotImplementedError
+
+    cdef int write_missed(self, Lookup* word) except -1 nogil:
+        """Write a word that is not in its first slot of the cache."""
+        if self.cache.find_elsewhere(word):
+            write_value(word, self.output)
+            self.cache.promote(word)
+            return 0
+        cdef size_t start = self.output.size
+        self.write_word(word.text, word.size)
+        if self.segmenter.random:
+            return 0
+        word.value = self.output.room(VALUE_BYTES) - (self.output.size - start)
+        word.value_size = self.output.size - start
+        return self.cache.store(word)
 
 
 @cython.final
@@ -129,16 +130,23 @@ cdef class MarkedText(Renderer):
         return self.output.take().decode("utf-8", "surrogatepass")
 
     cdef int write_line(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
-        cdef const uint8_t* word = skip_spaces(self.skip_utterance_id(text, end), end)
-        cdef const uint8_t* word_end
-        while word < end:
-            self.output.write(text, word - text)  # white space, and any utterance id
-            word_end = skip_token(word, end)
-            self.write_cached(word, word_end - word)
-            text = word_end
-            word = skip_spaces(word_end, end)
-            if word == end:
+        cdef const uint8_t* start = skip_spaces(self.skip_utterance_id(text, end), end)
+        cdef const uint8_t* stop
+        cdef Lookup words[MOST_WAITING]
+        cdef int i, count
+        while start < end:
+            count = 0
+            while start < end and count < MOST_WAITING:
+                stop = skip_token(start, end)
+                self.cache.prepare(&words[count], start, stop - start, end)
+                start, count = skip_spaces(stop, end), count + 1
+            for i in range(count):
+                self.output.write(text, words[i].text - text)  # white space, and any utterance id
+                self.write_cached(&words[i])
+                text = words[i].text + words[i].size
+            if start == end:
                 self.output.put(self.closing)
+            self.cache.tidy()
         return self.output.write(text, end - text)
 
     cdef int write_word(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:

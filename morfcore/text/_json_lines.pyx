@@ -12,6 +12,7 @@ from libc.math cimport fabs
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport strlen
 
+from morfcore.core._cache cimport Lookup
 from morfcore.core._letters cimport count_letters, read_letter, skip_spaces, skip_token
 from morfcore.core._output cimport Output
 from morfcore.core._strings cimport decode, encode
@@ -115,16 +116,18 @@ cdef class WordNotes(Renderer):
     def render(self, bytes block not None, uint64_t line):
         """As in `Renderer`, but it keeps the GIL, which threads would hand over at every word."""
         cdef const uint8_t* text = block
-        self.prepare()
         self.write_lines(text, text + len(block), line)
         return self.output.take()
 
     cdef int write_line(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
         cdef const uint8_t* word = skip_spaces(self.skip_utterance_id(text, end), end)
         cdef const uint8_t* word_end
+        cdef Lookup lookup
         while word < end:
             word_end = skip_token(word, end)
-            self.write_cached(word, word_end - word)
+            self.cache.tidy()
+            self.cache.prepare(&lookup, word, word_end - word, end)
+            self.write_cached(&lookup)
             word = skip_spaces(word_end, end)
             if word < end:
                 write_literal(self.output, b",")

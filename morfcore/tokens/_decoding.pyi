@@ -1,8 +1,5 @@
 from collections.abc import Iterable
-from typing import Any
-
-from numpy.typing import NDArray
 
 class Decoder:
     def __init__(self, spellings: Iterable[bytes]) -> None: ...
-    def decode(self, ids: NDArray[Any]) -> str: ...
+    def decode(self, ids: Iterable[object]) -> str: ...

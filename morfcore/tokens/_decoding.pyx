@@ -1,41 +1,86 @@
 """Ids to text: joins the tokens' bytes. Each id is checked before it is followed."""
 
 cimport cython
+cimport numpy as np
 from cpython.unicode cimport PyUnicode_DecodeUTF8
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
 from morfcore.core._memory cimport Buffer
-from morfcore.core._strings cimport SLACK, Strings
+from morfcore.core._strings cimport Strings
+
+import operator
+
+np.import_array()
+
+cdef enum:
+    STRIDE = 16  # bytes that are copied at once, which takes one instruction
+
+ctypedef fused id_t:
+    uint16_t
+    int32_t
+    int64_t
 
 
 @cython.final
 cdef class Decoder:
-    """Threads may share a decoder, as it keeps the GIL while it uses its memory."""
+    """Threads may share a decoder, as it runs no Python while it uses its memory."""
 
-    cdef Strings spellings  # by id; any bytes, so never read as letters
-    cdef Buffer memory
+    cdef Strings spellings  # by id, and then one of padding; any bytes, so never read as letters
+    cdef int64_t id_count
+    cdef Buffer memory, id_memory
 
     def __cinit__(self, spellings):
         cdef bytes spelling
-        self.spellings, self.memory = Strings(), Buffer()
-        for spelling in spellings:
+        self.spellings, self.memory, self.id_memory = Strings(), Buffer(), Buffer()
+        for spelling in [*spellings, bytes(STRIDE)]:
             self.spellings.append(spelling, len(spelling))
+        self.id_count = self.spellings.size - 1
 
-    def decode(self, const int64_t[::1] ids not None):
-        """The text, with U+FFFD for bytes that spell no letter. A wrong id is an IndexError."""
-        cdef Py_ssize_t i, width, size = 0
-        cdef int64_t id
-        cdef uint8_t* text = <uint8_t*>self.memory.reserve(0)
-        for i in range(ids.shape[0]):
-            id = ids[i]
-            if not 0 <= id < self.spellings.size:
-                raise IndexError(id)
-            width = self.spellings.width(id)
-            text = <uint8_t*>self.memory.reserve(size + width + SLACK)
-            if width <= SLACK:  # a copy of a fixed size is one instruction
-                memcpy(text + size, self.spellings.text(id), SLACK)
-            else:
-                memcpy(text + size, self.spellings.text(id), width)
-            size += width
-        return PyUnicode_DecodeUTF8(<const char*>text, size, "replace")
+    def decode(self, ids):
+        """The text, with U+FFFD for bytes that spell no letter.
+
+        A wrong id is an IndexError or an OverflowError, and what is no whole number a TypeError.
+        """
+        if type(ids) is list:
+            return self.decode_list(ids)
+        if not np.PyArray_Check(ids):
+            return self.decode_list(list(ids.tolist() if hasattr(ids, "tolist") else ids))
+        cdef void* items = np.PyArray_DATA(ids)
+        if np.PyArray_NDIM(ids) == 1 and np.PyArray_ISCARRAY_RO(ids):
+            if np.PyArray_TYPE(ids) in (np.NPY_INT32, np.NPY_UINT32):  # too large turns negative
+                return spell(self, <int32_t*>items, np.PyArray_DIM(ids, 0))
+            if np.PyArray_TYPE(ids) == np.NPY_UINT16:
+                return spell(self, <uint16_t*>items, np.PyArray_DIM(ids, 0))
+            if np.PyArray_TYPE(ids) == np.NPY_INT64:
+                return spell(self, <int64_t*>items, np.PyArray_DIM(ids, 0))
+        return self.decode_list(list(ids.tolist()))
+
+    cdef str decode_list(self, list ids):
+        cdef int64_t* numbers = <int64_t*>self.id_memory.reserve(len(ids) * sizeof(int64_t))
+        cdef Py_ssize_t i
+        for i in range(len(ids)):
+            if type(ids[i]) is not int:
+                return self.decode_list([int(operator.index(id)) for id in ids])
+            numbers[i] = ids[i]
+        return spell(self, numbers, len(ids))
+
+
+cdef str spell(Decoder decoder, const id_t* ids, Py_ssize_t count):
+    cdef const uint8_t* letters = decoder.spellings.letters
+    cdef const uint32_t* starts = decoder.spellings.starts
+    cdef Py_ssize_t i, width, size = 0
+    cdef int64_t id, id_count = decoder.id_count
+    cdef uint8_t* text = <uint8_t*>decoder.memory.reserve(count * STRIDE)
+    for i in range(count):
+        id = ids[i]
+        if not 0 <= id < id_count:
+            raise IndexError(id)
+        width = starts[id + 1] - starts[id]
+        if width <= STRIDE:
+            memcpy(text + size, letters + starts[id], STRIDE)
+        else:
+            text = <uint8_t*>decoder.memory.reserve(size + width + (count - i) * STRIDE)
+            memcpy(text + size, letters + starts[id], width)
+        size += width
+    return PyUnicode_DecodeUTF8(<const char*>text, size, "replace")

@@ -15,6 +15,7 @@ from morfcore.version import __version__ as __version__
 # Each name is imported at its first use, which keeps the start of every command short.
 _HOMES = {
     "Affix": "morphology",
+    "Encoded": "tokens.id_files",
     "Model": "models.model",
     "MorphemeScores": "evaluation.morphemes",
     "OovRates": "expansion.coverage",
@@ -60,6 +61,7 @@ if TYPE_CHECKING:
     from morfcore.reporting.page import report as report
     from morfcore.tokenizer import Tokenizer as Tokenizer
     from morfcore.tokenizer.training import train_tokenizer as train_tokenizer
+    from morfcore.tokens.id_files import Encoded as Encoded
 else:
 
     def __getattr__(name: str) -> Any:

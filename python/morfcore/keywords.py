@@ -188,6 +188,27 @@ if TYPE_CHECKING:
         lexicon: Path | None
         order: int
 
+    class EncodeKeywords(TypedDict, total=False):
+        encoding: str
+        encoding_errors: Literal["strict", "replace"]
+        format: Literal[
+            "auto",
+            "list",
+            "text",
+            "lexicon",
+            "jsonl",
+            "csv",
+            "tsv",
+            "flextext",
+            "toolbox",
+            "conllu",
+        ]
+        column: str | int | None
+        text_tier: str | None
+        scheduler: str | None
+        documents: Literal["lines", "files"]
+        end_token: str | None
+
     class TokenizerKeywords(TypedDict, total=False):
         style: Literal[
             "@@",
@@ -653,6 +674,13 @@ DESCRIPTIONS = {
         order [kaldi]: the order of the folder's n-gram model (default: 3)
         encoding_errors, format, column, count_column, text_tier, morpheme_tier, utterance_ids,
             scheduler: as for `count`
+""",
+    "Encode": """
+    Keyword Args:
+        documents: in plain text, a document is each line without its end, or each file as it
+            is; one of lines, files (default: lines)
+        end_token: a token to put after each document, such as '</s>'
+        encoding, encoding_errors, format, column, text_tier, scheduler: as for `count`
 """,
     "Tokenizer": """
     Keyword Args:

@@ -124,15 +124,15 @@ class Opener:
 
     def _text_of(self, batches: Iterable["Batch"]) -> Iterator[Block]:
         """Cells as the lines of a file."""
-        for numbers, cells, _, lines in batches:
-            if cells:
+        for batch in batches:
+            if lines := batch.arrow_lines():
+                yield Block(lines, batch.numbers[0])
+            elif cells := batch.texts:
                 try:
                     text = "\n".join([*cells, ""])
                 except TypeError:  # rare, and so not looked for in each cell beforehand
-                    text = "\n".join([*map(self._cell_text, numbers, cells), ""])
-                yield Block(text.encode("utf-8", "surrogatepass"), numbers[0])
-            elif lines:
-                yield Block(lines, numbers[0])
+                    text = "\n".join([*map(self.cell_text, batch.numbers, cells), ""])
+                yield Block(text.encode("utf-8", "surrogatepass"), batch.numbers[0])
 
     def skip_titles(self, titles: Sequence[str], may_be_entries: bool = False) -> None:
         """Count the lines above a table."""
@@ -182,14 +182,15 @@ class Opener:
             records.from_arrow_file(path, kind, self.name, self.settings), kind
         )
 
-    def _cell_text(self, number: int, cell: Any) -> str:
+    def cell_text(self, number: int, cell: Any) -> str:
+        """A list gives a line for each item, and a missing value nothing."""
         if isinstance(cell, str):
             return cell
         if is_missing(cell):
             self.skipped[EMPTY_CELLS] += 1
             return ""
         if isinstance(cell, list) or getattr(cell, "ndim", 0) == 1:
-            return "\n".join(self._cell_text(number, item) for item in cell)
+            return "\n".join(self.cell_text(number, item) for item in cell)
         fault = f"expected text, found {str(cell)[:40]!r}"
         if isinstance(cell, dict) and cell:
             fault += f"; add one of its fields to --column, as in NAME.{list(cell)[-1]}"
@@ -204,7 +205,7 @@ class Opener:
             if is_missing(cell):
                 self.skipped[EMPTY_CELLS] += 1
             else:
-                entry = " ".join(self._cell_text(number, cell).split())
+                entry = " ".join(self.cell_text(number, cell).split())
                 rows.append(" ".join(str(count).split()) + f"\t{entry}")
         first = batch.numbers[0] if rows else 1
         return Block("\n".join([*rows, ""]).encode("utf-8", "surrogatepass"), first)

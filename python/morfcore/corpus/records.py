@@ -28,7 +28,22 @@ class Batch(NamedTuple):
     numbers: Sequence[int]  # of each row, or of its line
     texts: list[Any]
     counts: list[Any] | None = None
-    lines: bytes = b""  # in place of `texts`, where Arrow holds them as UTF-8 already
+    strings: Any = None  # in place of `texts`, an Arrow column of strings without gaps
+
+    def cells(self) -> list[Any]:
+        """The texts as Python objects."""
+        return self.texts if self.strings is None else self.strings.to_pylist()
+
+    def arrow_lines(self) -> bytes:
+        """Any Arrow strings as lines, which they give without a Python object for each."""
+        if self.strings is None:
+            return b""
+        _, offsets, letters = self.strings.buffers()
+        width = 4 if str(self.strings.type) == "string" else 8
+        used = offsets.slice(self.strings.offset * width, (len(self.strings) + 1) * width)
+        own = memoryview(used).cast("B")
+        numbers = own.cast("i") if width == 4 else own.cast("q")
+        return join_cells(memoryview(letters or b"").cast("B"), numbers)
 
 
 class Records(NamedTuple):
@@ -262,9 +277,4 @@ def _arrow_batch(first: int, rows: Any, fields: list[list[str]], settings: Sourc
     is_plain = str(column.type) in ("string", "large_string") and not column.null_count
     if not is_plain or len(fields) > 1 or len(fields[0]) > 1 or settings.format == "list":
         return _batch(first, rows.to_pydict(), fields)
-    _, offsets, letters = column.buffers()
-    width = 4 if str(column.type) == "string" else 8
-    own = memoryview(offsets.slice(column.offset * width, (len(column) + 1) * width)).cast("B")
-    numbers = own.cast("i") if width == 4 else own.cast("q")
-    lines = join_cells(memoryview(letters or b"").cast("B"), numbers)
-    return Batch(range(first, first + len(column)), [], None, lines)
+    return Batch(range(first, first + len(column)), [], strings=column)

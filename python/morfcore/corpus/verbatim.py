@@ -32,7 +32,7 @@ class VerbatimOpener(Opener):
     def open_lines(self, blocks: Iterator[Block]) -> Contents:
         """Text of any kind, which its name, the settings or its first lines decide."""
         lines, blocks = first_lines(blocks)
-        if self._is_declared() or self._shows_structure(lines):
+        if self._is_declared() or self.shows_structure(lines):
             return super().open_lines(blocks)
         if self.is_file:
             refuse_nul(lines, self.name)
@@ -42,12 +42,8 @@ class VerbatimOpener(Opener):
         """A cell keeps its own line ends."""
         return blocks
 
-    def _is_declared(self) -> bool:
-        if self.settings.format == "auto" and not self.settings.names_columns():
-            return plain_suffix(self.name) in (*RECORD_SUFFIXES, ".csv", ".tsv")
-        return self.settings.format != "text" or self.settings.names_columns()
-
-    def _shows_structure(self, lines: Lines) -> bool:
+    def shows_structure(self, lines: Lines) -> bool:
+        """Whether the first lines show records or a word list."""
         if self.settings.format == "text" or not (self.is_file or self.plain_lists):
             return False
         sample = "".join(f"{line}\n" for _, line in lines).encode()
@@ -58,6 +54,12 @@ class VerbatimOpener(Opener):
         except MorfcoreError:  # markup and the like, which is no source of words but is text
             return False
         return table is not None and (self.plain_lists or table.count_column is not None)
+
+    def _is_declared(self) -> bool:
+        if self.settings.format == "auto" and not self.settings.names_columns():
+            return plain_suffix(self.name) in (*RECORD_SUFFIXES, ".csv", ".tsv")
+        return self.settings.format != "text" or self.settings.names_columns()
+
 
 
 def _without_byte_order_mark(blocks: Iterator[Block]) -> Iterator[Block]:

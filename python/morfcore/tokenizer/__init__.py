@@ -9,7 +9,9 @@ from threading import Lock, local
 from typing import TYPE_CHECKING, Any, Unpack
 
 from morfcore.core.files import Block, Path
+from morfcore.core.progress import Progress, observer_of
 from morfcore.core.seeds import fresh_seed
+from morfcore.core.threads import thread_count
 from morfcore.corpus.reader import with_options
 from morfcore.corpus.settings import SourceSettings
 from morfcore.errors import MorfcoreError
@@ -29,8 +31,9 @@ from morfcore.vocabulary.morphs import every_morph, from_stored
 from morfcore.vocabulary.settings import VocabularySettings
 
 if TYPE_CHECKING:
-    from morfcore.keywords import TokenizerKeywords
+    from morfcore.keywords import EncodeKeywords, TokenizerKeywords
     from morfcore.tokens.codec import Codec, Ids
+    from morfcore.tokens.id_files import Encoded
 
 MODEL_SECTION = "model"  # of a pickle; the others are the files of a folder
 STORED = "the stored tokenizer"
@@ -190,7 +193,8 @@ class Tokenizer:
         >>> len(tokenizer.encode("walks talked"))
         4
         """
-        return self._codec.encode(text, add_special_tokens, self._number(1))
+        codec = self._codec
+        return codec.encode(text, add_special_tokens, self._number(1) if codec.is_random else 1)
 
     def encode_batch(
         self, texts: Iterable[str], threads: int | None = None, add_special_tokens: bool = True
@@ -210,6 +214,46 @@ class Tokenizer:
         [1, 2]
         """
         return self._codec.encode_batch(texts, threads, add_special_tokens, self._number)
+
+    @listing_keywords("Encode")
+    def encode_files(
+        self,
+        paths: Path | Iterable[Path],
+        output: Path | None = None,
+        *,
+        threads: int | None = None,
+        add_special_tokens: bool = True,
+        progress: Progress = False,
+        **options: "Unpack[EncodeKeywords]",
+    ) -> "Encoded":
+        """Turn files into ids, as `morfcore encode` does. This is the fastest way.
+
+        Args:
+            paths: Files or folders. Each line of plain text is a document, and so is each record
+                of JSON Lines, Parquet or CSV.
+            output: A name that ends in `.npy`. The ids are then written there as they come, with
+                their offsets beside them, and the result is mapped from those files.
+            threads: As for `encode_batch`.
+            add_special_tokens: As for `encode`.
+            progress: As for `train`.
+
+        Returns:
+            The ids of all documents end to end, and the offsets at which they start and end.
+
+        >>> _ = open("walks.txt", "w").write("walks\\ntalked\\n")
+        >>> tokenizer = morfcore.Tokenizer(morfcore.train(WORDS))
+        >>> ids, offsets = tokenizer.encode_files("walks.txt", end_token="</s>")
+        >>> [tokenizer.pieces[id] for id in ids[offsets[1] : offsets[2]]]
+        ['▁talk', 'ed', '</s>']
+        """
+        from morfcore.tokens.corpora import EncodeJob, EncodeSettings
+
+        refuse_others(options, "encode_files", EncodeSettings)
+        settings = EncodeSettings.pick(options)
+        job = EncodeJob(self._codec, settings, add_special_tokens, self._number(1))
+        listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        with observer_of(progress) as observer:
+            return job.run(listed, output, thread_count(threads), observer)
 
     def decode(self, ids: "Sequence[int] | Ids", skip_special_tokens: bool = True) -> str:
         """Turn ids into text.
@@ -243,7 +287,7 @@ class Tokenizer:
         >>> tokenizer.decode_batch(tokenizer.encode_batch(["walks", "talked"]))
         ['walks', 'talked']
         """
-        return [self._codec.decode(ids, skip_special_tokens) for ids in sequences]
+        return self._codec.decode_batch(sequences, skip_special_tokens)
 
     def save(self, path: Path) -> None:
         """Write a folder that `Tokenizer` and transformers' `AutoTokenizer` open.

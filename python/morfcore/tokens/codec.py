@@ -3,10 +3,9 @@
 import math
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
-from itertools import pairwise
-from queue import Empty, SimpleQueue
-from typing import NamedTuple
+from functools import cached_property, partial
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,17 +14,18 @@ from morfcore.core._strings import Strings
 from morfcore.core.seeds import random_state
 from morfcore.core.threads import stream, thread_count
 from morfcore.errors import MorfcoreError
-from morfcore.models.base import batches
 from morfcore.models.unigram._lattice import Lattice, Sampler
+from morfcore.tokens._bpe import BpeUnits
 from morfcore.tokens._decoding import Decoder
-from morfcore.tokens._encoding import Encoder
-from morfcore.tokens._unit_models import BpeUnits, SegmentedUnits, UnigramUnits, UnitModel
+from morfcore.tokens._encoding import Encoder, Template, split_ids, take_texts
+from morfcore.tokens._unigram import UnigramUnits
+from morfcore.tokens._unit_models import SegmentedUnits, UnitModel
 from morfcore.tokens.patterns import SPACE_SIGN
 from morfcore.tokens.pipeline import BYTE_LETTERS, BYTE_TOKENS, UNKNOWN_PENALTY, Pipeline
 
 Ids = NDArray[np.int32]
 
-TEXTS_PER_TASK = 2048
+LETTERS_PER_TASK = 1 << 18
 LOWEST_SCORE = -600.0  # in sampling, where a share must be a positive number
 
 
@@ -43,17 +43,44 @@ class Codec:
         if sampling and pipeline.type == "bpe":
             raise MorfcoreError("sample needs a unigram tokenizer, and this one is BPE")
         self.pipeline, self._sampling = pipeline, sampling
-        self._template = (_ids(pipeline.opening), _ids(pipeline.closing))
-        self._no_template = (_ids([]), _ids([]))
-        self._idle: SimpleQueue[Encoder] = SimpleQueue()  # each keeps its cache for the next call
+        self.is_random = sampling is not None
+        self._has_prefix_space = pipeline.normalizer.prefix_space
+        self._template = self.template(pipeline.opening, pipeline.closing)
+        self._no_template = self.template([], [])
+        self._idle: list[Encoder] = []  # each keeps its cache for the next call
 
     def __len__(self) -> int:
         """The number of ids."""
         return len(self.pipeline.tokens)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For a cluster's workers."""
+        return Codec, (self.pipeline, self._sampling)
+
+    @staticmethod
+    def template(opening: Sequence[int], closing: Sequence[int]) -> Template:
+        """What puts these ids before and after each text."""
+        return Template(_ids(opening), _ids(closing))
+
     def encode(self, text: str, add_special_tokens: bool = True, number: int = 1) -> Ids:
         """The ids of a text. Its number decides any random draws."""
-        return np.frombuffer(self._encode([text], add_special_tokens, number)[0], np.int32)
+        encoder = self._take_encoder()
+        template = self._template if add_special_tokens else self._no_template
+        ids = encoder.encode(text, template, number)
+        self._idle.append(encoder)
+        return ids
+
+    def encode_documents(
+        self, documents: list[str] | bytes, template: Template, first_number: int
+    ) -> tuple[Ids, NDArray[np.int64]]:
+        """The ids of strings, or of lines of UTF-8, end to end; and where each one's end."""
+        encoder = self._take_encoder()
+        if isinstance(documents, bytes):
+            result = encoder.encode_lines(documents, template, first_number)
+        else:
+            result = encoder.encode_texts(documents, template, first_number)
+        self._idle.append(encoder)
+        return result
 
     def encode_batch(
         self,
@@ -65,50 +92,47 @@ class Codec:
         """The ids of each text. `take_numbers` gives the first number of so many texts."""
         if isinstance(texts, str):
             raise TypeError("encode_batch takes many texts; for one, call encode")
+        template = self._template if add_special_tokens else self._no_template
+
+        def encode(task: tuple[list[str], int]) -> list[Ids]:
+            return split_ids(*self.encode_documents(task[0], template, task[1]))
+
+        workers = [encode] * thread_count(threads)
+        batches = iter(partial(take_texts, iter(texts), LETTERS_PER_TASK), [])
+        tasks = ((batch, take_numbers(len(batch))) for batch in batches)
+        first_tasks = list(islice(tasks, 2))
+        if len(first_tasks) == 1:  # starting threads would take longer
+            return encode(first_tasks[0])
         results: list[Ids] = []
-
-        def encode(task: tuple[list[str], int]) -> tuple[bytearray, bytearray]:
-            return self._encode(task[0], add_special_tokens, task[1])
-
-        def deliver(result: tuple[bytearray, bytearray]) -> None:
-            ids, ends = np.frombuffer(result[0], np.int32), memoryview(result[1]).cast("q")
-            results.extend([ids[start:end] for start, end in pairwise([0, *ends])])
-
-        tasks = ((batch, take_numbers(len(batch))) for batch in batches(texts, TEXTS_PER_TASK))
-        stream(tasks, [encode] * thread_count(threads), deliver)
+        stream(chain(first_tasks, tasks), workers, results.extend)
         return results
 
     def decode(self, ids: Iterable[int], skip_special_tokens: bool = True) -> str:
         """The text of some ids."""
-        decoder = self._skipping_decoder if skip_special_tokens else self._decoder
         try:
-            numbers = np.asarray(ids if hasattr(ids, "__len__") else list(ids))
-            if numbers.size and numbers.dtype.kind not in "iu":  # or 1.5 would pass as 1
-                raise TypeError
-            text = decoder.decode(np.ascontiguousarray(numbers, np.int64))
-        except (IndexError, OverflowError, TypeError, ValueError):
+            text = (self._skipping_decoder if skip_special_tokens else self._decoder).decode(ids)
+        except (IndexError, OverflowError, TypeError):
             fault = f"ids must be from 0 to {len(self) - 1:,}, in one flat sequence"
             raise MorfcoreError(fault) from None
-        normalizer = self.pipeline.normalizer
-        if not normalizer.prefix_space:
-            return text
-        if not normalizer.sign_is_space:  # what follows an added token has a prefix space too
+        return self._without_prefix_spaces(text) if self._has_prefix_space else text
+
+    def decode_batch(
+        self, sequences: Iterable[Iterable[int]], skip_special_tokens: bool = True
+    ) -> list[str]:
+        """The text of each sequence of ids."""
+        return [self.decode(ids, skip_special_tokens) for ids in sequences]
+
+    def _without_prefix_spaces(self, text: str) -> str:
+        if not self.pipeline.normalizer.sign_is_space:  # what follows an added token has one too
             for token in self.pipeline.added:
                 text = text.replace(f"{token} ", token)
         return text.removeprefix(" ")
 
-    def _encode(
-        self, texts: list[str], with_template: bool, number: int
-    ) -> tuple[bytearray, bytearray]:
-        opening, closing = self._template if with_template else self._no_template
+    def _take_encoder(self) -> Encoder:
         try:
-            encoder = self._idle.get_nowait()
-        except Empty:
-            encoder = self._new_encoder()
-        try:
-            return encoder.encode(texts, opening, closing, number)
-        finally:
-            self._idle.put(encoder)
+            return self._idle.pop()
+        except IndexError:
+            return self._new_encoder()
 
     def _new_encoder(self) -> Encoder:
         pipeline, normalizer = self.pipeline, self.pipeline.normalizer

@@ -16,6 +16,8 @@ COMMANDS = {
     "segment": "cut the words of a text into morphs",
     "join": "put the text that segment cut together again",
     "tokenizer": "learn a subword tokenizer from running text",
+    "encode": "turn a corpus into a tokenizer's ids",
+    "decode": "turn those ids back into text",
     "compare": "count the tokens that tokenizers need for some texts",
     "count": "list words as 'count word', the most frequent first",
     "evaluate": "score morph boundaries against a gold standard",

@@ -1,0 +1,159 @@
+"""The ids of units under byte-pair encoding (Sennrich et al. 2016).
+
+A unit is a linked list of symbols, at first one for each byte, between two that merge with nothing.
+Each round applies to every unfinished unit its earliest merge, at the leftmost place.
+
+That merge is found by a tournament. Its leaves hold the rank of each symbol's merge with the next,
+and each other node the least rank among its WIDTH children. The low bits of a node tell its place
+among its siblings, so the least of them names itself. Nearly every unit has only the top level.
+Threads may share the model.
+"""
+
+cimport cython
+from libc.stdint cimport int32_t
+
+from morfcore.core._memory cimport Buffer
+from morfcore.tokens._merge_ranks cimport NO_ID, NO_RANK, MergeRanks, MergeTable, rank_of
+from morfcore.tokens._unit_models cimport BYTES, MOST_UNITS, Unit, UnitModel
+
+cdef enum:
+    WIDTH_BITS = 5
+    WIDTH = 1 << WIDTH_BITS
+    SIBLING = WIDTH - 1  # the mask of a node's low bits
+
+cdef struct Symbol:
+    int32_t id
+    int32_t previous, next
+
+cdef struct Merging:  # the state of one unit
+    Symbol* symbols  # each at its first byte, counted from 1
+    int32_t* nodes  # the top level comes first, and node i's children start at WIDTH * (i + 1)
+    int32_t first_leaf
+
+
+@cython.final
+cdef class BpeUnits(UnitModel):
+    """Applies merges until none applies."""
+
+    cdef MergeRanks ranks
+    cdef const int32_t[::1] joined_ids  # by rank
+    cdef const int32_t[::1] byte_ids
+
+    def __cinit__(
+        self, const int32_t[:, ::1] merges not None, const int32_t[::1] byte_ids not None
+    ):
+        """Each row of `merges` has the ids of the left, the right and the joined token."""
+        cdef Py_ssize_t rank, column
+        if merges.shape[1] != 3 or byte_ids.shape[0] != BYTES:
+            raise ValueError("there must be three ids for each merge, and one for each byte")
+        if merges.shape[0] >= NO_RANK or not 0 <= min(byte_ids) <= max(byte_ids) < NO_ID:
+            raise OverflowError(f"BPE has a limit of {NO_ID:,} tokens and {NO_RANK - 1:,} merges")
+        for rank in range(merges.shape[0]):
+            for column in range(3):
+                if not 0 <= merges[rank, column] < NO_ID:
+                    raise OverflowError(f"BPE has a limit of {NO_ID:,} tokens")
+        self.ranks, self.joined_ids, self.byte_ids = MergeRanks(merges), merges[:, 2].copy(), byte_ids
+
+    cdef int encode(self, Unit* units, int count, Buffer scratch) except -1 nogil:
+        cdef Merging states[MOST_UNITS]
+        cdef Merging* unfinished[MOST_UNITS]
+        cdef MergeTable table = self.ranks.table
+        cdef int i, kept, left = count
+        lay_out(states, units, count, scratch)
+        for i in range(count):
+            self.start(&states[i], &units[i], &table)
+            unfinished[i] = &states[i]
+        while left:
+            kept = 0
+            for i in range(left):
+                unfinished[kept] = unfinished[i]
+                kept += self.merge_once(unfinished[i], &table)
+            left = kept
+        for i in range(count):
+            write_ids(states[i].symbols, &units[i])
+        return 0
+
+    cdef inline void start(
+        self, Merging* state, const Unit* unit, const MergeTable* table
+    ) noexcept nogil:
+        cdef Symbol* symbols = state.symbols
+        cdef int32_t at, id, before = NO_ID
+        for at in range(node_count(state, unit.size)):
+            state.nodes[at] = NO_RANK << WIDTH_BITS
+        symbols[0] = Symbol(NO_ID, 0, 1)
+        for at in range(unit.size):
+            id = self.byte_ids[unit.text[at]]
+            symbols[at + 1] = Symbol(id, at, at + 2)
+            set_rank(state, at, rank_of(table, before, id))
+            before = id
+        symbols[unit.size + 1] = Symbol(NO_ID, unit.size, 0)
+
+    cdef inline bint merge_once(self, Merging* state, const MergeTable* table) noexcept nogil:
+        """Apply the earliest merge, and tell whether there was one."""
+        cdef Symbol* symbols = state.symbols
+        cdef int32_t winner = least(state.nodes), node = winner & SIBLING
+        if winner >> WIDTH_BITS == NO_RANK:
+            return False
+        while node < state.first_leaf:
+            node = WIDTH * (node + 1)
+            node += least(state.nodes + node) & SIBLING
+        cdef int32_t at = node - state.first_leaf, id = self.joined_ids[winner >> WIDTH_BITS]
+        cdef int32_t before = symbols[at].previous, second = symbols[at].next
+        cdef int32_t after = symbols[second].next
+        symbols[at].id, symbols[at].next, symbols[after].previous = id, after, at
+        set_rank(state, second, NO_RANK)
+        set_rank(state, before, rank_of(table, symbols[before].id, id))
+        set_rank(state, at, rank_of(table, id, symbols[after].id))
+        return True
+
+
+cdef inline int lay_out(Merging* states, const Unit* units, int count, Buffer scratch) except -1 nogil:
+    """Give each unit its memory."""
+    cdef size_t nodes = 0, symbols = 0
+    cdef int32_t leaves
+    cdef int i
+    for i in range(count):
+        states[i].first_leaf, leaves = 0, WIDTH
+        while leaves <= units[i].size:
+            states[i].first_leaf += leaves
+            leaves *= WIDTH
+        nodes += node_count(&states[i], units[i].size)
+        symbols += units[i].size + 2
+    cdef int32_t* node = <int32_t*>scratch.reserve(nodes * sizeof(int32_t) + symbols * sizeof(Symbol))
+    cdef Symbol* symbol = <Symbol*>(node + nodes)
+    for i in range(count):
+        states[i].nodes, states[i].symbols = node, symbol
+        node += node_count(&states[i], units[i].size)
+        symbol += units[i].size + 2
+    return 0
+
+
+cdef inline int32_t node_count(const Merging* state, int32_t size) noexcept nogil:
+    """There is a leaf for each symbol but the last, and siblings come in full sets."""
+    return state.first_leaf + (size | SIBLING) + 1
+
+
+cdef inline int32_t least(const int32_t* siblings) noexcept nogil:
+    cdef int32_t result = siblings[0]
+    cdef int i
+    for i in range(WIDTH):
+        result = min(result, siblings[i])
+    return result
+
+
+cdef inline void set_rank(Merging* state, int32_t at, int32_t rank) noexcept nogil:
+    """Set the leaf of a symbol, and the nodes above it."""
+    cdef int32_t node = state.first_leaf + at
+    state.nodes[node] = rank << WIDTH_BITS | node & SIBLING
+    while node >= WIDTH:
+        rank = least(state.nodes + (node & ~SIBLING)) >> WIDTH_BITS
+        node = node // WIDTH - 1
+        state.nodes[node] = rank << WIDTH_BITS | node & SIBLING
+
+
+cdef inline void write_ids(const Symbol* symbols, Unit* unit) noexcept nogil:
+    cdef int32_t at = 1, count = 0
+    while at <= unit.size:
+        unit.ids[count] = symbols[at].id
+        at, count = symbols[at].next, count + 1
+    unit.count = count

@@ -1,0 +1,46 @@
+"""`morfcore decode`: the inverse of `morfcore encode`."""
+
+import json
+from argparse import Namespace
+
+from morfcore.cli.options import Parser, add_output, add_quiet
+from morfcore.core.console import Console
+from morfcore.core.files import STANDARD_STREAM, text_output
+from morfcore.corpus.overwriting import refuse_overwriting
+from morfcore.errors import MorfcoreError
+from morfcore.tokenizer import codec_of
+from morfcore.tokens import id_files
+
+IDS_PER_BATCH = 1 << 16
+
+
+def declare(parser: Parser) -> None:
+    """Add the tokenizer, the ids, and how documents are written."""
+    parser.add_argument("tokenizer", metavar="TOKENIZER", help="the one that gave the ids")
+    parser.add_argument("ids", metavar="IDS.npy", help="with IDS.offsets.npy beside it, if any")
+    add_output(parser)
+    parser.add_argument(
+        "--jsonl", action="store_true", help='write each document as {"text": ...}, on one line'
+    )
+    parser.add_argument("--keep-special-tokens", action="store_true", help="write them too")
+    add_quiet(parser)
+
+
+def run(arguments: Namespace) -> None:
+    """Write each document, and a line feed after it."""
+    path, output = arguments.ids, arguments.output
+    refuse_overwriting([arguments.tokenizer, path, id_files.offsets_path(path)], output)
+    codec, encoded = codec_of(arguments.tokenizer), id_files.read(path)
+    done = 0
+    with Console(arguments.quiet or output == STANDARD_STREAM) as console, text_output(output) as write:
+        for batch in id_files.in_batches(encoded, IDS_PER_BATCH):
+            try:
+                texts = codec.decode_batch(batch, not arguments.keep_special_tokens)
+            except MorfcoreError:
+                fault = f"holds ids that {arguments.tokenizer} lacks; it has {len(codec):,}"
+                raise MorfcoreError(f"{path}: {fault}") from None
+            if arguments.jsonl:
+                texts = [json.dumps({"text": text}, ensure_ascii=False) for text in texts]
+            write("\n".join([*texts, ""]).encode())
+            done += len(texts)
+            console.progress("documents", done, len(encoded.offsets) - 1)

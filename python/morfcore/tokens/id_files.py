@@ -1,0 +1,111 @@
+"""The ids of a corpus: in memory, or as two NumPy files, one of ids and one of offsets."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import Any, BinaryIO, NamedTuple, Protocol
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from morfcore.core.files import Path, write_atomically
+from morfcore.errors import MorfcoreError
+
+SUFFIX = ".npy"
+OFFSET_TYPE = np.dtype(np.int64)
+
+
+class Encoded(NamedTuple):
+    """The ids of many documents, end to end.
+
+    Attributes:
+        ids: Of type uint16 if the tokenizer has at most 65,536 tokens, and else int32.
+        offsets: Document `i` is `ids[offsets[i] : offsets[i + 1]]`.
+
+    >>> _ = open("walks.txt", "w").write("walks\\ntalked\\n")
+    >>> morfcore.Tokenizer(morfcore.train(WORDS)).encode_files("walks.txt").offsets
+    array([0, 2, 4])
+    """
+
+    ids: NDArray[Any]
+    offsets: NDArray[np.int64]
+
+
+class Numbers(Protocol):
+    """Where an array goes, part by part."""
+
+    def append(self, part: NDArray[Any], /) -> None:
+        """Take the next part."""
+
+
+class _ArrayFile:
+    """A .npy file that grows. NumPy leaves room in its header for any length."""
+
+    def __init__(self, file: BinaryIO, item_type: np.dtype[Any]) -> None:
+        self._file, self._item_type, self._length = file, item_type, 0
+        self.write_header()
+
+    def append(self, part: NDArray[Any]) -> None:
+        self._file.write(part.data)
+        self._length += len(part)
+
+    def write_header(self) -> None:
+        header = {"descr": self._item_type.str, "fortran_order": False, "shape": (self._length,)}
+        self._file.seek(0)
+        npy.write_array_header_1_0(self._file, header)
+        self._file.flush()  # a full disk shows before either file replaces its old one
+
+
+def offsets_path(path: Path) -> str:
+    """The file of offsets that belongs to a file of ids."""
+    stem, suffix = os.path.splitext(path)
+    if suffix.lower() != SUFFIX:
+        raise MorfcoreError(f"{os.fspath(path)}: the name of a file of ids must end in {SUFFIX}")
+    return f"{stem}.offsets{suffix}"
+
+
+@contextmanager
+def writing(path: Path, id_type: np.dtype[Any]) -> Iterator[tuple[Numbers, Numbers]]:
+    """The files for the ids and their offsets. They replace any old ones once both are whole."""
+    with write_atomically(offsets_path(path)) as offset_file, write_atomically(path) as id_file:
+        ids, offsets = _ArrayFile(id_file, id_type), _ArrayFile(offset_file, OFFSET_TYPE)
+        yield ids, offsets
+        ids.write_header()
+        offsets.write_header()
+
+
+def read(path: Path) -> Encoded:
+    """Map the files into memory. Without offsets, each row of the array is a document."""
+    name, ids = offsets_path(path), _integers(path)
+    if ids.ndim == 2:
+        return Encoded(ids.reshape(-1), np.arange(len(ids) + 1) * ids.shape[1])
+    if not os.path.exists(name):
+        return Encoded(ids, np.array([0, len(ids)]))
+    offsets = _integers(name)
+    has_ends = offsets.ndim == 1 and len(offsets) and (offsets[0], offsets[-1]) == (0, len(ids))
+    if not has_ends or (offsets[1:] < offsets[:-1]).any():
+        raise MorfcoreError(f"{name}: these are not the offsets of {os.fspath(path)}")
+    return Encoded(ids, offsets)
+
+
+def in_batches(encoded: Encoded, size: int) -> Iterator[list[NDArray[Any]]]:
+    """The ids of each document, in lists that hold about `size` ids or documents at most."""
+    ids, offsets = encoded
+    first = 0
+    while first < len(offsets) - 1:
+        bounds = offsets[first : first + size + 1]
+        bounds = bounds[: np.searchsorted(bounds, int(bounds[0]) + size) + 1]
+        yield [ids[start:stop] for start, stop in pairwise(bounds.tolist())]
+        first += len(bounds) - 1
+
+
+def _integers(path: Path) -> NDArray[Any]:
+    try:
+        numbers = np.asarray(npy.open_memmap(path, "r"))
+    except (ValueError, OverflowError, SyntaxError, TypeError):
+        raise MorfcoreError(f"{os.fspath(path)}: damaged, or not a NumPy array") from None
+    if numbers.dtype.kind not in "iu" or numbers.ndim not in (1, 2):
+        raise MorfcoreError(f"{os.fspath(path)}: expected a row or a table of whole numbers")
+    return numbers
