@@ -19,7 +19,7 @@ from morfcore.core.files import (
     whole_lines,
     with_plain_newlines,
 )
-from morfcore.corpus import declared, foreign, layout, pronunciations
+from morfcore.corpus import foreign
 from morfcore.corpus.grid import DELIMITERS, Lines, without_comments
 from morfcore.corpus.settings import SourceSettings
 from morfcore.corpus.summary import warn_of_skipped
@@ -29,6 +29,7 @@ from morfcore.gold import interlinear
 from morfcore.gold.interlinear import Tiers
 
 if TYPE_CHECKING:
+    from morfcore.corpus.declared import TextColumn
     from morfcore.corpus.records import Batch, Records
 
 SAMPLE_LINES = 200
@@ -77,6 +78,8 @@ class Opener:
 
     def open_lines(self, blocks: Iterator[Block]) -> Contents:
         """Text of any kind, which its first lines decide."""
+        from morfcore.corpus import layout, pronunciations  # late, as `segment` needs neither
+
         name, settings = self.name, self.settings
         lines, blocks = first_lines(with_plain_newlines(blocks))
         refuse_nul(lines, name)
@@ -141,6 +144,8 @@ class Opener:
             self.skipped[f"heading lines from {titles[0][:40]!r}{advice}"] += len(titles)
 
     def _open_layout(self, lines: Lines, blocks: Iterator[Block]) -> Contents:
+        from morfcore.corpus import declared
+
         found = self._find_layout(without_comments(lines))
         if found is None:
             return Contents("running text", None, blocks)
@@ -157,7 +162,9 @@ class Opener:
             table = table._replace(first_line=max(table.first_line, number + 1))
         return Contents(f"a {table.describe()}", table, blocks)
 
-    def _find_layout(self, lines: Lines) -> Table | declared.TextColumn | None:
+    def _find_layout(self, lines: Lines) -> "Table | TextColumn | None":
+        from morfcore.corpus import declared, layout
+
         if self.settings.names_columns():
             return declared.chosen_columns(lines, self.name, self.settings)
         if self.settings.format == "list":

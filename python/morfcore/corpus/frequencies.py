@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from morfcore.core.files import Path
 from morfcore.errors import MorfcoreError
-from morfcore.words.tally import Tally
+
+if TYPE_CHECKING:
+    from morfcore.words.tally import Tally
 
 PREFIX = "wordfreq:"
 CORPUS_SIZE = 10**8  # tokens; wordfreq's rarest words then count once
@@ -36,7 +39,7 @@ def wordfreq_buckets(path: Path) -> Iterator[tuple[int, list[str]]]:
         yield count, [word for word in words if "0" not in word or not is_stand_in(word)]
 
 
-def add_words(path: Path, tally: Tally) -> None:
+def add_words(path: Path, tally: "Tally") -> None:
     """Count the words of `wordfreq:LANGUAGE`."""
     for count, words in wordfreq_buckets(path):
         tally.listed.add_entries(" ".join(words), count)

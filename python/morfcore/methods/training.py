@@ -114,15 +114,8 @@ def count(
     """
     refuse_others(settings, "count", ReadSettings)
     with observer_of(progress) as observer:
-        words = read_words(source, settings, thread_count(threads), observer)
+        words = Reader(ReadSettings.pick(settings), thread_count(threads), observer).read(source)
     return dict(words.sorted(by_count=True).items())
-
-
-def read_words(
-    source: Source, options: Mapping[str, Any], threads: int, observer: Observer
-) -> WordCounts:
-    """The words of a source as they are written, by the reading settings among `options`."""
-    return Reader(ReadSettings.pick(options), threads, observer).read(source)
 
 
 def setting_groups(method: Method) -> list[type[Settings]]:

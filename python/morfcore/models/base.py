@@ -53,7 +53,7 @@ class Tree(NamedTuple):
 
     morph: str
     category: str
-    parts: "tuple[Tree, ...]"  # two, or none
+    parts: tuple["Tree", ...]  # were all of it quoted, compiling it would slow each start
 
 
 class BaseModel(ABC):

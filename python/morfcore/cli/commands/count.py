@@ -15,10 +15,9 @@ from morfcore.core.console import Console
 from morfcore.core.files import text_output
 from morfcore.core.threads import thread_count
 from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.reader import Files
+from morfcore.corpus.reader import Files, Reader
 from morfcore.corpus.settings import ReadSettings
 from morfcore.formats import morfessor_text
-from morfcore.methods.training import read_words
 
 
 def declare(parser: Parser) -> None:
@@ -32,8 +31,8 @@ def declare(parser: Parser) -> None:
 def run(arguments: Namespace) -> None:
     """Count the words, and write them with the most frequent first."""
     refuse_overwriting(arguments.files, arguments.output)
-    options = given_settings(arguments, [ReadSettings])
+    settings = ReadSettings.pick(given_settings(arguments, [ReadSettings]))
     threads = thread_count(arguments.threads)
     with Console(arguments.quiet) as console, text_output(arguments.output) as write:
-        words = read_words(Files(arguments.files), options, threads, console)
+        words = Reader(settings, threads, console).read(Files(arguments.files))
         morfessor_text.write(words.sorted(by_count=True), None, write, threads)
