@@ -146,21 +146,22 @@ cdef class WordNotes(Renderer):
 
     cdef int write_ranking(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
         """What `write_value` would write of the ranker's result."""
-        cdef Py_ssize_t rank, i, start
+        cdef Py_ssize_t rank, i, start, end
         cdef bint is_plain = first_escaped(text, text + size) == text + size
-        for rank in range(self.ranker.rank(text, size)):
+        for rank in range(self.ranker.search(text, size)):
             write_literal(self.output, b',[["' if rank else b'[[["')
             start = 0
-            for i in range(self.ranker.cuts[rank].first, self.ranker.cuts[rank].stop):
+            for i in range(self.ranker.nbest.path(rank, self.ranker.pieces)):
+                end = self.ranker.pieces[i].end
                 if start:
                     write_literal(self.output, b'","')
                 if is_plain:
-                    self.output.write(text + start, self.ranker.ends[i] - start)
+                    self.output.write(text + start, end - start)
                 else:
-                    write_escaped(self.output, text + start, text + self.ranker.ends[i])
-                start = self.ranker.ends[i]
+                    write_escaped(self.output, text + start, text + end)
+                start = end
             write_literal(self.output, b'"],')
-            write_decimal(self.output, self.ranker.cuts[rank].log_probability)
+            write_decimal(self.output, -self.ranker.nbest.cost(rank))
             write_literal(self.output, b"]")
         return write_literal(self.output, b"]")
 

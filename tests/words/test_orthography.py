@@ -8,7 +8,7 @@ import random
 import unicodedata
 import warnings
 from functools import cache
-from itertools import accumulate, product
+from itertools import accumulate, pairwise, product
 
 import pytest
 import regex
@@ -142,6 +142,18 @@ def test_probabilities_are_those_of_the_bare_word(method):
     assert model.boundary_probabilities("bɔ\u0301ssa")[1] == 0
     strasse = model.boundary_probabilities("strasse")
     assert model.boundary_probabilities("Straße") == strasse[:4] + strasse[5:]
+
+
+@pytest.mark.parametrize("token", ["ß", "Straße/ßß", "sßs-ß,ß"])
+def test_cuts_that_differ_only_inside_a_letter_are_ranked_once(token):
+    model, expected = trained("baseline"), {}
+    written = list(accumulate(2 if letter == "ß" else 1 for letter in token))
+    for cut, p in model.nbest(token.lower().replace("ß", "ss"), 10**4):
+        ends = (written.index(end) + 1 for end in accumulate(map(len, cut)) if end in written)
+        expected.setdefault(tuple(token[a:b] for a, b in pairwise([0, *ends])), p)
+    found = model.nbest(token, 10**4)
+    assert len(found) == len(expected)
+    assert {tuple(cut): p for cut, p in found} == pytest.approx(expected)
 
 
 def test_rankings_samples_and_trees_are_those_of_the_bare_word():

@@ -1,12 +1,13 @@
 """Ranks the cuts of a token as the user wrote it.
 
-The lattices of the token's folded words lie end to end, with a free edge for each other unit. So
-only words have a choice of cuts, and only they add to the log probability. The morphs of a cut
-spell the token, and none ends inside a written letter or where the binding forbids it.
+The lattices of the token's words lie end to end, with a free edge for each other unit. So only
+words have a choice of cuts, and only they add to the log probability. No edge ends inside a written
+letter or where the binding forbids it, and no two span the same bytes, so all cuts differ.
 """
 
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport free
 
 from morfcore.core._index cimport NONE
@@ -17,11 +18,11 @@ from morfcore.core._strings cimport decode, encode
 from morfcore.models._segmenter cimport Piece
 from morfcore.models.unigram._lattice cimport Lattice
 from morfcore.models.unigram._paths cimport Edge, NBest, add_edge
-from morfcore.words._binding cimport Binding, may_cut
+from morfcore.words._binding cimport may_cut
 from morfcore.words._orthography cimport WORD, Alignment, Orthography, Unit, unfolded_place
 
 cdef enum:
-    NO_PLACE = 0
+    LONGEST_JOINED = 256  # bytes; without a limit, a run of ß would have a square number of edges
 
 
 @cython.final
@@ -33,8 +34,7 @@ cdef class Ranker:
     ):
         self.lattice, self.orthography, self.wanted = lattice, orthography, wanted
         self.nbest, self.folded = NBest(), Output()
-        self.cut_memory, self.end_memory = Buffer(), Buffer()
-        self.place_memory, self.piece_memory = Buffer(), Buffer()
+        self.piece_memory, self.place_memory, self.cost_memory = Buffer(), Buffer(), Buffer()
 
     def __dealloc__(self):
         free(self.edges.items)
@@ -46,94 +46,90 @@ cdef class Ranker:
         cdef const uint8_t* text = encoded
         cdef Py_ssize_t rank, i, start
         ranking = []
-        for rank in range(self.rank(text, len(encoded))):
+        for rank in range(self.search(text, len(encoded))):
             morphs, start = [], 0
-            for i in range(self.cuts[rank].first, self.cuts[rank].stop):
-                morphs.append(decode(text + start, self.ends[i] - start))
-                start = self.ends[i]
-            ranking.append((morphs, self.cuts[rank].log_probability))
+            for i in range(self.nbest.path(rank, self.pieces)):
+                morphs.append(decode(text + start, self.pieces[i].end - start))
+                start = self.pieces[i].end
+            ranking.append((morphs, 0 - self.nbest.cost(rank)))  # never -0
         return ranking
 
-    cdef Py_ssize_t rank(self, const uint8_t* token, Py_ssize_t size) except -1 nogil:
-        """Set `cuts` and `ends`, and return the number of cuts."""
-        cdef Py_ssize_t rank, i, count, first, start = 0, stop = 0
-        cdef bint may_repeat = False
+    cdef Py_ssize_t search(self, const uint8_t* token, Py_ssize_t size) except -1 nogil:
+        """Fill `nbest`, and return the number of cuts."""
+        cdef Py_ssize_t start = 0
         cdef Unit unit
-        self.edges.size = self.folded_size = 0
+        self.edges.size = 0
         while start < size:
             self.orthography.read_unit(token + start, token + size, &unit)
-            self.add_unit(token, start, unit)
+            if unit.kind == WORD:
+                self.add_word(token, start, unit)
+            else:
+                add_edge(&self.edges, 0, start, start + unit.size, NONE)
             start += unit.size
-        self.nbest.search(&self.edges, self.folded_size, self.wanted)
-        self.cuts = <Cut*>self.cut_memory.reserve(self.nbest.size * sizeof(Cut))
-        cdef Piece* pieces = <Piece*>self.piece_memory.reserve(self.folded_size * sizeof(Piece))
-        for rank in range(self.nbest.size):
-            first, count = stop, self.nbest.path(rank, pieces)
-            self.ends = <uint32_t*>self.end_memory.reserve((first + count) * sizeof(uint32_t))
-            for i in range(count):
-                self.ends[stop] = self.places[pieces[i].end]
-                stop += self.ends[stop] != NO_PLACE
-            may_repeat |= stop - first < count
-            self.cuts[rank] = Cut(0 - self.nbest.cost(rank), first, stop)  # never -0
-        if may_repeat:
-            with gil:
-                return self.drop_repeats(self.nbest.size)
+        self.nbest.search(&self.edges, size, self.wanted)
+        self.pieces = <Piece*>self.piece_memory.reserve(size * sizeof(Piece))
         return self.nbest.size
 
-    cdef int add_unit(self, const uint8_t* token, Py_ssize_t start, Unit unit) except -1 nogil:
-        """Append the edges and the places of the unit that starts at this byte of the token."""
+    cdef int add_word(self, const uint8_t* token, Py_ssize_t start, Unit word) except -1 nogil:
+        """Append the edges of the word that starts at this byte of the token."""
         cdef const uint8_t* text = token + start
-        cdef Py_ssize_t i, size = unit.size, offset = self.folded_size
-        cdef Edge edge
-        cdef bint is_changed = (
-            unit.kind == WORD
-            and unit.traits & self.orthography.triggers
-            and self.orthography.fold_into(text, size, self.folded)
-        )
-        if is_changed:
-            text, size = self.folded.data, self.folded.size
-        self.folded_size += size
-        self.places = <uint32_t*>self.place_memory.reserve((offset + size + 1) * sizeof(uint32_t))
-        if is_changed:
-            unfold(token, start, unit, self.folded, self.orthography.binding, self.places + offset)
+        cdef const Edge* edge
+        cdef Py_ssize_t i
+        if word.traits & self.orthography.triggers and self.orthography.fold_into(
+            text, word.size, self.folded
+        ):
+            self.lattice.list_edges(self.folded.data, self.folded.size, &self.word_edges)
+            self.find_places(token, start, word)
+            self.costs = <double*>self.cost_memory.reserve((self.folded.size + 1) * sizeof(double))
+            for i in range(self.word_edges.size):
+                edge = self.word_edges.items + i
+                if (i == 0 or edge.start != edge[-1].start) and self.places[edge.start] != NONE:
+                    self.add_edges_from(i)
+        elif start == 0:
+            self.lattice.list_edges(text, word.size, &self.edges)
         else:
-            for i in range(1, size + 1):
-                self.places[offset + i] = start + i
-        if unit.kind != WORD:
-            return add_edge(&self.edges, 0, offset, offset + size, NONE)
-        if offset == 0:
-            return self.lattice.list_edges(text, size, &self.edges)
-        self.lattice.list_edges(text, size, &self.word_edges)
-        for i in range(self.word_edges.size):
-            edge = self.word_edges.items[i]
-            add_edge(&self.edges, edge.cost, offset + edge.start, offset + edge.end, edge.id)
+            self.lattice.list_edges(text, word.size, &self.word_edges)
+            for i in range(self.word_edges.size):
+                edge = self.word_edges.items + i
+                add_edge(&self.edges, edge.cost, start + edge.start, start + edge.end, NONE)
         return 0
 
-    cdef Py_ssize_t drop_repeats(self, Py_ssize_t count) except -1:
-        """Cuts that differ only inside one of the user's letters are one; the best speaks."""
-        cdef Py_ssize_t rank
-        cdef Cut cut
-        seen = set()
-        for rank in range(count):
-            cut = self.cuts[rank]
-            self.cuts[len(seen)] = cut
-            seen.add((<char*>(self.ends + cut.first))[: (cut.stop - cut.first) * sizeof(uint32_t)])
-        return len(seen)
-
-
-cdef void unfold(
-    const uint8_t* token, Py_ssize_t start, Unit word, Output folded, Binding binding,
-    uint32_t* places,
-) noexcept nogil:
-    """For each place of a folded word after its start, write the same place in the token."""
-    cdef const uint8_t* text = token + start
-    cdef Alignment walk = Alignment(text, folded.data, word.size, 0, 0, 0)
-    cdef Py_ssize_t at, place, last = 0
-    for at in range(1, <Py_ssize_t>folded.size):
-        places[at] = NO_PLACE
-        if starts_letter(folded.data[at]):
-            place = unfolded_place(&walk, at)
-            if last < place < word.size and may_cut(text, text + place, binding):
-                places[at] = start + place
+    cdef int find_places(self, const uint8_t* token, Py_ssize_t start, Unit word) except -1 nogil:
+        cdef const uint8_t* text = token + start
+        cdef Alignment walk = Alignment(text, self.folded.data, word.size, 0, 0, 0)
+        cdef Py_ssize_t at, place, last = 0, size = self.folded.size
+        self.places = <int32_t*>self.place_memory.reserve((size + 1) * sizeof(int32_t))
+        self.places[0], self.places[size] = start, start + word.size
+        for at in range(1, size):
+            self.places[at] = NONE
+            place = unfolded_place(&walk, at) if starts_letter(self.folded.data[at]) else 0
+            if last < place < word.size and may_cut(text, text + place, self.orthography.binding):
+                self.places[at] = start + place
                 last = place
-    places[folded.size] = start + word.size
+        return 0
+
+    cdef int add_edges_from(self, Py_ssize_t first) except -1 nogil:
+        """Append the folded word's edges that start where its `first` does.
+
+        One that ends at no place of the token, as inside ß, is joined to those that follow it. Of
+        all that then span the same bytes, the cheapest stays.
+        """
+        cdef double* costs = self.costs
+        cdef Py_ssize_t i, origin = self.word_edges.items[first].start, reach = origin
+        cdef bint has_arrived = False
+        cdef Edge edge
+        costs[origin] = 0
+        for i in range(first, self.word_edges.size):
+            edge = self.word_edges.items[i]
+            if edge.start > reach or (has_arrived and edge.start > origin + LONGEST_JOINED):
+                break
+            if edge.start == origin or self.places[edge.start] == NONE:
+                while reach < edge.end:
+                    reach += 1
+                    costs[reach] = INFINITY
+                costs[edge.end] = min(costs[edge.end], costs[edge.start] + edge.cost)
+                has_arrived |= self.places[edge.end] != NONE and costs[edge.end] < INFINITY
+        for i in range(origin + 1, reach + 1):
+            if self.places[i] != NONE and costs[i] < INFINITY:
+                add_edge(&self.edges, costs[i], self.places[origin], self.places[i], NONE)
+        return 0
