@@ -27,14 +27,20 @@ cdef struct Slot:
     uint32_t value_size
 
 cdef struct Lookup:
-    uint64_t key[KEY_WORDS]
-    const uint8_t* text  # not empty
+    const uint8_t* text  # not empty; the caller sets this and its size
     Py_ssize_t size
+    uint64_t key[KEY_WORDS]
     Slot* slots  # its pair
     const uint8_t* value  # once it is found, and until the cache next changes
     size_t value_size
 
 cdef uint8_t key_masks[2 * KEY_BYTES]  # the mask for n bytes starts at KEY_BYTES - n
+
+
+cdef inline uint64_t load_word(const uint8_t* bytes) noexcept nogil:
+    cdef uint64_t word
+    memcpy(&word, bytes, sizeof(word))
+    return word
 
 
 cdef inline uint64_t hash_key(const uint64_t* key) noexcept nogil:
@@ -91,25 +97,19 @@ cdef class Cache:
     cdef inline Slot* pair_of(self, const uint64_t* key) noexcept nogil:
         return self.slots + 2 * (hash_key(key) >> 64 - self.pair_bits)
 
-    cdef inline void prepare(
-        self, Lookup* lookup, const uint8_t* text, Py_ssize_t size, const uint8_t* readable_end
-    ) noexcept nogil:
-        """Make the key, and start fetching its slot. No slot has the key of too long a text."""
-        cdef uint64_t key[KEY_WORDS]
-        cdef uint64_t mask[KEY_WORDS]
+    cdef inline void prepare(self, Lookup* lookup, const uint8_t* readable_end) noexcept nogil:
+        """Make the key of the lookup's text, and start fetching its slot."""
+        cdef uint8_t padded[KEY_BYTES]
+        cdef const uint8_t* text = lookup.text
+        cdef Py_ssize_t size = min(lookup.size, KEY_BYTES)  # no slot holds a key of the full size
+        cdef const uint8_t* mask = &key_masks[KEY_BYTES - min(size, KEY_BYTES - 1)]
         cdef uint64_t size_word = 0
-        cdef Py_ssize_t kept = min(size, KEY_BYTES - 1)
         cdef int i
-        if readable_end - text >= KEY_BYTES:
-            memcpy(key, text, KEY_BYTES)
-        else:
-            memset(key, 0, KEY_BYTES)
-            memcpy(key, text, kept)
-        memcpy(mask, &key_masks[KEY_BYTES - kept], KEY_BYTES)
+        if readable_end - text < KEY_BYTES:
+            text = <uint8_t*>memcpy(memset(padded, 0, KEY_BYTES), text, size)
         for i in range(KEY_WORDS):
-            key[i] &= mask[i]
-        (<uint8_t*>&size_word)[7] = min(size, KEY_BYTES)
-        key[KEY_WORDS - 1] |= size_word
-        memcpy(lookup.key, key, KEY_BYTES)
-        lookup.text, lookup.size, lookup.slots = text, size, self.pair_of(key)
+            lookup.key[i] = load_word(text + 8 * i) & load_word(mask + 8 * i)
+        (<uint8_t*>&size_word)[7] = size
+        lookup.key[KEY_WORDS - 1] |= size_word
+        lookup.slots = self.pair_of(lookup.key)
         prefetch(lookup.slots)

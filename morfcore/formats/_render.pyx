@@ -138,8 +138,10 @@ cdef class MarkedText(Renderer):
             count = 0
             while start < end and count < MOST_WAITING:
                 stop = skip_token(start, end)
-                self.cache.prepare(&words[count], start, stop - start, end)
+                words[count].text, words[count].size = start, stop - start
                 start, count = skip_spaces(stop, end), count + 1
+            for i in range(count):
+                self.cache.prepare(&words[i], end)
             for i in range(count):
                 self.output.write(text, words[i].text - text)  # white space, and any utterance id
                 self.write_cached(&words[i])

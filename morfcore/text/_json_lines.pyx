@@ -126,7 +126,8 @@ cdef class WordNotes(Renderer):
         while word < end:
             word_end = skip_token(word, end)
             self.cache.tidy()
-            self.cache.prepare(&lookup, word, word_end - word, end)
+            lookup.text, lookup.size = word, word_end - word
+            self.cache.prepare(&lookup, end)
             self.write_cached(&lookup)
             word = skip_spaces(word_end, end)
             if word < end:

@@ -29,6 +29,8 @@ cdef struct Merging:  # the state of one unit
     Symbol* symbols  # each at its first byte, counted from 1
     int32_t* nodes  # the top level comes first, and node i's children start at WIDTH * (i + 1)
     int32_t first_leaf
+    int32_t winner  # the least node of the top level
+    int32_t merged  # the symbol that the last merge made
 
 
 @cython.final
@@ -52,23 +54,25 @@ cdef class BpeUnits(UnitModel):
             for column in range(3):
                 if not 0 <= merges[rank, column] < NO_ID:
                     raise OverflowError(f"BPE has a limit of {NO_ID:,} tokens")
-        self.ranks, self.joined_ids, self.byte_ids = MergeRanks(merges), merges[:, 2].copy(), byte_ids
+        self.ranks, self.byte_ids = MergeRanks(merges), byte_ids
+        self.joined_ids = merges[:, 2].copy()
 
     cdef int encode(self, Unit* units, int count, Buffer scratch) except -1 nogil:
         cdef Merging states[MOST_UNITS]
         cdef Merging* unfinished[MOST_UNITS]
         cdef MergeTable table = self.ranks.table
-        cdef int i, kept, left = count
+        cdef int i, left
         lay_out(states, units, count, scratch)
         for i in range(count):
             self.start(&states[i], &units[i], &table)
             unfinished[i] = &states[i]
+        left = find_winners(unfinished, count)
         while left:
-            kept = 0
             for i in range(left):
-                unfinished[kept] = unfinished[i]
-                kept += self.merge_once(unfinished[i], &table)
-            left = kept
+                self.merge(unfinished[i])
+            for i in range(left):
+                rank_neighbours(unfinished[i], &table)
+            left = find_winners(unfinished, left)
         for i in range(count):
             write_ids(states[i].symbols, &units[i])
         return 0
@@ -88,26 +92,40 @@ cdef class BpeUnits(UnitModel):
             before = id
         symbols[unit.size + 1] = Symbol(NO_ID, unit.size, 0)
 
-    cdef inline bint merge_once(self, Merging* state, const MergeTable* table) noexcept nogil:
-        """Apply the earliest merge, and tell whether there was one."""
+    cdef inline void merge(self, Merging* state) noexcept nogil:
+        """Join the winner's symbol with the next."""
         cdef Symbol* symbols = state.symbols
-        cdef int32_t winner = least(state.nodes), node = winner & SIBLING
-        if winner >> WIDTH_BITS == NO_RANK:
-            return False
+        cdef int32_t node = state.winner & SIBLING
         while node < state.first_leaf:
             node = WIDTH * (node + 1)
             node += least(state.nodes + node) & SIBLING
-        cdef int32_t at = node - state.first_leaf, id = self.joined_ids[winner >> WIDTH_BITS]
-        cdef int32_t before = symbols[at].previous, second = symbols[at].next
-        cdef int32_t after = symbols[second].next
-        symbols[at].id, symbols[at].next, symbols[after].previous = id, after, at
+        cdef int32_t at = node - state.first_leaf
+        cdef int32_t second = symbols[at].next, after = symbols[second].next
+        symbols[at].id = self.joined_ids[state.winner >> WIDTH_BITS]
+        symbols[at].next, symbols[after].previous, state.merged = after, at, at
         set_rank(state, second, NO_RANK)
-        set_rank(state, before, rank_of(table, symbols[before].id, id))
-        set_rank(state, at, rank_of(table, id, symbols[after].id))
-        return True
 
 
-cdef inline int lay_out(Merging* states, const Unit* units, int count, Buffer scratch) except -1 nogil:
+cdef inline int find_winners(Merging** states, int count) noexcept nogil:
+    """Keep the states that have a merge left, and return their number."""
+    cdef Merging* state
+    cdef int i, kept = 0
+    for i in range(count):
+        state = states[i]
+        state.winner = least(state.nodes)
+        states[kept] = state
+        kept += state.winner >> WIDTH_BITS != NO_RANK
+    return kept
+
+
+cdef inline void rank_neighbours(Merging* state, const MergeTable* table) noexcept nogil:
+    """Rank the two pairs that the last merge changed."""
+    cdef Symbol merged = state.symbols[state.merged]
+    set_rank(state, merged.previous, rank_of(table, state.symbols[merged.previous].id, merged.id))
+    set_rank(state, state.merged, rank_of(table, merged.id, state.symbols[merged.next].id))
+
+
+cdef int lay_out(Merging* states, const Unit* units, int count, Buffer scratch) except -1 nogil:
     """Give each unit its memory."""
     cdef size_t nodes = 0, symbols = 0
     cdef int32_t leaves
@@ -119,7 +137,8 @@ cdef inline int lay_out(Merging* states, const Unit* units, int count, Buffer sc
             leaves *= WIDTH
         nodes += node_count(&states[i], units[i].size)
         symbols += units[i].size + 2
-    cdef int32_t* node = <int32_t*>scratch.reserve(nodes * sizeof(int32_t) + symbols * sizeof(Symbol))
+    cdef size_t size = nodes * sizeof(int32_t) + symbols * sizeof(Symbol)
+    cdef int32_t* node = <int32_t*>scratch.reserve(size)
     cdef Symbol* symbol = <Symbol*>(node + nodes)
     for i in range(count):
         states[i].nodes, states[i].symbols = node, symbol

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -26,7 +26,7 @@ class Encoder:
     ) -> None: ...
     def encode(self, text: str, template: Template, number: int) -> _Ids: ...
     def encode_texts(
-        self, texts: Iterable[str], template: Template, first_number: int
+        self, texts: list[str], template: Template, first_number: int
     ) -> tuple[_Ids, _Ends]: ...
     def encode_lines(
         self, lines: bytes, template: Template, first_number: int

@@ -1,8 +1,9 @@
 """Text to ids: takes out added tokens, splits the rest into units, and looks each up in a cache.
 
 Units wait in a queue, across texts, so that their slots are fetched side by side and the model gets
-the new ones together. What is no unit waits beside them as an insertion. The bytes of a waiting
-unit must stay where they are. An encoder serves one thread at a time.
+the new ones together. What is no unit waits beside them as an insertion. A waiting unit points
+into a copy of its text, which has KEY_BYTES readable bytes after it and must not move. An encoder
+serves one thread at a time.
 """
 
 cimport cython
@@ -10,10 +11,10 @@ cimport numpy as np
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memchr, memcpy
 
-from morfcore.core._cache cimport VALUE_BYTES, Cache, Lookup, find_in, write_value
+from morfcore.core._cache cimport KEY_BYTES, VALUE_BYTES, Cache, Lookup, find_in, write_value
 from morfcore.core._index cimport NONE
 from morfcore.core._memory cimport Buffer, prefetch
-from morfcore.core._output cimport Output
+from morfcore.core._output cimport Output, borrow
 from morfcore.core._strings cimport Strings, decode, encode
 from morfcore.core._trie cimport ROOT, Trie
 from morfcore.tokens._unit_models cimport BYTES, MOST_UNITS, Unit, UnitModel
@@ -62,9 +63,10 @@ cdef class Encoder:
     cdef Insertion insertions[MOST_UNITS]
     cdef int waiting_count, insertion_count
 
+    cdef Output input  # all texts end to end
     cdef Output ids  # of all texts end to end, as 32-bit numbers
     cdef Output ends  # where each text's ids end, as 64-bit numbers
-    cdef Buffer new_id_memory, text_memory, scratch
+    cdef Buffer start_memory, new_id_memory, changed_text_memory, scratch
 
     def __cinit__(
         self,
@@ -86,43 +88,44 @@ cdef class Encoder:
         for byte in openers:
             self.opens_added[byte] = True
         self.only_opener = openers[0] if len(openers) == 1 else NONE
-        self.cache, self.ids, self.ends = Cache(), Output(), Output()
-        self.new_id_memory, self.text_memory, self.scratch = Buffer(), Buffer(), Buffer()
+        self.cache, self.input, self.ids, self.ends = Cache(), Output(), Output(), Output()
+        self.start_memory, self.new_id_memory = Buffer(), Buffer()
+        self.changed_text_memory, self.scratch = Buffer(), Buffer()
 
     def encode(self, text, Template template not None, uint64_t number):
         """The ids of a text."""
-        cdef bytes encoded = encode(text)
-        cdef const uint8_t* start = encoded
-        cdef const uint8_t* end = start + len(encoded)
         self.clear()
+        self.copy_string(text)
+        cdef const uint8_t* end = self.input.room(KEY_BYTES)
         with nogil:
-            self.add_text(start, end, template, number)
+            self.add_text(self.input.data, end, template, number)
             self.flush()
         return as_array(self.ids, np.NPY_INT32, sizeof(int32_t))
 
-    def encode_texts(self, texts, Template template not None, uint64_t first_number):
+    def encode_texts(self, list texts not None, Template template not None, uint64_t first_number):
         """The ids of all texts end to end, and where each text's end."""
-        cdef list encoded = [encode(text) for text in texts]
-        cdef Py_ssize_t i, count = len(encoded)
-        cdef Buffer memory = Buffer()
-        cdef const uint8_t** bounds = <const uint8_t**>memory.reserve(2 * count * sizeof(void*))
-        for i in range(count):
-            bounds[2 * i] = <bytes>encoded[i]
-            bounds[2 * i + 1] = bounds[2 * i] + len(<bytes>encoded[i])
+        cdef Py_ssize_t i, count = len(texts)
+        cdef size_t* starts = <size_t*>self.start_memory.reserve((count + 1) * sizeof(size_t))
         self.clear()
+        for i in range(count):
+            self.copy_string(texts[i])
+            starts[i + 1] = self.input.size
+        self.input.room(KEY_BYTES)
+        cdef const uint8_t* text = self.input.data
         with nogil:
             for i in range(count):
-                self.add_text(bounds[2 * i], bounds[2 * i + 1], template, first_number + i)
+                self.add_text(text + starts[i], text + starts[i + 1], template, first_number + i)
             self.flush()
         return self.results()
 
     def encode_lines(self, bytes lines not None, Template template not None, uint64_t first_number):
         """As `encode_texts`, for each line of well-formed UTF-8 without its line feed."""
-        cdef const uint8_t* text = lines
-        cdef const uint8_t* end = text + len(lines)
+        self.clear()
+        self.input.put(borrow(lines))
+        cdef const uint8_t* end = self.input.room(KEY_BYTES)
+        cdef const uint8_t* text = self.input.data
         cdef const uint8_t* stop
         cdef uint64_t number = first_number
-        self.clear()
         with nogil:
             while text < end:
                 stop = find_byte(text, end, c"\n")
@@ -131,9 +134,14 @@ cdef class Encoder:
             self.flush()
         return self.results()
 
+    cdef inline int copy_string(self, text) except -1:
+        cdef bytes encoded = encode(text)
+        return self.input.put(borrow(encoded))
+
     cdef inline int clear(self) except -1:
         """Drop the last call's results, and whatever an error has left."""
-        self.ids.size = self.ends.size = self.waiting_count = self.insertion_count = 0
+        self.input.size = self.ids.size = self.ends.size = 0
+        self.waiting_count = self.insertion_count = 0
         return self.cache.tidy()
 
     cdef tuple results(self):
@@ -188,23 +196,22 @@ cdef class Encoder:
     cdef int add_plain(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
         if text == end:
             return 0
-        if self.normalize is None:
-            return self.add_prefixed(text, end)
-        with gil:
-            return self.add_normalized(encode(self.normalize(decode(text, end - text))))
+        if self.normalize is not None:
+            with gil:
+                return self.add_normalized(encode(self.normalize(decode(text, end - text))))
+        if self.prefix_space:
+            return self.add_copy(text, end - text)
+        return self.add_units(text, end)
 
-    cdef int add_normalized(self, bytes normalized) except -1:
-        cdef const uint8_t* text = normalized
-        self.add_prefixed(text, text + len(normalized))
-        return self.flush()
+    cdef int add_normalized(self, bytes text) except -1:
+        return self.add_copy(text, len(text))
 
-    cdef int add_prefixed(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
-        if not self.prefix_space:
-            return self.add_units(text, end)
-        cdef uint8_t* spaced = <uint8_t*>self.text_memory.reserve(end - text + 1)
-        spaced[0] = c" "
-        memcpy(spaced + 1, text, end - text)
-        self.add_units(spaced, spaced + 1 + (end - text))
+    cdef int add_copy(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
+        """Add a text after any prefix space. Its units cannot wait, as the copy will not last."""
+        cdef uint8_t* copy = <uint8_t*>self.changed_text_memory.reserve(1 + size + KEY_BYTES)
+        copy[0] = c" "
+        memcpy(copy + 1, text, size)
+        self.add_units(copy if self.prefix_space else copy + 1, copy + 1 + size)
         return self.flush()
 
     cdef int add_units(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
@@ -213,14 +220,15 @@ cdef class Encoder:
             size = self.unit_end(text, end) - text
             if size > LONGEST_UNIT:
                 raise OverflowError("a word passes the limit of 64 MB")
-            self.cache.prepare(&self.waiting[self.waiting_count], text, size, end)
+            self.waiting[self.waiting_count].text = text
+            self.waiting[self.waiting_count].size = size
             self.waiting_count += 1
             if self.waiting_count == MOST_UNITS or size >= LONG_UNIT:
                 self.flush()
             text += size
         return 0
 
-    cdef inline int insert(self, const int32_t* ids, Py_ssize_t count, bint ends_text) except -1 nogil:
+    cdef int insert(self, const int32_t* ids, Py_ssize_t count, bint ends_text) except -1 nogil:
         self.insertions[self.insertion_count] = Insertion(self.waiting_count, ids, count, ends_text)
         self.insertion_count += 1
         return self.flush() if self.insertion_count == MOST_UNITS else 0
@@ -230,6 +238,8 @@ cdef class Encoder:
         cdef Lookup* missed[MOST_UNITS]  # those that are not in their first slot
         cdef Lookup* new[MOST_UNITS]
         cdef int i, missed_count = 0, new_count = 0
+        for i in range(self.waiting_count):
+            self.cache.prepare(&self.waiting[i], self.waiting[i].text + KEY_BYTES)
         for i in range(self.waiting_count):
             missed[missed_count] = &self.waiting[i]
             missed_count += not find_in(&self.waiting[i], self.waiting[i].slots)
@@ -251,11 +261,11 @@ cdef class Encoder:
     cdef int encode_new(self, Lookup** lookups, int count) except -1 nogil:
         """Let the model give the lookups their values."""
         cdef Unit units[MOST_UNITS]
-        cdef size_t size = 0
+        cdef size_t size = VALUE_BYTES
         cdef int i
         for i in range(count):
-            size += lookups[i].size
-        cdef int32_t* ids = <int32_t*>self.new_id_memory.reserve(size * sizeof(int32_t) + VALUE_BYTES)
+            size += lookups[i].size * sizeof(int32_t)
+        cdef int32_t* ids = <int32_t*>self.new_id_memory.reserve(size)
         for i in range(count):
             units[i] = Unit(lookups[i].text, lookups[i].size, 0, ids)
             ids += lookups[i].size
@@ -289,7 +299,7 @@ cdef class Encoder:
         return 0
 
 
-cdef inline const uint8_t* find_byte(const uint8_t* text, const uint8_t* end, int byte) noexcept nogil:
+cdef const uint8_t* find_byte(const uint8_t* text, const uint8_t* end, int byte) noexcept nogil:
     """The next place of a byte, or `end`."""
     cdef const uint8_t* found = <const uint8_t*>memchr(text, byte, end - text)
     return end if found == NULL else found

@@ -14,12 +14,16 @@ from morfcore.core._index cimport NONE
 from morfcore.core._letters cimport read_letter, starts_letter
 from morfcore.core._memory cimport Buffer, choose
 from morfcore.core._strings cimport Strings
-from morfcore.core._trie cimport ROOT, Cell, Trie
+from morfcore.core._trie cimport ROOT, Trie
 from morfcore.tokens._unit_models cimport BYTES, MOST_UNITS, Unit, UnitModel, write_bytes
 
 cdef enum:
     UNIT_END = 0xFF  # a byte that no text holds, so it ends every walk
     NO_CELL = 0  # where no token ends
+
+cdef struct Cell:  # as the trie's own, with a score at full precision in the same cache line
+    int32_t parent, base
+    double score  # minus infinity where no token ends
 
 cdef struct Step:  # the last step of the best path to a place
     double score  # of the whole path
@@ -43,10 +47,10 @@ cdef struct Search:
 cdef class UnigramUnits(UnitModel):
     """Takes the path with the highest score."""
 
-    cdef Trie trie
-    cdef double* scores  # by cell; minus infinity where no token ends
+    cdef Cell* cells
+    cdef int32_t* ids  # by cell
     cdef Buffer memory
-    cdef const int32_t[::1] ids, byte_ids
+    cdef const int32_t[::1] byte_ids
     cdef double unknown_score
     cdef int32_t unknown_id
 
@@ -61,18 +65,21 @@ cdef class UnigramUnits(UnitModel):
     ):
         """`tokens` are in code point order, and all score above `unknown_score`. Without
         `byte_ids`, unknown letters in a row share an id."""
-        cdef Py_ssize_t cell
         if not ids.shape[0] == scores.shape[0] == tokens.size:
             raise ValueError("there must be one id and one score for each token")
         if byte_ids.shape[0] not in (0, BYTES):
             raise ValueError("there must be one id for each byte, or none")
-        self.trie, self.ids, self.byte_ids, self.memory = Trie(tokens), ids, byte_ids, Buffer()
-        self.unknown_id, self.unknown_score = unknown_id, unknown_score
-        self.scores = <double*>self.memory.reserve(self.trie.size * sizeof(double))
-        for cell in range(self.trie.size):
-            self.scores[cell] = -INFINITY
-            if self.trie.cells[cell].parent and self.trie.cells[cell].id != NONE:
-                self.scores[cell] = scores[self.trie.cells[cell].id]
+        self.byte_ids, self.unknown_id, self.unknown_score = byte_ids, unknown_id, unknown_score
+        cdef Trie trie = Trie(tokens)
+        cdef Py_ssize_t cell, token, size = trie.size + BYTES
+        self.memory = Buffer()
+        self.cells = <Cell*>self.memory.reserve(size * (sizeof(Cell) + sizeof(int32_t)))
+        self.ids = <int32_t*>(self.cells + size)
+        for cell in range(size):
+            self.cells[cell] = Cell(trie.cells[cell].parent, trie.cells[cell].base, -INFINITY)
+            token = trie.cells[cell].id
+            if trie.cells[cell].parent and token != NONE:
+                self.cells[cell].score, self.ids[cell] = scores[token], ids[token]
 
     cdef int encode(self, Unit* units, int count, Buffer scratch) except -1 nogil:
         cdef Search search
@@ -90,8 +97,7 @@ cdef class UnigramUnits(UnitModel):
 
     cdef inline void advance_walks(self, Search* search) noexcept nogil:
         """Move each walk over a letter. Of equal paths, that with the longest last token stays."""
-        cdef const Cell* cells = self.trie.cells
-        cdef const double* scores = self.scores
+        cdef const Cell* cells = self.cells
         cdef const uint8_t* text = search.text
         cdef Step* steps = search.steps
         cdef Walk* walks = search.walks
@@ -104,7 +110,7 @@ cdef class UnigramUnits(UnitModel):
             walk = walks[i]
             pass_letter(&walk, cells, text)
             step = &steps[walk.place]
-            score = steps[walk.start].score + scores[walk.cell]
+            score = steps[walk.start].score + cells[walk.cell].score
             is_better = score > step.score
             step.start = choose(is_better, walk.start, step.start)
             step.cell = choose(is_better, walk.cell, step.cell)
@@ -129,8 +135,7 @@ cdef class UnigramUnits(UnitModel):
         search.front_count = kept
 
     cdef inline void trace(self, const Search* search, int32_t first, Unit* unit) noexcept nogil:
-        """Write the ids of the best path backwards from the end of their room, and point at them.
-        """
+        """Write the ids of the best path, backwards from the end of their room."""
         cdef int32_t* end = unit.ids + unit.size
         cdef int32_t* ids = end
         cdef int32_t count, stop = first + unit.size
@@ -141,7 +146,7 @@ cdef class UnigramUnits(UnitModel):
             step = &search.steps[stop]
             if step.cell != NO_CELL:
                 ids -= 1
-                ids[0] = self.ids[self.trie.cells[step.cell].id]
+                ids[0] = self.ids[step.cell]
             elif self.byte_ids.shape[0]:
                 count = write_bytes(
                     search.text + step.start, stop - step.start, &self.byte_ids[0], letter_ids, True
@@ -155,7 +160,7 @@ cdef class UnigramUnits(UnitModel):
         unit.ids, unit.count = ids, end - ids
 
 
-cdef inline int lay_out(Search* search, const Unit* units, int count, Buffer scratch) except -1 nogil:
+cdef int lay_out(Search* search, const Unit* units, int count, Buffer scratch) except -1 nogil:
     """Copy the units, and put a front at the start of each."""
     cdef Py_ssize_t place, places = count + 1
     cdef int i

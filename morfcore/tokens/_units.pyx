@@ -3,8 +3,8 @@
 The units of a text join to that text. No byte at or past the end of the text is read.
 """
 
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
-from libc.string cimport memcmp
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t
+from libc.string cimport memcmp, memcpy
 
 from morfcore.core._counter cimport Batch, WordCounts
 from morfcore.core._letters cimport (
@@ -21,6 +21,7 @@ from morfcore.core._letters cimport (
     starts_letter,
     traits,
 )
+from morfcore.core._memory cimport lowest_bit
 from morfcore.core._strings cimport Strings, decode, encode
 
 cdef enum:
@@ -28,6 +29,33 @@ cdef enum:
     BLANK = INDENT | LINE_END
     LOWER_CASE_BIT = 0x20  # in ASCII
     LONGEST_COUNTED = 128  # bytes; training sees a longer unit in parts
+    STRIDE = 12  # bytes of a word that are looked at together
+
+# By two bytes: 0 if the first is part of a small or caseless letter of one or two bytes, else 1.
+cdef uint8_t ends_small_letters[1 << 16]
+
+
+cdef inline uint16_t byte_pair(const uint8_t* text) noexcept nogil:
+    cdef uint16_t pair
+    memcpy(&pair, text, 2)
+    return pair
+
+
+cdef void tabulate_small_letters() noexcept:
+    cdef uint32_t letter, small = WORD_TAIL | ALPHABETIC
+    cdef uint8_t text[2]
+    cdef int first, second
+    for first in range(256):
+        for second in range(256):
+            text[0], text[1] = first, second
+            if first < 0x80 or (0xC2 <= first < 0xE0 and not starts_letter(second)):
+                read_letter(text, &letter)
+                ends_small_letters[byte_pair(text)] = traits(letter) & small != small
+            else:
+                ends_small_letters[byte_pair(text)] = starts_letter(first)
+
+
+tabulate_small_letters()
 
 
 cdef inline uint32_t traits_at(const uint8_t* text, const uint8_t* end) noexcept nogil:
@@ -52,6 +80,25 @@ cdef inline const uint8_t* skip_any(
         text += width
         most -= 1
     return text
+
+
+cdef inline const uint8_t* skip_word(
+    const uint8_t* text, const uint8_t* end, uint32_t wanted
+) noexcept nogil:
+    """`skip_any` from a wanted letter on, where all small letters are wanted.
+
+    It passes those by a mask, since a loop over them would guess wrong at the end of each word.
+    """
+    cdef uint32_t letter, stops = 0
+    cdef int i
+    text += read_letter(text, &letter)
+    while not stops and end - text > STRIDE:
+        for i in range(STRIDE):
+            stops |= <uint32_t>ends_small_letters[byte_pair(text + i)] << i
+        text += lowest_bit(stops | 1 << STRIDE)
+    while text < end and not starts_letter(text[0]):
+        text += 1
+    return skip_any(text, end, wanted)
 
 
 cdef inline const uint8_t* skip_contraction(
@@ -94,7 +141,7 @@ cdef inline const uint8_t* blanks_and_word(
             return skip_any(body, end, NUMERIC)
         return body if body > text else skip_any(body, end, NUMERIC, 1)
     body = skip_while(body, end, BLANK | NUMERIC | LETTER_OR_MARK, 0)
-    return skip_any(body, end, LETTER_OR_MARK)
+    return skip_word(body, end, LETTER_OR_MARK) if traits_at(body, end) & LETTER_OR_MARK else body
 
 
 cdef inline const uint8_t* skip_cased_word(const uint8_t* text, const uint8_t* end) noexcept nogil:
@@ -106,7 +153,7 @@ cdef inline const uint8_t* skip_cased_word(const uint8_t* text, const uint8_t* e
         width = read_letter(text, &letter)
         found = traits(letter) & LETTER_OR_MARK
         if found == WORD_TAIL:
-            return skip_any(text + width, end, WORD_TAIL)
+            return skip_word(text, end, WORD_TAIL)
         if not found:
             break
         text += width
@@ -163,6 +210,8 @@ cdef const uint8_t* gpt2_end(const uint8_t* text, const uint8_t* end) noexcept n
         return stop
     cdef const uint8_t* body = text + 1 if text[0] == c" " else text
     cdef uint32_t classes = WHITE | ALPHABETIC | NUMERIC, found = traits_at(body, end)
+    if found & ALPHABETIC:
+        return skip_word(body, end, ALPHABETIC)
     if body < end and not found & WHITE:
         return skip_while(body, end, classes, found & classes)
     return spare_last_space(text, skip_any(text, end, WHITE), end)

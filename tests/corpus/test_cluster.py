@@ -40,6 +40,13 @@ def test_the_output_is_that_of_a_local_run(run, cluster, files):
         assert run(*command, "--scheduler", cluster.scheduler_address) == run(*command)
 
 
+def test_the_ids_are_those_of_a_local_run(run, cluster, files):
+    run("encode", "toy.morf", *files, "-o", "here.npy")
+    run("encode", "toy.morf", *files, "-o", "there.npy", "--scheduler", cluster.scheduler_address)
+    for suffix in (".npy", ".offsets.npy"):
+        assert Path(f"here{suffix}").read_bytes() == Path(f"there{suffix}").read_bytes()
+
+
 def test_a_bad_file_is_one_line(run, cluster):
     Path("bad.txt").write_bytes(b"talo\n\xff")
     assert "bad.txt:2: " in run(

@@ -61,7 +61,6 @@ class VerbatimOpener(Opener):
         return self.settings.format != "text" or self.settings.names_columns()
 
 
-
 def _without_byte_order_mark(blocks: Iterator[Block]) -> Iterator[Block]:
     if first := next(blocks, None):
         yield first._replace(text=first.text.removeprefix(BYTE_ORDER_MARK))

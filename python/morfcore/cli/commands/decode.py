@@ -32,7 +32,10 @@ def run(arguments: Namespace) -> None:
     refuse_overwriting([arguments.tokenizer, path, id_files.offsets_path(path)], output)
     codec, encoded = codec_of(arguments.tokenizer), id_files.read(path)
     done = 0
-    with Console(arguments.quiet or output == STANDARD_STREAM) as console, text_output(output) as write:
+    with (
+        Console(arguments.quiet or output == STANDARD_STREAM) as console,
+        text_output(output) as write,
+    ):
         for batch in id_files.in_batches(encoded, IDS_PER_BATCH):
             try:
                 texts = codec.decode_batch(batch, not arguments.keep_special_tokens)

@@ -1,0 +1,148 @@
+"""Text to ids and back, beside gigatoken, tokie, Hugging Face's tokenizers and SentencePiece.
+
+All load the same tokenizer, learnt from the text itself, and get a fresh one for each pass. Each
+line is a document. A peer whose ids differ from ours is marked with a star.
+"""
+
+import argparse
+import gc
+import lzma
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import gigatoken
+import numpy as np
+import sentencepiece
+import tokenizers
+import tokie
+from harness import DATA, OUT, THREADS, measure_morfcore, table
+
+import morfcore
+
+VOCAB_SIZE = 32_000
+SINGLE_LINES = 100_000  # for the jobs that take one line a call
+
+
+class Peer(NamedTuple):
+    """How to open a tokenizer's folder, and each job as a function of what was opened."""
+
+    open: Callable[[Path], Any]
+    encode: Callable[[Any, list[str]], Sequence[Any]]
+    encode_batch: Callable[[Any, list[str]], object]
+    encode_file: Callable[[Any, Path], object] | None = None
+    types: Sequence[str] = ("bpe", "unigram")
+
+
+PEERS = {
+    "morfcore": Peer(
+        morfcore.Tokenizer,
+        lambda own, lines: [own.encode(line) for line in lines],
+        lambda own, lines: own.encode_batch(lines, THREADS),
+        lambda own, path: own.encode_files(path, threads=THREADS, format="text"),
+    ),
+    "gigatoken": Peer(
+        lambda folder: gigatoken.Tokenizer.from_json((folder / "tokenizer.json").read_text()),
+        lambda own, lines: [own.encode(line) for line in lines],
+        lambda own, lines: own.encode_batch(lines),
+        lambda own, path: own.encode_files(gigatoken.TextFileSource([str(path)], separator="\n")),
+        types=["bpe"],
+    ),
+    "tokie": Peer(
+        lambda folder: tokie.Tokenizer.from_json(str(folder / "tokenizer.json")),
+        lambda own, lines: [own.encode(line).ids for line in lines],
+        lambda own, lines: own.encode_batch_flat(lines),
+        lambda own, path: own.encode_files([str(path)], separator=b"\n"),
+    ),
+    "tokenizers": Peer(
+        lambda folder: tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json")).compile(),
+        lambda own, lines: [own.encode(line).ids for line in lines],
+        lambda own, lines: own.encode_batch(lines),
+    ),
+    "SentencePiece": Peer(
+        lambda folder: sentencepiece.SentencePieceProcessor(str(folder / "unigram.model")),
+        lambda own, lines: [own.encode(line) for line in lines],
+        lambda own, lines: own.encode(lines, num_threads=THREADS),
+        types=["unigram"],
+    ),
+}
+
+
+def seconds(peer: Peer, folder: Path, job: Callable[[Any], object], passes: int) -> float:
+    """The best pass. A first call with one word lets each finish loading."""
+    times = []
+    for _ in range(passes):
+        own = peer.open(folder)
+        own.decode(peer.encode(own, ["a"])[0])
+        gc.collect()
+        start = time.perf_counter()
+        result = job(own)
+        times.append(time.perf_counter() - start)
+        del result
+        if times[-1] > 2:
+            break
+    return min(times)
+
+
+def peer_times(peer: Peer, folder: Path, path: Path, lines: list[str], passes: int) -> list[float]:
+    """For each job; infinite if the peer lacks it. It decodes what its own `encode` gave."""
+    few = lines[:SINGLE_LINES]
+    ids = peer.encode(peer.open(folder), few)
+    jobs = [
+        peer.encode_file and (lambda own: peer.encode_file(own, path)),
+        lambda own: peer.encode_batch(own, lines),
+        lambda own: peer.encode(own, few),
+        lambda own: [own.decode(one) for one in ids],
+    ]
+    return [seconds(peer, folder, job, passes) if job else np.inf for job in jobs]
+
+
+def agrees(peer: Peer, folder: Path, lines: list[str]) -> bool:
+    expected = morfcore.Tokenizer(folder).encode_batch(lines)
+    return all(map(np.array_equal, peer.encode(peer.open(folder), lines), expected))
+
+
+def rows(path: Path, type: str, passes: int) -> Iterator[list[str]]:
+    folder = OUT / f"{path.stem}-{type}"
+    if not folder.exists():
+        morfcore.train_tokenizer(path, folder, vocab_size=VOCAB_SIZE, type=type, format="text")
+    lines = path.read_text("utf-8").removesuffix("\n").split("\n")
+    peers = {name: peer for name, peer in PEERS.items() if type in peer.types}
+    times = {name: peer_times(peer, folder, path, lines, passes) for name, peer in peers.items()}
+    stars = {
+        name: "" if agrees(peers[name], folder, lines[:SINGLE_LINES]) else "*" for name in peers
+    }
+    whole, part = path.stat().st_size / 1e6, len("\n".join(lines[:SINGLE_LINES]).encode()) / 1e6
+    jobs = {"a file": whole, "a list of lines": whole, "one line a call": part, "decoding": part}
+    for at, (job, megabytes) in enumerate(jobs.items()):
+        own, cells = times["morfcore"][at], []
+        for name in list(PEERS)[1:]:
+            taken = times[name][at] if name in times else np.inf
+            cell = f"{megabytes / taken:.0f}{stars.get(name)} ({taken / own:.1f}x)"
+            cells.append(cell if taken < np.inf else "")
+        yield [f"{type}, {job}", f"{megabytes / own:.0f}", *cells]
+    encode = partial(measure_morfcore, "encode", folder, path, "--format", "text")
+    usage = encode("-o", OUT / "ids.npy", "--threads", THREADS)
+    yield [f"{type}, the command", f"{whole / usage.wall:.0f}, in {usage.megabytes:.0f} MB"]
+
+
+def finnish() -> Path:
+    path = OUT / "fin-news-62m.txt"
+    if not path.exists():
+        path.write_bytes(lzma.decompress((DATA / "text/fin-news-62m.txt.xz").read_bytes()))
+    return path
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("texts", nargs="*", type=Path, help="in UTF-8 (default: Finnish news)")
+    parser.add_argument("--passes", type=int, default=3)
+    arguments = parser.parse_args()
+    os.environ["RAYON_NUM_THREADS"] = str(THREADS)
+    tokenizers.set_max_threads(THREADS)
+    for path in arguments.texts or [finnish()]:
+        both = (row for type in ("bpe", "unigram") for row in rows(path, type, arguments.passes))
+        table([f"{path.name}, MB/s", *PEERS], both)

@@ -1,0 +1,138 @@
+"""`encode`, `decode` and `Tokenizer.encode_files`."""
+
+import csv
+import gzip
+import json
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import many_words, toy_counts
+
+import morfcore
+from morfcore import MorfcoreError, Tokenizer
+
+LINES = ["Talossa on kissa.", "", "  3 puuta,\tja <s>talo", "12 talossa", "語 ä"]
+DOCUMENTS = ["Talossa on\nkissa.\n", "", 'ja "puu", talo']
+
+
+@pytest.fixture(scope="module")
+def tokenizer(model):
+    return Tokenizer(model, vocab_size=300, words=toy_counts())
+
+
+def documents(encoded):
+    return [encoded.ids[start:stop].tolist() for start, stop in pairwise(encoded.offsets)]
+
+
+def expected(tokenizer, texts, ending=()):
+    return [[*tokenizer.encode(text).tolist(), *ending] for text in texts]
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("is_closed", [True, False])
+def test_each_line_is_a_document(tokenizer, tmp_path, start, newline, is_closed):
+    path = tmp_path / "text.txt"
+    path.write_bytes((start + newline.join(LINES + [""] * is_closed)).encode())
+    encoded = tokenizer.encode_files([path, path], end_token="</s>")
+    assert encoded.ids.dtype == np.uint16
+    assert documents(encoded) == expected(tokenizer, LINES * 2, [2])
+
+
+def test_records_and_whole_files_keep_their_line_ends(tokenizer, tmp_path):
+    records = "".join(json.dumps({"id": 1, "text": text}) + "\n" for text in DOCUMENTS)
+    (tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(records.encode()))
+    (tmp_path / "unnamed").write_text(records)
+    with (tmp_path / "a.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("id", "text"), *enumerate(DOCUMENTS)])
+    (tmp_path / "folder").mkdir()
+    for number, text in enumerate(DOCUMENTS):
+        (tmp_path / f"folder/{number}.txt").write_bytes(text.encode())
+    for name, options in [
+        ("a.jsonl.gz", {}),
+        ("unnamed", {}),
+        ("a.csv", {"column": "text"}),
+        ("folder", {"documents": "files"}),
+    ]:
+        found = tokenizer.encode_files(tmp_path / name, **options)
+        assert documents(found) == expected(tokenizer, DOCUMENTS), name
+
+
+def test_parquet(tokenizer, tmp_path):
+    pandas = pytest.importorskip("pandas")
+    pandas.DataFrame({"text": DOCUMENTS}).to_parquet(tmp_path / "a.parquet")
+    found = tokenizer.encode_files(tmp_path / "a.parquet")
+    assert documents(found) == expected(tokenizer, DOCUMENTS)
+
+
+@pytest.mark.parametrize("settings", [{}, {"sample": 0.1, "seed": 1}])
+def test_threads_and_an_output_change_nothing(model, tmp_path, settings):
+    lines = [" ".join(many_words(20, seed=seed)) for seed in range(40)] * 100 + ["talo " * 100_000]
+    (tmp_path / "a.txt").write_text("\n".join(lines), "utf-8")
+    one = Tokenizer(model, **settings).encode_files(tmp_path / "a.txt", threads=1)
+    many = Tokenizer(model, **settings).encode_files(tmp_path / "a.txt", tmp_path / "a.npy")
+    assert documents(one) == documents(many)
+    assert np.array_equal(np.load(tmp_path / "a.npy"), one.ids)
+    assert np.array_equal(np.load(tmp_path / "a.offsets.npy"), one.offsets)
+    assert Tokenizer(model).decode_batch(documents(one)) == lines
+    assert (documents(one)[0] != documents(one)[40]) == bool(settings)
+
+
+def test_a_large_vocabulary_gets_wide_ids(model, tmp_path):
+    tokenizer = Tokenizer(model, special_tokens=[f"<{number}>" for number in range(1 << 16)])
+    (tmp_path / "a.txt").write_text("<65535>")
+    ids, _ = tokenizer.encode_files(tmp_path / "a.txt")
+    assert ids.tolist() == [len(tokenizer) - 1]
+
+
+def test_a_template_that_ends_a_text_is_not_doubled(tmp_path):
+    tokenizer = morfcore.train_tokenizer(
+        toy_counts(), tmp_path / "t", vocab_size=290, template="both", morph_weight=0
+    )
+    (tmp_path / "a.txt").write_text("\n")
+    assert tokenizer.encode_files(tmp_path / "a.txt", end_token="</s>").ids.tolist() == [1, 2]
+    assert not len(tokenizer.encode_files(tmp_path / "a.txt", add_special_tokens=False).ids)
+
+
+def test_the_commands_give_the_text_back(run):
+    text = "".join(f"{line}\n" for line in LINES)
+    run("encode", "toy.morf", "-o", "a.npy", stdin=text)
+    assert "5 documents" in run.stderr
+    assert run("decode", "toy.morf", "a.npy", "--keep-special-tokens") == text
+    assert json.loads(run("decode", "toy.morf", "a.npy", "--jsonl").split("\n")[0]) == {
+        "text": LINES[0]
+    }
+    np.save("rows.npy", Tokenizer("toy.morf").encode_batch(["talo", "puu"]))
+    assert run("decode", "toy.morf", "rows.npy") == "talo\npuu\n"
+    run("encode", "toy.morf", "-o", "none.npy")
+    assert run("decode", "toy.morf", "none.npy") == ""
+
+
+def test_a_failure_is_one_line_and_keeps_the_old_files(run):
+    run("encode", "toy.morf", "words.txt", "-o", "a.npy")
+    Path("bad.txt").write_bytes(b"talo\n\xff")
+    np.save("far.npy", [10**6])
+    np.save("real.npy", [1.5])
+    np.save("other.npy", [1, 2])
+    np.save("other.offsets.npy", [0, 3])
+    Path("cut.npy").write_bytes(Path("a.npy").read_bytes()[:-2])
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    for arguments, message in [
+        ("encode toy.morf words.txt bad.txt -o a.npy", "bad.txt:2"),
+        ("encode toy.morf words.txt -o a.bin", "must end in .npy"),
+        ("encode toy.morf words.txt -o a.npy --end-token <eos>", "'</s>'"),
+        ("encode toy.morf . -o a.npy", "already reads"),
+        ("decode toy.morf far.npy", "holds ids that toy.morf lacks"),
+        ("decode toy.morf real.npy", "whole numbers"),
+        ("decode toy.morf other.npy", "not the offsets"),
+        ("decode toy.morf cut.npy", "damaged"),
+    ]:
+        assert message in run(*arguments.split(), fails=True)
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_an_unknown_option_is_refused(tokenizer):
+    with pytest.raises(MorfcoreError, match="no setting 'eos'"):
+        tokenizer.encode_files([], eos="</s>")

@@ -1,0 +1,97 @@
+"""The encoder's kernels against literal BPE and Viterbi, on random models."""
+
+import random
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from morfcore.tokens._units import Pattern, split_units
+from morfcore.tokens.codec import Codec
+from morfcore.tokens.pipeline import BYTE_LETTERS, Normalizer, Pipeline
+
+LETTERS = "abcä語"
+LENGTHS = [1, 2, 5, 9, 14, 15, 16, 30, 31, 32, 33, 64, 300]
+
+
+def random_words(rng, count, letters=LETTERS):
+    return ["".join(rng.choices(letters, k=rng.choice(LENGTHS))) for _ in range(count)]
+
+
+def as_tokens(word):
+    return [BYTE_LETTERS[byte] for byte in word.encode()]
+
+
+def random_bpe(rng):
+    """Its merges are in no order that training could give, and several may make one token."""
+    made, merges = list(dict.fromkeys(as_tokens(LETTERS))), {}
+    while len(merges) < 150:
+        pair = rng.choice(made[:25]), rng.choice(made[:25])
+        merges[pair] = None
+        made += ["".join(pair)] if "".join(pair) not in made else []
+    tokens, shuffled = list(dict.fromkeys(BYTE_LETTERS + made)), rng.sample(list(merges), 150)
+    return Pipeline("bpe", tokens, {}, frozenset(), Pattern.GPT2, Normalizer(), merges=shuffled)
+
+
+def literal_bpe(word, pipeline):
+    ranks, symbols = {pair: rank for rank, pair in enumerate(pipeline.merges)}, as_tokens(word)
+    while found := [(ranks[p], at) for at, p in enumerate(pairwise(symbols)) if p in ranks]:
+        at = min(found)[1]
+        symbols[at : at + 2] = [symbols[at] + symbols[at + 1]]
+    return symbols
+
+
+def random_unigram(rng):
+    """Whole scores make ties common, and one letter is in tokens without being one."""
+    found = {"".join(rng.choices(LETTERS, k=rng.randint(1, 4))) for _ in range(120)} - {"c"}
+    tokens = ["<unk>", *sorted(found)]
+    scores = [-float(rng.randint(1, 5)) for _ in tokens]
+    return Pipeline("unigram", tokens, {}, frozenset(), Pattern.WORDS, Normalizer(), scores=scores)
+
+
+def literal_viterbi(word, pipeline):
+    scores, best = dict(zip(pipeline.tokens, pipeline.scores, strict=True)), [(0, [])]
+    for stop in range(1, len(word) + 1):
+        steps = [(at, word[at:stop]) for at in range(max(stop - 4, 0), stop)]
+        paths = [(best[at][0] + scores[t], [*best[at][1], t]) for at, t in steps if t in scores]
+        if word[stop - 1] not in scores:
+            score, path = best[-1]
+            fused = path if path[-1:] == ["<unk>"] else [*path, "<unk>"]
+            paths.append((score + min(scores.values()) - 10, fused))
+        best.append(max(paths, key=lambda path: path[0]))
+    return best[-1][1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("make", "literal"), [(random_bpe, literal_bpe), (random_unigram, literal_viterbi)]
+)
+def test_ids_are_those_of_the_literal_algorithm(make, literal, seed):
+    rng = random.Random(seed)
+    pipeline = make(rng)
+    words = [*random_words(rng, 200, LETTERS + "z"), "a" * 1023, "a" * 1024, "ab" * 600]
+    expected = [literal(word, pipeline) for word in words]
+    codec = Codec(pipeline)
+    for _ in range(2):  # the second time, from the cache
+        found = codec.encode_batch(words * 3)
+        assert [[pipeline.tokens[id] for id in ids] for ids in found] == expected * 3
+
+
+@pytest.mark.parametrize("make", [random_bpe, random_unigram])
+def test_a_crowded_cache_changes_no_id(make):
+    rng = random.Random(0)
+    pipeline = make(rng)
+    words = ["".join(rng.choices(LETTERS, k=rng.randint(1, 12))) for _ in range(60_000)]
+    text = " ".join(rng.choices(words, k=150_000))
+    units = split_units(text, pipeline.pattern)
+    distinct = list(dict.fromkeys(units))
+    ids = dict(zip(distinct, Codec(pipeline).encode_batch(distinct), strict=True))
+    assert np.array_equal(Codec(pipeline).encode(text), np.concatenate([ids[u] for u in units]))
+
+
+@pytest.mark.parametrize("convert", [list, tuple, iter, np.array, lambda ids: list(np.array(ids))])
+@pytest.mark.parametrize("kind", ["<u2", ">u2", "i4", "u4", "i8", "u8", "u1"])
+def test_any_sequence_of_whole_numbers_decodes(convert, kind):
+    codec = Codec(random_bpe(random.Random(0)))
+    ids = np.array(list("xä語".encode()), kind)
+    assert codec.decode(convert(ids)) == codec.decode(np.repeat(ids, 2)[::2]) == "xä語"
