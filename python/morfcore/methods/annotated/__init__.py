@@ -36,7 +36,7 @@ NO_FOLD = -1
 # list, which counts for less the more annotations there are.
 TRUSTS = ((5000, 0.0), (500, 1.0), (0, 3.0))
 LEAST_BITS, MOST_BITS, SPARE_BITS = 12, 18, 5  # 2^5 weights for each example, within these
-MOST_TAGGER_LETTERS = 70_000  # keeps training to about a gigabyte
+MOST_TAGGER_LETTERS = 70_000  # keeps training under a gigabyte
 EXAMPLES_PER_STEP = 2048
 MOST_LISTED = 250_000  # words of the word list, which may be morphemes of other words
 LARGEST_WEIGHT = 2**15 - 1
