@@ -1,7 +1,8 @@
 """Text to ids and back, beside gigatoken, tokie, Hugging Face's tokenizers and SentencePiece.
 
 All load the same tokenizer, learnt from the text itself, and get a fresh one for each pass. Each
-line is a document. A peer whose ids differ from ours is marked with a star.
+line is a document. A peer whose ids differ from ours is marked with a star. tokie misreads the
+normalizer of our unigram files, so "metaspace" is the same model with SentencePiece's usual one.
 """
 
 import argparse
@@ -22,7 +23,12 @@ import tokie
 from harness import DATA, OUT, THREADS, measure_morfcore, table
 
 import morfcore
+from morfcore.tokenizer import codec_of
+from morfcore.tokens._units import Pattern
+from morfcore.tokens.folder import files_of, usual_roles, write
+from morfcore.tokens.pipeline import Normalizer
 
+TYPES = ("bpe", "unigram", "metaspace")
 VOCAB_SIZE = 32_000
 SINGLE_LINES = 100_000  # for the jobs that take one line a call
 
@@ -34,7 +40,7 @@ class Peer(NamedTuple):
     encode: Callable[[Any, list[str]], Sequence[Any]]
     encode_batch: Callable[[Any, list[str]], object]
     encode_file: Callable[[Any, Path], object] | None = None
-    types: Sequence[str] = ("bpe", "unigram")
+    types: Sequence[str] = TYPES
 
 
 PEERS = {
@@ -66,7 +72,7 @@ PEERS = {
         lambda folder: sentencepiece.SentencePieceProcessor(str(folder / "unigram.model")),
         lambda own, lines: [own.encode(line) for line in lines],
         lambda own, lines: own.encode(lines, num_threads=THREADS),
-        types=["unigram"],
+        types=["unigram", "metaspace"],
     ),
 }
 
@@ -105,10 +111,23 @@ def agrees(peer: Peer, folder: Path, lines: list[str]) -> bool:
     return all(map(np.array_equal, peer.encode(peer.open(folder), lines), expected))
 
 
-def rows(path: Path, type: str, passes: int) -> Iterator[list[str]]:
+def trained(path: Path, type: str) -> Path:
+    """The folder of a tokenizer for this text, which is kept for the next run."""
     folder = OUT / f"{path.stem}-{type}"
-    if not folder.exists():
+    if folder.exists():
+        return folder
+    if type == "metaspace":
+        usual = Normalizer(prefix_space=True, sign_is_space=True)
+        unigram = codec_of(trained(path, "unigram")).pipeline
+        pipeline = unigram._replace(pattern=Pattern.METASPACE, normalizer=usual)
+        write(folder, files_of(pipeline, usual_roles(pipeline.added), {}))
+    else:
         morfcore.train_tokenizer(path, folder, vocab_size=VOCAB_SIZE, type=type, format="text")
+    return folder
+
+
+def rows(path: Path, type: str, passes: int) -> Iterator[list[str]]:
+    folder = trained(path, type)
     lines = path.read_text("utf-8").removesuffix("\n").split("\n")
     peers = {name: peer for name, peer in PEERS.items() if type in peer.types}
     times = {name: peer_times(peer, folder, path, lines, passes) for name, peer in peers.items()}
@@ -144,5 +163,5 @@ if __name__ == "__main__":
     os.environ["RAYON_NUM_THREADS"] = str(THREADS)
     tokenizers.set_max_threads(THREADS)
     for path in arguments.texts or [finnish()]:
-        both = (row for type in ("bpe", "unigram") for row in rows(path, type, arguments.passes))
-        table([f"{path.name}, MB/s", *PEERS], both)
+        every = (row for type in TYPES for row in rows(path, type, arguments.passes))
+        table([f"{path.name}, MB/s", *PEERS], every)

@@ -1,10 +1,10 @@
-from collections.abc import Callable, Iterator
-from typing import Any, TypeAlias
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from morfcore.core._strings import Strings
+from morfcore.tokens._passages import Passages
 from morfcore.tokens._unit_models import UnitModel
 from morfcore.tokens._units import Pattern
 
@@ -12,24 +12,13 @@ _Ids: TypeAlias = NDArray[np.int32]
 _Ends: TypeAlias = NDArray[np.int64]
 
 class Template:
-    def __init__(self, opening: _Ids, closing: _Ids) -> None: ...
+    def __init__(self, opening: Sequence[int], closing: Sequence[int]) -> None: ...
 
 class Encoder:
-    def __init__(
-        self,
-        model: UnitModel,
-        pattern: Pattern,
-        added: Strings,
-        added_ids: NDArray[Any],
-        normalize: Callable[[str], str] | None,
-        prefix_space: bool,
-    ) -> None: ...
+    def __init__(self, passages: Passages, pattern: Pattern, model: UnitModel) -> None: ...
     def encode(self, text: str, template: Template, number: int) -> _Ids: ...
-    def encode_texts(
-        self, texts: list[str], template: Template, first_number: int
-    ) -> tuple[_Ids, _Ends]: ...
-    def encode_lines(
-        self, lines: bytes, template: Template, first_number: int
+    def encode_many(
+        self, texts: list[str] | bytes, template: Template, first_number: int
     ) -> tuple[_Ids, _Ends]: ...
 
 def split_ids(ids: _Ids, ends: _Ends) -> list[_Ids]: ...

@@ -1,23 +1,21 @@
-"""Text to ids: takes out added tokens, splits the rest into units, and looks each up in a cache.
+"""Text to ids: splits passages into units, and looks each up in a cache or else asks the model.
 
 Units wait in a queue, across texts, so that their slots are fetched side by side and the model gets
-the new ones together. What is no unit waits beside them as an insertion. A waiting unit points
-into a copy of its text, which has KEY_BYTES readable bytes after it and must not move. An encoder
-serves one thread at a time.
+the new ones together. Added tokens and those of the template wait beside them, as insertions.
+An encoder serves one thread at a time.
 """
 
 cimport cython
 cimport numpy as np
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
-from libc.string cimport memchr, memcpy
+from libc.string cimport memcpy
 
 from morfcore.core._cache cimport KEY_BYTES, VALUE_BYTES, Cache, Lookup, find_in, write_value
 from morfcore.core._index cimport NONE
 from morfcore.core._memory cimport Buffer, prefetch
-from morfcore.core._output cimport Output, borrow
-from morfcore.core._strings cimport Strings, decode, encode
-from morfcore.core._trie cimport ROOT, Trie
-from morfcore.tokens._unit_models cimport BYTES, MOST_UNITS, Unit, UnitModel
+from morfcore.core._output cimport Output
+from morfcore.tokens._passages cimport Passage, Passages
+from morfcore.tokens._unit_models cimport MOST_UNITS, Unit, UnitModel
 from morfcore.tokens._units cimport Pattern, UnitEnd, unit_end_of
 
 np.import_array()
@@ -38,181 +36,92 @@ cdef struct Insertion:
 cdef class Template:
     """The ids that stand before and after each text."""
 
-    cdef const int32_t[::1] opening, closing
+    cdef int32_t* opening
+    cdef int32_t* closing
+    cdef Py_ssize_t opening_count, closing_count
+    cdef Buffer memory
 
     def __cinit__(self, opening, closing):
-        self.opening, self.closing = opening, closing
+        ids = [*opening, *closing]
+        self.memory = Buffer()
+        self.opening = <int32_t*>self.memory.reserve(len(ids) * sizeof(int32_t))
+        for place, id in enumerate(ids):
+            self.opening[place] = id
+        self.opening_count, self.closing_count = len(opening), len(closing)
+        self.closing = self.opening + self.opening_count
 
 
 @cython.final
 cdef class Encoder:
     """One thread's way from strings to ids. A text's number decides any random draws."""
 
-    cdef UnitModel model
+    cdef Passages passages
     cdef UnitEnd unit_end
-    cdef object normalize
-    cdef bint prefix_space
-
-    cdef Trie added
-    cdef const int32_t[::1] added_ids
-    cdef bint opens_added[BYTES]
-    cdef int only_opener  # the byte that starts all added tokens, or NONE
-
+    cdef UnitModel model
     cdef Cache cache
+
     cdef Lookup waiting[MOST_UNITS]
     cdef Insertion insertions[MOST_UNITS]
     cdef int waiting_count, insertion_count
 
-    cdef Output input  # all texts end to end
     cdef Output ids  # of all texts end to end, as 32-bit numbers
     cdef Output ends  # where each text's ids end, as 64-bit numbers
-    cdef Buffer start_memory, new_id_memory, changed_text_memory, scratch
+    cdef Buffer new_id_memory, scratch
 
-    def __cinit__(
-        self,
-        UnitModel model not None,
-        Pattern pattern,
-        Strings added not None,
-        const int32_t[::1] added_ids not None,
-        normalize,
-        bint prefix_space,
-    ):
-        """`added` are in code point order. The text between them goes through `normalize`, if any,
-        and then gets the prefix space."""
-        if added_ids.shape[0] != added.size:
-            raise ValueError("there must be one id for each added token")
-        self.model, self.unit_end = model, unit_end_of(pattern)
-        self.normalize, self.prefix_space = normalize, prefix_space
-        self.added, self.added_ids = Trie(added), added_ids
-        openers = [byte for byte in range(BYTES) if self.added.step(ROOT, byte) != NONE]
-        for byte in openers:
-            self.opens_added[byte] = True
-        self.only_opener = openers[0] if len(openers) == 1 else NONE
-        self.cache, self.input, self.ids, self.ends = Cache(), Output(), Output(), Output()
-        self.start_memory, self.new_id_memory = Buffer(), Buffer()
-        self.changed_text_memory, self.scratch = Buffer(), Buffer()
+    def __cinit__(self, Passages passages not None, Pattern pattern, UnitModel model not None):
+        self.passages, self.unit_end, self.model = passages, unit_end_of(pattern), model
+        self.cache, self.ids, self.ends = Cache(), Output(), Output()
+        self.new_id_memory, self.scratch = Buffer(), Buffer()
 
     def encode(self, text, Template template not None, uint64_t number):
         """The ids of a text."""
-        self.clear()
-        self.copy_string(text)
-        cdef const uint8_t* end = self.input.room(KEY_BYTES)
+        self.passages.clear()
+        self.passages.add_string(text)
         with nogil:
-            self.add_text(self.input.data, end, template, number)
-            self.flush()
+            self.encode_passages(template, number)
         return as_array(self.ids, np.NPY_INT32, sizeof(int32_t))
 
-    def encode_texts(self, list texts not None, Template template not None, uint64_t first_number):
-        """The ids of all texts end to end, and where each text's end."""
-        cdef Py_ssize_t i, count = len(texts)
-        cdef size_t* starts = <size_t*>self.start_memory.reserve((count + 1) * sizeof(size_t))
-        self.clear()
-        for i in range(count):
-            self.copy_string(texts[i])
-            starts[i + 1] = self.input.size
-        self.input.room(KEY_BYTES)
-        cdef const uint8_t* text = self.input.data
+    def encode_many(self, texts, Template template not None, uint64_t first_number):
+        """The ids of strings, or of the lines of well-formed UTF-8, and where each one's end."""
+        self.passages.clear()
+        if isinstance(texts, bytes):
+            self.passages.add_lines(texts)
+        else:
+            for text in texts:
+                self.passages.add_string(text)
         with nogil:
-            for i in range(count):
-                self.add_text(text + starts[i], text + starts[i + 1], template, first_number + i)
-            self.flush()
-        return self.results()
-
-    def encode_lines(self, bytes lines not None, Template template not None, uint64_t first_number):
-        """As `encode_texts`, for each line of well-formed UTF-8 without its line feed."""
-        self.clear()
-        self.input.put(borrow(lines))
-        cdef const uint8_t* end = self.input.room(KEY_BYTES)
-        cdef const uint8_t* text = self.input.data
-        cdef const uint8_t* stop
-        cdef uint64_t number = first_number
-        with nogil:
-            while text < end:
-                stop = find_byte(text, end, c"\n")
-                self.add_text(text, stop, template, number)
-                text, number = stop + 1, number + 1
-            self.flush()
-        return self.results()
-
-    cdef inline int copy_string(self, text) except -1:
-        cdef bytes encoded = encode(text)
-        return self.input.put(borrow(encoded))
-
-    cdef inline int clear(self) except -1:
-        """Drop the last call's results, and whatever an error has left."""
-        self.input.size = self.ids.size = self.ends.size = 0
-        self.waiting_count = self.insertion_count = 0
-        return self.cache.tidy()
-
-    cdef tuple results(self):
+            self.encode_passages(template, first_number)
         return (
             as_array(self.ids, np.NPY_INT32, sizeof(int32_t)),
             as_array(self.ends, np.NPY_INT64, sizeof(int64_t)),
         )
 
-    cdef int add_text(
-        self, const uint8_t* text, const uint8_t* end, Template template, uint64_t number
-    ) except -1 nogil:
+    cdef int encode_passages(self, Template template, uint64_t number) except -1 nogil:
+        self.passages.copy.room(KEY_BYTES)  # so that a key can be read at any unit
+        cdef const uint8_t* copy = self.passages.copy.data
+        cdef const Passage* passages = <const Passage*>self.passages.items.data
+        cdef size_t i, start = 0
+        self.ids.size = self.ends.size = self.waiting_count = self.insertion_count = 0
+        self.cache.tidy()
+        for i in range(self.passages.items.size // sizeof(Passage)):
+            if i == 0 or passages[i - 1].token == NONE:
+                self.start_text(template, number)
+                number += 1
+            self.add_units(copy + start, copy + passages[i].stop)
+            if passages[i].token == NONE:
+                self.insert(template.closing, template.closing_count, True)
+            else:
+                self.insert(&passages[i].token, 1, False)
+            start = passages[i].stop
+        return self.flush()
+
+    cdef inline int start_text(self, Template template, uint64_t number) except -1 nogil:
         if self.model.random:
             self.flush()
             self.model.start_text(number)
-        if template.opening.shape[0]:
-            self.insert(&template.opening[0], template.opening.shape[0], False)
-        self.add_with_tokens(text, end)
-        if template.closing.shape[0]:
-            return self.insert(&template.closing[0], template.closing.shape[0], True)
-        return self.insert(NULL, 0, True)
-
-    cdef int add_with_tokens(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
-        """Of added tokens that overlap, the leftmost counts, and then the longest."""
-        cdef const uint8_t* start = self.find_opener(text, end)
-        cdef const uint8_t* at
-        cdef const uint8_t* stop
-        cdef int32_t cell, token
-        while start < end:
-            at, stop, cell, token = start, start + 1, ROOT, NONE
-            while at < end and cell != NONE:
-                cell = self.added.step(cell, at[0])
-                at += 1
-                if cell != NONE and self.added.cells[cell].id != NONE:
-                    stop, token = at, self.added.cells[cell].id
-            if token != NONE:
-                self.add_plain(text, start)
-                self.insert(&self.added_ids[token], 1, False)
-                text = stop
-            start = self.find_opener(stop, end)
-        return self.add_plain(text, end)
-
-    cdef inline const uint8_t* find_opener(
-        self, const uint8_t* text, const uint8_t* end
-    ) noexcept nogil:
-        """The next place where an added token may start, or `end`."""
-        if self.only_opener != NONE:
-            return find_byte(text, end, self.only_opener)
-        while text < end and not self.opens_added[text[0]]:
-            text += 1
-        return text
-
-    cdef int add_plain(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
-        if text == end:
-            return 0
-        if self.normalize is not None:
-            with gil:
-                return self.add_normalized(encode(self.normalize(decode(text, end - text))))
-        if self.prefix_space:
-            return self.add_copy(text, end - text)
-        return self.add_units(text, end)
-
-    cdef int add_normalized(self, bytes text) except -1:
-        return self.add_copy(text, len(text))
-
-    cdef int add_copy(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
-        """Add a text after any prefix space. Its units cannot wait, as the copy will not last."""
-        cdef uint8_t* copy = <uint8_t*>self.changed_text_memory.reserve(1 + size + KEY_BYTES)
-        copy[0] = c" "
-        memcpy(copy + 1, text, size)
-        self.add_units(copy if self.prefix_space else copy + 1, copy + 1 + size)
-        return self.flush()
+        if template.opening_count:
+            self.insert(template.opening, template.opening_count, False)
+        return 0
 
     cdef int add_units(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
         cdef Py_ssize_t size
@@ -283,8 +192,7 @@ cdef class Encoder:
             insertion = &self.insertions[i]
             self.write_units(written, insertion.place)
             written = insertion.place
-            if insertion.count:
-                self.ids.write(insertion.ids, insertion.count * sizeof(int32_t))
+            self.ids.write(insertion.ids, insertion.count * sizeof(int32_t))
             if insertion.ends_text:
                 end = self.ids.size // sizeof(int32_t)
                 self.ends.write(&end, sizeof(end))
@@ -297,12 +205,6 @@ cdef class Encoder:
         for i in range(start, stop):
             write_value(&self.waiting[i], self.ids)
         return 0
-
-
-cdef const uint8_t* find_byte(const uint8_t* text, const uint8_t* end, int byte) noexcept nogil:
-    """The next place of a byte, or `end`."""
-    cdef const uint8_t* found = <const uint8_t*>memchr(text, byte, end - text)
-    return end if found == NULL else found
 
 
 cdef np.ndarray as_array(Output numbers, int type, size_t item_size):

@@ -18,6 +18,7 @@ from morfcore.models.unigram._lattice import Lattice, Sampler
 from morfcore.tokens._bpe import BpeUnits
 from morfcore.tokens._decoding import Decoder
 from morfcore.tokens._encoding import Encoder, Template, split_ids, take_texts
+from morfcore.tokens._passages import Passages
 from morfcore.tokens._unigram import UnigramUnits
 from morfcore.tokens._unit_models import SegmentedUnits, UnitModel
 from morfcore.tokens.patterns import SPACE_SIGN
@@ -45,8 +46,8 @@ class Codec:
         self.pipeline, self._sampling = pipeline, sampling
         self.is_random = sampling is not None
         self._has_prefix_space = pipeline.normalizer.prefix_space
-        self._template = self.template(pipeline.opening, pipeline.closing)
-        self._no_template = self.template([], [])
+        self._template = Template(pipeline.opening, pipeline.closing)
+        self._no_template = Template([], [])
         self._idle: list[Encoder] = []  # each keeps its cache for the next call
 
     def __len__(self) -> int:
@@ -56,11 +57,6 @@ class Codec:
     def __reduce__(self) -> tuple[Any, ...]:
         """For a cluster's workers."""
         return Codec, (self.pipeline, self._sampling)
-
-    @staticmethod
-    def template(opening: Sequence[int], closing: Sequence[int]) -> Template:
-        """What puts these ids before and after each text."""
-        return Template(_ids(opening), _ids(closing))
 
     def encode(self, text: str, add_special_tokens: bool = True, number: int = 1) -> Ids:
         """The ids of a text. Its number decides any random draws."""
@@ -75,10 +71,7 @@ class Codec:
     ) -> tuple[Ids, NDArray[np.int64]]:
         """The ids of strings, or of lines of UTF-8, end to end; and where each one's end."""
         encoder = self._take_encoder()
-        if isinstance(documents, bytes):
-            result = encoder.encode_lines(documents, template, first_number)
-        else:
-            result = encoder.encode_texts(documents, template, first_number)
+        result = encoder.encode_many(documents, template, first_number)
         self._idle.append(encoder)
         return result
 
@@ -139,16 +132,15 @@ class Codec:
         added = sorted(pipeline.added)
         if pipeline.as_first_release:
             added, normalizer = [], normalizer._replace(sign_is_space=False)
-        return Encoder(
-            self._own_model()
-            if self._sampling or pipeline.as_first_release
-            else self._shared_model,
-            pipeline.pattern,
+        passages = Passages(
             Strings(added),
             _ids([pipeline.added[token] for token in added]),
             normalizer.apply if normalizer.changes_text() else None,
             normalizer.prefix_space,
         )
+        is_shared = not (self._sampling or pipeline.as_first_release)
+        model = self._shared_model if is_shared else self._own_model()
+        return Encoder(passages, pipeline.pattern, model)
 
     @cached_property
     def _shared_model(self) -> UnitModel:

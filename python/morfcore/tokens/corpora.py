@@ -17,6 +17,7 @@ from morfcore.corpus.summary import of_folder, warn_of_skipped
 from morfcore.errors import MorfcoreError
 from morfcore.settings import setting
 from morfcore.tokens import id_files
+from morfcore.tokens._encoding import Template
 from morfcore.tokens.codec import Codec
 from morfcore.tokens.id_files import OFFSET_TYPE, Encoded, Numbers
 
@@ -81,7 +82,7 @@ class EncodeJob(NamedTuple):
     ) -> None:
         """Deliver the parts in order, and report what each file's reading skipped."""
         opening = self.codec.pipeline.opening if self.add_special_tokens else ()
-        template, id_type = self.codec.template(opening, self._closing()), self.id_type
+        template, id_type = Template(opening, self._closing()), self.id_type
 
         def tasks() -> Iterator[tuple[Documents, int]]:
             for file_number, path in enumerate(files, first_file):

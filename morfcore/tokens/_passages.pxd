@@ -1,0 +1,37 @@
+"""The first step from text to ids: takes out added tokens, and normalizes what lies between them.
+
+A passage is such a stretch of text, perhaps empty, with the added token or the text's end that
+follows it. The passages of many texts lie end to end in one copy.
+"""
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+
+from morfcore.core._output cimport Output
+from morfcore.core._trie cimport Trie
+
+cdef struct Passage:
+    size_t stop  # in the copy; it starts where the one before stops
+    int32_t token  # the id of the added token after it, or NONE at the end of a text
+
+
+@cython.final
+cdef class Passages:
+    cdef Output copy
+    cdef Output items  # of type Passage
+
+    cdef Trie added
+    cdef const int32_t[::1] added_ids
+    cdef bint opens_added[256]  # by byte
+    cdef int only_opener  # the byte that starts all added tokens, or NONE
+    cdef object normalize
+    cdef bint prefix_space
+
+    cdef void clear(self) noexcept nogil
+    cdef int add_string(self, text) except -1
+    cdef int add_lines(self, bytes lines) except -1
+    cdef int add_each_line(self, const uint8_t* text, const uint8_t* end) except -1 nogil
+    cdef int add_text(self, const uint8_t* text, const uint8_t* end) except -1 nogil
+    cdef const uint8_t* find_opener(self, const uint8_t* text, const uint8_t* end) noexcept nogil
+    cdef int add(self, const uint8_t* text, const uint8_t* end, int32_t token) except -1 nogil
+    cdef int copy_normalized(self, const uint8_t* text, const uint8_t* end) except -1 with gil

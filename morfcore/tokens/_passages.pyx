@@ -1,0 +1,107 @@
+"""Finding passages. One thread at a time may add texts."""
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+from libc.string cimport memchr
+
+from morfcore.core._index cimport NONE
+from morfcore.core._output cimport Output, borrow
+from morfcore.core._strings cimport Strings, decode, encode
+from morfcore.core._trie cimport ROOT, Trie
+
+
+@cython.final
+cdef class Passages:
+    def __cinit__(
+        self,
+        Strings added not None,
+        const int32_t[::1] added_ids not None,
+        normalize,
+        bint prefix_space,
+    ):
+        """`added` are in code point order. The text between them goes through `normalize`, if any,
+        and then gets the prefix space."""
+        if added_ids.shape[0] != added.size:
+            raise ValueError("there must be one id for each added token")
+        self.copy, self.items = Output(), Output()
+        self.added, self.added_ids = Trie(added), added_ids
+        self.normalize, self.prefix_space = normalize, prefix_space
+        openers = [byte for byte in range(256) if self.added.step(ROOT, byte) != NONE]
+        for byte in openers:
+            self.opens_added[byte] = True
+        self.only_opener = openers[0] if len(openers) == 1 else NONE
+
+    cdef void clear(self) noexcept nogil:
+        self.copy.size = self.items.size = 0
+
+    cdef int add_string(self, text) except -1:
+        cdef bytes encoded = encode(text)
+        cdef const uint8_t* start = encoded
+        return self.add_text(start, start + len(encoded))
+
+    cdef int add_lines(self, bytes lines) except -1:
+        """Each line of well-formed UTF-8 is a text, without its line feed."""
+        cdef const uint8_t* text = lines
+        cdef const uint8_t* end = text + len(lines)
+        if self.normalize is not None:  # or threads would hand the GIL over at every line
+            return self.add_each_line(text, end)
+        with nogil:
+            return self.add_each_line(text, end)
+
+    cdef int add_each_line(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
+        cdef const uint8_t* stop
+        while text < end:
+            stop = find_byte(text, end, c"\n")
+            self.add_text(text, stop)
+            text = stop + 1
+        return 0
+
+    cdef int add_text(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
+        """Of added tokens that overlap, the leftmost counts, and then the longest."""
+        cdef const uint8_t* start = self.find_opener(text, end)
+        cdef const uint8_t* at
+        cdef const uint8_t* stop
+        cdef int32_t cell, token
+        while start < end:
+            at, stop, cell, token = start, start + 1, ROOT, NONE
+            while at < end and cell != NONE:
+                cell = self.added.step(cell, at[0])
+                at += 1
+                if cell != NONE and self.added.cells[cell].id != NONE:
+                    stop, token = at, self.added.cells[cell].id
+            if token != NONE:
+                self.add(text, start, self.added_ids[token])
+                text = stop
+            start = self.find_opener(stop, end)
+        return self.add(text, end, NONE)
+
+    cdef const uint8_t* find_opener(self, const uint8_t* text, const uint8_t* end) noexcept nogil:
+        """The next place where an added token may start, or `end`."""
+        if self.only_opener != NONE:
+            return find_byte(text, end, self.only_opener)
+        while text < end and not self.opens_added[text[0]]:
+            text += 1
+        return text
+
+    cdef int add(self, const uint8_t* text, const uint8_t* end, int32_t token) except -1 nogil:
+        if text < end:
+            if self.prefix_space:
+                self.copy.write(b" ", 1)
+            if self.normalize is None:
+                self.copy.write(text, end - text)
+            else:
+                self.copy_normalized(text, end)
+        cdef Passage passage = Passage(self.copy.size, token)
+        return self.items.write(&passage, sizeof(Passage))
+
+    cdef int copy_normalized(self, const uint8_t* text, const uint8_t* end) except -1 with gil:
+        cdef bytes normalized = encode(self.normalize(decode(text, end - text)))
+        return self.copy.put(borrow(normalized))
+
+
+cdef inline const uint8_t* find_byte(
+    const uint8_t* text, const uint8_t* end, int byte
+) noexcept nogil:
+    """The next place of a byte, or `end`."""
+    cdef const uint8_t* found = <const uint8_t*>memchr(text, byte, end - text)
+    return end if found == NULL else found
