@@ -117,7 +117,7 @@ cdef class WordNotes(Renderer):
         self.ranker = describe if isinstance(describe, Ranker) else None
 
     def render(self, bytes block not None, uint64_t line):
-        """As in `Renderer`, but Python keeps the GIL, which threads would hand over at each word."""
+        """As in `Renderer`. Python keeps the GIL, which threads would hand over at each word."""
         cdef const uint8_t* text = block
         if self.ranker is not None:
             return Renderer.render(self, block, line)
