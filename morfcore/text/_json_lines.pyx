@@ -1,7 +1,7 @@
 """Writes segmented text as JSON Lines: one object for each line of input.
 
-`JsonLines` writes the objects. `WordNotes` writes, line for line, the items of one further list,
-which the caller splices into them. Invariants, beside those of every `Renderer`:
+`JsonLines` writes the objects, and each `WordNotes` one further member of them. Invariants, beside
+those of every `Renderer`:
 
 - Offsets count code points from the start of the line, so `text[start:end]` is the morph.
 - No output holds a letter that some reader takes for a line break, but between lines.
@@ -14,7 +14,7 @@ from libc.string cimport strlen
 
 from morfcore.core._cache cimport Lookup
 from morfcore.core._letters cimport count_letters, read_letter, skip_spaces, skip_token
-from morfcore.core._output cimport Output
+from morfcore.core._output cimport Output, Text, borrow
 from morfcore.core._strings cimport decode, encode
 from morfcore.formats._render cimport Renderer
 from morfcore.models._segmenter cimport Segmenter
@@ -33,15 +33,91 @@ cdef double LARGEST_NUMBER = 1e18  # its whole part fits in 64 bits
 
 
 @cython.final
+cdef class WordNotes(Renderer):
+    """Adds a member to another renderer's object: a list of what `describe` says of each word."""
+
+    cdef Text opening  # the member up to its first item
+    cdef bytes owned  # from which that borrows
+    cdef object describe
+    cdef Ranker ranker  # the same, if it is one; it needs no GIL
+    cdef WordNotes next  # the member after this one, if any
+
+    def __init__(self, Renderer owner not None, bytes key, describe, WordNotes next):
+        Renderer.__init__(self, Segmenter(), owner.has_utterance_ids)
+        self.output, self.describe, self.next = owner.output, describe, next
+        self.owned = b',"' + key + b'":['
+        self.opening = borrow(self.owned)
+        self.ranker = describe if isinstance(describe, Ranker) else None
+
+    cdef int write_line(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
+        cdef const uint8_t* word = skip_spaces(self.skip_utterance_id(text, end), end)
+        cdef const uint8_t* word_end
+        cdef Lookup lookup
+        self.output.put(self.opening)
+        while word < end:
+            word_end = skip_token(word, end)
+            self.cache.tidy()
+            lookup.text, lookup.size = word, word_end - word
+            self.cache.prepare(&lookup, end)
+            self.write_cached(&lookup)
+            word = skip_spaces(word_end, end)
+            if word < end:
+                write_literal(self.output, b",")
+        write_literal(self.output, b"]")
+        return 0 if self.next is None else self.next.write_line(text, end)
+
+    cdef int write_word(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
+        if self.ranker is not None:
+            return self.write_ranking(text, size)
+        with gil:
+            return write_value(self.output, self.describe(decode(text, size)))
+
+    cdef int write_ranking(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
+        """What `write_value` would write of the ranker's result."""
+        cdef Py_ssize_t rank, i, start, end
+        cdef bint is_plain = first_escaped(text, text + size) == text + size
+        for rank in range(self.ranker.search(text, size)):
+            write_literal(self.output, b',[["' if rank else b'[[["')
+            start = 0
+            for i in range(self.ranker.nbest.path(rank, self.ranker.pieces)):
+                end = self.ranker.pieces[i].end
+                if start:
+                    write_literal(self.output, b'","')
+                if is_plain:
+                    self.output.write(text + start, end - start)
+                else:
+                    write_escaped(self.output, text + start, text + end)
+                start = end
+            write_literal(self.output, b'"],')
+            write_decimal(self.output, -self.ranker.nbest.cost(rank))
+            write_literal(self.output, b"]")
+        return write_literal(self.output, b"]")
+
+
+@cython.final
 cdef class JsonLines(Renderer):
     """One object a line: its text, its morphs, their offsets, and any utterance id and tags."""
 
     # The items of the two lists that follow the morphs, gathered while those are written.
     cdef Output offset_items, tag_items
+    cdef WordNotes notes  # the first, if any
+    cdef bint calls_python
 
-    def __cinit__(self):
-        self.offset_items = Output()
-        self.tag_items = Output()
+    def __init__(self, Segmenter segmenter, bint has_utterance_ids, bint tags=False, notes=()):
+        """`notes` has the key of each further member, and what describes a word for it."""
+        Renderer.__init__(self, segmenter, has_utterance_ids, tags)
+        self.offset_items, self.tag_items = Output(), Output()
+        for key, describe in reversed(dict(notes).items()):
+            self.notes = WordNotes(self, key, describe, self.notes)
+            self.calls_python |= self.notes.ranker is None
+
+    def render(self, bytes block not None, uint64_t line):
+        """As in `Renderer`. Python keeps the GIL, which threads would hand over at each word."""
+        cdef const uint8_t* text = block
+        if not self.calls_python:
+            return Renderer.render(self, block, line)
+        self.write_lines(text, text + len(block), line)
+        return self.output.take()
 
     cdef int write_line(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
         cdef const uint8_t* id_end = self.skip_utterance_id(text, end)
@@ -59,7 +135,10 @@ cdef class JsonLines(Renderer):
         if self.tags is not None:
             write_literal(self.output, b'],"tags":[')
             write_items(self.output, self.tag_items)
-        return write_literal(self.output, b"]}")
+        write_literal(self.output, b"]")
+        if self.notes is not None:
+            self.notes.write_line(text, end)
+        return write_literal(self.output, b"}")
 
     cdef int write_morphs(
         self, const uint8_t* line, const uint8_t* word, const uint8_t* end
@@ -102,69 +181,6 @@ cdef class JsonLines(Renderer):
         cdef const uint8_t* name = self.tags.text(category)
         write_literal(self.tag_items, b",")
         return write_string(self.tag_items, name, name + self.tags.width(category))
-
-
-@cython.final
-cdef class WordNotes(Renderer):
-    """For each line, the items of a JSON list: what `describe` says of each word."""
-
-    cdef object describe
-    cdef Ranker ranker  # the same, if it is one; it needs no GIL
-
-    def __init__(self, describe, bint has_utterance_ids):
-        Renderer.__init__(self, Segmenter(), has_utterance_ids)
-        self.describe = describe
-        self.ranker = describe if isinstance(describe, Ranker) else None
-
-    def render(self, bytes block not None, uint64_t line):
-        """As in `Renderer`. Python keeps the GIL, which threads would hand over at each word."""
-        cdef const uint8_t* text = block
-        if self.ranker is not None:
-            return Renderer.render(self, block, line)
-        self.write_lines(text, text + len(block), line)
-        return self.output.take()
-
-    cdef int write_line(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
-        cdef const uint8_t* word = skip_spaces(self.skip_utterance_id(text, end), end)
-        cdef const uint8_t* word_end
-        cdef Lookup lookup
-        while word < end:
-            word_end = skip_token(word, end)
-            self.cache.tidy()
-            lookup.text, lookup.size = word, word_end - word
-            self.cache.prepare(&lookup, end)
-            self.write_cached(&lookup)
-            word = skip_spaces(word_end, end)
-            if word < end:
-                write_literal(self.output, b",")
-        return 0
-
-    cdef int write_word(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
-        if self.ranker is not None:
-            return self.write_ranking(text, size)
-        with gil:
-            return write_value(self.output, self.describe(decode(text, size)))
-
-    cdef int write_ranking(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
-        """What `write_value` would write of the ranker's result."""
-        cdef Py_ssize_t rank, i, start, end
-        cdef bint is_plain = first_escaped(text, text + size) == text + size
-        for rank in range(self.ranker.search(text, size)):
-            write_literal(self.output, b',[["' if rank else b'[[["')
-            start = 0
-            for i in range(self.ranker.nbest.path(rank, self.ranker.pieces)):
-                end = self.ranker.pieces[i].end
-                if start:
-                    write_literal(self.output, b'","')
-                if is_plain:
-                    self.output.write(text + start, end - start)
-                else:
-                    write_escaped(self.output, text + start, text + end)
-                start = end
-            write_literal(self.output, b'"],')
-            write_decimal(self.output, -self.ranker.nbest.cost(rank))
-            write_literal(self.output, b"]")
-        return write_literal(self.output, b"]")
 
 
 cdef inline int write_literal(Output output, const char* text) except -1 nogil:

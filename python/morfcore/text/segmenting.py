@@ -23,28 +23,8 @@ def renderer(model: BaseModel, settings: SegmentSettings) -> Callable[[Block], b
 
 
 def _json_renderer(model: BaseModel, settings: SegmentSettings) -> Callable[[Block], bytes]:
-    from morfcore.text._json_lines import JsonLines, WordNotes
+    from morfcore.text._json_lines import JsonLines
 
-    objects = JsonLines(settings.segmenter(model), settings.utterance_ids, settings.tags)
-    notes = {
-        key: WordNotes(describe, settings.utterance_ids)
-        for key, describe in settings.word_notes(model).items()
-    }
-
-    def render(block: Block) -> bytes:
-        text = objects.render(block.text, block.line)
-        for key, note in notes.items():
-            text = _add_lists(text, key, note.render(block.text, block.line))
-        return text
-
-    return render
-
-
-def _add_lists(objects: bytes, key: bytes, lists: bytes) -> bytes:
-    """Give the object on each line one more member: a list of the items on that line of `lists`."""
-    lines = []
-    for line, items in zip(objects.split(b"\n"), lists.split(b"\n"), strict=True):
-        if line:  # nothing follows the last line break
-            line = b'%b,"%b":[%b]}' % (line.removesuffix(b"}"), key, items)
-        lines.append(line)
-    return b"\n".join(lines)
+    segmenter, notes = settings.segmenter(model), settings.word_notes(model)
+    objects = JsonLines(segmenter, settings.utterance_ids, settings.tags, notes)
+    return lambda block: objects.render(block.text, block.line)

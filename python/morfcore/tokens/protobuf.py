@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 VARINT, DOUBLE_WORD, DELIMITED, WORD = 0, 1, 2, 5  # the wire types
@@ -37,6 +38,7 @@ def fields(message: bytes) -> Iterator[tuple[int, Any]]:
         yield number, FLOAT.unpack(content)[0] if wire_type == WORD else content
 
 
+@lru_cache(1024)  # a few keys and lengths make up nearly all of a model
 def _varint(number: int) -> bytes:
     return b"%c" % number if number < 128 else b"%c" % (number & 127 | 128) + _varint(number >> 7)
 
