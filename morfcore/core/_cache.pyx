@@ -72,6 +72,7 @@ cdef class Cache:
                 self.resize(self.pair_bits + GROWTH_BITS)
         if (
             self.large_texts.size != self.large_values.size  # memory ran out in `store`
+            or self.large_texts.index is None  # likewise
             or self.large_texts.size > MOST_LARGE_ENTRIES
             or self.large_texts.starts[self.large_texts.size] > MOST_LARGE_BYTES
             or self.large_values.starts[self.large_values.size] > MOST_LARGE_BYTES
