@@ -1,11 +1,14 @@
 """The encoder's kernels against literal BPE and Viterbi, on random models."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
+from morfcore import MorfcoreError
+from morfcore.tokens._decoding import Decoder
 from morfcore.tokens._units import Pattern, split_units
 from morfcore.tokens.codec import Codec
 from morfcore.tokens.pipeline import BYTE_LETTERS, Normalizer, Pipeline
@@ -95,3 +98,19 @@ def test_any_sequence_of_whole_numbers_decodes(convert, kind):
     codec = Codec(random_bpe(random.Random(0)))
     ids = np.array(list("xä語".encode()), kind)
     assert codec.decode(convert(ids)) == codec.decode(np.repeat(ids, 2)[::2]) == "xä語"
+
+
+@pytest.mark.parametrize("mask", [[True, False], np.array([True, False])])
+def test_a_mask_is_not_decoded(mask):
+    with pytest.raises(MorfcoreError, match="ids must be"):
+        Codec(random_bpe(random.Random(0))).decode(mask)
+
+
+def test_threads_share_a_decoder_while_its_memory_grows():
+    spellings = ["ab", "cd", "ef", "gh"]
+    sequences = [[id] * size for size in (5_000, 11_000, 23_000, 50_000) for id in range(4)]
+    expected = [spellings[ids[0]] * len(ids) for ids in sequences]
+    with ThreadPoolExecutor(4) as threads:
+        for _ in range(100):
+            decoder = Decoder(map(str.encode, spellings))
+            assert list(threads.map(decoder.decode, sequences)) == expected
