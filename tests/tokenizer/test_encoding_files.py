@@ -121,6 +121,7 @@ def test_a_failure_is_one_line_and_keeps_the_old_files(run):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     for arguments, message in [
         ("encode toy.morf words.txt bad.txt -o a.npy", "bad.txt:2"),
+        ("encode toy.morf bad.txt absent.txt -o a.npy", "absent.txt"),
         ("encode toy.morf words.txt -o a.bin", "must end in .npy"),
         ("encode toy.morf words.txt -o a.npy --end-token <eos>", "'</s>'"),
         ("encode toy.morf . -o a.npy", "already reads"),
@@ -136,3 +137,10 @@ def test_a_failure_is_one_line_and_keeps_the_old_files(run):
 def test_an_unknown_option_is_refused(tokenizer):
     with pytest.raises(MorfcoreError, match="no setting 'eos'"):
         tokenizer.encode_files([], eos="</s>")
+
+
+def test_too_long_a_word_names_its_file(tokenizer, tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"a" * (65 << 20))
+    with pytest.raises(MorfcoreError, match=r"a\.txt: a word passes the limit"):
+        tokenizer.encode_files(tmp_path / "a.txt")
+    (tmp_path / "a.txt").unlink()

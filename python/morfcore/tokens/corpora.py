@@ -1,5 +1,6 @@
 """Encodes whole files, block by block, on threads or on a cluster."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from morfcore.core.files import Path, display_name
+from morfcore.core.files import STANDARD_STREAM, Path, display_name
 from morfcore.core.progress import QUIET, Observer
 from morfcore.core.threads import stream
 from morfcore.corpus.documents import DocumentOpener, Documents, DocumentSettings
@@ -62,6 +63,9 @@ class EncodeJob(NamedTuple):
 
     def _write(self, files: Sequence[Path], threads: int, joiner: "_Joiner") -> None:
         if not self.settings.scheduler:
+            for path in files:
+                if path != STANDARD_STREAM:
+                    os.stat(path)  # a slip in the last name must not cost hours of work
             self.encode(files, threads, joiner.add, warn_of_skipped)
             return
         from morfcore.corpus.cluster import map_files
@@ -84,18 +88,22 @@ class EncodeJob(NamedTuple):
         opening = self.codec.pipeline.opening if self.add_special_tokens else ()
         template, id_type = Template(opening, self._closing()), self.id_type
 
-        def tasks() -> Iterator[tuple[Documents, int]]:
+        def tasks() -> Iterator[tuple[str, Documents, int]]:
             for file_number, path in enumerate(files, first_file):
                 opener = DocumentOpener(path, self.settings)
                 number = hash((self.draw, file_number)) % (1 << 62)
                 for documents in opener.documents():
-                    yield documents, number
+                    yield opener.name, documents, number
                     if self.codec.is_random:
                         number += _count(documents)
                 report(opener.name, opener.skipped)
 
-        def encode(task: tuple[Documents, int]) -> Part:
-            ids, ends = self.codec.encode_documents(task[0], template, task[1])
+        def encode(task: tuple[str, Documents, int]) -> Part:
+            name, documents, number = task
+            try:
+                ids, ends = self.codec.encode_documents(documents, template, number)
+            except OverflowError as fault:
+                raise MorfcoreError(f"{name}: {fault}") from None
             return ids.astype(id_type, copy=False), ends
 
         stream(tasks(), [encode] * threads, deliver)
