@@ -1,8 +1,10 @@
 """`encode`, `decode` and `Tokenizer.encode_files`."""
 
 import csv
+import errno
 import gzip
 import json
+import os
 from itertools import pairwise
 from pathlib import Path
 
@@ -144,3 +146,21 @@ def test_too_long_a_word_names_its_file(tokenizer, tmp_path):
     with pytest.raises(MorfcoreError, match=r"a\.txt: a word passes the limit"):
         tokenizer.encode_files(tmp_path / "a.txt")
     (tmp_path / "a.txt").unlink()
+
+
+@pytest.mark.parametrize("room", [0, 1])
+def test_a_disk_that_is_full_at_the_end_keeps_both_files(tokenizer, tmp_path, monkeypatch, room):
+    text, synced = tmp_path / "a.txt", []
+    text.write_text("talo\n")
+    tokenizer.encode_files(text, tmp_path / "a.npy")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+
+    def sync(file):
+        if len(synced) == room:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        synced.append(file)
+
+    monkeypatch.setattr(os, "fsync", sync)
+    with pytest.raises(OSError, match="No space"):
+        tokenizer.encode_files([text, text], tmp_path / "a.npy")
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

@@ -55,7 +55,6 @@ class _ArrayFile:
         header = {"descr": self._item_type.str, "fortran_order": False, "shape": (self._length,)}
         self._file.seek(0)
         npy.write_array_header_1_0(self._file, header)
-        self._file.flush()  # a full disk shows before either file replaces its old one
 
 
 def offsets_path(path: Path) -> str:
@@ -74,6 +73,9 @@ def writing(path: Path, id_type: np.dtype[Any]) -> Iterator[tuple[Numbers, Numbe
         yield ids, offsets
         ids.write_header()
         offsets.write_header()
+        # The ids take their place first. Nothing slow or likely to fail may be left by then.
+        offset_file.flush()
+        os.fsync(offset_file.fileno())
 
 
 def read(path: Path) -> Encoded:
