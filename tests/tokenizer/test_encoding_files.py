@@ -115,6 +115,7 @@ def test_the_commands_give_the_text_back(run):
 def test_a_failure_is_one_line_and_keeps_the_old_files(run):
     run("encode", "toy.morf", "words.txt", "-o", "a.npy")
     Path("bad.txt").write_bytes(b"talo\n\xff")
+    Path("list.txt").write_text('["Talo", hän sanoi]\n', "utf-8")
     np.save("far.npy", [10**6])
     np.save("real.npy", [1.5])
     np.save("other.npy", [1, 2])
@@ -124,6 +125,7 @@ def test_a_failure_is_one_line_and_keeps_the_old_files(run):
     for arguments, message in [
         ("encode toy.morf words.txt bad.txt -o a.npy", "bad.txt:2"),
         ("encode toy.morf bad.txt absent.txt -o a.npy", "absent.txt"),
+        ("encode toy.morf list.txt -o a.npy", "--format text"),
         ("encode toy.morf words.txt -o a.bin", "must end in .npy"),
         ("encode toy.morf words.txt -o a.npy --end-token <eos>", "'</s>'"),
         ("encode toy.morf . -o a.npy", "already reads"),
@@ -164,3 +166,10 @@ def test_a_disk_that_is_full_at_the_end_keeps_both_files(tokenizer, tmp_path, mo
     with pytest.raises(OSError, match="No space"):
         tokenizer.encode_files([text, text], tmp_path / "a.npy")
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("text", ['{\n "a": 1\n}\n', '{"text": "talo", "a": 1}\n'])
+def test_a_whole_file_may_look_like_json(tokenizer, tmp_path, text):
+    (tmp_path / "a.json").write_bytes(text.encode())
+    found = tokenizer.encode_files(tmp_path / "a.json", documents="files")
+    assert documents(found) == expected(tokenizer, [text])

@@ -66,8 +66,13 @@ class DocumentOpener(VerbatimOpener):
         return super().open_records(records, kind)
 
     def shows_structure(self, lines: Lines) -> bool:
-        """Only JSON Lines are known by their contents."""
-        return self.settings.format != "text" and is_json(lines, self.name)
+        """Only JSON Lines are known by their contents, and not where each file is a document."""
+        if self.settings.format == "text" or self._is_one_document:
+            return False
+        try:
+            return is_json(lines, self.name)
+        except MorfcoreError as fault:
+            raise MorfcoreError(f"{fault}, or take it as text with --format text") from None
 
     def _texts(self, batch: "Batch") -> list[str]:
         return list(map(self.cell_text, batch.numbers, batch.cells()))
