@@ -173,3 +173,10 @@ def test_a_whole_file_may_look_like_json(tokenizer, tmp_path, text):
     (tmp_path / "a.json").write_bytes(text.encode())
     found = tokenizer.encode_files(tmp_path / "a.json", documents="files")
     assert documents(found) == expected(tokenizer, [text])
+
+
+def test_a_missing_text_is_an_empty_document(tokenizer, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": null}\n{"text": "talo"}\n')
+    with pytest.warns(morfcore.MorfcoreWarning, match=r"rows stay as documents \(1\)"):
+        found = tokenizer.encode_files(tmp_path / "a.jsonl")
+    assert documents(found) == expected(tokenizer, ["", "talo"])

@@ -11,7 +11,7 @@ from morfcore.core.files import (
     whole_lines,
     with_plain_newlines,
 )
-from morfcore.corpus.contents import Contents, is_json, whole_text
+from morfcore.corpus.contents import EMPTY_CELLS, Contents, is_json, whole_text
 from morfcore.corpus.grid import Lines
 from morfcore.corpus.settings import SourceSettings
 from morfcore.corpus.verbatim import VerbatimOpener
@@ -54,6 +54,8 @@ class DocumentOpener(VerbatimOpener):
             raise MorfcoreError(f"{self.name}: this is {contents.kind}; {advice}")
         if self._records is not None:
             yield from map(self._texts, self._records.batches)
+            if missing := self.skipped.pop(EMPTY_CELLS, 0):
+                self.skipped["missing texts, whose rows stay as documents"] = missing
         elif self._is_one_document:
             yield [whole_text(self._within_limit(contents.blocks))]
         else:
