@@ -180,3 +180,11 @@ def test_a_missing_text_is_an_empty_document(tokenizer, tmp_path):
     with pytest.warns(morfcore.MorfcoreWarning, match=r"rows stay as documents \(1\)"):
         found = tokenizer.encode_files(tmp_path / "a.jsonl")
     assert documents(found) == expected(tokenizer, ["", "talo"])
+
+
+def test_decode_warns_if_its_lines_are_not_the_documents(run):
+    run("encode", "toy.morf", "-o", "a.npy", stdin='{"text": "talo\\npuu"}\n{"text": "on"}\n')
+    assert run("decode", "toy.morf", "a.npy") == "talo\npuu\non\n"
+    assert "--jsonl" in run.stderr
+    run("decode", "toy.morf", "a.npy", "--jsonl")
+    assert not run.stderr

@@ -1,13 +1,14 @@
 """`morfcore decode`: the inverse of `morfcore encode`."""
 
 import json
+import warnings
 from argparse import Namespace
 
 from morfcore.cli.options import Parser, add_output, add_quiet
 from morfcore.core.console import Console
 from morfcore.core.files import STANDARD_STREAM, text_output
 from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.errors import MorfcoreError
+from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.tokenizer import codec_of
 from morfcore.tokens import id_files
 
@@ -31,7 +32,7 @@ def run(arguments: Namespace) -> None:
     path, output = arguments.ids, arguments.output
     refuse_overwriting([arguments.tokenizer, path, id_files.offsets_path(path)], output)
     codec, encoded = codec_of(arguments.tokenizer), id_files.read(path)
-    done = 0
+    done, has_line_feeds = 0, False
     with (
         Console(arguments.quiet or output == STANDARD_STREAM) as console,
         text_output(output) as write,
@@ -44,6 +45,10 @@ def run(arguments: Namespace) -> None:
                 raise MorfcoreError(f"{path}: {fault}") from None
             if arguments.jsonl:
                 texts = [json.dumps({"text": text}, ensure_ascii=False) for text in texts]
+            has_line_feeds = has_line_feeds or "\n" in "".join(texts)
             write("\n".join([*texts, ""]).encode())
             done += len(texts)
             console.progress("documents", done, len(encoded.offsets) - 1)
+    if has_line_feeds and done > 1:
+        fault = "some documents have several lines; --jsonl keeps them apart"
+        warnings.warn(f"{path}: {fault}", MorfcoreWarning, stacklevel=1)
