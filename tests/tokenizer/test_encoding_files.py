@@ -121,6 +121,7 @@ def test_a_failure_is_one_line_and_keeps_the_old_files(run):
     np.save("other.npy", [1, 2])
     np.save("other.offsets.npy", [0, 3])
     Path("cut.npy").write_bytes(Path("a.npy").read_bytes()[:-2])
+    Path("head.npy").write_bytes(Path("a.npy").read_bytes().replace(b"}", b" ", 1))
     before = {path: path.read_bytes() for path in Path().iterdir()}
     for arguments, message in [
         ("encode toy.morf words.txt bad.txt -o a.npy", "bad.txt:2"),
@@ -133,6 +134,7 @@ def test_a_failure_is_one_line_and_keeps_the_old_files(run):
         ("decode toy.morf real.npy", "whole numbers"),
         ("decode toy.morf other.npy", "not the offsets"),
         ("decode toy.morf cut.npy", "damaged"),
+        ("decode toy.morf head.npy", "damaged"),
     ]:
         assert message in run(*arguments.split(), fails=True)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before

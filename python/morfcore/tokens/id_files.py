@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
+from tokenize import TokenError
 from typing import Any, BinaryIO, NamedTuple, Protocol
 
 import numpy as np
@@ -106,7 +107,7 @@ def in_batches(encoded: Encoded, size: int) -> Iterator[list[NDArray[Any]]]:
 def _integers(path: Path) -> NDArray[Any]:
     try:
         numbers = np.asarray(npy.open_memmap(path, "r"))
-    except (ValueError, OverflowError, SyntaxError, TypeError):
+    except (ValueError, OverflowError, SyntaxError, TokenError, TypeError):
         raise MorfcoreError(f"{os.fspath(path)}: damaged, or not a NumPy array") from None
     if numbers.dtype.kind not in "iu" or numbers.ndim not in (1, 2):
         raise MorfcoreError(f"{os.fspath(path)}: expected a row or a table of whole numbers")
