@@ -14,6 +14,9 @@ from support import many_words, toy_counts
 
 import morfcore
 from morfcore import MorfcoreError, Tokenizer
+from morfcore.tokenizer import codec_of
+from morfcore.tokens.codec import Codec
+from morfcore.tokens.corpora import EncodeJob, EncodeSettings
 
 LINES = ["Talossa on kissa.", "", "  3 puuta,\tja <s>talo", "12 talossa", "語 ä"]
 DOCUMENTS = ["Talossa on\nkissa.\n", "", 'ja "puu", talo']
@@ -190,3 +193,10 @@ def test_decode_warns_if_its_lines_are_not_the_documents(run):
     assert "--jsonl" in run.stderr
     run("decode", "toy.morf", "a.npy", "--jsonl")
     assert not run.stderr
+
+
+def test_a_tokenizer_of_the_first_release_takes_an_end_token(tokenizer, tmp_path):
+    codec = Codec(codec_of(tokenizer).pipeline._replace(as_first_release=True))
+    (tmp_path / "a.txt").write_text("\n")
+    job = EncodeJob(codec, EncodeSettings(end_token="</s>"))
+    assert job.run([tmp_path / "a.txt"], None, 1).ids.tolist() == [2]

@@ -114,7 +114,10 @@ class EncodeJob(NamedTuple):
         closing = list(pipeline.closing) if self.add_special_tokens else []
         if token is None:
             return closing
-        ids = self.codec.encode(token, add_special_tokens=False).tolist()
+        if token in pipeline.added:  # the first release's tokenizers do not look for it in text
+            ids = [pipeline.added[token]]
+        else:
+            ids = self.codec.encode(token, add_special_tokens=False).tolist()
         if len(ids) != 1:
             special = ", ".join(map(repr, list(pipeline.added)[:8])) or "none"
             raise MorfcoreError(f"{token!r} is not one token; the special ones are {special}")
