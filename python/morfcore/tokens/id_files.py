@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
+from tokenize import TokenError
 from typing import Any, BinaryIO, NamedTuple, Protocol
 
 import numpy as np
@@ -55,7 +56,6 @@ class _ArrayFile:
         header = {"descr": self._item_type.str, "fortran_order": False, "shape": (self._length,)}
         self._file.seek(0)
         npy.write_array_header_1_0(self._file, header)
-        self._file.flush()  # a full disk shows before either file replaces its old one
 
 
 def offsets_path(path: Path) -> str:
@@ -74,6 +74,9 @@ def writing(path: Path, id_type: np.dtype[Any]) -> Iterator[tuple[Numbers, Numbe
         yield ids, offsets
         ids.write_header()
         offsets.write_header()
+        # The ids take their place first. Nothing slow or likely to fail may be left by then.
+        offset_file.flush()
+        os.fsync(offset_file.fileno())
 
 
 def read(path: Path) -> Encoded:
@@ -104,7 +107,7 @@ def in_batches(encoded: Encoded, size: int) -> Iterator[list[NDArray[Any]]]:
 def _integers(path: Path) -> NDArray[Any]:
     try:
         numbers = np.asarray(npy.open_memmap(path, "r"))
-    except (ValueError, OverflowError, SyntaxError, TypeError):
+    except (ValueError, OverflowError, SyntaxError, TokenError, TypeError):
         raise MorfcoreError(f"{os.fspath(path)}: damaged, or not a NumPy array") from None
     if numbers.dtype.kind not in "iu" or numbers.ndim not in (1, 2):
         raise MorfcoreError(f"{os.fspath(path)}: expected a row or a table of whole numbers")
