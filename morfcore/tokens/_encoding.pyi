@@ -1,22 +1,25 @@
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
-from morfcore.core._strings import Strings
+from morfcore.tokens._passages import Passages
 from morfcore.tokens._unit_models import UnitModel
 from morfcore.tokens._units import Pattern
 
+_Ids: TypeAlias = NDArray[np.int32]
+_Ends: TypeAlias = NDArray[np.int64]
+
+class Template:
+    def __init__(self, opening: Sequence[int], closing: Sequence[int]) -> None: ...
+
 class Encoder:
-    def __init__(
-        self,
-        model: UnitModel,
-        pattern: Pattern,
-        added: Strings,
-        added_ids: NDArray[Any],
-        normalize: Callable[[str], str] | None,
-        prefix_space: bool,
-    ) -> None: ...
-    def encode(
-        self, texts: Iterable[str], opening: NDArray[Any], closing: NDArray[Any], number: int
-    ) -> tuple[bytearray, bytearray]: ...
+    def __init__(self, passages: Passages, pattern: Pattern, model: UnitModel) -> None: ...
+    def encode(self, text: str, template: Template, number: int) -> _Ids: ...
+    def encode_many(
+        self, texts: list[str] | bytes, template: Template, first_number: int
+    ) -> tuple[_Ids, _Ends]: ...
+
+def split_ids(ids: _Ids, ends: _Ends) -> list[_Ids]: ...
+def take_texts(texts: Iterator[str], letters: int) -> list[str]: ...
