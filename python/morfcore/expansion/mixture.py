@@ -26,14 +26,14 @@ SETTINGS = ExpansionSettings
 
 FOLDS = 5
 ENOUGH_HELD_OUT = 15_000  # words; a long list needs only some of its folds
-LARGEST_FOLD = 45_000
+LARGEST_FOLD = 45_000  # words; few of a long list's are proposed, so it needs more
 FEWEST_POSITIVES = 100  # with fewer, the letter model ranks alone
 NEGATIVES = 60_000  # over all folds
 SMALLEST_SIZE = 50_000  # shorter lists are the top of this one
-WORDS_PER_NEW = 12  # known ones; that size grows with a long list, whose new words lie far apart
+WORDS_PER_NEW = 12  # a long list is searched as if for a new word to so many known ones
 PROPOSALS = 2  # by each model, for each word asked for
 LONGEST_DETAILED = 50_000  # words; beyond, the detailed models cost too much for their small gain
-LONGEST_RETRAINED = 600_000  # words; beyond, a fold lacks so few that its models do for the list
+LONGEST_RETRAINED = 800_000  # words; beyond, a fold lacks so few that its models do for the list
 
 
 class Trial(NamedTuple):
