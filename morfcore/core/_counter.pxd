@@ -12,6 +12,7 @@ cdef enum:
 cdef struct Batch:  # words that wait to be counted together; their text must outlive the wait
     const uint8_t* texts[BATCH]
     Py_ssize_t sizes[BATCH]
+    int64_t counts[BATCH]
     int size
 
 
@@ -29,7 +30,16 @@ cdef class WordCounts(StringSet):
         self, Batch* batch, const uint8_t* text, Py_ssize_t size
     ) except -1 nogil:
         """Count one use of a word, faster than `tally` in a long text. End with `tally_batch`."""
+        return self.tally_many_soon(batch, text, size, 1)
+
+    cdef inline int tally_many_soon(
+        self, Batch* batch, const uint8_t* text, Py_ssize_t size, int64_t count
+    ) except -1 nogil:
+        """`tally_soon` for any count. It is in `total` at once."""
+        if not self.add_to_total(size, count):
+            return 0
         batch.texts[batch.size], batch.sizes[batch.size] = text, size
+        batch.counts[batch.size] = count
         batch.size += 1
         return self.tally_batch(batch) if batch.size == BATCH else 0
 
@@ -40,30 +50,36 @@ cdef class WordCounts(StringSet):
         self, const uint8_t* text, Py_ssize_t size, int64_t count
     ) except -1 nogil:
         """Add to a word's count."""
-        return self.tally_hashed(hash_text(text, size), text, size, count)
+        if self.add_to_total(size, count):
+            self.add_to_word(hash_text(text, size), text, size, count)
+        return 0
 
-    cdef inline int tally_hashed(
-        self, uint64_t hash, const uint8_t* text, Py_ssize_t size, int64_t count
-    ) except -1 nogil:
+    cdef inline int add_to_total(self, Py_ssize_t size, int64_t count) except -1 nogil:
+        """The first half of counting a word. Returns whether there is anything to count."""
         if count == 0 or size == 0:
-            return 0
+            return False
         if not 0 < count <= INT64_MAX - self.total:
             raise OverflowError("counts must be positive, and add up to less than 2^63")
+        self.total += count
+        return True
+
+    cdef inline int add_to_word(
+        self, uint64_t hash, const uint8_t* text, Py_ssize_t size, int64_t count
+    ) except -1 nogil:
         cdef int32_t size_before = self.size
         cdef int32_t id = self.intern_hashed(hash, text, size)
         cdef bint is_new = id == size_before
         self.repeats = <int64_t*>self.count_memory.reserve(self.size * sizeof(int64_t))
         self.repeats[id] += count - 1 if is_new else count
-        self.total += count
         return 0
 
     cdef inline int tally_each(
-        self, const uint8_t* text, const uint8_t* end, int64_t count
+        self, Batch* batch, const uint8_t* text, const uint8_t* end, int64_t count
     ) except -1 nogil:
-        """Each word of an entry such as "New York" gets its count."""
+        """Each word of an entry such as "New York" gets its count. End with `tally_batch`."""
         cdef const uint8_t* stop
         while text < end:
             stop = skip_token(text, end)
-            self.tally(text, stop - text, count)
+            self.tally_many_soon(batch, text, stop - text, count)
             text = skip_spaces(stop, end)
         return 0

@@ -36,7 +36,10 @@ cdef class WordCounts(StringSet):
         """Give each of the words in a string this count."""
         cdef bytes encoded = encode(entries)
         cdef const uint8_t* text = encoded
-        self.tally_each(text, text + len(encoded), count)
+        cdef Batch batch
+        batch.size = 0
+        self.tally_each(&batch, text, text + len(encoded), count)
+        self.tally_batch(&batch)
 
     def __reduce__(self):
         return unpickle, (*self.pack(), self.count_array())
@@ -44,9 +47,12 @@ cdef class WordCounts(StringSet):
     def merge(self, WordCounts other not None):
         """Add the words and counts of another list."""
         cdef int32_t id
+        cdef Batch batch
+        batch.size = 0
         with nogil:
             for id in range(other.size):
-                self.tally(other.text(id), other.width(id), other.count(id))
+                self.tally_many_soon(&batch, other.text(id), other.width(id), other.count(id))
+            self.tally_batch(&batch)
 
     def items(self):
         """Each word with its count."""
@@ -114,7 +120,7 @@ cdef class WordCounts(StringSet):
         return 0
 
     cdef int tally_batch(self, Batch* batch) except -1 nogil:
-        """Count each word of a batch once, and empty it.
+        """Count the words of a batch, and empty it.
 
         A lookup is a chain of reads that each may miss the cache. Taking every word one link at a
         time lets their misses overlap.
@@ -123,7 +129,7 @@ cdef class WordCounts(StringSet):
         cdef int32_t guesses[BATCH]
         cdef Probe probe
         cdef int i
-        if self.index is None:
+        if batch.size and self.index is None:
             self.reindex()
         for i in range(batch.size):
             hashes[i] = hash_text(batch.texts[i], batch.sizes[i])
@@ -136,7 +142,7 @@ cdef class WordCounts(StringSet):
         for i in range(batch.size):
             prefetch(self.text(guesses[i]))
         for i in range(batch.size):
-            self.tally_hashed(hashes[i], batch.texts[i], batch.sizes[i], 1)
+            self.add_to_word(hashes[i], batch.texts[i], batch.sizes[i], batch.counts[i])
         batch.size = 0
         return 0
 

@@ -87,6 +87,14 @@ cdef class Index:
         cdef uint64_t group = self.group(hash)[0]
         return (slots_with(group, tag_of(hash)) | group >> OVERFLOW_SHIFT) != 0
 
+    cdef inline bint holds_tag(self, uint64_t hash) noexcept nogil:
+        """As `may_hold`, with half the false alarms, at the price of a branch."""
+        cdef Probe probe = self.probe(hash)
+        while (self.groups[probe.group] >> OVERFLOW_SHIFT != 0) & (probe.slots == 0):
+            probe.group = self.after(probe.group)
+            probe.slots = slots_with(self.groups[probe.group], probe.tag)
+        return probe.slots != 0
+
     cdef inline void warm(self, uint64_t hash) noexcept nogil:
         """Start fetching the memory that a search for this hash will read."""
         prefetch(self.group(hash))

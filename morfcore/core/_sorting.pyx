@@ -53,7 +53,7 @@ def dealt_ids(int32_t size, int32_t hand, int32_t hands, uint64_t seed):
     while first < size:
         bits = next_random(&seed)
         # An odd multiplier permutes the hands, so each neighbour goes to exactly one.
-        ids[count] = first + (hand * (bits >> 32 | 1) + bits) % hands
+        ids[count] = first + ((hand * (bits >> 32 | 1) + bits) & (hands - 1))
         if ids[count] < size:
             count += 1
         first += hands

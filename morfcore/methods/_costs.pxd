@@ -31,6 +31,7 @@ cdef class Cost:
     cdef double zipf_exponent    # log2(1 - h) of eq. 9; 0 without that prior
     cdef double* letter_costs    # by code point
     cdef double length_costs[LONGEST_WORD + 1]  # of a morph's length or end mark, by its letters
+    cdef double least_length_cost  # as of the last `refresh_slopes`; no spelling costs less
     cdef double* xlogx_table     # count ln count, by count
     cdef Buffer memory
 
@@ -38,6 +39,7 @@ cdef class Cost:
     cdef public int64_t words     # word tokens; the owner keeps it up to date
     cdef readonly int64_t tokens  # N, the morph tokens
     cdef readonly int64_t morphs  # M, the morph types
+    cdef int64_t highest_count    # that any morph has ever had
     cdef double xlogx_sum         # of count ln count over the morphs
     cdef double zipf_sum          # of eq. 9 over the morphs
     cdef double spelling_sum      # of `spelling` over the morphs
@@ -88,6 +90,12 @@ cdef class Cost:
         if self.zipf_exponent:
             growth += self.zipf_cost(count + step) - self.zipf_cost(count)
         return growth
+
+    @cython.final
+    cdef inline double least_use(self, int64_t step) noexcept nogil:
+        """A bound from below on what `step` more uses of any morph cost, if `is_linear`."""
+        cdef double count_term = -self.weight * self.xlogx(self.highest_count + step, step)
+        return max(0, step * self.token_slope + count_term)
 
     @cython.final
     cdef inline bint is_linear(self, int64_t count) noexcept nogil:

@@ -128,6 +128,7 @@ cdef class Cost:
         cdef int64_t rise = llabs(step)
         cdef int sign = 1 if step > 0 else -1
         self.tokens += step
+        self.highest_count = max(self.highest_count, count + step)
         self.xlogx_sum += sign * self.xlogx(low, rise)
         if self.zipf_exponent:
             self.zipf_sum += self.zipf_cost(count + step) - self.zipf_cost(count)
@@ -137,6 +138,7 @@ cdef class Cost:
 
     cdef void refresh_slopes(self) noexcept nogil:
         """Take the slopes anew if N or M has moved too far for them to hold."""
+        cdef int length
         cdef int64_t drift = llabs(self.morphs - self.slope_morphs)
         cdef int64_t repeats = self.tokens - self.morphs
         if (
@@ -146,6 +148,9 @@ cdef class Cost:
             return
         self.slope_tokens, self.slope_morphs = self.tokens, self.morphs
         self.refresh_letters()
+        self.least_length_cost = self.length_costs[1]
+        for length in range(2, LONGEST_WORD + 1):
+            self.least_length_cost = min(self.least_length_cost, self.length_costs[length])
         if repeats:
             self.token_slope = self.exact_size_step(1, 0)
             self.morph_slope = self.exact_size_step(0, 1)

@@ -10,7 +10,7 @@ cimport cython
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint32_t
 from libc.string cimport memchr, memcmp
 
-from morfcore.core._counter cimport WordCounts
+from morfcore.core._counter cimport Batch, WordCounts
 from morfcore.core._letters cimport (
     SPACE,
     read_letter,
@@ -55,6 +55,7 @@ cdef class RowCounter:
     cdef int64_t counted_before  # the total of the files before this one
     cdef int64_t entries, comments, wordless, zeros, totals  # rows of each kind so far
     cdef const uint8_t* block_end
+    cdef Batch batch
 
     def __cinit__(self, WordCounts words not None, table):
         self.words, self.counted_before = words, words.total
@@ -73,6 +74,7 @@ cdef class RowCounter:
         cdef const uint8_t* stop
         cdef Py_ssize_t line = 0
         self.block_end = text + len(block)
+        self.batch.size = 0
         try:
             with nogil:
                 while text < self.block_end:
@@ -80,6 +82,7 @@ cdef class RowCounter:
                     self.add_row(Field(text, stop, False))
                     text = stop + 1
                     line += 1
+                self.words.tally_batch(&self.batch)
         except (ValueError, OverflowError) as fault:
             raise RowError(line, str(fault)) from None
 
@@ -195,10 +198,11 @@ cdef class RowCounter:
             return 0
         self.entries += 1
         if entry.quoted and memchr(entry.start, c'"', entry.end - entry.start):
+            self.words.tally_batch(&self.batch)  # first, to keep the order of the rows
             with gil:
                 self.words.add_entries(field_text(entry), count)
             return 0
-        return self.words.tally_each(entry.start, entry.end, count)
+        return self.words.tally_each(&self.batch, entry.start, entry.end, count)
 
     cdef bint is_total(self, Field row, Field entry) noexcept with gil:
         """Whether a row whose count is the sum of those above is a spreadsheet's last row."""

@@ -14,18 +14,18 @@ cdef inline void prefetch_node(const Node* nodes, int32_t id) noexcept nogil:
     prefetch(&nodes[max(id, 0)].right)  # a node may lie across two cache lines
 
 
+cdef inline void prefetch_children(const Node* nodes, int32_t id) noexcept nogil:
+    prefetch_node(nodes, nodes[max(id, 0)].left)
+    prefetch_node(nodes, nodes[max(id, 0)].right)
+
+
 cdef inline void prefetch_text_and_children(SplitTrees trees, int32_t id) noexcept nogil:
     cdef const Node* node = &trees.nodes[max(id, 0)]
     prefetch(trees.letters + node.start)
     prefetch(trees.letters + node.start + node.width)
-    prefetch_node(trees.nodes, node.left)
-    prefetch_node(trees.nodes, node.right)
+    prefetch_children(trees.nodes, id)
 
 
 cdef inline void prefetch_grandchildren(const Node* nodes, int32_t id) noexcept nogil:
-    cdef const Node* left = &nodes[max(nodes[id].left, 0)]
-    cdef const Node* right = &nodes[max(nodes[id].right, 0)]
-    prefetch_node(nodes, left.left)
-    prefetch_node(nodes, left.right)
-    prefetch_node(nodes, right.left)
-    prefetch_node(nodes, right.right)
+    prefetch_children(nodes, nodes[max(id, 0)].left)
+    prefetch_children(nodes, nodes[max(id, 0)].right)

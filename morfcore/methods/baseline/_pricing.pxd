@@ -4,17 +4,15 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from morfcore.core._constants cimport LONGEST_WORD
 from morfcore.methods.baseline._node_bag cimport NodeBag
+from morfcore.methods.baseline._prefixes cimport Prefixes
 from morfcore.methods.baseline._trees cimport SplitTrees
-
-cdef enum:
-    VISITS_IN_FLIGHT = 8  # the size of the array that `best_cuts` works in
 
 
 cdef struct Candidate:  # a cut that may win; each pair describes its left and its right half
     uint64_t hashes[2]
     double spellings[2]  # the cost of spelling the half in the lexicon
     double bound         # the cut's price is at least this
-    int32_t guesses[2]   # the halves' likely nodes, only ever used to prefetch
+    int32_t halves[2]    # their nodes or NONE; until the cut is priced, guesses for prefetching
     int cut              # the bytes of the left half
 
 
@@ -28,12 +26,19 @@ cdef struct Visit:  # the work on one node
     int freed_morphs   # and from M
     int best_cut       # so far; 0 for the node whole
     double best_price  # in nats
+    int32_t best_halves[2]  # as in the candidate that won, if one did
+    int priced_cut     # the present cut, if it has its price already
+    double entry       # a new morph's price without its spelling
+    double least_use   # no use of a known morph costs less
+    double refund      # by how much a price may fall below the bounds of its halves
     int candidate_count
+    int promising      # the first candidates, whose nodes are worth fetching in advance
     NodeBag released   # the nodes below this one, which lose `count` at each occurrence
+    Prefixes prefixes
     Candidate candidates[LONGEST_WORD]  # in rising order of bound
 
 
 cdef int best_cut(SplitTrees trees, Visit* visit, int32_t id, bint afresh) noexcept nogil
-cdef void best_cuts(
-    SplitTrees trees, Visit* visits, const int32_t* ids, Py_ssize_t size, int32_t* cuts
-) noexcept nogil
+cdef void start_visit(SplitTrees trees, Visit* visit, int32_t id, bint afresh) noexcept nogil
+cdef void choose_candidates(SplitTrees trees, Visit* visit) noexcept nogil
+cdef void finish_visit(SplitTrees trees, Visit* visit) noexcept nogil

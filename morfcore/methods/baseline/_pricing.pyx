@@ -3,40 +3,34 @@
 A price is the cost, in nats, of putting the node back into a model from which it has been removed.
 The removal is only imagined: nothing here writes to the trees or to their cost.
 
-A visit has two steps. `start_visit` prices the node whole and as it stands, and bounds the other
-cuts' prices in one pass over the letters, which rules out most of them before any node is read.
-`price_candidates` prices the rest.
+A visit has three steps. `start_visit` prices the node whole and as it stands. `choose_candidates`
+bounds the other cuts' prices, which rules out most of them before any node is read, and
+`finish_visit` prices the rest.
 """
 
-from libc.math cimport M_LN2
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.math cimport INFINITY, M_LN2
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from morfcore.core._constants cimport LONGEST_WORD, WIDEST_LETTER
-from morfcore.core._index cimport NONE, Probe, extend_hash
-from morfcore.core._letters cimport read_letter
+from morfcore.core._index cimport NONE, extend_hash
 from morfcore.core._memory cimport prefetch
 from morfcore.methods.baseline._node_bag cimport NodeBag, clear, insert, occurrences
-from morfcore.methods.baseline._prefetching cimport (
-    prefetch_grandchildren,
-    prefetch_node,
-    prefetch_text_and_children,
+from morfcore.methods.baseline._prefixes cimport (
+    LEFT,
+    RIGHT,
+    Prefixes,
+    half_spelling,
+    longer_half,
+    scan_prefixes,
 )
 from morfcore.methods.baseline._trees cimport Node, SplitTrees, annotated_uses
 
-cdef enum:  # the halves of a cut
-    LEFT = 0
-    RIGHT = 1
-
 cdef enum:
-    PREFETCHED = 3  # candidates whose nodes are fetched in advance; later ones are seldom priced
+    PREFETCHED = 2  # candidates with a new half whose nodes are fetched; later ones seldom count
 
-cdef enum:  # how many nodes ahead of the one being priced each stage of `best_cuts` works
-    NODE_LEAD = 16
-    CHILDREN_LEAD = 11
-    GRANDCHILDREN_LEAD = 8
-    START_LEAD = 6  # below VISITS_IN_FLIGHT
-    GUESS_LEAD = 4
-    HALVES_LEAD = 2
+cdef enum Wanted:  # cuts, by their longer half
+    KNOWN = 1
+    NEW = 2
 
 cdef double LARGEST_REFUND = 14  # nats that bounds allow for what annotations gain from a cut
 cdef double TIE = 1e-9  # prices this close differ by rounding only; the later cut then wins
@@ -47,13 +41,6 @@ HASH_SHIFTS[0] = 1
 for n in range(WIDEST_LETTER * LONGEST_WORD):
     HASH_SHIFTS[n + 1] = extend_hash(HASH_SHIFTS[n] - 1, 0)
 
-cdef struct Prefixes:  # of one node's text; the arrays go by the prefix's length in letters
-    int length  # of the whole text
-    int ends[LONGEST_WORD + 1]  # in bytes
-    uint64_t hashes[LONGEST_WORD + 1]
-    double letter_costs[LONGEST_WORD + 1]
-    uint64_t longer_half_hashes[LONGEST_WORD + 1]  # of the prefix or of the rest
-
 cdef struct Price:  # of adding some morph tokens to the model
     double nats  # all but the size term
     int tokens   # added to N, in units of the visited node's count
@@ -63,60 +50,23 @@ cdef struct Price:  # of adding some morph tokens to the model
 cdef int best_cut(SplitTrees trees, Visit* visit, int32_t id, bint afresh) noexcept nogil:
     """The bytes of the best left half, or 0 if the node is best left whole."""
     start_visit(trees, visit, id, afresh)
-    price_candidates(trees, visit)
+    choose_candidates(trees, visit)
+    finish_visit(trees, visit)
     return visit.best_cut
 
 
-cdef void best_cuts(
-    SplitTrees trees, Visit* visits, const int32_t* ids, Py_ssize_t size, int32_t* cuts
-) noexcept nogil:
-    """`best_cut` for many nodes, staggered so that each stage's memory arrives before its turn."""
-    cdef const Node* nodes = trees.nodes
-    cdef Visit* visit
-    cdef Py_ssize_t i, k
-    for i in range(-<Py_ssize_t>NODE_LEAD, size):
-        if i + NODE_LEAD < size:
-            prefetch_node(nodes, ids[i + NODE_LEAD])
-        if 0 <= i + CHILDREN_LEAD < size:
-            prefetch_text_and_children(trees, ids[i + CHILDREN_LEAD])
-        if 0 <= i + GRANDCHILDREN_LEAD < size:
-            prefetch_grandchildren(nodes, ids[i + GRANDCHILDREN_LEAD])
-        if 0 <= i + START_LEAD < size:
-            visit = &visits[(i + START_LEAD) % VISITS_IN_FLIGHT]
-            start_visit(trees, visit, ids[i + START_LEAD], False)
-        if 0 <= i + GUESS_LEAD < size:
-            guess_halves(trees, &visits[(i + GUESS_LEAD) % VISITS_IN_FLIGHT])
-        if 0 <= i + HALVES_LEAD < size:
-            visit = &visits[(i + HALVES_LEAD) % VISITS_IN_FLIGHT]
-            for k in range(min(visit.candidate_count, PREFETCHED)):
-                prefetch_text_and_children(trees, visit.candidates[k].guesses[LEFT])
-                prefetch_text_and_children(trees, visit.candidates[k].guesses[RIGHT])
-        if i >= 0:
-            visit = &visits[i % VISITS_IN_FLIGHT]
-            price_candidates(trees, visit)
-            cuts[i] = visit.best_cut
-
-
-cdef inline void guess_halves(SplitTrees trees, Visit* visit) noexcept nogil:
-    """Prefetch the first node that the index offers for each half of the best candidates."""
-    cdef Probe probe
-    cdef int i, side
-    for i in range(min(visit.candidate_count, PREFETCHED)):
-        for side in range(2):
-            probe = trees.index.probe(visit.candidates[i].hashes[side])
-            visit.candidates[i].guesses[side] = trees.index.next_id(&probe)
-            prefetch_node(trees.nodes, visit.candidates[i].guesses[side])
-
-
 cdef void start_visit(SplitTrees trees, Visit* visit, int32_t id, bint afresh) noexcept nogil:
-    """Price the node whole and as it stands, and list the cuts that might beat both."""
+    """Price the node whole and as it stands, and start fetching what the other cuts will need."""
     cdef Node node = trees.nodes[id]
-    cdef Prefixes prefixes
+    cdef Prefixes* prefixes = &visit.prefixes
     visit.id = id
     visit.count = node.count
     visit.afresh = afresh
     visit.best_cut = 0
-    visit.candidate_count = 0
+    visit.best_halves[LEFT] = NONE
+    visit.best_halves[RIGHT] = NONE
+    visit.priced_cut = 0
+    prefixes.length = 0
     visit.loses_cuts = False
     if node.count == 0:
         return
@@ -124,7 +74,11 @@ cdef void start_visit(SplitTrees trees, Visit* visit, int32_t id, bint afresh) n
         visit.best_cut = trees.rules.forced_cut(trees.text(id), node.width)
         if visit.best_cut:
             return
-    scan_prefixes(trees, trees.text(id), node.width, &prefixes)
+    scan_prefixes(trees.cost, trees.text(id), node.width, prefixes)
+    cdef int i
+    for i in range(1, prefixes.length):
+        prefixes.of[i].longer_half_hash = half_hash(prefixes, i, longer_half(prefixes, i))
+        prefetch(trees.index.group(prefixes.of[i].longer_half_hash))
 
     cdef Price standing = Price(0, 0, 0)
     visit.linear = trees.cost.is_linear(node.count)
@@ -140,110 +94,107 @@ cdef void start_visit(SplitTrees trees, Visit* visit, int32_t id, bint afresh) n
 
     # The node whole is a new morph: an entry in the lexicon, and its spelling.
     cdef double entry = total(trees, visit, Price(trees.cost.count_step(0, node.count), 1, 1))
-    cdef uint64_t hash = prefixes.hashes[prefixes.length]
-    visit.best_price = entry + half_spelling(trees, &prefixes, prefixes.length, LEFT)
+    cdef uint64_t hash = prefixes.of[prefixes.length].hash
+    visit.best_price = entry + half_spelling(trees.cost, prefixes, prefixes.length, LEFT)
     visit.best_price += annotation_price(trees, visit, hash, 0, node.width, 0)
 
     # If cuts below are forgotten, the present cut does not come back at the price `standing`.
-    cdef int priced_cut = 0 if visit.loses_cuts else node.cut
+    visit.priced_cut = 0 if visit.loses_cuts else node.cut
     cdef double nats
-    if priced_cut and allows(trees, visit, priced_cut):
+    if visit.priced_cut and allows(trees, visit, node.cut):
         nats = total(trees, visit, standing)
         if nats < visit.best_price:
             visit.best_price = nats
-            visit.best_cut = priced_cut
-
-    # The bounds hold if prices add up, and no morph pays for being used.
-    if not (visit.linear and entry > -1):
-        entry = NO_BOUND
-    list_candidates(trees, visit, &prefixes, entry, priced_cut)
+            visit.best_cut = node.cut
+    set_bounds(trees, visit, entry)
 
 
-cdef inline void scan_prefixes(
-    SplitTrees trees, const uint8_t* text, int size, Prefixes* prefixes
-) noexcept nogil:
-    cdef const double* letter_costs = trees.cost.letter_costs
-    cdef uint64_t hash = 0
-    cdef uint32_t letter
-    cdef double cost = 0
-    cdef int i, width, length = 0, at = 0
-    while at < size:
-        width = read_letter(text + at, &letter)
-        hash = extend_hash(hash, text[at])
-        for i in range(1, width):
-            hash = extend_hash(hash, text[at + i])
-        at += width
-        length += 1
-        cost += letter_costs[letter]
-        prefixes.hashes[length] = hash
-        prefixes.letter_costs[length] = cost
-        prefixes.ends[length] = at
-    prefixes.length = length
-    for i in range(1, length):
-        prefixes.longer_half_hashes[i] = half_hash(prefixes, i, longer_half(i, length))
-        prefetch(trees.index.group(prefixes.longer_half_hashes[i]))
-
-
-cdef inline int longer_half(int letters, int length) noexcept nogil:
-    return RIGHT if 2 * letters < length else LEFT
+cdef inline void set_bounds(SplitTrees trees, Visit* visit, double entry) noexcept nogil:
+    """The bounds hold only if prices add up, as they do where the cost is linear."""
+    visit.entry = entry if visit.linear else NO_BOUND
+    visit.least_use = trees.cost.least_use(visit.count) if visit.linear else 0
+    # Using an annotated morph may pay: this covers nearly all of that. Under a low corpus weight
+    # a new morph may be cheaper than a use, be it a half or a morph that the removal has freed.
+    visit.refund = min(trees.cost.annotation_weight * M_LN2, LARGEST_REFUND)
+    cdef double least_new = visit.entry + trees.cost.least_length_cost
+    visit.refund += (2 + visit.freed_morphs) * max(0, visit.least_use - least_new)
 
 
 cdef inline uint64_t half_hash(const Prefixes* prefixes, int letters, int side) noexcept nogil:
     """The hash of one half of the cut after so many letters."""
-    cdef int rest = prefixes.ends[prefixes.length] - prefixes.ends[letters]
-    cdef uint64_t left = prefixes.hashes[letters]
-    cdef uint64_t right = prefixes.hashes[prefixes.length] - left * HASH_SHIFTS[rest]
+    cdef int rest = prefixes.of[prefixes.length].end - prefixes.of[letters].end
+    cdef uint64_t left = prefixes.of[letters].hash
+    cdef uint64_t right = prefixes.of[prefixes.length].hash - left * HASH_SHIFTS[rest]
     return left if side == LEFT else right
 
 
-cdef inline double half_spelling(
-    SplitTrees trees, const Prefixes* prefixes, int letters, int side
-) noexcept nogil:
-    """`Cost.spelling` of one half of the cut after so many letters."""
-    if side == LEFT:
-        return prefixes.letter_costs[letters] + trees.cost.length_costs[letters]
-    return (
-        prefixes.letter_costs[prefixes.length] - prefixes.letter_costs[letters]
-        + trees.cost.length_costs[prefixes.length - letters]
-    )
+cdef void choose_candidates(SplitTrees trees, Visit* visit) noexcept nogil:
+    """List the cuts that might win.
 
-
-cdef inline void list_candidates(
-    SplitTrees trees, Visit* visit, const Prefixes* prefixes, double entry, int priced_cut
-) noexcept nogil:
-    """A known half costs something, so the unknown ones bound a cut's price from below.
-
-    The longer half alone settles most cuts. `entry` is a new morph's price without its spelling.
+    Nearly any cut might beat a node that is whole, so there those whose longer half is new wait
+    until the others have lowered the price to beat.
     """
-    cdef int shortlist[LONGEST_WORD]
-    cdef int i, k, side, length = prefixes.length, shortlisted = 0
-    cdef bint is_new
-    # Using an annotated morph may pay, though: this covers nearly all of that.
-    cdef double refund = min(trees.cost.annotation_weight * M_LN2, LARGEST_REFUND)
-    cdef double limit = visit.best_price + refund + TIE
-    cdef Candidate candidate
-    # What the index holds cannot be predicted, so both loops ask it without a branch.
-    for i in range(1, length):
-        shortlist[shortlisted] = i
-        shortlisted += (prefixes.ends[i] != priced_cut) & (
-            trees.index.may_hold(prefixes.longer_half_hashes[i])
-            | (entry + half_spelling(trees, prefixes, i, longer_half(i, length)) <= limit)
+    list_candidates(trees, visit, KNOWN | NEW if visit.priced_cut else KNOWN)
+
+
+cdef void finish_visit(SplitTrees trees, Visit* visit) noexcept nogil:
+    """Price the candidates, and then the cuts that have waited."""
+    price_candidates(trees, visit)
+    if not visit.priced_cut:
+        list_candidates(trees, visit, NEW)
+        price_candidates(trees, visit)
+
+
+cdef inline int shortlist_cuts(
+    SplitTrees trees, const Visit* visit, int wanted, int* shortlist
+) noexcept nogil:
+    """The longer half alone rules out most cuts. Lists the others, and returns their number."""
+    cdef const Prefixes* prefixes = &visit.prefixes
+    cdef double limit = visit.best_price + visit.refund + TIE - visit.entry - visit.least_use
+    cdef bint is_known, is_cheap
+    cdef int i, size = 0
+    for i in range(1, prefixes.length):  # without a branch, which could not be predicted
+        is_known = trees.index.may_hold(prefixes.of[i].longer_half_hash)
+        is_cheap = half_spelling(trees.cost, prefixes, i, longer_half(prefixes, i)) <= limit
+        shortlist[size] = i
+        size += (prefixes.of[i].end != visit.priced_cut) & (
+            (is_known * KNOWN | (is_cheap & (not is_known)) * NEW) & wanted != 0
         )
-    for k in range(shortlisted):
-        candidate.cut = prefixes.ends[shortlist[k]]
-        candidate.bound = min(entry, 0)
+    return size
+
+
+cdef inline void list_candidates(SplitTrees trees, Visit* visit, int wanted) noexcept nogil:
+    """Bound each cut's price from below: a new half pays for its entry, any other for its use."""
+    cdef const Prefixes* prefixes = &visit.prefixes
+    cdef double limit = visit.best_price + visit.refund + TIE
+    cdef int shortlist[LONGEST_WORD]
+    cdef int i, side, new_halves, all_known = 0
+    cdef int shortlisted = shortlist_cuts(trees, visit, wanted, shortlist)
+    cdef bint is_new
+    cdef double bounds[2]  # by `is_new`, which saves a branch
+    cdef Candidate candidate
+    bounds[False] = visit.least_use
+    visit.candidate_count = 0
+    for i in shortlist[:shortlisted]:
+        candidate.cut = prefixes.of[i].end
+        candidate.bound = 0
+        new_halves = 0
         for side in range(2):
-            candidate.hashes[side] = half_hash(prefixes, shortlist[k], side)
-            candidate.spellings[side] = half_spelling(trees, prefixes, shortlist[k], side)
-            is_new = not trees.index.may_hold(candidate.hashes[side])
+            candidate.hashes[side] = half_hash(prefixes, i, side)
+            candidate.spellings[side] = half_spelling(trees.cost, prefixes, i, side)
+            is_new = not trees.index.holds_tag(candidate.hashes[side])
             is_new &= not repeats_left_half(&candidate, side)
-            candidate.bound += (entry + candidate.spellings[side]) * is_new
+            bounds[True] = visit.entry + candidate.spellings[side]
+            candidate.bound += bounds[is_new]
+            new_halves += is_new
         if candidate.bound <= limit and allows(trees, visit, candidate.cut):
-            candidate.bound -= refund
+            all_known += new_halves == 0
+            candidate.bound -= visit.refund
             insert_by_bound(visit, &candidate)
-    for k in range(min(visit.candidate_count, PREFETCHED)):
-        trees.index.warm(visit.candidates[k].hashes[LEFT])
-        trees.index.warm(visit.candidates[k].hashes[RIGHT])
+    visit.promising = min(visit.candidate_count, all_known + PREFETCHED)
+    for i in range(visit.promising):
+        trees.index.warm(visit.candidates[i].hashes[LEFT])
+        trees.index.warm(visit.candidates[i].hashes[RIGHT])
 
 
 cdef inline void insert_by_bound(Visit* visit, const Candidate* candidate) noexcept nogil:
@@ -285,6 +236,7 @@ cdef void price_candidates(SplitTrees trees, Visit* visit) noexcept nogil:
         if nats < visit.best_price + margin:
             visit.best_price = nats
             visit.best_cut = visit.candidates[i].cut
+            visit.best_halves = visit.candidates[i].halves
 
 
 cdef inline double price_cut(SplitTrees trees, Visit* visit, Candidate* candidate) noexcept nogil:
@@ -298,6 +250,7 @@ cdef inline double price_cut(SplitTrees trees, Visit* visit, Candidate* candidat
     clear(&added)
     for side in range(2):
         half = trees.find(candidate.hashes[side], text + start, width)
+        candidate.halves[side] = half
         if half != NONE and (not visit.afresh or remaining_count(trees, visit, half)):
             use(trees, visit, half, &added, &price)
         else:

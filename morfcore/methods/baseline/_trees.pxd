@@ -59,10 +59,14 @@ cdef class SplitTrees:
     cdef int32_t initial_words      # those that were there at the start
     cdef Buffer memory
 
+    cdef int check_ids(self, const int32_t[::1] ids) except -1
     cdef int reindex(self, Py_ssize_t capacity) except -1 nogil
     cdef int32_t intern(self, uint32_t start, int width) except -1 nogil
     cdef void add(self, int32_t id, int64_t step) noexcept nogil
     cdef int set_cut(self, int32_t id, int cut, bint afresh) except -1 nogil
+    cdef int set_children(
+        self, int32_t id, int cut, int32_t left, int32_t right, bint afresh
+    ) except -1 nogil
     cdef int32_t word_node(self, int32_t word) noexcept nogil
     cdef int32_t add_tokens(self, int32_t word, int64_t count) except -2 nogil
     cdef int cut_into(

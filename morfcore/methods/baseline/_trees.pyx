@@ -178,6 +178,13 @@ cdef class SplitTrees:
             raise ValueError("the cut is inside a letter")
         self.set_cut(id, cut, afresh)
 
+    cdef int check_ids(self, const int32_t[::1] ids) except -1:
+        cdef Py_ssize_t i
+        for i in range(ids.shape[0]):
+            if not 0 <= ids[i] < self.size:
+                raise IndexError(f"no node has the id {ids[i]}")
+        return 0
+
     cdef int32_t word_node(self, int32_t word) noexcept nogil:
         """The node of the word with this id, or NONE."""
         if not 0 <= word < self.words.size:
@@ -265,16 +272,24 @@ cdef class SplitTrees:
         With `afresh` the old ones go first, as in Algorithm 1, so the parts that only this node
         used come back unsplit. Otherwise those that the new children share keep their cuts.
         """
+        return self.set_children(id, cut, NONE, NONE, afresh)
+
+    cdef int set_children(
+        self, int32_t id, int cut, int32_t left, int32_t right, bint afresh
+    ) except -1 nogil:
+        """`set_cut`, given the nodes of the halves, or NONE for those that are to be looked up."""
         cdef Node old = self.nodes[id]
         cdef Node changed
-        cdef int32_t left, right, uses
+        cdef int32_t uses
         if afresh and old.cut:
             self.add(old.left, -old.count)
             self.add(old.right, -old.count)
         if cut:
-            left = self.intern(old.start, cut)
+            if left == NONE:
+                left = self.intern(old.start, cut)
             self.add(left, old.count)
-            right = self.intern(old.start + cut, old.width - cut)
+            if right == NONE:
+                right = self.intern(old.start + cut, old.width - cut)
             self.add(right, old.count)
             changed = Node(old.count, old.start, old.width, cut, left, right)
         else:

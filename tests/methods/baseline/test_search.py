@@ -12,7 +12,8 @@ from support import LiteralTrees, literal_bits, many_words, toy_counts
 
 from morfcore.core._counter import WordCounts
 from morfcore.methods.baseline import BaselineSettings, start_search
-from morfcore.methods.baseline._search import Batch, resplit
+from morfcore.methods.baseline._batches import Batch
+from morfcore.methods.baseline._search import resplit
 from morfcore.methods.job import Job
 from morfcore.words._orthography import Orthography
 

@@ -5,7 +5,8 @@ from itertools import count
 
 from morfcore.core._sorting import dealt_ids, shuffled_ids
 from morfcore.core.threads import Team
-from morfcore.methods.baseline._search import Batch, learn_online, resplit
+from morfcore.methods.baseline._batches import Batch
+from morfcore.methods.baseline._search import learn_online, resplit
 from morfcore.methods.baseline._trees import SplitTrees
 from morfcore.models._segmenter import Segmenter
 

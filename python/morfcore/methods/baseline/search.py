@@ -38,6 +38,10 @@ BATCHED_SCHEDULES = {
     "deep": Schedule(SWEEP + 3 * SHAKE),
 }
 SHORT_LIST = 10_000  # words; below it epochs cost next to nothing, and poor optima are worst
+# From so many words up, two brisk sweeps find a small vocabulary as well as tuning and SHAKE do.
+LONG_LIST = 500_000
+SHRINKING = (0.4, 1.5, 0.9, 0.55, 0.3, 1.05)
+SHRINKING_MARGIN = 1.25  # pruning does well from up to so many times the wanted size
 
 MOST_TUNING_EPOCHS = 40
 ROUGH_TUNING_EPOCHS = 4  # before the second annealing
@@ -178,6 +182,11 @@ class Search:
         """All that follows the first annealing when there is a goal."""
         if not annealing:
             yield 1.0
+        elif self.job.vocab_size and self._may_shrink_briskly(goal):
+            from morfcore.methods.baseline.tuning import lexicon_size
+
+            goal = lexicon_size(self.job.vocab_size, SHRINKING_MARGIN * self.job.vocab_size)
+            yield from self._shrink(goal)
         elif not self.max_epochs:  # anneal again, now around the right weight
             yield from islice(self._tune(goal), ROUGH_TUNING_EPOCHS)
             yield from SHAKE[1:] if self.kind == "fast" else annealing
@@ -186,6 +195,21 @@ class Search:
             yield from self._overshoot(self.job.vocab_size)
         else:
             yield from self._return_to_best(goal)
+
+    def _may_shrink_briskly(self, goal: "Goal") -> bool:
+        if self.kind != "fast" or self.max_epochs or len(self.trees.words) < LONG_LIST:
+            return False
+        return self._correction(goal) < 1
+
+    def _shrink(self, goal: "Goal") -> Plan:
+        """Lower the weight until one more correction should meet the goal, and anneal there."""
+        for _ in range(ROUGH_TUNING_EPOCHS):
+            if self._correction(goal) > 1 / LARGEST_CORRECTION:
+                break
+            self.alpha /= LARGEST_CORRECTION
+            yield 1.0
+        self.alpha *= max(self._correction(goal), 1 / LARGEST_CORRECTION)
+        yield from SHRINKING
 
     def _correction(self, goal: "Goal") -> float:
         """The factor by which the goal would change the weight. It notes this weight's merit."""
