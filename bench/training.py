@@ -1,6 +1,7 @@
 """Baseline training with default settings, beside SentencePiece and Morfessor 2.0."""
 
 import argparse
+import random
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -24,8 +25,8 @@ import morfcore
 MODEL = OUT / "baseline.morf"
 
 
-def ours(words: Path) -> Usage:
-    return measure_morfcore("train", words, "-o", MODEL, "--threads", THREADS, runs=5)
+def ours(*arguments: object) -> Usage:
+    return measure_morfcore("train", *arguments, "-o", MODEL, "--threads", THREADS, runs=5)
 
 
 def morfessor(words: Path) -> Usage:
@@ -44,6 +45,28 @@ def finnish_rows(with_morfessor: bool) -> Iterator[list[str]]:
         yield [name, f"{wall:.2f}", f"{cpu:.2f}", f"{peak:.0f}", f"{wall / own.wall:.1f}x"]
 
 
+def job_rows() -> Iterator[list[str]]:
+    """A unit is the first job's time. Serial time is that in which only one thread works."""
+    chance = random.Random(1)
+    hashes = [f"{chance.getrandbits(128):032x}" for _ in range(200_000)]
+    capitalised = map(str.capitalize, morfcore.count(FINNISH))
+    jobs: dict[str, list[object]] = {
+        "fin-1229k": [FINNISH],
+        "`--vocab-size 32000`": [FINNISH, "--vocab-size", 32_000],
+        "capitalised": [write_lines("capitalised.txt", capitalised)],
+        "20,000 hashes": [write_lines("few-hashes.txt", hashes[:20_000])],
+        "200,000 hashes": [write_lines("hashes.txt", hashes)],
+    }
+    unit = 0.0
+    for name, arguments in jobs.items():
+        wall, cpu, peak = ours(*arguments)
+        unit = unit or wall
+        serial = min(wall, (THREADS * wall - cpu) / (THREADS - 1))  # by Amdahl's law
+        bits = morfcore.load(MODEL).info()["training"]["bits"]
+        times = [f"{figure:.2f}" for figure in (wall, wall / unit, cpu, serial)]
+        yield [name, *times, f"{serial / wall:.0%}", f"{peak:.0f}", f"{bits:,.0f}"]
+
+
 def small_rows() -> Iterator[list[str]]:
     for language in LANGUAGES:
         words, gold = (DATA / "accuracy" / language / name for name in ("words.txt", "dev.tsv"))
@@ -55,6 +78,10 @@ def small_rows() -> Iterator[list[str]]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true", help="Morfessor on Finnish too: an hour")
-    full = parser.parse_args().full
-    table(["fin-1229k", "wall s", "CPU s", "peak MB", "time"], finnish_rows(full))
-    table(["50k list", "morfcore s", "Morfessor s", "ratio", "our F", "its F"], small_rows())
+    parser.add_argument("--no-peers", action="store_true", help="the first table only: a minute")
+    options = parser.parse_args()
+    header = ["job", "wall s", "units", "CPU s", "serial s", "of wall", "peak MB", "bits"]
+    table(header, job_rows())
+    if not options.no_peers:
+        table(["fin-1229k", "wall s", "CPU s", "peak MB", "time"], finnish_rows(options.full))
+        table(["50k list", "morfcore s", "Morfessor s", "ratio", "our F", "its F"], small_rows())

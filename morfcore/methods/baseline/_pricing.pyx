@@ -112,7 +112,9 @@ cdef void start_visit(SplitTrees trees, Visit* visit, int32_t id, bint afresh) n
 cdef inline void set_bounds(SplitTrees trees, Visit* visit, double entry) noexcept nogil:
     """The bounds hold only if prices add up, as they do where the cost is linear."""
     visit.entry = entry if visit.linear else NO_BOUND
-    visit.least_use = trees.cost.least_use(visit.count) if visit.linear else 0
+    visit.least_use = 0
+    if visit.linear and not trees.cost.annotation_weight:
+        visit.least_use = trees.cost.least_use(visit.count)
     # Using an annotated morph may pay: this covers nearly all of that. Under a low corpus weight
     # a new morph may be cheaper than a use, be it a half or a morph that the removal has freed.
     visit.refund = min(trees.cost.annotation_weight * M_LN2, LARGEST_REFUND)

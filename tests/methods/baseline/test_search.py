@@ -96,11 +96,13 @@ def test_resplit_is_algorithm_1(priors, words, alpha):
 
 
 @VARIANTS
-def test_bounds_and_slopes_of_a_large_model_lose_no_better_cut(priors):
+@pytest.mark.parametrize("alpha", [1, 0.2, 0.02])
+def test_bounds_and_slopes_of_a_large_model_lose_no_better_cut(priors, alpha):
     words = many_words(12_000)
     trees = unsplit_trees(words, **priors)
     resplit(trees, array("i", range(len(words))))
     assert trees.cost.morphs > 1000, "the slopes are not in use"
+    trees.cost.set_weight(alpha)
     compared = 0
     for id in random.Random(1).sample(range(len(words)), 300):
         text = trees.node(id)[0]
@@ -109,12 +111,12 @@ def test_bounds_and_slopes_of_a_large_model_lose_no_better_cut(priors):
         batch.price(0, 1)
         batch.commit()
         children = trees.node(id)[2]
-        chosen = trees.cost.bits()
+        chosen = trees.cost.bits(alpha)
         if any(trees.node(child)[1] == trees.node(id)[1] for child in children):
             continue  # trying other cuts would forget this child's own
         for cut in range(len(text)):
             trees.move(id, len(text[:cut].encode()), False)
-            assert trees.cost.bits() > chosen - 0.02
+            assert trees.cost.bits(alpha) > chosen - 0.02
         compared += 1
     assert compared > 100
 

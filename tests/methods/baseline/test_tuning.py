@@ -32,3 +32,14 @@ def test_tuning_that_misses_its_goal_ends_at_its_best_weight():
         tuned = morfcore.train(many_words(600), tune_on=gold)
     plain = morfcore.train(many_words(600))
     assert morfcore.evaluate(gold, tuned).f >= morfcore.evaluate(gold, plain).f - 0.02
+
+
+def test_a_long_list_reaches_a_small_vocabulary_in_fewer_epochs(monkeypatch):
+    words, size = many_words(20_000), 2500
+    patient = morfcore.train(words, vocab_size=size).info()["training"]
+    monkeypatch.setattr("morfcore.methods.baseline.search.LONG_LIST", len(words))
+    model = morfcore.train(words, vocab_size=size)
+    brisk = model.info()["training"]
+    assert len(model) == size
+    assert len(brisk["epoch_bits"]) < len(patient["epoch_bits"])
+    assert brisk["bits"] < 1.005 * patient["bits"]

@@ -38,8 +38,10 @@ BATCHED_SCHEDULES = {
     "deep": Schedule(SWEEP + 3 * SHAKE),
 }
 SHORT_LIST = 10_000  # words; below it epochs cost next to nothing, and poor optima are worst
-# From so many words up, two brisk sweeps find a small vocabulary as well as tuning and SHAKE do.
+# A long list that must shrink to no less than a third of its morphs needs no rough tuning, as the
+# size is about proportional to the weight. Two brisk sweeps then do as well as SHAKE.
 LONG_LIST = 500_000
+MOST_SHRINKING = 1 / 3
 SHRINKING = (0.4, 1.5, 0.9, 0.55, 0.3, 1.05)
 SHRINKING_MARGIN = 1.25  # pruning does well from up to so many times the wanted size
 
@@ -186,7 +188,8 @@ class Search:
             from morfcore.methods.baseline.tuning import lexicon_size
 
             goal = lexicon_size(self.job.vocab_size, SHRINKING_MARGIN * self.job.vocab_size)
-            yield from self._shrink(goal)
+            self.alpha *= self._correction(goal)
+            yield from SHRINKING
         elif not self.max_epochs:  # anneal again, now around the right weight
             yield from islice(self._tune(goal), ROUGH_TUNING_EPOCHS)
             yield from SHAKE[1:] if self.kind == "fast" else annealing
@@ -199,17 +202,7 @@ class Search:
     def _may_shrink_briskly(self, goal: "Goal") -> bool:
         if self.kind != "fast" or self.max_epochs or len(self.trees.words) < LONG_LIST:
             return False
-        return self._correction(goal) < 1
-
-    def _shrink(self, goal: "Goal") -> Plan:
-        """Lower the weight until one more correction should meet the goal, and anneal there."""
-        for _ in range(ROUGH_TUNING_EPOCHS):
-            if self._correction(goal) > 1 / LARGEST_CORRECTION:
-                break
-            self.alpha /= LARGEST_CORRECTION
-            yield 1.0
-        self.alpha *= max(self._correction(goal), 1 / LARGEST_CORRECTION)
-        yield from SHRINKING
+        return MOST_SHRINKING < self._correction(goal) < 1
 
     def _correction(self, goal: "Goal") -> float:
         """The factor by which the goal would change the weight. It notes this weight's merit."""
