@@ -19,7 +19,7 @@ from morfcore.core.files import (
     whole_lines,
     with_plain_newlines,
 )
-from morfcore.corpus import declared, foreign, layout, pronunciations
+from morfcore.corpus import foreign
 from morfcore.corpus.grid import DELIMITERS, Lines, without_comments
 from morfcore.corpus.settings import SourceSettings
 from morfcore.corpus.summary import warn_of_skipped
@@ -29,6 +29,7 @@ from morfcore.gold import interlinear
 from morfcore.gold.interlinear import Tiers
 
 if TYPE_CHECKING:
+    from morfcore.corpus.declared import TextColumn
     from morfcore.corpus.records import Batch, Records
 
 SAMPLE_LINES = 200
@@ -77,6 +78,8 @@ class Opener:
 
     def open_lines(self, blocks: Iterator[Block]) -> Contents:
         """Text of any kind, which its first lines decide."""
+        from morfcore.corpus import layout, pronunciations  # late, as `segment` needs neither
+
         name, settings = self.name, self.settings
         lines, blocks = first_lines(with_plain_newlines(blocks))
         refuse_nul(lines, name)
@@ -124,15 +127,15 @@ class Opener:
 
     def _text_of(self, batches: Iterable["Batch"]) -> Iterator[Block]:
         """Cells as the lines of a file."""
-        for numbers, cells, _, lines in batches:
-            if cells:
+        for batch in batches:
+            if lines := batch.arrow_lines():
+                yield Block(lines, batch.numbers[0])
+            elif cells := batch.texts:
                 try:
                     text = "\n".join([*cells, ""])
                 except TypeError:  # rare, and so not looked for in each cell beforehand
-                    text = "\n".join([*map(self._cell_text, numbers, cells), ""])
-                yield Block(text.encode("utf-8", "surrogatepass"), numbers[0])
-            elif lines:
-                yield Block(lines, numbers[0])
+                    text = "\n".join([*map(self.cell_text, batch.numbers, cells), ""])
+                yield Block(text.encode("utf-8", "surrogatepass"), batch.numbers[0])
 
     def skip_titles(self, titles: Sequence[str], may_be_entries: bool = False) -> None:
         """Count the lines above a table."""
@@ -141,6 +144,8 @@ class Opener:
             self.skipped[f"heading lines from {titles[0][:40]!r}{advice}"] += len(titles)
 
     def _open_layout(self, lines: Lines, blocks: Iterator[Block]) -> Contents:
+        from morfcore.corpus import declared
+
         found = self._find_layout(without_comments(lines))
         if found is None:
             return Contents("running text", None, blocks)
@@ -157,7 +162,9 @@ class Opener:
             table = table._replace(first_line=max(table.first_line, number + 1))
         return Contents(f"a {table.describe()}", table, blocks)
 
-    def _find_layout(self, lines: Lines) -> Table | declared.TextColumn | None:
+    def _find_layout(self, lines: Lines) -> "Table | TextColumn | None":
+        from morfcore.corpus import declared, layout
+
         if self.settings.names_columns():
             return declared.chosen_columns(lines, self.name, self.settings)
         if self.settings.format == "list":
@@ -182,14 +189,15 @@ class Opener:
             records.from_arrow_file(path, kind, self.name, self.settings), kind
         )
 
-    def _cell_text(self, number: int, cell: Any) -> str:
+    def cell_text(self, number: int, cell: Any) -> str:
+        """A list gives a line for each item, and a missing value nothing."""
         if isinstance(cell, str):
             return cell
         if is_missing(cell):
             self.skipped[EMPTY_CELLS] += 1
             return ""
         if isinstance(cell, list) or getattr(cell, "ndim", 0) == 1:
-            return "\n".join(self._cell_text(number, item) for item in cell)
+            return "\n".join(self.cell_text(number, item) for item in cell)
         fault = f"expected text, found {str(cell)[:40]!r}"
         if isinstance(cell, dict) and cell:
             fault += f"; add one of its fields to --column, as in NAME.{list(cell)[-1]}"
@@ -204,7 +212,7 @@ class Opener:
             if is_missing(cell):
                 self.skipped[EMPTY_CELLS] += 1
             else:
-                entry = " ".join(self._cell_text(number, cell).split())
+                entry = " ".join(self.cell_text(number, cell).split())
                 rows.append(" ".join(str(count).split()) + f"\t{entry}")
         first = batch.numbers[0] if rows else 1
         return Block("\n".join([*rows, ""]).encode("utf-8", "surrogatepass"), first)
