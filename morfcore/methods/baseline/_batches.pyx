@@ -113,22 +113,22 @@ cdef class Batch:
         with nogil:
             for i in range(-<Py_ssize_t>MOVE_LEAD, size):
                 if i + MOVE_LEAD < size:
-                    self.prefetch_nodes(&self.moves[i + MOVE_LEAD])
+                    self.fetch_nodes(&self.moves[i + MOVE_LEAD])
                 if 0 <= i + MOVE_CHILDREN_LEAD < size:
-                    self.prefetch_children(&self.moves[i + MOVE_CHILDREN_LEAD])
+                    self.fetch_children(&self.moves[i + MOVE_CHILDREN_LEAD])
                 if 0 <= i + MOVE_GRANDCHILDREN_LEAD < size:
-                    self.prefetch_grandchildren(&self.moves[i + MOVE_GRANDCHILDREN_LEAD])
+                    self.fetch_grandchildren(&self.moves[i + MOVE_GRANDCHILDREN_LEAD])
                 if i >= 0:
                     self.apply(&self.moves[i])
         self.resize(self.size)
 
-    cdef inline void prefetch_nodes(self, const Move* move) noexcept nogil:
+    cdef inline void fetch_nodes(self, const Move* move) noexcept nogil:
         prefetch(self.trees.letters + move.node.start)
         prefetch_node(self.trees.nodes, move.node.id)
         prefetch_node(self.trees.nodes, move.halves[LEFT].id)
         prefetch_node(self.trees.nodes, move.halves[RIGHT].id)
 
-    cdef inline void prefetch_children(self, const Move* move) noexcept nogil:
+    cdef inline void fetch_children(self, const Move* move) noexcept nogil:
         """Or, for a half that has no node, its place in the index."""
         cdef const uint8_t* text = self.trees.letters + move.node.start
         prefetch_text_and_children(self.trees, move.node.id)
@@ -139,7 +139,7 @@ cdef class Batch:
         if move.halves[RIGHT].id == NONE:
             self.trees.index.warm(hash_text(text + move.cut, move.width - move.cut))
 
-    cdef inline void prefetch_grandchildren(self, const Move* move) noexcept nogil:
+    cdef inline void fetch_grandchildren(self, const Move* move) noexcept nogil:
         prefetch_grandchildren(self.trees.nodes, move.node.id)
         prefetch_grandchildren(self.trees.nodes, move.halves[LEFT].id)
         prefetch_grandchildren(self.trees.nodes, move.halves[RIGHT].id)

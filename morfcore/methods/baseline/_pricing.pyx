@@ -8,7 +8,7 @@ bounds the other cuts' prices, which rules out most of them before any node is r
 `finish_visit` prices the rest.
 """
 
-from libc.math cimport INFINITY, M_LN2
+from libc.math cimport M_LN2
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from morfcore.core._constants cimport LONGEST_WORD, WIDEST_LETTER
@@ -27,10 +27,6 @@ from morfcore.methods.baseline._trees cimport Node, SplitTrees, annotated_uses
 
 cdef enum:
     PREFETCHED = 2  # candidates with a new half whose nodes are fetched; later ones seldom count
-
-cdef enum Wanted:  # cuts, by their longer half
-    KNOWN = 1
-    NEW = 2
 
 cdef double LARGEST_REFUND = 14  # nats that bounds allow for what annotations gain from a cut
 cdef double TIE = 1e-9  # prices this close differ by rounding only; the later cut then wins
@@ -136,48 +132,61 @@ cdef void choose_candidates(SplitTrees trees, Visit* visit) noexcept nogil:
     Nearly any cut might beat a node that is whole, so there those whose longer half is new wait
     until the others have lowered the price to beat.
     """
-    list_candidates(trees, visit, KNOWN | NEW if visit.priced_cut else KNOWN)
+    cdef int cuts[LONGEST_WORD]
+    cdef int size = with_known_longer_half(trees, visit, cuts)
+    if visit.priced_cut:
+        size += with_new_longer_half(trees, visit, cuts + size)
+    list_candidates(trees, visit, cuts, size)
 
 
 cdef void finish_visit(SplitTrees trees, Visit* visit) noexcept nogil:
     """Price the candidates, and then the cuts that have waited."""
+    cdef int cuts[LONGEST_WORD]
     price_candidates(trees, visit)
     if not visit.priced_cut:
-        list_candidates(trees, visit, NEW)
+        list_candidates(trees, visit, cuts, with_new_longer_half(trees, visit, cuts))
         price_candidates(trees, visit)
 
 
-cdef inline int shortlist_cuts(
-    SplitTrees trees, const Visit* visit, int wanted, int* shortlist
+cdef inline int with_known_longer_half(
+    SplitTrees trees, const Visit* visit, int* cuts
 ) noexcept nogil:
-    """The longer half alone rules out most cuts. Lists the others, and returns their number."""
+    """List these cuts, by the letters before them, and return their number."""
     cdef const Prefixes* prefixes = &visit.prefixes
-    cdef double limit = visit.best_price + visit.refund + TIE - visit.entry - visit.least_use
-    cdef bint is_known, is_cheap
     cdef int i, size = 0
     for i in range(1, prefixes.length):  # without a branch, which could not be predicted
-        is_known = trees.index.may_hold(prefixes.of[i].longer_half_hash)
-        is_cheap = half_spelling(trees.cost, prefixes, i, longer_half(prefixes, i)) <= limit
-        shortlist[size] = i
-        size += (prefixes.of[i].end != visit.priced_cut) & (
-            (is_known * KNOWN | (is_cheap & (not is_known)) * NEW) & wanted != 0
+        cuts[size] = i
+        size += trees.index.may_hold(prefixes.of[i].longer_half_hash) & (
+            prefixes.of[i].end != visit.priced_cut
         )
     return size
 
 
-cdef inline void list_candidates(SplitTrees trees, Visit* visit, int wanted) noexcept nogil:
+cdef inline int with_new_longer_half(
+    SplitTrees trees, const Visit* visit, int* cuts
+) noexcept nogil:
+    """Likewise, but without those that this half alone makes too dear, as it does most."""
+    cdef const Prefixes* prefixes = &visit.prefixes
+    cdef double limit = visit.best_price + visit.refund + TIE - visit.entry - visit.least_use
+    cdef int i, size = 0
+    for i in range(1, prefixes.length):
+        if half_spelling(trees.cost, prefixes, i, longer_half(prefixes, i)) <= limit:
+            cuts[size] = i
+            size += not trees.index.may_hold(prefixes.of[i].longer_half_hash)
+    return size
+
+
+cdef void list_candidates(SplitTrees trees, Visit* visit, const int* cuts, int size) noexcept nogil:
     """Bound each cut's price from below: a new half pays for its entry, any other for its use."""
     cdef const Prefixes* prefixes = &visit.prefixes
     cdef double limit = visit.best_price + visit.refund + TIE
-    cdef int shortlist[LONGEST_WORD]
     cdef int i, side, new_halves, all_known = 0
-    cdef int shortlisted = shortlist_cuts(trees, visit, wanted, shortlist)
     cdef bint is_new
     cdef double bounds[2]  # by `is_new`, which saves a branch
     cdef Candidate candidate
     bounds[False] = visit.least_use
     visit.candidate_count = 0
-    for i in shortlist[:shortlisted]:
+    for i in cuts[:size]:
         candidate.cut = prefixes.of[i].end
         candidate.bound = 0
         new_halves = 0
