@@ -35,7 +35,7 @@ def test_tuning_that_misses_its_goal_ends_at_its_best_weight():
 
 
 def test_a_long_list_reaches_a_small_vocabulary_in_fewer_epochs(monkeypatch):
-    words, size = many_words(20_000), 2500
+    words, size = many_words(20_000), 1200
     patient = morfcore.train(words, vocab_size=size).info()["training"]
     monkeypatch.setattr("morfcore.methods.baseline.search.LONG_LIST", len(words))
     model = morfcore.train(words, vocab_size=size)

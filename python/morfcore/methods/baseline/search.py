@@ -38,11 +38,12 @@ BATCHED_SCHEDULES = {
     "deep": Schedule(SWEEP + 3 * SHAKE),
 }
 SHORT_LIST = 10_000  # words; below it epochs cost next to nothing, and poor optima are worst
-# A long list that must shrink to no less than a third of its morphs needs no rough tuning, as the
-# size is about proportional to the weight. Two brisk sweeps then do as well as SHAKE.
+# A long list that keeps a moderate share of its morphs needs no rough tuning, as the size is about
+# proportional to the weight. One brisk sweep then does as well as SHAKE; for other shares, worse.
 LONG_LIST = 500_000
-MOST_SHRINKING = 1 / 3
-SHRINKING = (0.4, 1.5, 0.9, 0.55, 0.3, 1.05)
+LEAST_KEPT = 1 / 3
+MOST_KEPT = 2 / 3
+SHRINKING = (1.15, 0.72, 0.45, 0.29, 1.0)
 SHRINKING_MARGIN = 1.25  # pruning does well from up to so many times the wanted size
 
 MOST_TUNING_EPOCHS = 40
@@ -202,7 +203,7 @@ class Search:
     def _may_shrink_briskly(self, goal: "Goal") -> bool:
         if self.kind != "fast" or self.max_epochs or len(self.trees.words) < LONG_LIST:
             return False
-        return MOST_SHRINKING < self._correction(goal) < 1
+        return LEAST_KEPT < self._correction(goal) < MOST_KEPT
 
     def _correction(self, goal: "Goal") -> float:
         """The factor by which the goal would change the weight. It notes this weight's merit."""
