@@ -8,16 +8,23 @@ order and none is empty. Methods take and return stems as rows, and affixes as c
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.string cimport memset
 
 from morfcore.core._constants cimport LONGEST_AFFIXED_WORD
 from morfcore.core._index cimport NONE
+from morfcore.core._memory cimport prefetch
 from morfcore.core._strings cimport StringSet
 from morfcore.methods.affixes._letter_trie cimport LetterTrie, zeros
+from morfcore.words._binding cimport NOTHING
 
 from array import array
 
 cdef enum:
     STEPS_PER_CHECK = 1 << 24  # steps between two checks for Ctrl-C
+    LOOK_AHEAD = 8  # words
+
+cdef struct Cut:  # the nodes of the two parts of a word
+    int32_t stem, affix
 
 
 @cython.final
@@ -25,6 +32,7 @@ cdef class AffixIndex:
     """A sparse table with a row for each stem and a column for each affix. Not for threads."""
 
     cdef LetterTrie stem_trie, affix_trie
+    cdef int min_stem, max_affix, min_variety
     cdef readonly int32_t[::1] stem_nodes, affix_nodes  # of each row and column
     # Stem s has the affixes items[starts[s]:starts[s + 1]], in the order of their words.
     cdef readonly int32_t[::1] starts, items
@@ -50,80 +58,101 @@ cdef class AffixIndex:
         Stems need `min_stem` letters and `min_variety`. Affixes, the empty one too, may have
         `max_affix` letters and need `min_stems` stems; or they are the nodes `among`.
         """
-        cdef int32_t[::1] stem_counts = zeros(affixes.size)  # by the node of an affix
-        cdef int32_t[::1] found = zeros(stems.words.size)
-        cdef int32_t[::1] nodes = zeros(stems.size)  # of the stems
-        cdef Py_ssize_t i, entries = 0
-        cdef int32_t node, row, candidates = 0, rows = 0
-        if stems.path_starts.base != affixes.path_starts.base:
+        if stems.words is not affixes.words:
             raise ValueError("the tries hold different words")
         self.stem_trie, self.affix_trie = stems, affixes
-        with nogil:
-            for node in range(1, stems.size):
-                if stems.depth[node] >= min_stem and stems.variety[node] >= min_variety:
-                    nodes[candidates] = node
-                    candidates += 1
-                    for i in range(self.affixes_after(node, max_affix, &found[0])):
-                        stem_counts[found[i]] += 1
-        cdef int32_t[::1] column_of = self.choose_columns(stem_counts, min_stems, among)
-        self.starts = zeros(candidates + 1)
-        self.items = zeros(self.column_starts[self.affix_nodes.shape[0]])
-        with nogil:
-            for row in range(candidates):
-                for i in range(self.affixes_after(nodes[row], max_affix, &found[0])):
-                    if column_of[found[i]] != NONE:
-                        self.items[entries] = column_of[found[i]]
-                        entries += 1
-                if entries > self.starts[rows]:
-                    nodes[rows] = nodes[row]
-                    rows += 1
-                    self.starts[rows] = entries
-        self.stem_nodes = nodes.base[:rows]
-        self.starts = self.starts.base[:rows + 1]
+        self.min_stem, self.max_affix, self.min_variety = max(min_stem, 1), max_affix, min_variety
+        self.affix_nodes = array("i", self.common_affixes(min_stems) if among is None else among)
+        self.fill_rows()
         self.fill_columns()
 
-    cdef Py_ssize_t affixes_after(self, int32_t stem, int longest, int32_t* found) except -1 nogil:
-        """Write the nodes of a stem's affixes of up to `longest` letters; return their number."""
-        cdef int32_t rank, word, at, first = self.stem_trie.first[stem]
-        cdef Py_ssize_t count = 0
-        for rank in range(first, first + self.stem_trie.count[stem]):
-            word = self.stem_trie.order[rank]
-            at = self.affix_trie.path_starts[word + 1] - 1 - self.stem_trie.depth[stem]
-            if self.affix_trie.forbidden is not None and self.affix_trie.forbidden[at]:
-                continue
-            if at - self.affix_trie.path_starts[word] <= longest:
-                found[count] = self.affix_trie.path[at]
-                count += 1
-        self.check_interrupt(self.stem_trie.count[stem])
+    cdef int find_cuts(self, int32_t rank, Cut* cuts) except -1 nogil:
+        """Write the allowed cuts of the word with this rank among stems; return their number."""
+        cdef int32_t stems[LONGEST_AFFIXED_WORD + 1]
+        cdef int32_t affixes[LONGEST_AFFIXED_WORD + 1]
+        cdef uint8_t forbidden[LONGEST_AFFIXED_WORD + 1]
+        cdef const int32_t* order = &self.stem_trie.order[0]
+        cdef const int32_t* ranks = &self.affix_trie.ranks[0]
+        cdef int at, count = 0, letters = self.stem_trie.trace(rank, stems)
+        if rank + 2 * LOOK_AHEAD < self.stem_trie.words.size:
+            prefetch(ranks + order[rank + 2 * LOOK_AHEAD])
+            prefetch(self.affix_trie.twigs + ranks[order[rank + LOOK_AHEAD]])
+        self.affix_trie.trace(ranks[order[rank]], affixes)
+        memset(forbidden, False, letters + 1)
+        if self.stem_trie.binding != NOTHING:
+            self.stem_trie.find_forbidden(rank, forbidden)
+        for at in range(max(self.min_stem, letters - self.max_affix), letters + 1):
+            cuts[count] = Cut(stems[at], affixes[letters - at])
+            count += (self.stem_trie.variety[stems[at]] >= self.min_variety) & (not forbidden[at])
+        self.check_interrupt(letters)
         return count
 
-    cdef int32_t[::1] choose_columns(self, int32_t[::1] counts, int min_stems, among):
-        """Given each node's count of stems, return its column or NONE. `counts` is used up."""
-        cdef int32_t node, column
-        if among is None:
-            among = (node for node in range(counts.shape[0]) if counts[node] >= min_stems)
-        self.affix_nodes = array("i", among)
-        self.column_starts = zeros(self.affix_nodes.shape[0] + 1)
-        for column in range(self.affix_nodes.shape[0]):
-            node = checked(self.affix_nodes[column], counts.shape[0])
-            self.column_starts[column + 1] = self.column_starts[column] + counts[node]
-        cdef int32_t[::1] column_of = counts  # to spare an array as large as the trie
+    cdef common_affixes(self, int min_stems):
+        """The nodes of the affixes that have so many stems."""
+        cdef int32_t[::1] counts = zeros(self.affix_trie.size)
+        cdef Cut cuts[LONGEST_AFFIXED_WORD]
+        cdef int32_t rank, i, node, found = 0
+        with nogil:
+            for rank in range(self.stem_trie.words.size):
+                for i in range(self.find_cuts(rank, cuts)):
+                    counts[cuts[i].affix] += 1
+            for node in range(counts.shape[0]):
+                if counts[node] >= min_stems:
+                    counts[found] = node  # to spare an array as large as the trie
+                    found += 1
+        return counts.base[:found]
+
+    cdef int fill_rows(self) except -1:
+        """Sweep the words once to measure the rows, and once to fill them."""
+        cdef int32_t[::1] column_of = zeros(self.affix_trie.size)  # by node
+        cdef int32_t[::1] ends = zeros(self.stem_trie.size)  # by node: of its row so far
+        cdef Cut cuts[LONGEST_AFFIXED_WORD]
+        cdef int32_t rank, i
         column_of[:] = NONE
-        for column in range(self.affix_nodes.shape[0]):
-            column_of[self.affix_nodes[column]] = column
-        return column_of
+        for i in range(self.affix_nodes.shape[0]):
+            column_of[checked(self.affix_nodes[i], column_of.shape[0])] = i
+        with nogil:
+            for rank in range(self.stem_trie.words.size):
+                for i in range(self.find_cuts(rank, cuts)):
+                    ends[cuts[i].stem] += column_of[cuts[i].affix] != NONE
+        self.lay_out_rows(ends)
+        with nogil:
+            for rank in range(self.stem_trie.words.size):
+                for i in range(self.find_cuts(rank, cuts)):
+                    if column_of[cuts[i].affix] != NONE:
+                        self.items[ends[cuts[i].stem]] = column_of[cuts[i].affix]
+                        ends[cuts[i].stem] += 1
+        return 0
+
+    cdef int lay_out_rows(self, int32_t[::1] sizes) except -1:
+        """Make room for the rows, given their sizes by node. Those turn into their starts."""
+        cdef int32_t node, row = 0, rows = 0
+        for node in range(sizes.shape[0]):
+            rows += sizes[node] > 0
+        self.stem_nodes, self.starts = zeros(rows), zeros(rows + 1)
+        for node in range(sizes.shape[0]):
+            if sizes[node]:
+                self.stem_nodes[row] = node
+                self.starts[row + 1] = self.starts[row] + sizes[node]
+                sizes[node] = self.starts[row]
+                row += 1
+        self.items = zeros(self.starts[rows])
+        return 0
 
     cdef int fill_columns(self) except -1:
         """Transpose the rows."""
-        cdef int32_t[::1] ends = self.column_starts.copy()
-        cdef int32_t stem, i
+        cdef int32_t stem, i, columns = self.affix_nodes.shape[0]
+        self.column_starts, self.tally = zeros(columns + 1), zeros(columns)
         self.column_items = zeros(self.items.shape[0])
-        self.tally = zeros(ends.shape[0])
         with nogil:
-            for stem in range(self.stem_nodes.shape[0]):
+            for i in range(self.items.shape[0]):
+                self.column_starts[self.items[i]] += 1
+            for i in range(columns):
+                self.column_starts[i + 1] += self.column_starts[i]
+            for stem in range(self.stem_nodes.shape[0] - 1, -1, -1):  # each column from its end
                 for i in range(self.starts[stem], self.starts[stem + 1]):
-                    self.column_items[ends[self.items[i]]] = stem
-                    ends[self.items[i]] += 1
+                    self.column_starts[self.items[i]] -= 1
+                    self.column_items[self.column_starts[self.items[i]]] = stem
         return 0
 
     cdef inline int check_interrupt(self, Py_ssize_t steps) except -1 nogil:
@@ -213,6 +242,7 @@ cdef class AffixIndex:
         flags = bytearray(self.items.shape[0])
         cdef uint8_t[::1] kept = flags
         cdef int32_t affix, other, s, i, stem, own = 0
+        cdef int32_t[::1] first_letters = self.first_letters()
         cdef bint contrasts
         with nogil:
             for affix in range(self.affix_nodes.shape[0]):
@@ -225,15 +255,15 @@ cdef class AffixIndex:
                         if other == affix:
                             own = i
                         elif not contrasts and self.tally[other] >= min_stems:
-                            contrasts = self.first_letter(other) != self.first_letter(affix)
+                            contrasts = first_letters[other] != first_letters[affix]
                     kept[own] = contrasts
                 self.count_partners(affix, -1)
         return flags
 
-    cdef inline int32_t first_letter(self, int32_t affix) noexcept nogil:
-        """The letter next to the stem; NONE for the empty affix."""
-        cdef int32_t node = self.affix_nodes[affix]
-        return self.affix_trie.letter[node] if node else NONE
+    cdef first_letters(self):
+        """By affix, the letter next to the stem; NONE for the empty affix."""
+        spelled = self.affix_trie.spell(self.affix_nodes)
+        return array("i", (ord(text[len(text) - 1]) if text else NONE for text in spelled))
 
     def groups(self, int min_stems, double ratio=0, const uint8_t[::1] kept=None):
         """Pairs of two or more affixes and the stems that have just those, among the `kept` items.

@@ -3,8 +3,17 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
+from morfcore.core._counter cimport WordCounts
+from morfcore.core._memory cimport Buffer
 from morfcore.core._strings cimport Strings
 from morfcore.words._binding cimport Binding
+
+
+cdef struct Twig:  # the nodes that a word adds to those of the words before it
+    int32_t base     # its node at a depth is base + depth, for shared < depth <= letters
+    int32_t above    # the rank of the twig that it grows from
+    uint8_t shared   # letters in common with the word before
+    uint8_t letters
 
 
 cdef inline int32_t[::1] zeros(Py_ssize_t size):
@@ -15,22 +24,29 @@ cdef inline int32_t[::1] zeros(Py_ssize_t size):
 
 @cython.final
 cdef class LetterTrie:
-    cdef Strings words  # as this trie reads them
-    cdef readonly Py_ssize_t size  # in nodes
-    # By node. Node 0 is the empty string, and the rest follow in code point order.
-    cdef readonly int32_t[::1] parent
-    cdef readonly int32_t[::1] letter   # the code point that leads to it from its parent
-    cdef readonly int32_t[::1] depth    # in letters
-    cdef readonly int32_t[::1] count    # of words that pass through or end here
-    cdef readonly int32_t[::1] variety  # of what comes next; the word's end is one kind
-    cdef int32_t[::1] first  # a node's words are order[first:first + count]
-    cdef int32_t[::1] order  # the words' ids in code point order; a place in it is a rank
-    # The nodes of word w, from the root down, are path[path_starts[w]:path_starts[w + 1]].
-    cdef int32_t[::1] path, path_starts
-    cdef uint8_t[::1] forbidden  # like `path`: whether no cut may be made there; None if all may
+    cdef readonly WordCounts words  # as they are written
+    cdef bint backward
+    cdef Binding binding
+    cdef int32_t[::1] order  # the words' ids in the trie's order; a place in it is a rank
+    cdef int32_t[::1] ranks  # by id
+    cdef Twig* twigs         # by rank
+    cdef Buffer twig_memory
+    cdef readonly Py_ssize_t size  # in nodes; 0 is the empty string, the rest in code point order
+    cdef readonly int32_t[::1] variety  # by node, of what comes next; the word's end is one kind
 
-    cdef int mark_forbidden(self, Strings words, bint backward, Binding binding) except -1
-    cdef Py_ssize_t count_nodes(self, int32_t[::1] shared) noexcept nogil
-    cdef void prefetch_words(self, int32_t rank) noexcept nogil
-    cdef Py_ssize_t shared_letters(self, int32_t rank) noexcept nogil
-    cdef void add_nodes(self, int32_t[::1] shared) noexcept nogil
+    cdef int add_twigs(self, Strings read) except -1 nogil
+    cdef void count_variety(self) noexcept nogil
+    cdef int32_t first_rank(self, int32_t node) except -1 nogil
+    cdef void find_forbidden(self, int32_t rank, uint8_t* forbidden) noexcept nogil
+
+    cdef inline int trace(self, int32_t rank, int32_t* path) noexcept nogil:
+        """Write a word's node at each depth, and return its letters."""
+        cdef Twig twig = self.twigs[rank]
+        cdef int depth = twig.letters
+        while depth:
+            if depth == twig.shared:
+                twig = self.twigs[twig.above]
+            path[depth] = twig.base + depth
+            depth -= 1
+        path[0] = 0
+        return self.twigs[rank].letters

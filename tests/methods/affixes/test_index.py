@@ -31,12 +31,15 @@ def test_tries_count_what_follows_each_string(words):
         trie = side.stems
         strings = list(trie.spell(array("i", range(trie.size))))
         assert strings == sorted({"", *affix_sets(read)})
-        for node, (string, entropy) in enumerate(zip(strings, trie.entropies(), strict=True)):
+        assert trie.letter_counts() == Counter("".join(words))
+        for node, string in enumerate(strings):
             following = successors(read, string)
             total = following.total()
-            assert (trie.count[node], trie.variety[node]) == (total, len(following))
+            assert trie.successors(node) == [following[key] for key in sorted(following)]
+            assert (trie.depth(node), trie.variety[node]) == (len(string), len(following))
+            assert strings[trie.parent(node)] == string[:-1]
             bits = sum(n / total * log2(total / n) for n in following.values())
-            assert entropy == pytest.approx(bits, abs=1e-5)
+            assert trie.entropy(node) == pytest.approx(bits, abs=1e-5)
 
 
 @given(SHORT_WORD_LISTS)

@@ -57,16 +57,16 @@ def find_affixes(side: Side, settings: SearchSettings, job: Job) -> list[SideAff
     stem_counts = np.diff(index.column_starts)
     columns = np.argsort(-stem_counts, kind="stable")
     columns = columns[nodes[columns] != 0][: settings.candidates]  # node 0 is the empty affix
-    entropy = side.affixes.entropies()
     affix_counts = np.diff(index.starts)  # by stem
     found: list[SideAffix] = []
     for column, text in zip(columns, side.spell_affixes(index, columns), strict=True):
         job.progress(f"{side.name}es", len(found), len(columns))
         node = nodes[column]
         stems = index.stems_of(column)
+        entropy = side.affixes.entropy(node)
         scores = {
-            "entropy": entropy[node],
-            "difference": entropy[node] - entropy[side.affixes.parent[node]],
+            "entropy": entropy,
+            "difference": entropy - side.affixes.entropy(side.affixes.parent(node)),
             "squares": index.squares(column),
             "economy": float(np.mean(len(stems) / affix_counts[np.asarray(stems)])),
         }

@@ -79,15 +79,15 @@ def find_affixes(side: Side, settings: SearchSettings, job: Job) -> list[SideAff
 
 def seed_affixes(trie: LetterTrie, settings: SearchSettings) -> list[int]:
     """The nodes of the most frequent strings that border on many letters, none of them dominant."""
-    count = np.asarray(trie.count)
-    depth = np.asarray(trie.depth)
-    letter_counts = np.sort(np.bincount(np.asarray(trie.letter)[1:], count[1:]))[::-1]
+    letter_counts = np.sort(list(trie.letter_counts().values()))[::-1]
     alphabet_size = np.searchsorted(letter_counts.cumsum(), COVERAGE * letter_counts.sum()) + 1
-    largest_child = np.zeros_like(count)
-    np.maximum.at(largest_child, np.asarray(trie.parent)[1:], count[1:])
-    variety = np.asarray(trie.variety)
+    variety = np.asarray(trie.variety)[1:]  # without the root
     # In a short list, no string borders on much of the alphabet.
-    varied = variety > max(1, settings.variety * min(alphabet_size, variety[1:].max()))
-    nodes = np.flatnonzero(varied & (depth > 0) & (depth <= settings.max_affix_length))
-    nodes = nodes[largest_child[nodes] <= DOMINANT * count[nodes]]
-    return sorted(nodes.tolist(), key=lambda node: -count[node])[: settings.candidates]
+    varied = variety > max(1, settings.variety * min(alphabet_size, variety.max()))
+    words = {}  # by node
+    for node in (np.flatnonzero(varied) + 1).tolist():
+        if trie.depth(node) <= settings.max_affix_length:
+            successors = trie.successors(node)
+            if max(successors) <= DOMINANT * sum(successors):
+                words[node] = sum(successors)
+    return sorted(words, key=lambda node: -words[node])[: settings.candidates]

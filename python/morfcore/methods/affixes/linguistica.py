@@ -64,7 +64,7 @@ def find_paradigms(side: Side, settings: SearchSettings, job: Job) -> list[SideP
     paradigms = [side.spell_paradigm(index, *group) for group in groups]
     if settings.no_repairs or not paradigms:
         return paradigms
-    grammar = Grammar(paradigms, side.stems.count[0])
+    grammar = Grammar(paradigms, len(side.stems.words))
     split_affixes(grammar, job)
     shift_boundaries(grammar, settings.min_stem_length, job)
     return grammar.paradigms()

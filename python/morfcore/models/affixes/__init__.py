@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, Self
 from morfcore.core._sorting import grouped
 from morfcore.core._strings import Strings
 from morfcore.models._segmenter import Segmenter
+from morfcore.models.affixes._packing import pack_table, unpack_table
 from morfcore.models.affixes._stripping import Stripper, TableTrie, VarietyCutter
 from morfcore.models.base import BaseModel
-from morfcore.models.container import pack_numbers, pack_strings, unpack_numbers, unpack_strings
+from morfcore.models.container import unpack_numbers, unpack_strings
 from morfcore.words._orthography import Orthography
 
 # By the name of a rule of cutting: its kernel, and the names of the tables that this takes.
@@ -46,15 +47,11 @@ class Table(NamedTuple):
     @classmethod
     def unpack(cls, sections: Mapping[str, bytes], name: str) -> Self:
         """The table of this name in the sections of a model file."""
+        if name in sections:
+            return cls(*unpack_table(sections[name]))
+        # Earlier files hold plain arrays.
         rows = (unpack_numbers(sections[f"{name}.{part}"], "i") for part in ("starts", "items"))
         return cls(unpack_strings(sections, f"{name}."), *rows)
-
-    def pack(self, name: str) -> dict[str, bytes]:
-        """The sections that store the table under this name."""
-        return pack_strings(self.strings, f"{name}.") | {
-            f"{name}.starts": pack_numbers(self.starts),
-            f"{name}.items": pack_numbers(self.items),
-        }
 
 
 def build_cutter(
@@ -98,10 +95,7 @@ class AffixModel(BaseModel):
 
     def sections(self) -> dict[str, bytes]:
         """The tables, for a model file."""
-        sections = {}
-        for name in sorted(self._tables):
-            sections.update(self._tables[name].pack(name))
-        return sections
+        return {name: pack_table(*self._tables[name]) for name in sorted(self._tables)}
 
     @property
     def cutter(self) -> Segmenter:
