@@ -7,13 +7,13 @@ at an offset within it, or to the morph that it spells. Scores are those of a se
 
 cimport cython
 from libc.math cimport INFINITY, exp, log
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
-from morfcore.core._constants cimport LONGEST_TAGGED_WORD, PRE, STM, SUF
+from morfcore.core._constants cimport LONGEST_TAGGED_WORD, PRE, STM, SUF, WIDEST_LETTER
 from morfcore.core._index cimport NONE
 from morfcore.core._letters cimport IN_WORD, count_letters, read_letter, starts_letter, traits
-from morfcore.core._memory cimport Buffer, prefetch
+from morfcore.core._memory cimport Buffer
 from morfcore.core._strings cimport Strings, encode
 from morfcore.core._trie cimport ROOT, Cell, Trie
 from morfcore.models._segmenter cimport Piece, Segmenter
@@ -26,15 +26,19 @@ cdef enum:
     WHOLE = 63  # the offset of a tap that weighs a morph
     UNIT = 256  # weights are multiples of 1 / UNIT
     HIGHEST = 16  # of an arc's score, so that no sum over paths overflows
-    NEAR = 8  # boundaries whose weights a pattern holds itself
+    NEAR = 8  # boundaries; their weights fill half a cache line
+    NO_BYTE = 0xFF  # of UTF-8, so it ends every walk
+    MOST_BYTES = WIDEST_LETTER * ROOM
     ARCS = LONGEST_TAGGED_WORD * (LONGEST_TAGGED_WORD + 1) // 2
 
 cdef double LEAST = exp(-200), MOST = exp(HIGHEST)  # an arc's odds
 cdef double EXTREME = 500  # of a score whose exponential is taken
 cdef double STEM_PRIOR = 0.5, AFFIX_PRIOR = 0.01  # added to counts: a new morph is rather a stem
 
-cdef struct Pattern:  # all that a match needs, in half a cache line
-    int16_t near[NEAR]    # the weights of its first boundaries
+cdef struct Near:  # what a pattern and those that begin it add to their first boundaries
+    int32_t weights[NEAR]
+
+cdef struct Rest:  # of a pattern's weights
     double morph          # what it multiplies the odds of the morph that it spells by
     uint32_t first, stop  # its taps, if it has any beyond the near ones
 
@@ -42,9 +46,14 @@ cdef struct Match:
     int32_t id  # of the pattern
     uint8_t start, stop  # in letters of the padded word
 
+cdef struct Matches:  # in one word
+    int32_t longest[ROOM]  # the pattern that starts at each letter, or NONE
+    Match with_rest[ROOM * ROOM]
+    int count  # of those
+
 cdef struct Walk:  # down the trie, from one letter of the padded word
     int32_t cell
-    uint8_t start
+    uint16_t start, byte  # that letter, and its first byte
 
 MORPH_TAP, WEIGHT_UNIT, HIGHEST_SCORE = WHOLE, UNIT, HIGHEST
 
@@ -107,9 +116,10 @@ def add_products(
 cdef class Scorer:
     """The patterns and their weights."""
 
-    cdef Trie trie
-    cdef Pattern* patterns
-    cdef Buffer memory
+    cdef Trie trie  # a cell's cost is 1 if its pattern has a rest
+    cdef Near* near  # by id, from NONE on
+    cdef Rest* rests
+    cdef Buffer near_memory, rest_memory
     cdef const uint8_t[::1] offsets
     cdef const int16_t[::1] weights
     cdef int32_t bias  # the weight of any cut
@@ -132,29 +142,37 @@ cdef class Scorer:
         ):
             raise ValueError("the weights do not match the patterns")
         self.trie, self.offsets, self.weights = Trie(patterns), offsets, weights
-        self.bias, self.independent, self.memory = priors[0], not any(priors[1:]), Buffer()
+        self.bias, self.independent = priors[0], not any(priors[1:])
         for size in range(1, LONGEST_TAGGED_WORD + 1):
             self.length_odds[size] = odds(priors[size])
-        self.patterns = <Pattern*>self.memory.reserve(patterns.size * sizeof(Pattern))
+        self.near_memory, self.rest_memory = Buffer(), Buffer()
+        self.near = <Near*>self.near_memory.reserve((patterns.size + 1) * sizeof(Near)) + 1
+        self.rests = <Rest*>self.rest_memory.reserve(patterns.size * sizeof(Rest))
         for id in range(patterns.size):
-            size = count_letters(patterns.text(id), patterns.width(id))
-            self.gather(self.patterns + id, size, first, first + taps[id])
+            self.gather(patterns, id, first, first + taps[id])
             first += taps[id]
 
-    cdef int gather(self, Pattern* pattern, int size, uint32_t first, uint32_t stop) except -1:
-        """Fill in a pattern of `size` letters from its taps."""
-        cdef int32_t morph = 0
+    cdef int gather(self, Strings patterns, int32_t id, uint32_t first, uint32_t stop) except -1:
+        """Fill in a pattern from its taps, after the patterns that begin it."""
+        cdef const uint8_t* text = patterns.text(id)
+        cdef Py_ssize_t at, size = count_letters(text, patterns.width(id))
+        cdef int32_t morph = 0, cell = ROOT, shorter = NONE
         cdef uint32_t tap
+        for at in range(patterns.width(id)):
+            shorter = max(shorter, self.trie.cells[cell].id)
+            cell = self.trie.step(cell, text[at])
+        self.near[id] = self.near[shorter]
         for tap in range(first, stop):
             if self.offsets[tap] == WHOLE:
                 morph, self.independent = morph + self.weights[tap], False
             elif self.offsets[tap] > size:
                 raise ValueError("a weight lies outside its pattern")
             elif self.offsets[tap] < NEAR:
-                pattern.near[self.offsets[tap]] += self.weights[tap]
+                self.near[id].weights[self.offsets[tap]] += self.weights[tap]
             else:
-                pattern.first, pattern.stop = first, stop
-        pattern.morph = odds(morph) if morph else 1
+                self.rests[id].first, self.rests[id].stop = first, stop
+        self.rests[id].morph = odds(morph) if morph else 1
+        self.trie.cells[cell].cost = morph != 0 or self.rests[id].stop != 0
         return 0
 
     def probabilities(self, word, Binding binding):
@@ -193,38 +211,40 @@ cdef class Scorer:
     ) noexcept nogil:
         """Write the end of each letter and the probability of a cut there; return their number."""
         cdef int size = self.delimit(text, end, ends)
-        cdef Match matches[ROOM * ROOM]
+        cdef Matches matches
         cdef int32_t scores[ROOM + NEAR]  # by boundary of the padded word
         cdef double arcs[ARCS + 1]
-        cdef int at, count = self.find_patterns(text, ends[size], matches)
-        self.score_boundaries(size, matches, count, scores)
+        cdef int at
+        self.find_patterns(text, ends[size], &matches)
+        self.score_boundaries(size, &matches, scores)
         if self.independent:
             for at in range(1, size):
                 cuts[at] = 1 / (1 + odds(-scores[at + 1]))
         else:
-            self.weigh_arcs(size, matches, count, scores, arcs)
+            self.weigh_arcs(size, &matches, scores, arcs)
             posteriors(size, arcs, cuts)
         return size
 
     cdef inline void score_boundaries(
-        self, int size, Match* matches, int count, int32_t* scores
+        self, int size, Matches* matches, int32_t* scores
     ) noexcept nogil:
-        cdef const Pattern* pattern
+        cdef const int32_t* weights
         cdef Match match
         cdef uint32_t tap
-        cdef int at
+        cdef int start, at
         for at in range(size + 2 + NEAR):
             scores[at] = self.bias
-        for match in matches[:count]:
-            pattern = self.patterns + match.id
+        for start in range(size + 1):
+            weights = self.near[matches.longest[start]].weights
             for at in range(NEAR):
-                scores[match.start + at] += pattern.near[at]
-            for tap in range(pattern.first, pattern.stop):
+                scores[start + at] += weights[at]
+        for match in matches.with_rest[:matches.count]:
+            for tap in range(self.rests[match.id].first, self.rests[match.id].stop):
                 if NEAR <= self.offsets[tap] < WHOLE:
                     scores[match.start + self.offsets[tap]] += self.weights[tap]
 
     cdef inline void weigh_arcs(
-        self, int size, Match* matches, int count, const int32_t* scores, double* arcs
+        self, int size, Matches* matches, const int32_t* scores, double* arcs
     ) noexcept nogil:
         """Write the odds of each possible morph, with the boundary after it."""
         cdef Match match
@@ -235,40 +255,46 @@ cdef class Scorer:
             for start in range(stop):
                 arcs[cell_of(start, stop)] = boundary * self.length_odds[stop - start]
         arcs[ARCS] = 0  # it takes the patterns that spell no morph
-        for match in matches[:count]:
+        for match in matches.with_rest[:matches.count]:
             start, stop = max(match.start - 1, 0), min(match.stop - 1, size)
-            arcs[cell_of(start, stop) if start < stop else ARCS] *= self.patterns[match.id].morph
+            arcs[cell_of(start, stop) if start < stop else ARCS] *= self.rests[match.id].morph
 
-    cdef int find_patterns(self, const uint8_t* text, int width, Match* matches) noexcept nogil:
-        """Write every occurrence of a pattern in the padded word; return their number.
+    cdef void find_patterns(self, const uint8_t* text, int width, Matches* matches) noexcept nogil:
+        """Find the patterns in the padded word.
 
-        The walks from all starts go in step, so that their cache misses overlap. A mispredicted
-        branch would undo that, so each result is written and kept by adding 1 or 0 to a count.
+        The walks from all letters go down together, so that their cache misses overlap. A wrongly
+        predicted branch would undo that, so each result is written, and kept by adding 1 or 0.
         """
         cdef const Cell* cells = self.trie.cells
+        cdef uint8_t padded[MOST_BYTES]
+        cdef uint8_t stops[MOST_BYTES]  # by byte: the letters up to and with its own
         cdef Walk walks[ROOM]
         cdef Walk walk
-        cdef int at, i, alive, live = 0, letters = 0, count = 0
-        cdef int32_t child
-        cdef uint8_t byte
+        cdef int at, i, alive, live = 0, depth = 0, count = 0
+        cdef int32_t child, id
         cdef bint stepped
-        for at in range(-1, width + 1):
-            byte = text[at] if 0 <= at < width else PAD
-            walks[live] = Walk(ROOT, letters)
-            if starts_letter(byte):
-                live, letters = live + 1, letters + 1
+        memcpy(padded + 1, text, width)
+        padded[0], padded[width + 1], padded[width + 2] = PAD, PAD, NO_BYTE
+        for at in range(width + 2):
+            walks[live], matches.longest[live] = Walk(ROOT, live, at), NONE
+            live += starts_letter(padded[at])
+            stops[at] = live
+        stops[width + 2] = live
+        while live:
             alive = 0
             for i in range(live):
                 walk = walks[i]
-                child = cells[walk.cell].base + byte
+                at = walk.byte + depth
+                child = cells[walk.cell].base + padded[at]
                 stepped = cells[child].parent == walk.cell
-                walks[alive] = Walk(child, walk.start)
+                walks[alive] = Walk(child, walk.start, walk.byte)
                 alive += stepped
-                matches[count] = Match(cells[child].id, walk.start, letters)
-                count += stepped & (cells[child].id != NONE)
-                prefetch(self.patterns + max(cells[child].id, 0))
-            live = alive
-        return count
+                id = cells[child].id | (stepped - 1)  # NONE unless it stepped
+                matches.longest[walk.start] = max(matches.longest[walk.start], id)
+                matches.with_rest[count] = Match(id, walk.start, stops[at])
+                count += stepped & <int>cells[child].cost
+            live, depth = alive, depth + 1
+        matches.count = count
 
 
 @cython.final
@@ -304,6 +330,7 @@ cdef class Labeller:
         for i in range(count):
             pieces[i].id = find(self.trie, text + start, pieces[i].end - start)
             start = pieces[i].end
+        for i in range(count):
             closed = STM if last[STM] <= last[SUF] else SUF
             before[i][PRE] = before[i][STM] = PRE if last[PRE] < last[closed] else closed
             before[i][SUF] = closed
@@ -359,11 +386,12 @@ cdef inline void forbid(
 
 
 cdef inline int32_t find(Trie trie, const uint8_t* text, Py_ssize_t size) noexcept nogil:
-    """The id of a string, or NONE."""
-    cdef int32_t cell = ROOT
+    """The id of a string, or NONE. No branch waits for a step, so several searches overlap."""
+    cdef int32_t child, cell = ROOT
+    cdef bint found = True
     cdef Py_ssize_t at
     for at in range(size):
-        cell = trie.step(cell, text[at])
-        if cell == NONE:
-            return NONE
-    return trie.cells[cell].id
+        child = trie.cells[cell].base + text[at]
+        found &= trie.cells[child].parent == cell
+        cell = child
+    return trie.cells[cell].id if found else NONE
