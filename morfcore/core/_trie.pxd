@@ -4,10 +4,11 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
 from morfcore.core._index cimport NONE
-from morfcore.core._memory cimport Buffer
+from morfcore.core._memory cimport Buffer, prefetch
 
 cdef enum:
     ROOT = 1
+    CELLS_PER_LINE = 4  # of the cache
 
 
 cdef struct Cell:
@@ -29,3 +30,8 @@ cdef class Trie:
         """The cell that a byte leads to, or NONE."""
         cdef int32_t child = self.cells[cell].base + byte
         return child if self.cells[child].parent == cell else NONE
+
+    cdef inline void fetch_below(self, int32_t cell) noexcept nogil:
+        """Start fetching what follows a cell: deep in the trie, that is where its children lie."""
+        prefetch(self.cells + cell + CELLS_PER_LINE)
+        prefetch(self.cells + cell + 2 * CELLS_PER_LINE)

@@ -1,19 +1,15 @@
-from array import array
 from collections.abc import Sequence
 
-from morfcore.core._strings import Strings
 from morfcore.models._segmenter import Segmenter
+from morfcore.models.affixes._tables import Table
 from morfcore.words._binding import Binding
 
 MODES: dict[str, int]
 
-class TableTrie:
-    def __init__(self, strings: Strings, starts: array[int], items: array[int]) -> None: ...
-
 class Stripper(Segmenter):
     def __init__(
         self,
-        tables: Sequence[TableTrie],
+        tables: Sequence[Table],
         binding: Binding,
         *,
         mode: str,
@@ -25,7 +21,7 @@ class Stripper(Segmenter):
 class VarietyCutter(Segmenter):
     def __init__(
         self,
-        tables: Sequence[TableTrie],
+        tables: Sequence[Table],
         binding: Binding,
         *,
         rule: str,

@@ -6,15 +6,16 @@ checked once and never change.
 """
 
 cimport cython
-from libc.stdint cimport INT32_MAX, int32_t, uint8_t
+from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from morfcore.core._constants cimport LONGEST_AFFIXED_WORD, PRE, STM, SUF, WIDEST_LETTER
-from morfcore.core._index cimport NONE
+from morfcore.core._index cimport NONE, extend_hash
 from morfcore.core._letters cimport count_letters, mirror, starts_letter
-from morfcore.core._strings cimport Strings
-from morfcore.core._trie cimport ROOT, Trie
+from morfcore.core._memory cimport prefetch
+from morfcore.core._trie cimport ROOT
 from morfcore.models._segmenter cimport Piece, Segmenter
+from morfcore.models.affixes._tables cimport AffixTable, Stem, StemTable
 from morfcore.words._binding cimport Binding, may_cut
 
 from morfcore.core._constants import LABELS
@@ -33,6 +34,11 @@ cdef struct Reading:  # a word, read in one direction
     uint8_t text[WIDEST_LETTER * LONGEST_AFFIXED_WORD]
     uint8_t cuts[LONGEST_AFFIXED_WORD + 1]  # whether to cut after so many letters
     uint8_t forbidden[LONGEST_AFFIXED_WORD + 1]  # whether no cut may be made there
+    uint64_t hashes[LONGEST_AFFIXED_WORD + 1]  # of so many letters
+
+cdef struct Affix:
+    int32_t id
+    int letters
 
 
 cdef bint read_both_ways(
@@ -69,47 +75,32 @@ cdef Py_ssize_t write_pieces(const Reading* word, Piece* pieces) noexcept nogil:
     return count
 
 
-@cython.final
-cdef class TableTrie:
-    """A `Table` made ready for look-up: strings, each with a row of numbers."""
+cdef inline void fetch_stems(StemTable stems, Reading* word, int shortest) noexcept nogil:
+    """Hash each beginning of a word, and start fetching the slots of those that may be needed."""
+    cdef uint64_t hash = 0
+    cdef int at, letters = 0
+    for at in range(word.starts[word.size]):
+        hash = extend_hash(hash, word.text[at])
+        letters += starts_letter(word.text[at])
+        word.hashes[letters] = hash
+    for at in range(shortest, word.size + 1):
+        prefetch(stems.home(word.hashes[at]))
 
-    cdef Trie trie
-    cdef const int32_t[::1] starts, items
 
-    def __cinit__(
-        self, Strings strings not None, const int32_t[::1] starts not None,
-        const int32_t[::1] items not None,
-    ):
-        cdef int32_t id
-        if starts.shape[0] != strings.size + 1 or starts[0] or starts[strings.size] != len(items):
-            raise ValueError("there must be one row for each string")
-        for id in range(strings.size):
-            if starts[id] >= starts[id + 1]:
-                raise ValueError("a row's offset is wrong")
-        self.trie, self.starts, self.items = Trie(strings), starts, items
-
-    cdef int match(self, const Reading* word, int start, int32_t* ids) noexcept nogil:
-        """Set ids[n] to the string of n letters from `start`, or NONE; return the last n set."""
-        cdef int32_t cell = ROOT
-        cdef int i, at
-        for i in range(start, word.size):
-            for at in range(word.starts[i], word.starts[i + 1]):
-                cell = self.trie.step(cell, word.text[at])
-                if cell == NONE:
-                    return i - start
-            ids[i + 1 - start] = self.trie.cells[cell].id
-        return word.size - start
-
-    cdef bint holds(self, int32_t id, int32_t number) noexcept nogil:
-        """Whether a string's row, which must rise, has this number."""
-        cdef int32_t middle, low = self.starts[id], high = self.starts[id + 1]
-        while high - low > 1:
-            middle = low + (high - low) // 2
-            if self.items[middle] <= number:
-                low = middle
-            else:
-                high = middle
-        return self.items[low] == number
+cdef inline int find_affixes(
+    AffixTable affixes, const Reading* word, int start, Affix* found
+) noexcept nogil:
+    """Write those that start at this letter, the shortest first, and return their number."""
+    cdef int32_t cell = ROOT
+    cdef int at, letters = 0, count = 0
+    for at in range(word.starts[start], word.starts[word.size]):
+        cell = affixes.trie.step(cell, word.text[at])
+        if cell == NONE:
+            break
+        letters += starts_letter(word.text[at])
+        found[count] = Affix(affixes.trie.cells[cell].id, letters)
+        count += found[count].id != NONE
+    return count
 
 
 @cython.final
@@ -119,7 +110,8 @@ cdef class Stripper(Segmenter):
     The cut with most evidence wins; then the affix whose row starts lowest; then the longest.
     """
 
-    cdef TableTrie suffix_stems, suffixes, prefix_stems, prefixes
+    cdef StemTable suffix_stems, prefix_stems
+    cdef AffixTable suffixes, prefixes
     cdef int least_evidence  # that a cut needs
     cdef int min_stem    # in letters
     cdef int productive  # an unknown stem takes the affixes whose rows start below this
@@ -128,8 +120,9 @@ cdef class Stripper(Segmenter):
 
     def __init__(self, tables, Binding binding, *, mode, strip, int min_stem, int productive):
         """Stems are spelled towards their affixes, and affixes towards their stems."""
-        self.suffix_stems, self.suffixes, self.prefix_stems, self.prefixes = tables
-        if None in tables or min_stem < 1 or strip not in ("once", "repeat", "all"):
+        self.suffix_stems, self.prefix_stems = map(StemTable, tables[0::2])
+        self.suffixes, self.prefixes = map(AffixTable, tables[1::2])
+        if min_stem < 1 or strip not in ("once", "repeat", "all"):
             raise ValueError("the rule of cutting is wrong")
         self.least_evidence = MODES[mode]
         self.min_stem = min_stem
@@ -146,6 +139,8 @@ cdef class Stripper(Segmenter):
             pieces[0] = Piece(STM, size, NONE)
             return 1
         cdef int i, letters = forward.size, prefixes = 0
+        fetch_stems(self.suffix_stems, &forward, self.min_stem)
+        fetch_stems(self.prefix_stems, &backward, self.min_stem)
         cdef int end = self.strip(self.suffix_stems, self.suffixes, &forward, &backward, 0)
         self.strip(self.prefix_stems, self.prefixes, &backward, &forward, letters - end)
         for i in range(1, end):
@@ -161,28 +156,28 @@ cdef class Stripper(Segmenter):
         return count
 
     cdef int strip(
-        self, TableTrie stems, TableTrie affixes, Reading* word, const Reading* mirrored, int taken
-    ) noexcept nogil:
+        self, StemTable stems, AffixTable affixes, Reading* word, const Reading* mirrored, int taken
+    ) except -1 nogil:
         """Mark cuts at the end of a word whose first letters are `taken`; return the leftmost."""
-        cdef int32_t stem_ids[LONGEST_AFFIXED_WORD + 1]
-        cdef int32_t affix_ids[LONGEST_AFFIXED_WORD + 1]
-        cdef int length, at, evidence, strongest, best, end = word.size
+        cdef Affix found[LONGEST_AFFIXED_WORD + 1]
+        cdef Affix affix
+        cdef const Stem* stem
+        cdef int count, at, evidence, strongest, best, end = word.size
         cdef int32_t rank, lowest
-        cdef int known = stems.match(word, 0, stem_ids)
         while True:
             best = end
             strongest = self.least_evidence
             lowest = INT32_MAX
-            for length in range(1, affixes.match(mirrored, word.size - end, affix_ids) + 1):
-                at = end - length
-                if affix_ids[length] == NONE or at - taken < self.min_stem or word.forbidden[at]:
+            count = find_affixes(affixes, mirrored, word.size - end, found)
+            for affix in found[:count]:
+                at = end - affix.letters
+                if at - taken < self.min_stem or word.forbidden[at]:
                     continue
-                rank = affixes.items[affixes.starts[affix_ids[length]]]
+                rank = affixes.items[affixes.starts[affix.id]]
                 evidence = KNOWN_AFFIX if rank < self.productive else NO_EVIDENCE
-                if at <= known and stem_ids[at] != NONE:
-                    evidence = KNOWN_STEM
-                    if paired(stems, stem_ids[at], affixes, affix_ids[length]):
-                        evidence = PAIRED
+                stem = stems.find(word.hashes[at])
+                if stem.key:
+                    evidence = PAIRED if stems.pairs(stem, affixes, affix.id) else KNOWN_STEM
                     word.cuts[at] = self.takes_all and evidence >= self.least_evidence
                 if evidence > strongest or (evidence == strongest and rank <= lowest):
                     best, strongest, lowest = at, evidence, rank
@@ -199,22 +194,11 @@ cdef inline int first_cut(const Reading* word) noexcept nogil:
     return at
 
 
-cdef inline bint paired(
-    TableTrie stems, int32_t stem, TableTrie affixes, int32_t affix
-) noexcept nogil:
-    """Whether the rows of a stem and an affix share a number."""
-    cdef int32_t i
-    for i in range(stems.starts[stem], stems.starts[stem + 1]):
-        if affixes.holds(affix, stems.items[i]):
-            return True
-    return False
-
-
 @cython.final
 cdef class VarietyCutter(Segmenter):
     """Cuts where many letters may follow a word's beginning, or precede its ending."""
 
-    cdef TableTrie beginnings, endings  # with their variety, if it is above 1
+    cdef StemTable beginnings, endings  # with their variety, if it is above 1
     cdef int successors, predecessors   # the cutoffs of variety in the two directions
     cdef int min_letters                # to be read in a direction before it may cut
     cdef bint peaks                     # whether variety must also have a peak or a plateau
@@ -225,9 +209,8 @@ cdef class VarietyCutter(Segmenter):
         self, tables, Binding binding, *, rule, agree, int successors, int predecessors,
         int min_edge,
     ):
-        self.beginnings, self.endings = tables
-        is_rule = rule in ("peak", "cutoff", "rise") and agree in ("either", "both")
-        if None in tables or not is_rule:
+        self.beginnings, self.endings = map(StemTable, tables)
+        if rule not in ("peak", "cutoff", "rise") or agree not in ("either", "both"):
             raise ValueError("the rule of cutting is wrong")
         self.successors = successors
         self.predecessors = predecessors
@@ -244,6 +227,8 @@ cdef class VarietyCutter(Segmenter):
         if not read_both_ways(text, size, self.binding, &forward, &backward):
             pieces[0] = Piece(STM, size, NONE)
             return 1
+        fetch_stems(self.beginnings, &forward, 1)
+        fetch_stems(self.endings, &backward, 1)
         self.mark_cuts(self.beginnings, &forward, self.successors)
         if self.rises:
             return write_pieces(&forward, pieces)
@@ -255,20 +240,16 @@ cdef class VarietyCutter(Segmenter):
                 forward.cuts[i] |= backward.cuts[forward.size - i]
         return write_pieces(&forward, pieces)
 
-    cdef void mark_cuts(self, TableTrie table, Reading* word, int cutoff) noexcept nogil:
+    cdef void mark_cuts(self, StemTable table, Reading* word, int cutoff) noexcept nogil:
         """Mark the cuts that one direction calls for."""
-        cdef int32_t ids[LONGEST_AFFIXED_WORD + 1]
         cdef int32_t variety[LONGEST_AFFIXED_WORD + 1]
-        cdef int i, known = table.match(word, 0, ids)
+        cdef int i
+        variety[0] = INT32_MAX  # so that nothing peaks or rises after the first letter
         for i in range(1, word.size + 1):
-            variety[i] = 1
-            if i <= known and ids[i] != NONE:
-                variety[i] = table.items[table.starts[ids[i]]]
-        for i in range(self.min_letters, word.size):
-            if variety[i] < cutoff or word.forbidden[i]:
-                continue
-            if self.peaks and (i == 1 or variety[i] < max(variety[i - 1], variety[i + 1])):
-                continue
-            if self.rises and (i == 1 or variety[i] <= variety[i - 1]):
-                continue
-            word.cuts[i] = True
+            variety[i] = max(table.find(word.hashes[i]).first, 1)
+        for i in range(self.min_letters, word.size):  # no branches, as none could be predicted
+            word.cuts[i] = (variety[i] >= cutoff) & (not word.forbidden[i])
+            if self.peaks:
+                word.cuts[i] &= variety[i] >= max(variety[i - 1], variety[i + 1])
+            if self.rises:
+                word.cuts[i] &= variety[i] > variety[i - 1]

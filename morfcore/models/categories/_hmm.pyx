@@ -14,8 +14,9 @@ from libc.string cimport memcmp
 from morfcore.core._constants cimport CATEGORIES, LONGEST_WORD, PRE, STM, SUF, WIDEST_LETTER, ZZZ
 from morfcore.core._index cimport NONE
 from morfcore.core._letters cimport starts_letter
+from morfcore.core._memory cimport lowest_bit, prefetch
 from morfcore.core._strings cimport Strings, StringSet
-from morfcore.core._trie cimport ROOT, Trie
+from morfcore.core._trie cimport ROOT, Cell, Trie
 from morfcore.models._segmenter cimport Piece, Segmenter
 from morfcore.words._binding cimport Binding, next_place
 
@@ -23,12 +24,12 @@ from morfcore.core._constants import LABELS
 
 cdef enum:
     SHORT = 128  # bytes; such a word's search fits on the stack
+    MASK_BITS = 63
 
 
 cdef struct Column:  # the best paths to one byte, by the tag of their last piece
     double cost[STATES]
     uint64_t last[CATEGORIES]   # that piece: its id above its start
-    uint8_t before[CATEGORIES]  # for a piece that starts here, the best state to come from
 
 
 @cython.final
@@ -112,6 +113,7 @@ cdef class Decoder(Segmenter):
             columns = <Column*>malloc((size + 1) * sizeof(Column))
             if columns == NULL:
                 raise MemoryError
+        self.fetch_morphs(text, min(size, MASK_BITS))
         self.search(text, size, columns)
         # The path goes to the back of `pieces`, where its expansion cannot catch up with it.
         cdef Py_ssize_t i, first = size + 1, end = size, count = 0
@@ -120,8 +122,10 @@ cdef class Decoder(Segmenter):
         while end:
             first -= 1
             pieces[first] = Piece(tag, end, <int32_t>(columns[end].last[tag] >> 32))
+            if self.parts.shape[0]:
+                prefetch(&self.parts[0] + 2 * pieces[first].id)
             end = <uint32_t>columns[end].last[tag]
-            tag = columns[end].before[tag]
+            best_entry(&self.transitions, columns[end].cost, tag, &tag)
         if size > SHORT:
             free(columns)
         for i in range(first, size + 1):
@@ -130,11 +134,37 @@ cdef class Decoder(Segmenter):
             return count
         return remove_nonmorphemes(text, pieces, count)
 
+    cdef void fetch_morphs(self, const uint8_t* text, int size) noexcept nogil:
+        """Bring into the cache what the search will read.
+
+        The walks from all starts go down the trie together, without branches, so that their cache
+        misses overlap.
+        """
+        cdef const Cell* cells = self.trie.cells
+        cdef const double* emissions = &self.emissions[0]
+        cdef int32_t reached[MASK_BITS]  # by start
+        cdef uint64_t waiting, walking = (1ULL << size) - 1  # a bit for each start
+        cdef int start, depth = 0
+        cdef int32_t child
+        for start in range(size):
+            reached[start] = ROOT
+        while walking:
+            waiting, walking = walking, 0
+            while waiting:
+                start = lowest_bit(waiting)
+                waiting &= waiting - 1
+                child = cells[reached[start]].base + text[start + depth]
+                walking |= <uint64_t>(cells[child].parent == reached[start]) << start
+                reached[start] = child
+                self.trie.fetch_below(child)
+                prefetch(emissions + CATEGORIES * cells[child].id)
+            depth += 1
+            walking &= (1ULL << size - depth) - 1
+
     cdef void search(self, const uint8_t* text, Py_ssize_t size, Column* columns) noexcept nogil:
         """The forward pass: fill in a column for each byte of the word, and one for its end."""
         cdef double entering[CATEGORIES]
         cdef const double* emissions
-        cdef Column* column
         cdef double new_cost = INFINITY  # of the best path that is inside a new stem
         cdef Py_ssize_t start, stop, following, new_start = 0
         cdef int32_t cell, id
@@ -146,9 +176,7 @@ cdef class Decoder(Segmenter):
         start = 0
         while start < size:
             following = next_place(text, size, start, self.binding)
-            column = columns + start
-            for tag in range(CATEGORIES):
-                entering[tag] = best_entry(&self.transitions, column.cost, tag, &column.before[tag])
+            enter(&self.transitions, columns[start].cost, entering)
             # A new stem starts here if that is cheaper than going on, and never spans a hyphen.
             if (
                 entering[STM] + self.new_stem < new_cost
@@ -192,6 +220,18 @@ cdef double checked(double cost) except? -1:
     if not -1e15 < cost < 1e15:
         raise ValueError("a cost is out of range")
     return cost
+
+
+cdef inline void enter(
+    const Transitions* transitions, const double* costs, double* entering
+) noexcept nogil:
+    """`best_entry` for all tags, but only the costs: the way back is needed on one path alone."""
+    cdef int state, tag
+    for tag in range(CATEGORIES):
+        entering[tag] = costs[0] + transitions.cost[0][tag]
+    for state in range(1, STATES):
+        for tag in range(CATEGORIES):
+            entering[tag] = min(entering[tag], costs[state] + transitions.cost[state][tag])
 
 
 cdef inline void relax(

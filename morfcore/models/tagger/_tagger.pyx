@@ -7,13 +7,13 @@ at an offset within it, or to the morph that it spells. Scores are those of a se
 
 cimport cython
 from libc.math cimport INFINITY, exp, log
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from morfcore.core._constants cimport LONGEST_TAGGED_WORD, PRE, STM, SUF, WIDEST_LETTER
 from morfcore.core._index cimport NONE
 from morfcore.core._letters cimport IN_WORD, count_letters, read_letter, starts_letter, traits
-from morfcore.core._memory cimport Buffer
+from morfcore.core._memory cimport Buffer, lowest_bit, prefetch
 from morfcore.core._strings cimport Strings, encode
 from morfcore.core._trie cimport ROOT, Cell, Trie
 from morfcore.models._segmenter cimport Piece, Segmenter
@@ -40,7 +40,9 @@ cdef struct Near:  # what a pattern and those that begin it add to their first b
 
 cdef struct Rest:  # of a pattern's weights
     double morph          # what it multiplies the odds of the morph that it spells by
-    uint32_t first, stop  # its taps, if it has any beyond the near ones
+    int16_t last          # the weight of the boundary at its end, if that is not a near one
+    uint8_t taps          # their number, if any other lies beyond the near ones
+    uint32_t first        # of those
 
 cdef struct Match:
     int32_t id  # of the pattern
@@ -53,7 +55,7 @@ cdef struct Matches:  # in one word
 
 cdef struct Walk:  # down the trie, from one letter of the padded word
     int32_t cell
-    uint16_t start, byte  # that letter, and its first byte
+    int32_t at  # the next byte
 
 MORPH_TAP, WEIGHT_UNIT, HIGHEST_SCORE = WHOLE, UNIT, HIGHEST
 
@@ -157,6 +159,7 @@ cdef class Scorer:
         cdef const uint8_t* text = patterns.text(id)
         cdef Py_ssize_t at, size = count_letters(text, patterns.width(id))
         cdef int32_t morph = 0, cell = ROOT, shorter = NONE
+        cdef Rest* rest = self.rests + id
         cdef uint32_t tap
         for at in range(patterns.width(id)):
             shorter = max(shorter, self.trie.cells[cell].id)
@@ -169,10 +172,12 @@ cdef class Scorer:
                 raise ValueError("a weight lies outside its pattern")
             elif self.offsets[tap] < NEAR:
                 self.near[id].weights[self.offsets[tap]] += self.weights[tap]
+            elif self.offsets[tap] == size:
+                rest.last += self.weights[tap]
             else:
-                self.rests[id].first, self.rests[id].stop = first, stop
-        self.rests[id].morph = odds(morph) if morph else 1
-        self.trie.cells[cell].cost = morph != 0 or self.rests[id].stop != 0
+                rest.first, rest.taps = first, stop - first
+        rest.morph = odds(morph) if morph else 1
+        self.trie.cells[cell].cost = morph != 0 or rest.last != 0 or rest.taps != 0
         return 0
 
     def probabilities(self, word, Binding binding):
@@ -229,6 +234,7 @@ cdef class Scorer:
         self, int size, Matches* matches, int32_t* scores
     ) noexcept nogil:
         cdef const int32_t* weights
+        cdef const Rest* rest
         cdef Match match
         cdef uint32_t tap
         cdef int start, at
@@ -239,8 +245,10 @@ cdef class Scorer:
             for at in range(NEAR):
                 scores[start + at] += weights[at]
         for match in matches.with_rest[:matches.count]:
-            for tap in range(self.rests[match.id].first, self.rests[match.id].stop):
-                if NEAR <= self.offsets[tap] < WHOLE:
+            rest = self.rests + match.id
+            scores[match.stop] += rest.last
+            for tap in range(rest.first, rest.first + rest.taps):
+                if NEAR <= self.offsets[tap] < match.stop - match.start:
                     scores[match.start + self.offsets[tap]] += self.weights[tap]
 
     cdef inline void weigh_arcs(
@@ -262,39 +270,46 @@ cdef class Scorer:
     cdef void find_patterns(self, const uint8_t* text, int width, Matches* matches) noexcept nogil:
         """Find the patterns in the padded word.
 
-        The walks from all letters go down together, so that their cache misses overlap. A wrongly
-        predicted branch would undo that, so each result is written, and kept by adding 1 or 0.
+        The walks from all letters go down together, so that their cache misses overlap. That
+        needs a step to decide no branch, and no place that is written to, until its round is over.
         """
         cdef const Cell* cells = self.trie.cells
         cdef uint8_t padded[MOST_BYTES]
         cdef uint8_t stops[MOST_BYTES]  # by byte: the letters up to and with its own
-        cdef Walk walks[ROOM]
-        cdef Walk walk
-        cdef int at, i, alive, live = 0, depth = 0, count = 0
-        cdef int32_t child, id
+        cdef Walk walks[ROOM]  # by start
+        cdef Walk* walk
+        cdef int at, start, letters = 0
+        cdef int32_t child
         cdef bint stepped
+        cdef uint64_t walking, waiting, with_rest  # a bit for each start
         memcpy(padded + 1, text, width)
         padded[0], padded[width + 1], padded[width + 2] = PAD, PAD, NO_BYTE
         for at in range(width + 2):
-            walks[live], matches.longest[live] = Walk(ROOT, live, at), NONE
-            live += starts_letter(padded[at])
-            stops[at] = live
-        stops[width + 2] = live
-        while live:
-            alive = 0
-            for i in range(live):
-                walk = walks[i]
-                at = walk.byte + depth
-                child = cells[walk.cell].base + padded[at]
+            walks[letters], matches.longest[letters] = Walk(ROOT, at), NONE
+            letters += starts_letter(padded[at])
+            stops[at] = letters
+        walking, matches.count = (1ULL << letters) - 1, 0
+        while walking:
+            waiting, walking, with_rest = walking, 0, 0
+            while waiting:
+                start, waiting = lowest_bit(waiting), waiting & waiting - 1
+                walk = walks + start
+                child = cells[walk.cell].base + padded[walk.at]
                 stepped = cells[child].parent == walk.cell
-                walks[alive] = Walk(child, walk.start, walk.byte)
-                alive += stepped
-                id = cells[child].id | (stepped - 1)  # NONE unless it stepped
-                matches.longest[walk.start] = max(matches.longest[walk.start], id)
-                matches.with_rest[count] = Match(id, walk.start, stops[at])
-                count += stepped & <int>cells[child].cost
-            live, depth = alive, depth + 1
-        matches.count = count
+                self.trie.fetch_below(child)
+                walk.cell, walk.at = child, walk.at + 1
+                walking |= <uint64_t>stepped << start
+                with_rest |= <uint64_t>(stepped & <int>cells[child].cost) << start
+                matches.longest[start] = max(
+                    matches.longest[start], cells[child].id | stepped - 1  # or NONE
+                )
+            while with_rest:
+                start, with_rest = lowest_bit(with_rest), with_rest & with_rest - 1
+                matches.with_rest[matches.count] = Match(
+                    matches.longest[start], start, stops[walks[start].at - 1]
+                )
+                matches.count += 1
+                prefetch(self.rests + matches.longest[start])
 
 
 @cython.final

@@ -47,7 +47,8 @@ def test_the_successors_of_direct():
     table = building.variety_table(
         build_sides(WordCounts((word, 1) for word in words), Job(None))[0].stems
     )
-    assert dict(zip(table.strings, table.items, strict=True)) == {"direct": 4}  # direc has only t
+    strings, _, variety = table.rows()
+    assert dict(zip(strings, variety, strict=True)) == {"direct": 4}  # direc has only t
     assert morfcore.train(words, "harris").segment("directly") == ["direct", "ly"]
     false_friends = morfcore.train(["started", "startled", "startling"], "harris")
     assert false_friends.segment("startled")[0] == "start"

@@ -9,8 +9,9 @@ from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.methods.affixes._letter_trie import LetterTrie
 from morfcore.methods.affixes.sides import Side, SideAffix, SideParadigm, SideSettings
 from morfcore.methods.job import Job, Trained
-from morfcore.models.affixes import TABLE_NAMES, AffixModel, Table, build_cutter
+from morfcore.models.affixes import TABLE_NAMES, AffixModel, build_cutter
 from morfcore.models.affixes._stripping import MODES
+from morfcore.models.affixes._tables import Table
 from morfcore.settings import Settings, setting
 
 PRODUCTIVE = 20  # paradigms
@@ -137,7 +138,7 @@ def model_of_sides(
     productive: int,
 ) -> Trained:
     """A model that strips affixes, from the table of stems and of affixes of each side."""
-    if not any(affixes.strings for _, affixes in sides.values()):
+    if not any(affixes for _, affixes in sides.values()):
         notice = f"{method} finds no affixes in these words, so the model leaves words whole"
         warnings.warn(notice, MorfcoreWarning, stacklevel=2)
     empty = SideTables(EMPTY_TABLE, EMPTY_TABLE)
@@ -161,7 +162,7 @@ def model_of_tables(
 ) -> Trained:
     """A model whose lexicon is the morphs of the training words, each word counted once."""
     named = dict(zip(TABLE_NAMES[cutting["by"]], tables, strict=True))
-    training = {"words": len(words), **{name: len(table.strings) for name, table in named.items()}}
+    training = {"words": len(words), **{name: len(table) for name, table in named.items()}}
     cutter = build_cutter(named, job.orthography, cutting)
     words.flatten_counts()
     morphs = job.count_morphs(cutter, words).sorted(by_count=False)

@@ -14,7 +14,7 @@ from morfcore.methods.affixes._affix_index import AffixIndex
 from morfcore.methods.affixes.clusters import Scheme, cluster_schemes
 from morfcore.methods.affixes.sides import Side, SideParadigm, SideSettings, build_sides
 from morfcore.methods.job import Job, Trained
-from morfcore.models.affixes import Table
+from morfcore.models.affixes._tables import Table
 from morfcore.settings import setting
 from morfcore.words.limits import most_frequent
 
@@ -187,7 +187,5 @@ def partner_tables(
         for text in spelled
     ]
     index = AffixIndex(side.stems, trie, min_stem=min_stem, among=nodes)
-    starts = array("i", bytes(index.starts))
-    items = array("i", bytes(index.items))
-    stems = Table(side.stems.spell(index.stem_nodes), starts, items)
+    stems = Table.of_rows(side.stems.spell(index.stem_nodes), index.starts, index.items)
     return building.SideTables(stems, Table.of_groups(list(partners.values())))

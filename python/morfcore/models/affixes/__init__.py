@@ -1,14 +1,11 @@
 """Tables of word beginnings and endings, and a rule that cuts words by them."""
 
-from array import array
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Mapping
+from typing import Any, Self
 
-from morfcore.core._sorting import grouped
-from morfcore.core._strings import Strings
 from morfcore.models._segmenter import Segmenter
-from morfcore.models.affixes._packing import pack_table, unpack_table
-from morfcore.models.affixes._stripping import Stripper, TableTrie, VarietyCutter
+from morfcore.models.affixes._stripping import Stripper, VarietyCutter
+from morfcore.models.affixes._tables import Table
 from morfcore.models.base import BaseModel
 from morfcore.models.container import unpack_numbers, unpack_strings
 from morfcore.words._orthography import Orthography
@@ -21,37 +18,12 @@ TABLE_NAMES = {
 }
 
 
-class Table(NamedTuple):
-    """Strings in code point order. String i has the numbers items[starts[i]:starts[i + 1]]."""
-
-    strings: Strings
-    starts: "array[int]"
-    items: "array[int]"
-
-    @classmethod
-    def of_groups(cls, groups: Sequence[Collection[str]]) -> Self:
-        """Each string, but for the empty one, with the numbers of the groups that hold it."""
-        strings: list[str] = []
-        numbers = array("i")
-        for number, group in enumerate(groups):
-            members = [string for string in group if string]
-            strings += members
-            numbers += array("i", [number]) * len(members)
-        return cls(*grouped(Strings(strings), numbers))
-
-    @classmethod
-    def of_values(cls, strings: Strings, values: "array[int]") -> Self:
-        """Strings that are in order already, each with one number."""
-        return cls(strings, array("i", range(len(strings) + 1)), array("i", values))
-
-    @classmethod
-    def unpack(cls, sections: Mapping[str, bytes], name: str) -> Self:
-        """The table of this name in the sections of a model file."""
-        if name in sections:
-            return cls(*unpack_table(sections[name]))
-        # Earlier files hold plain arrays.
-        rows = (unpack_numbers(sections[f"{name}.{part}"], "i") for part in ("starts", "items"))
-        return cls(unpack_strings(sections, f"{name}."), *rows)
+def _stored_table(sections: Mapping[str, bytes], name: str) -> Table:
+    """A model file holds it in one section; or, if it is an earlier one, as plain arrays."""
+    if name in sections:
+        return Table(sections[name])
+    rows = (unpack_numbers(sections[f"{name}.{part}"], "i") for part in ("starts", "items"))
+    return Table.of_rows(unpack_strings(sections, f"{name}."), *rows)
 
 
 def build_cutter(
@@ -60,8 +32,7 @@ def build_cutter(
     """The kernel that `cutting["by"]` names. The other keys of `cutting` are its arguments."""
     rule = dict(cutting)
     by = rule.pop("by")
-    tries = [TableTrie(*tables[name]) for name in TABLE_NAMES[by]]
-    return KERNELS[by](tries, orthography.binding, **rule)
+    return KERNELS[by]([tables[name] for name in TABLE_NAMES[by]], orthography.binding, **rule)
 
 
 class AffixModel(BaseModel):
@@ -86,8 +57,9 @@ class AffixModel(BaseModel):
     ) -> Self:
         """Rebuild a model from a file. Raises ValueError if the tables do not fit together."""
         names = [*TABLE_NAMES[details["cutting"]["by"]], "morphs"]
-        tables = {name: Table.unpack(sections, name) for name in names}
-        if len(tables["morphs"].items) != len(tables["morphs"].strings):
+        tables = {name: _stored_table(sections, name) for name in names}
+        morphs, _, counts = tables["morphs"].rows()
+        if len(counts) != len(morphs):
             raise ValueError("there must be one count for each morph")
         return cls(
             tables, build_cutter(tables, orthography, details["cutting"]), orthography, details
@@ -95,7 +67,7 @@ class AffixModel(BaseModel):
 
     def sections(self) -> dict[str, bytes]:
         """The tables, for a model file."""
-        return {name: pack_table(*self._tables[name]) for name in sorted(self._tables)}
+        return {name: self._tables[name].packed for name in sorted(self._tables)}
 
     @property
     def cutter(self) -> Segmenter:
@@ -104,8 +76,8 @@ class AffixModel(BaseModel):
 
     def lexicon(self) -> dict[str, int]:
         """The morphs of the training words, each word counted once."""
-        morphs, _, counts = self._tables["morphs"]
+        morphs, _, counts = self._tables["morphs"].rows()
         return dict(zip(morphs, counts, strict=True))
 
     def __len__(self) -> int:
-        return len(self._tables["morphs"].strings)
+        return len(self._tables["morphs"])

@@ -1,6 +1,0 @@
-from array import array
-
-from morfcore.core._strings import Strings
-
-def pack_table(strings: Strings, starts: array[int], items: array[int]) -> bytes: ...
-def unpack_table(section: bytes) -> tuple[Strings, array[int], array[int]]: ...

@@ -1,0 +1,55 @@
+"""Tables of strings, each with a row of numbers: packed for a file, and ready for look-up."""
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+
+from morfcore.core._memory cimport Buffer
+from morfcore.core._trie cimport Trie
+
+
+cdef struct Cursor:  # in a packed table
+    const uint8_t* at
+    const uint8_t* end
+
+
+cdef struct Stem:
+    uint64_t key   # its hash, with the lowest bit set; 0 in a free slot
+    int32_t first  # of the numbers in its row
+    uint32_t row   # where that lies in the packed table; 0 if it has no other numbers
+
+
+@cython.final
+cdef class Table:
+    cdef readonly bytes packed
+    cdef const uint8_t* data    # of `packed`
+    cdef int32_t size, entries  # the strings, and the numbers in all rows
+    cdef Cursor first           # at the first string
+
+
+@cython.final
+cdef class AffixTable:
+    cdef Trie trie
+    cdef const int32_t[::1] starts, items
+
+    cdef bint holds(self, int32_t id, int32_t number) noexcept nogil
+
+
+@cython.final
+cdef class StemTable:
+    cdef Table table
+    cdef Stem* slots
+    cdef size_t homes  # the slots at which a search may start
+    cdef Buffer memory
+
+    cdef void add(self, Stem stem) noexcept nogil
+    cdef bint pairs(self, const Stem* stem, AffixTable affixes, int32_t affix) except -1 nogil
+
+    cdef inline Stem* home(self, uint64_t hash) noexcept nogil:
+        return self.slots + ((hash >> 32) * self.homes >> 32)
+
+    cdef inline Stem* find(self, uint64_t hash) noexcept nogil:
+        """The slot of the stem with this hash, or else a free one."""
+        cdef Stem* slot = self.home(hash)
+        while (slot.key != 0) & (slot.key != hash | 1):
+            slot = slot + 1 if slot < self.slots + self.homes else self.slots
+        return slot

@@ -1,0 +1,19 @@
+from array import array
+from collections.abc import Collection, Sequence
+from typing import Self
+
+from morfcore.core._strings import Strings
+
+class Table:
+    packed: bytes
+    def __init__(self, packed: bytes) -> None: ...
+    def __len__(self) -> int: ...
+    @classmethod
+    def of_rows(
+        cls, strings: Strings, starts: array[int] | memoryview, items: array[int] | memoryview
+    ) -> Self: ...
+    @classmethod
+    def of_groups(cls, groups: Sequence[Collection[str]]) -> Self: ...
+    @classmethod
+    def of_values(cls, strings: Strings, values: array[int]) -> Self: ...
+    def rows(self) -> tuple[Strings, array[int], array[int]]: ...
