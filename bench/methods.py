@@ -6,11 +6,23 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
 from accuracy import unseen
-from harness import DATA, LANGUAGES, OUT, lists_by_size, measure_morfcore, table, write_lines
+from harness import (
+    DATA,
+    FINNISH,
+    LANGUAGES,
+    OUT,
+    THREADS,
+    Usage,
+    lists_by_size,
+    measure_morfcore,
+    table,
+    write_lines,
+)
 
 import morfcore
 from morfcore.methods.table import METHODS, find_method
@@ -68,12 +80,50 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - start
 
 
+def train_to(path: Path, method: str, source: Path) -> Usage:
+    given = annotations(method, SMALL)
+    options = ["--method", method, *(["--annotations", given] if given else [])]
+    return measure_morfcore("train", source, "-o", path, *options, runs=1)
+
+
+def sample_of(source: Path) -> list[str]:
+    known = list(morfcore.count(source))
+    return random.Random(0).sample(known, min(len(known), 100_000))
+
+
+def one_a_call(cut: Callable[[str], list[str]], words: list[str]) -> list[list[str]]:
+    return list(map(cut, words))
+
+
+def peer_rows(methods: list[str], words: list[str]) -> Iterator[list[str]]:
+    """Against SentencePiece with Baseline's lexicon, as in tokenizing.py. The two take turns."""
+    import sentencepiece
+
+    path, exported = OUT / "m.morf", OUT / "baseline.model"
+    morfcore.export(morfcore.train(FINNISH), "sentencepiece", exported)
+    peer = sentencepiece.SentencePieceProcessor(str(exported))
+    encode = partial(peer.encode, out_type=str)
+    for method in methods:
+        usage = train_to(path, method, FINNISH)
+        loading, model = seconds(morfcore.load, path), morfcore.load(path)
+        row = [f"`{method}`", f"{usage.megabytes:.0f}", f"{path.stat().st_size / 1e6:.1f}"]
+        row.append(f"{loading:.2f}")
+        calls = [partial(one_a_call, cut, words) for cut in (model.segment, encode)]
+        batches = [
+            partial(model.segment_batch, words, THREADS),
+            partial(encode, words, num_threads=THREADS),
+        ]
+        for pair in (calls, batches):
+            turns = [[seconds(work) for work in pair] for _ in range(3)]
+            ours, theirs = map(min, zip(*turns, strict=True))
+            row.append(f"{len(words) / ours / 1000:.0f} ({theirs / ours:.1f}x)")
+        yield row
+
+
 def speed_rows(methods: list[str], source: Path, words: list[str]) -> Iterator[list[str]]:
     path, text = OUT / "m.morf", write_lines("sample.txt", words)
     for method in methods:
-        given = annotations(method, SMALL)
-        options = ["--method", method, *(["--annotations", given] if given else [])]
-        usage = measure_morfcore("train", source, "-o", path, *options, runs=1)
+        usage = train_to(path, method, source)
         loading, model = seconds(morfcore.load, path), morfcore.load(path)
         steps = [
             loading,
@@ -82,7 +132,7 @@ def speed_rows(methods: list[str], source: Path, words: list[str]) -> Iterator[l
             seconds(morfcore.export, model, "tokenizers", OUT / "tokenizer.json"),
             measure_morfcore("segment", path, text, runs=1).wall,
         ]
-        calls = seconds(list, map(model.segment, words)), seconds(model.segment_batch, words)
+        calls = seconds(one_a_call, model.segment, words), seconds(model.segment_batch, words)
         yield [
             f"`{method}`",
             f"{usage.wall:.2f}",
@@ -96,17 +146,18 @@ def speed_rows(methods: list[str], source: Path, words: list[str]) -> Iterator[l
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("methods", nargs="*", default=list(METHODS))
-    parser.add_argument("--only", choices=["accuracy", "speed"])
+    parser.add_argument("--only", choices=["accuracy", "speed", "peer"])
     chosen = parser.parse_args()
-    if chosen.only != "speed":
+    if chosen.only in (None, "accuracy"):
         table(["boundary F", *LANGUAGES, "mean"], accuracy_rows(chosen.methods))
         table(["Finnish labels", "morphs", "right"], label_rows(chosen.methods))
-    if chosen.only != "accuracy":
-        warnings.simplefilter("ignore", morfcore.MorfcoreWarning)
+    warnings.simplefilter("ignore", morfcore.MorfcoreWarning)
+    if chosen.only in (None, "speed"):
         steps = ["train, s", "peak, MB", "file, MB", "load, s", "save", "evaluate", "export"]
         steps += ["`segment`", "one a call, k words/s", "batch"]
         for name, source in lists_by_size().items():
-            sample = random.Random(0).sample(
-                known := list(morfcore.count(source)), min(len(known), 100_000)
-            )
-            table([name, *steps], speed_rows(chosen.methods, source, sample))
+            table([name, *steps], speed_rows(chosen.methods, source, sample_of(source)))
+    if chosen.only in (None, "peer"):
+        header = ["1.2 million", "peak, MB", "file, MB", "load, s"]
+        header += ["one a call, k words/s (x SentencePiece)", "batch"]
+        table(header, peer_rows(chosen.methods, sample_of(FINNISH)))

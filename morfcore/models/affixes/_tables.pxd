@@ -3,8 +3,11 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
-from morfcore.core._memory cimport Buffer
+from morfcore.core._memory cimport Buffer, lowest_bit
 from morfcore.core._trie cimport Trie
+
+cdef enum:
+    BUCKET = 4  # slots, which fill a cache line
 
 
 cdef struct Cursor:  # in a packed table
@@ -38,18 +41,25 @@ cdef class AffixTable:
 cdef class StemTable:
     cdef Table table
     cdef Stem* slots
-    cdef size_t homes  # the slots at which a search may start
+    cdef size_t buckets  # about half of their slots are free
     cdef Buffer memory
 
     cdef void add(self, Stem stem) noexcept nogil
     cdef bint pairs(self, const Stem* stem, AffixTable affixes, int32_t affix) except -1 nogil
 
     cdef inline Stem* home(self, uint64_t hash) noexcept nogil:
-        return self.slots + ((hash >> 32) * self.homes >> 32)
+        """The bucket at which the search for a hash starts."""
+        return self.slots + BUCKET * ((hash >> 32) * self.buckets >> 32)
 
     cdef inline Stem* find(self, uint64_t hash) noexcept nogil:
         """The slot of the stem with this hash, or else a free one."""
-        cdef Stem* slot = self.home(hash)
-        while (slot.key != 0) & (slot.key != hash | 1):
-            slot = slot + 1 if slot < self.slots + self.homes else self.slots
-        return slot
+        cdef Stem* bucket = self.home(hash)
+        cdef int i, fitting = 0  # a bit for each slot, as a branch would be mispredicted
+        while True:
+            for i in range(BUCKET):
+                fitting |= ((bucket[i].key == 0) | (bucket[i].key == hash | 1)) << i
+            if fitting:
+                return bucket + lowest_bit(fitting)
+            bucket += BUCKET
+            if bucket == self.slots + BUCKET * self.buckets:
+                bucket = self.slots

@@ -150,8 +150,8 @@ cdef class StemTable:
         cdef Spelling spelling = Spelling(0, 0, NULL)
         cdef Stem stem
         cdef Py_ssize_t id, at
-        self.table, self.homes, self.memory = table, 3 * <size_t>table.size // 2 + 1, Buffer()
-        self.slots = <Stem*>self.memory.reserve((self.homes + 1) * sizeof(Stem))
+        self.table, self.buckets, self.memory = table, table.size // (BUCKET // 2) + 1, Buffer()
+        self.slots = <Stem*>self.memory.reserve(self.buckets * BUCKET * sizeof(Stem))
         hashes[0] = 0
         with nogil:
             for id in range(table.size):

@@ -24,7 +24,7 @@ from morfcore.core._constants import LABELS
 
 cdef enum:
     SHORT = 128  # bytes; such a word's search fits on the stack
-    MASK_BITS = 63
+    FETCHED = 63  # bytes of a word whose morphs are fetched in advance; each has a bit in a mask
 
 
 cdef struct Column:  # the best paths to one byte, by the tag of their last piece
@@ -113,7 +113,7 @@ cdef class Decoder(Segmenter):
             columns = <Column*>malloc((size + 1) * sizeof(Column))
             if columns == NULL:
                 raise MemoryError
-        self.fetch_morphs(text, min(size, MASK_BITS))
+        self.fetch_morphs(text, min(size, FETCHED))
         self.search(text, size, columns)
         # The path goes to the back of `pieces`, where its expansion cannot catch up with it.
         cdef Py_ssize_t i, first = size + 1, end = size, count = 0
@@ -141,8 +141,8 @@ cdef class Decoder(Segmenter):
         misses overlap.
         """
         cdef const Cell* cells = self.trie.cells
-        cdef const double* emissions = &self.emissions[0]
-        cdef int32_t reached[MASK_BITS]  # by start
+        cdef const double* emissions = &self.emissions[0] if self.strings.size else NULL
+        cdef int32_t reached[FETCHED]  # by start
         cdef uint64_t waiting, walking = (1ULL << size) - 1  # a bit for each start
         cdef int start, depth = 0
         cdef int32_t child

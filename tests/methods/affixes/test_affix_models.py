@@ -3,9 +3,13 @@
 import pickle
 import random
 import warnings
+from array import array
 from collections import Counter
+from itertools import accumulate, chain
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import (
     CASES,
     FIXTURES,
@@ -14,7 +18,9 @@ from support import (
 )
 
 import morfcore
+from morfcore.core._strings import Strings
 from morfcore.models import container
+from morfcore.models.affixes._tables import Table
 from morfcore.models.model import from_bytes
 
 METHODS = ["harris", "dejean", "affisix", "morseus", "linguistica", "paramor"]
@@ -46,6 +52,27 @@ def test_one_word_and_overlong_words(method):
     assert "".join(model.segment("b" * 250)) == "b" * 250
 
 
+ROWS = st.lists(st.integers(0, 2**31 - 1), min_size=1, max_size=3)
+
+
+@given(st.dictionaries(st.text("aäö😀", min_size=1), ROWS), st.sampled_from(["", "ä" * 70]))
+def test_a_packed_table_gives_back_its_rows(rows, beginning):
+    strings = [beginning + string for string in sorted(rows)]
+    ordered = [rows[string] for string in sorted(rows)]
+    starts = array("i", accumulate(map(len, ordered), initial=0))
+    items = array("i", chain.from_iterable(ordered))
+    unpacked, *numbers = Table(Table.of_rows(Strings(strings), starts, items).packed).rows()
+    assert (list(unpacked), numbers) == (strings, [starts, items])
+
+
+def test_stems_that_share_more_bytes_than_a_table_counts():
+    stem = "ä" * 70
+    words = [stem + last + ending for last in "ab" for ending in ("on", "is")]
+    model = morfcore.train(words, "harris", rule="cutoff", min_edge=10)
+    assert model.segment(stem + "bus") == [stem, "b", "us"]
+    assert model.segment(stem + "cus") == [stem, "cus"]
+
+
 def test_the_first_format_opens():
     model = morfcore.load(FIXTURES / "edges-1.morf")
     assert model.label("zoomed") == [("zoom", "STM"), ("ed", "SUF")]
@@ -57,7 +84,7 @@ def test_damaged_tables_are_refused_or_harmless(method):
         morfcore.train(word_forms(VERBS, "0 ed s"), method).to_bytes()
     )
     chance, refused = random.Random(0), 0
-    for name, section in list(sections.items()) * 10:
+    for name, section in list(sections.items()) * 40:
         at = chance.randrange(len(section) + 1)
         damaged = section[:at] + chance.randbytes(chance.randint(0, 1)) + section[at + 1 :]
         try:

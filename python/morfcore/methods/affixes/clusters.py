@@ -24,7 +24,7 @@ class Scheme(NamedTuple):
 
 
 class Cluster:
-    """Schemes that have been merged. A set of affixes is held as the bits of an integer."""
+    """Schemes that have been merged."""
 
     def __init__(self, scheme: Scheme, large: bool, partners: Callable[[int], int]) -> None:
         self.schemes = [scheme]
@@ -32,24 +32,26 @@ class Cluster:
         self.cuts = {stem << 32 | affix for stem in scheme.stems for affix in scheme.affixes}
         self.large = large
         self.balance = 1 if large else -1  # large schemes less small ones
-        self.affixes = sum(1 << affix for affix in scheme.affixes)
-        # The affixes that share some stem with each of its own.
-        self.partners = reduce(and_, map(partners, scheme.affixes))
+        self.affixes = scheme.affixes
+        # If large: the affixes that share some stem with each of its own, as the bits of a number.
+        self.partners = reduce(and_, map(partners, scheme.affixes)) if large else 0
+        self._partners_of = partners
         self.shared: Counter[int] = Counter()  # if large: the cuts in common, by cluster
 
     def accepts(self, other: "Cluster") -> bool:
         """Whether small schemes would not outnumber large ones, and all affixes are partners."""
         if self.balance + other.balance < 0:
             return False
-        return other.affixes & self.partners == other.affixes
+        return all(self.partners >> affix & 1 for affix in other.affixes)
 
     def absorb(self, other: "Cluster") -> None:
         """Take in another cluster. The caller brings `shared` up to date."""
         self.schemes += other.schemes
         self.cuts |= other.cuts
         self.balance += other.balance
+        for affix in other.affixes - self.affixes:
+            self.partners &= self._partners_of(affix)
         self.affixes |= other.affixes
-        self.partners &= other.partners
 
 
 class Match(NamedTuple):
