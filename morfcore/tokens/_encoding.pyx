@@ -1,22 +1,21 @@
-"""Text to ids: takes out added tokens, splits the rest into units, and looks each up in a cache.
+"""Text to ids: splits passages into units, and looks each up in a cache or else asks the model.
 
 Units wait in a queue, across texts, so that their slots are fetched side by side and the model gets
-the new ones together. What is no unit waits beside them as an insertion. The bytes of a waiting
-unit must stay where they are. An encoder serves one thread at a time.
+the new ones together. Added tokens and those of the template wait beside them, as insertions.
+An encoder serves one thread at a time.
 """
 
 cimport cython
 cimport numpy as np
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
-from libc.string cimport memchr, memcpy
+from libc.string cimport memcpy
 
-from morfcore.core._cache cimport VALUE_BYTES, Cache, Lookup, find_in, write_value
+from morfcore.core._cache cimport KEY_BYTES, VALUE_BYTES, Cache, Lookup, find_in, write_value
 from morfcore.core._index cimport NONE
 from morfcore.core._memory cimport Buffer, prefetch
 from morfcore.core._output cimport Output
-from morfcore.core._strings cimport Strings, decode, encode
-from morfcore.core._trie cimport ROOT, Trie
-from morfcore.tokens._unit_models cimport BYTES, MOST_UNITS, Unit, UnitModel
+from morfcore.tokens._passages cimport Passage, Passages
+from morfcore.tokens._unit_models cimport MOST_UNITS, Unit, UnitModel
 from morfcore.tokens._units cimport Pattern, UnitEnd, unit_end_of
 
 np.import_array()
@@ -37,175 +36,92 @@ cdef struct Insertion:
 cdef class Template:
     """The ids that stand before and after each text."""
 
-    cdef const int32_t[::1] opening, closing
+    cdef int32_t* opening
+    cdef int32_t* closing
+    cdef Py_ssize_t opening_count, closing_count
+    cdef Buffer memory
 
     def __cinit__(self, opening, closing):
-        self.opening, self.closing = opening, closing
+        ids = [*opening, *closing]
+        self.memory = Buffer()
+        self.opening = <int32_t*>self.memory.reserve(len(ids) * sizeof(int32_t))
+        for place, id in enumerate(ids):
+            self.opening[place] = id
+        self.opening_count, self.closing_count = len(opening), len(closing)
+        self.closing = self.opening + self.opening_count
 
 
 @cython.final
 cdef class Encoder:
     """One thread's way from strings to ids. A text's number decides any random draws."""
 
-    cdef UnitModel model
+    cdef Passages passages
     cdef UnitEnd unit_end
-    cdef object normalize
-    cdef bint prefix_space
-
-    cdef Trie added
-    cdef const int32_t[::1] added_ids
-    cdef bint opens_added[BYTES]
-    cdef int only_opener  # the byte that starts all added tokens, or NONE
-
+    cdef UnitModel model
     cdef Cache cache
+
     cdef Lookup waiting[MOST_UNITS]
     cdef Insertion insertions[MOST_UNITS]
     cdef int waiting_count, insertion_count
 
     cdef Output ids  # of all texts end to end, as 32-bit numbers
     cdef Output ends  # where each text's ids end, as 64-bit numbers
-    cdef Buffer new_id_memory, text_memory, scratch
+    cdef Buffer new_id_memory, scratch
 
-    def __cinit__(
-        self,
-        UnitModel model not None,
-        Pattern pattern,
-        Strings added not None,
-        const int32_t[::1] added_ids not None,
-        normalize,
-        bint prefix_space,
-    ):
-        """`added` are in code point order. The text between them goes through `normalize`, if any,
-        and then gets the prefix space."""
-        if added_ids.shape[0] != added.size:
-            raise ValueError("there must be one id for each added token")
-        self.model, self.unit_end = model, unit_end_of(pattern)
-        self.normalize, self.prefix_space = normalize, prefix_space
-        self.added, self.added_ids = Trie(added), added_ids
-        openers = [byte for byte in range(BYTES) if self.added.step(ROOT, byte) != NONE]
-        for byte in openers:
-            self.opens_added[byte] = True
-        self.only_opener = openers[0] if len(openers) == 1 else NONE
+    def __cinit__(self, Passages passages not None, Pattern pattern, UnitModel model not None):
+        self.passages, self.unit_end, self.model = passages, unit_end_of(pattern), model
         self.cache, self.ids, self.ends = Cache(), Output(), Output()
-        self.new_id_memory, self.text_memory, self.scratch = Buffer(), Buffer(), Buffer()
+        self.new_id_memory, self.scratch = Buffer(), Buffer()
 
     def encode(self, text, Template template not None, uint64_t number):
         """The ids of a text."""
-        cdef bytes encoded = encode(text)
-        cdef const uint8_t* start = encoded
-        cdef const uint8_t* end = start + len(encoded)
-        self.clear()
+        self.passages.clear()
+        self.passages.add_string(text)
         with nogil:
-            self.add_text(start, end, template, number)
-            self.flush()
+            self.encode_passages(template, number)
         return as_array(self.ids, np.NPY_INT32, sizeof(int32_t))
 
-    def encode_texts(self, texts, Template template not None, uint64_t first_number):
-        """The ids of all texts end to end, and where each text's end."""
-        cdef list encoded = [encode(text) for text in texts]
-        cdef Py_ssize_t i, count = len(encoded)
-        cdef Buffer memory = Buffer()
-        cdef const uint8_t** bounds = <const uint8_t**>memory.reserve(2 * count * sizeof(void*))
-        for i in range(count):
-            bounds[2 * i] = <bytes>encoded[i]
-            bounds[2 * i + 1] = bounds[2 * i] + len(<bytes>encoded[i])
-        self.clear()
+    def encode_many(self, texts, Template template not None, uint64_t first_number):
+        """The ids of strings, or of the lines of well-formed UTF-8, and where each one's end."""
+        self.passages.clear()
+        if isinstance(texts, bytes):
+            self.passages.add_lines(texts)
+        else:
+            for text in texts:
+                self.passages.add_string(text)
         with nogil:
-            for i in range(count):
-                self.add_text(bounds[2 * i], bounds[2 * i + 1], template, first_number + i)
-            self.flush()
-        return self.results()
-
-    def encode_lines(self, bytes lines not None, Template template not None, uint64_t first_number):
-        """As `encode_texts`, for each line of well-formed UTF-8 without its line feed."""
-        cdef const uint8_t* text = lines
-        cdef const uint8_t* end = text + len(lines)
-        cdef const uint8_t* stop
-        cdef uint64_t number = first_number
-        self.clear()
-        with nogil:
-            while text < end:
-                stop = find_byte(text, end, c"\n")
-                self.add_text(text, stop, template, number)
-                text, number = stop + 1, number + 1
-            self.flush()
-        return self.results()
-
-    cdef inline int clear(self) except -1:
-        """Drop the last call's results, and whatever an error has left."""
-        self.ids.size = self.ends.size = self.waiting_count = self.insertion_count = 0
-        return self.cache.tidy()
-
-    cdef tuple results(self):
+            self.encode_passages(template, first_number)
         return (
             as_array(self.ids, np.NPY_INT32, sizeof(int32_t)),
             as_array(self.ends, np.NPY_INT64, sizeof(int64_t)),
         )
 
-    cdef int add_text(
-        self, const uint8_t* text, const uint8_t* end, Template template, uint64_t number
-    ) except -1 nogil:
+    cdef int encode_passages(self, Template template, uint64_t number) except -1 nogil:
+        self.passages.copy.room(KEY_BYTES)  # so that a key can be read at any unit
+        cdef const uint8_t* copy = self.passages.copy.data
+        cdef const Passage* passages = <const Passage*>self.passages.items.data
+        cdef size_t i, start = 0
+        self.ids.size = self.ends.size = self.waiting_count = self.insertion_count = 0
+        self.cache.tidy()
+        for i in range(self.passages.items.size // sizeof(Passage)):
+            if i == 0 or passages[i - 1].token == NONE:
+                self.start_text(template, number)
+                number += 1
+            self.add_units(copy + start, copy + passages[i].stop)
+            if passages[i].token == NONE:
+                self.insert(template.closing, template.closing_count, True)
+            else:
+                self.insert(&passages[i].token, 1, False)
+            start = passages[i].stop
+        return self.flush()
+
+    cdef inline int start_text(self, Template template, uint64_t number) except -1 nogil:
         if self.model.random:
             self.flush()
             self.model.start_text(number)
-        if template.opening.shape[0]:
-            self.insert(&template.opening[0], template.opening.shape[0], False)
-        self.add_with_tokens(text, end)
-        if template.closing.shape[0]:
-            return self.insert(&template.closing[0], template.closing.shape[0], True)
-        return self.insert(NULL, 0, True)
-
-    cdef int add_with_tokens(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
-        """Of added tokens that overlap, the leftmost counts, and then the longest."""
-        cdef const uint8_t* start = self.find_opener(text, end)
-        cdef const uint8_t* at
-        cdef const uint8_t* stop
-        cdef int32_t cell, token
-        while start < end:
-            at, stop, cell, token = start, start + 1, ROOT, NONE
-            while at < end and cell != NONE:
-                cell = self.added.step(cell, at[0])
-                at += 1
-                if cell != NONE and self.added.cells[cell].id != NONE:
-                    stop, token = at, self.added.cells[cell].id
-            if token != NONE:
-                self.add_plain(text, start)
-                self.insert(&self.added_ids[token], 1, False)
-                text = stop
-            start = self.find_opener(stop, end)
-        return self.add_plain(text, end)
-
-    cdef inline const uint8_t* find_opener(
-        self, const uint8_t* text, const uint8_t* end
-    ) noexcept nogil:
-        """The next place where an added token may start, or `end`."""
-        if self.only_opener != NONE:
-            return find_byte(text, end, self.only_opener)
-        while text < end and not self.opens_added[text[0]]:
-            text += 1
-        return text
-
-    cdef int add_plain(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
-        if text == end:
-            return 0
-        if self.normalize is None:
-            return self.add_prefixed(text, end)
-        with gil:
-            return self.add_normalized(encode(self.normalize(decode(text, end - text))))
-
-    cdef int add_normalized(self, bytes normalized) except -1:
-        cdef const uint8_t* text = normalized
-        self.add_prefixed(text, text + len(normalized))
-        return self.flush()
-
-    cdef int add_prefixed(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
-        if not self.prefix_space:
-            return self.add_units(text, end)
-        cdef uint8_t* spaced = <uint8_t*>self.text_memory.reserve(end - text + 1)
-        spaced[0] = c" "
-        memcpy(spaced + 1, text, end - text)
-        self.add_units(spaced, spaced + 1 + (end - text))
-        return self.flush()
+        if template.opening_count:
+            self.insert(template.opening, template.opening_count, False)
+        return 0
 
     cdef int add_units(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
         cdef Py_ssize_t size
@@ -213,14 +129,15 @@ cdef class Encoder:
             size = self.unit_end(text, end) - text
             if size > LONGEST_UNIT:
                 raise OverflowError("a word passes the limit of 64 MB")
-            self.cache.prepare(&self.waiting[self.waiting_count], text, size, end)
+            self.waiting[self.waiting_count].text = text
+            self.waiting[self.waiting_count].size = size
             self.waiting_count += 1
             if self.waiting_count == MOST_UNITS or size >= LONG_UNIT:
                 self.flush()
             text += size
         return 0
 
-    cdef inline int insert(self, const int32_t* ids, Py_ssize_t count, bint ends_text) except -1 nogil:
+    cdef int insert(self, const int32_t* ids, Py_ssize_t count, bint ends_text) except -1 nogil:
         self.insertions[self.insertion_count] = Insertion(self.waiting_count, ids, count, ends_text)
         self.insertion_count += 1
         return self.flush() if self.insertion_count == MOST_UNITS else 0
@@ -230,6 +147,8 @@ cdef class Encoder:
         cdef Lookup* missed[MOST_UNITS]  # those that are not in their first slot
         cdef Lookup* new[MOST_UNITS]
         cdef int i, missed_count = 0, new_count = 0
+        for i in range(self.waiting_count):
+            self.cache.prepare(&self.waiting[i], self.waiting[i].text + KEY_BYTES)
         for i in range(self.waiting_count):
             missed[missed_count] = &self.waiting[i]
             missed_count += not find_in(&self.waiting[i], self.waiting[i].slots)
@@ -251,11 +170,11 @@ cdef class Encoder:
     cdef int encode_new(self, Lookup** lookups, int count) except -1 nogil:
         """Let the model give the lookups their values."""
         cdef Unit units[MOST_UNITS]
-        cdef size_t size = 0
+        cdef size_t size = VALUE_BYTES
         cdef int i
         for i in range(count):
-            size += lookups[i].size
-        cdef int32_t* ids = <int32_t*>self.new_id_memory.reserve(size * sizeof(int32_t) + VALUE_BYTES)
+            size += lookups[i].size * sizeof(int32_t)
+        cdef int32_t* ids = <int32_t*>self.new_id_memory.reserve(size)
         for i in range(count):
             units[i] = Unit(lookups[i].text, lookups[i].size, 0, ids)
             ids += lookups[i].size
@@ -273,8 +192,7 @@ cdef class Encoder:
             insertion = &self.insertions[i]
             self.write_units(written, insertion.place)
             written = insertion.place
-            if insertion.count:
-                self.ids.write(insertion.ids, insertion.count * sizeof(int32_t))
+            self.ids.write(insertion.ids, insertion.count * sizeof(int32_t))
             if insertion.ends_text:
                 end = self.ids.size // sizeof(int32_t)
                 self.ends.write(&end, sizeof(end))
@@ -287,12 +205,6 @@ cdef class Encoder:
         for i in range(start, stop):
             write_value(&self.waiting[i], self.ids)
         return 0
-
-
-cdef inline const uint8_t* find_byte(const uint8_t* text, const uint8_t* end, int byte) noexcept nogil:
-    """The next place of a byte, or `end`."""
-    cdef const uint8_t* found = <const uint8_t*>memchr(text, byte, end - text)
-    return end if found == NULL else found
 
 
 cdef np.ndarray as_array(Output numbers, int type, size_t item_size):
