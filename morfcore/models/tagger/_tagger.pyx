@@ -297,6 +297,7 @@ cdef class Scorer:
                 child = cells[walk.cell].base + padded[walk.at]
                 stepped = cells[child].parent == walk.cell
                 self.trie.fetch_below(child)
+                prefetch(self.near + cells[child].id)
                 walk.cell, walk.at = child, walk.at + 1
                 walking |= <uint64_t>stepped << start
                 with_rest |= <uint64_t>(stepped & <int>cells[child].cost) << start
