@@ -117,7 +117,8 @@ cdef class LetterTrie:
         while text < self.words.text(self.words.size):
             text += read_letter(text, &letter)
             counts[letter] += 1
-        return {chr(letter): counts[letter] for letter in range(CODE_POINTS) if counts[letter]}
+        cdef int point
+        return {chr(point): counts[point] for point in range(CODE_POINTS) if counts[point]}
 
     def depth(self, int32_t node):
         """The letters of a node's string."""
