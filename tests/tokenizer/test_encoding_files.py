@@ -1,8 +1,10 @@
 """`encode`, `decode` and `Tokenizer.encode_files`."""
 
 import csv
+import errno
 import gzip
 import json
+import os
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,6 +14,9 @@ from support import many_words, toy_counts
 
 import morfcore
 from morfcore import MorfcoreError, Tokenizer
+from morfcore.tokenizer import codec_of
+from morfcore.tokens.codec import Codec
+from morfcore.tokens.corpora import EncodeJob, EncodeSettings
 
 LINES = ["Talossa on kissa.", "", "  3 puuta,\tja <s>talo", "12 talossa", "語 ä"]
 DOCUMENTS = ["Talossa on\nkissa.\n", "", 'ja "puu", talo']
@@ -113,14 +118,18 @@ def test_the_commands_give_the_text_back(run):
 def test_a_failure_is_one_line_and_keeps_the_old_files(run):
     run("encode", "toy.morf", "words.txt", "-o", "a.npy")
     Path("bad.txt").write_bytes(b"talo\n\xff")
+    Path("list.txt").write_text('["Talo", hän sanoi]\n', "utf-8")
     np.save("far.npy", [10**6])
     np.save("real.npy", [1.5])
     np.save("other.npy", [1, 2])
     np.save("other.offsets.npy", [0, 3])
     Path("cut.npy").write_bytes(Path("a.npy").read_bytes()[:-2])
+    Path("head.npy").write_bytes(Path("a.npy").read_bytes().replace(b"}", b" ", 1))
     before = {path: path.read_bytes() for path in Path().iterdir()}
     for arguments, message in [
         ("encode toy.morf words.txt bad.txt -o a.npy", "bad.txt:2"),
+        ("encode toy.morf bad.txt absent.txt -o a.npy", "absent.txt"),
+        ("encode toy.morf list.txt -o a.npy", "--format text"),
         ("encode toy.morf words.txt -o a.bin", "must end in .npy"),
         ("encode toy.morf words.txt -o a.npy --end-token <eos>", "'</s>'"),
         ("encode toy.morf . -o a.npy", "already reads"),
@@ -128,6 +137,7 @@ def test_a_failure_is_one_line_and_keeps_the_old_files(run):
         ("decode toy.morf real.npy", "whole numbers"),
         ("decode toy.morf other.npy", "not the offsets"),
         ("decode toy.morf cut.npy", "damaged"),
+        ("decode toy.morf head.npy", "damaged"),
     ]:
         assert message in run(*arguments.split(), fails=True)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
@@ -136,3 +146,57 @@ def test_a_failure_is_one_line_and_keeps_the_old_files(run):
 def test_an_unknown_option_is_refused(tokenizer):
     with pytest.raises(MorfcoreError, match="no setting 'eos'"):
         tokenizer.encode_files([], eos="</s>")
+
+
+def test_too_long_a_word_names_its_file(tokenizer, tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"a" * (65 << 20))
+    with pytest.raises(MorfcoreError, match=r"a\.txt: a word passes the limit"):
+        tokenizer.encode_files(tmp_path / "a.txt")
+    (tmp_path / "a.txt").unlink()
+
+
+@pytest.mark.parametrize("room", [0, 1])
+def test_a_disk_that_is_full_at_the_end_keeps_both_files(tokenizer, tmp_path, monkeypatch, room):
+    text, synced = tmp_path / "a.txt", []
+    text.write_text("talo\n")
+    tokenizer.encode_files(text, tmp_path / "a.npy")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+
+    def sync(file):
+        if len(synced) == room:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        synced.append(file)
+
+    monkeypatch.setattr(os, "fsync", sync)
+    with pytest.raises(OSError, match="No space"):
+        tokenizer.encode_files([text, text], tmp_path / "a.npy")
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("text", ['{\n "a": 1\n}\n', '{"text": "talo", "a": 1}\n'])
+def test_a_whole_file_may_look_like_json(tokenizer, tmp_path, text):
+    (tmp_path / "a.json").write_bytes(text.encode())
+    found = tokenizer.encode_files(tmp_path / "a.json", documents="files")
+    assert documents(found) == expected(tokenizer, [text])
+
+
+def test_a_missing_text_is_an_empty_document(tokenizer, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": null}\n{"text": "talo"}\n')
+    with pytest.warns(morfcore.MorfcoreWarning, match=r"rows stay as documents \(1\)"):
+        found = tokenizer.encode_files(tmp_path / "a.jsonl")
+    assert documents(found) == expected(tokenizer, ["", "talo"])
+
+
+def test_decode_warns_if_its_lines_are_not_the_documents(run):
+    run("encode", "toy.morf", "-o", "a.npy", stdin='{"text": "talo\\npuu"}\n{"text": "on"}\n')
+    assert run("decode", "toy.morf", "a.npy") == "talo\npuu\non\n"
+    assert "--jsonl" in run.stderr
+    run("decode", "toy.morf", "a.npy", "--jsonl")
+    assert not run.stderr
+
+
+def test_a_tokenizer_of_the_first_release_takes_an_end_token(tokenizer, tmp_path):
+    codec = Codec(codec_of(tokenizer).pipeline._replace(as_first_release=True))
+    (tmp_path / "a.txt").write_text("\n")
+    job = EncodeJob(codec, EncodeSettings(end_token="</s>"))
+    assert job.run([tmp_path / "a.txt"], None, 1).ids.tolist() == [2]

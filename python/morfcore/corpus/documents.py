@@ -11,7 +11,7 @@ from morfcore.core.files import (
     whole_lines,
     with_plain_newlines,
 )
-from morfcore.corpus.contents import Contents, is_json, whole_text
+from morfcore.corpus.contents import EMPTY_CELLS, Contents, is_json, whole_text
 from morfcore.corpus.grid import Lines
 from morfcore.corpus.settings import SourceSettings
 from morfcore.corpus.verbatim import VerbatimOpener
@@ -54,6 +54,8 @@ class DocumentOpener(VerbatimOpener):
             raise MorfcoreError(f"{self.name}: this is {contents.kind}; {advice}")
         if self._records is not None:
             yield from map(self._texts, self._records.batches)
+            if missing := self.skipped.pop(EMPTY_CELLS, 0):
+                self.skipped["missing texts, whose rows stay as documents"] = missing
         elif self._is_one_document:
             yield [whole_text(self._within_limit(contents.blocks))]
         else:
@@ -66,8 +68,13 @@ class DocumentOpener(VerbatimOpener):
         return super().open_records(records, kind)
 
     def shows_structure(self, lines: Lines) -> bool:
-        """Only JSON Lines are known by their contents."""
-        return self.settings.format != "text" and is_json(lines, self.name)
+        """Only JSON Lines are known by their contents, and not where each file is a document."""
+        if self.settings.format == "text" or self._is_one_document:
+            return False
+        try:
+            return is_json(lines, self.name)
+        except MorfcoreError as fault:
+            raise MorfcoreError(f"{fault}, or take it as text with --format text") from None
 
     def _texts(self, batch: "Batch") -> list[str]:
         return list(map(self.cell_text, batch.numbers, batch.cells()))
