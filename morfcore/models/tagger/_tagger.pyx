@@ -7,13 +7,13 @@ at an offset within it, or to the morph that it spells. Scores are those of a se
 
 cimport cython
 from libc.math cimport INFINITY, exp, log
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from morfcore.core._constants cimport LONGEST_TAGGED_WORD, PRE, STM, SUF
+from morfcore.core._constants cimport LONGEST_TAGGED_WORD, PRE, STM, SUF, WIDEST_LETTER
 from morfcore.core._index cimport NONE
 from morfcore.core._letters cimport IN_WORD, count_letters, read_letter, starts_letter, traits
-from morfcore.core._memory cimport Buffer, prefetch
+from morfcore.core._memory cimport Buffer, lowest_bit, prefetch
 from morfcore.core._strings cimport Strings, encode
 from morfcore.core._trie cimport ROOT, Cell, Trie
 from morfcore.models._segmenter cimport Piece, Segmenter
@@ -26,25 +26,36 @@ cdef enum:
     WHOLE = 63  # the offset of a tap that weighs a morph
     UNIT = 256  # weights are multiples of 1 / UNIT
     HIGHEST = 16  # of an arc's score, so that no sum over paths overflows
-    NEAR = 8  # boundaries whose weights a pattern holds itself
+    NEAR = 8  # boundaries; their weights fill half a cache line
+    NO_BYTE = 0xFF  # of UTF-8, so it ends every walk
+    MOST_BYTES = WIDEST_LETTER * ROOM
     ARCS = LONGEST_TAGGED_WORD * (LONGEST_TAGGED_WORD + 1) // 2
 
 cdef double LEAST = exp(-200), MOST = exp(HIGHEST)  # an arc's odds
 cdef double EXTREME = 500  # of a score whose exponential is taken
 cdef double STEM_PRIOR = 0.5, AFFIX_PRIOR = 0.01  # added to counts: a new morph is rather a stem
 
-cdef struct Pattern:  # all that a match needs, in half a cache line
-    int16_t near[NEAR]    # the weights of its first boundaries
+cdef struct Near:  # what a pattern and those that begin it add to their first boundaries
+    int32_t weights[NEAR]
+
+cdef struct Rest:  # of a pattern's weights
     double morph          # what it multiplies the odds of the morph that it spells by
-    uint32_t first, stop  # its taps, if it has any beyond the near ones
+    int16_t last          # the weight of the boundary at its end, if that is not a near one
+    uint8_t taps          # their number, if any other lies beyond the near ones
+    uint32_t first        # of those
 
 cdef struct Match:
     int32_t id  # of the pattern
     uint8_t start, stop  # in letters of the padded word
 
+cdef struct Matches:  # in one word
+    int32_t longest[ROOM]  # the pattern that starts at each letter, or NONE
+    Match with_rest[ROOM * ROOM]
+    int count  # of those
+
 cdef struct Walk:  # down the trie, from one letter of the padded word
     int32_t cell
-    uint8_t start
+    int32_t at  # the next byte
 
 MORPH_TAP, WEIGHT_UNIT, HIGHEST_SCORE = WHOLE, UNIT, HIGHEST
 
@@ -107,9 +118,10 @@ def add_products(
 cdef class Scorer:
     """The patterns and their weights."""
 
-    cdef Trie trie
-    cdef Pattern* patterns
-    cdef Buffer memory
+    cdef Trie trie  # a cell's cost is 1 if its pattern has a rest
+    cdef Near* near  # by id, from NONE on
+    cdef Rest* rests
+    cdef Buffer near_memory, rest_memory
     cdef const uint8_t[::1] offsets
     cdef const int16_t[::1] weights
     cdef int32_t bias  # the weight of any cut
@@ -132,29 +144,40 @@ cdef class Scorer:
         ):
             raise ValueError("the weights do not match the patterns")
         self.trie, self.offsets, self.weights = Trie(patterns), offsets, weights
-        self.bias, self.independent, self.memory = priors[0], not any(priors[1:]), Buffer()
+        self.bias, self.independent = priors[0], not any(priors[1:])
         for size in range(1, LONGEST_TAGGED_WORD + 1):
             self.length_odds[size] = odds(priors[size])
-        self.patterns = <Pattern*>self.memory.reserve(patterns.size * sizeof(Pattern))
+        self.near_memory, self.rest_memory = Buffer(), Buffer()
+        self.near = <Near*>self.near_memory.reserve((patterns.size + 1) * sizeof(Near)) + 1
+        self.rests = <Rest*>self.rest_memory.reserve(patterns.size * sizeof(Rest))
         for id in range(patterns.size):
-            size = count_letters(patterns.text(id), patterns.width(id))
-            self.gather(self.patterns + id, size, first, first + taps[id])
+            self.gather(patterns, id, first, first + taps[id])
             first += taps[id]
 
-    cdef int gather(self, Pattern* pattern, int size, uint32_t first, uint32_t stop) except -1:
-        """Fill in a pattern of `size` letters from its taps."""
-        cdef int32_t morph = 0
+    cdef int gather(self, Strings patterns, int32_t id, uint32_t first, uint32_t stop) except -1:
+        """Fill in a pattern from its taps, after the patterns that begin it."""
+        cdef const uint8_t* text = patterns.text(id)
+        cdef Py_ssize_t at, size = count_letters(text, patterns.width(id))
+        cdef int32_t morph = 0, cell = ROOT, shorter = NONE
+        cdef Rest* rest = self.rests + id
         cdef uint32_t tap
+        for at in range(patterns.width(id)):
+            shorter = max(shorter, self.trie.cells[cell].id)
+            cell = self.trie.step(cell, text[at])
+        self.near[id] = self.near[shorter]
         for tap in range(first, stop):
             if self.offsets[tap] == WHOLE:
                 morph, self.independent = morph + self.weights[tap], False
             elif self.offsets[tap] > size:
                 raise ValueError("a weight lies outside its pattern")
             elif self.offsets[tap] < NEAR:
-                pattern.near[self.offsets[tap]] += self.weights[tap]
+                self.near[id].weights[self.offsets[tap]] += self.weights[tap]
+            elif self.offsets[tap] == size:
+                rest.last += self.weights[tap]
             else:
-                pattern.first, pattern.stop = first, stop
-        pattern.morph = odds(morph) if morph else 1
+                rest.first, rest.taps = first, stop - first
+        rest.morph = odds(morph) if morph else 1
+        self.trie.cells[cell].cost = morph != 0 or rest.last != 0 or rest.taps != 0
         return 0
 
     def probabilities(self, word, Binding binding):
@@ -193,38 +216,43 @@ cdef class Scorer:
     ) noexcept nogil:
         """Write the end of each letter and the probability of a cut there; return their number."""
         cdef int size = self.delimit(text, end, ends)
-        cdef Match matches[ROOM * ROOM]
+        cdef Matches matches
         cdef int32_t scores[ROOM + NEAR]  # by boundary of the padded word
         cdef double arcs[ARCS + 1]
-        cdef int at, count = self.find_patterns(text, ends[size], matches)
-        self.score_boundaries(size, matches, count, scores)
+        cdef int at
+        self.find_patterns(text, ends[size], &matches)
+        self.score_boundaries(size, &matches, scores)
         if self.independent:
             for at in range(1, size):
                 cuts[at] = 1 / (1 + odds(-scores[at + 1]))
         else:
-            self.weigh_arcs(size, matches, count, scores, arcs)
+            self.weigh_arcs(size, &matches, scores, arcs)
             posteriors(size, arcs, cuts)
         return size
 
     cdef inline void score_boundaries(
-        self, int size, Match* matches, int count, int32_t* scores
+        self, int size, Matches* matches, int32_t* scores
     ) noexcept nogil:
-        cdef const Pattern* pattern
+        cdef const int32_t* weights
+        cdef const Rest* rest
         cdef Match match
         cdef uint32_t tap
-        cdef int at
+        cdef int start, at
         for at in range(size + 2 + NEAR):
             scores[at] = self.bias
-        for match in matches[:count]:
-            pattern = self.patterns + match.id
+        for start in range(size + 1):
+            weights = self.near[matches.longest[start]].weights
             for at in range(NEAR):
-                scores[match.start + at] += pattern.near[at]
-            for tap in range(pattern.first, pattern.stop):
-                if NEAR <= self.offsets[tap] < WHOLE:
+                scores[start + at] += weights[at]
+        for match in matches.with_rest[:matches.count]:
+            rest = self.rests + match.id
+            scores[match.stop] += rest.last
+            for tap in range(rest.first, rest.first + rest.taps):
+                if NEAR <= self.offsets[tap] < match.stop - match.start:
                     scores[match.start + self.offsets[tap]] += self.weights[tap]
 
     cdef inline void weigh_arcs(
-        self, int size, Match* matches, int count, const int32_t* scores, double* arcs
+        self, int size, Matches* matches, const int32_t* scores, double* arcs
     ) noexcept nogil:
         """Write the odds of each possible morph, with the boundary after it."""
         cdef Match match
@@ -235,40 +263,54 @@ cdef class Scorer:
             for start in range(stop):
                 arcs[cell_of(start, stop)] = boundary * self.length_odds[stop - start]
         arcs[ARCS] = 0  # it takes the patterns that spell no morph
-        for match in matches[:count]:
+        for match in matches.with_rest[:matches.count]:
             start, stop = max(match.start - 1, 0), min(match.stop - 1, size)
-            arcs[cell_of(start, stop) if start < stop else ARCS] *= self.patterns[match.id].morph
+            arcs[cell_of(start, stop) if start < stop else ARCS] *= self.rests[match.id].morph
 
-    cdef int find_patterns(self, const uint8_t* text, int width, Match* matches) noexcept nogil:
-        """Write every occurrence of a pattern in the padded word; return their number.
+    cdef void find_patterns(self, const uint8_t* text, int width, Matches* matches) noexcept nogil:
+        """Find the patterns in the padded word.
 
-        The walks from all starts go in step, so that their cache misses overlap. A mispredicted
-        branch would undo that, so each result is written and kept by adding 1 or 0 to a count.
+        The walks from all letters go down together, so that their cache misses overlap. That
+        needs a step to decide no branch, and no place that is written to, until its round is over.
         """
         cdef const Cell* cells = self.trie.cells
-        cdef Walk walks[ROOM]
-        cdef Walk walk
-        cdef int at, i, alive, live = 0, letters = 0, count = 0
+        cdef uint8_t padded[MOST_BYTES]
+        cdef uint8_t stops[MOST_BYTES]  # by byte: the letters up to and with its own
+        cdef Walk walks[ROOM]  # by start
+        cdef Walk* walk
+        cdef int at, start, letters = 0
         cdef int32_t child
-        cdef uint8_t byte
         cdef bint stepped
-        for at in range(-1, width + 1):
-            byte = text[at] if 0 <= at < width else PAD
-            walks[live] = Walk(ROOT, letters)
-            if starts_letter(byte):
-                live, letters = live + 1, letters + 1
-            alive = 0
-            for i in range(live):
-                walk = walks[i]
-                child = cells[walk.cell].base + byte
+        cdef uint64_t walking, waiting, with_rest  # a bit for each start
+        memcpy(padded + 1, text, width)
+        padded[0], padded[width + 1], padded[width + 2] = PAD, PAD, NO_BYTE
+        for at in range(width + 2):
+            walks[letters], matches.longest[letters] = Walk(ROOT, at), NONE
+            letters += starts_letter(padded[at])
+            stops[at] = letters
+        walking, matches.count = (1ULL << letters) - 1, 0
+        while walking:
+            waiting, walking, with_rest = walking, 0, 0
+            while waiting:
+                start, waiting = lowest_bit(waiting), waiting & waiting - 1
+                walk = walks + start
+                child = cells[walk.cell].base + padded[walk.at]
                 stepped = cells[child].parent == walk.cell
-                walks[alive] = Walk(child, walk.start)
-                alive += stepped
-                matches[count] = Match(cells[child].id, walk.start, letters)
-                count += stepped & (cells[child].id != NONE)
-                prefetch(self.patterns + max(cells[child].id, 0))
-            live = alive
-        return count
+                self.trie.fetch_below(child)
+                prefetch(self.near + cells[child].id)
+                walk.cell, walk.at = child, walk.at + 1
+                walking |= <uint64_t>stepped << start
+                with_rest |= <uint64_t>(stepped & <int>cells[child].cost) << start
+                matches.longest[start] = max(
+                    matches.longest[start], cells[child].id | stepped - 1  # or NONE
+                )
+            while with_rest:
+                start, with_rest = lowest_bit(with_rest), with_rest & with_rest - 1
+                matches.with_rest[matches.count] = Match(
+                    matches.longest[start], start, stops[walks[start].at - 1]
+                )
+                matches.count += 1
+                prefetch(self.rests + matches.longest[start])
 
 
 @cython.final
@@ -304,6 +346,7 @@ cdef class Labeller:
         for i in range(count):
             pieces[i].id = find(self.trie, text + start, pieces[i].end - start)
             start = pieces[i].end
+        for i in range(count):
             closed = STM if last[STM] <= last[SUF] else SUF
             before[i][PRE] = before[i][STM] = PRE if last[PRE] < last[closed] else closed
             before[i][SUF] = closed
@@ -359,11 +402,12 @@ cdef inline void forbid(
 
 
 cdef inline int32_t find(Trie trie, const uint8_t* text, Py_ssize_t size) noexcept nogil:
-    """The id of a string, or NONE."""
-    cdef int32_t cell = ROOT
+    """The id of a string, or NONE. No branch waits for a step, so several searches overlap."""
+    cdef int32_t child, cell = ROOT
+    cdef bint found = True
     cdef Py_ssize_t at
     for at in range(size):
-        cell = trie.step(cell, text[at])
-        if cell == NONE:
-            return NONE
-    return trie.cells[cell].id
+        child = trie.cells[cell].base + text[at]
+        found &= trie.cells[child].parent == cell
+        cell = child
+    return trie.cells[cell].id if found else NONE

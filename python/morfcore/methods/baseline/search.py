@@ -38,6 +38,13 @@ BATCHED_SCHEDULES = {
     "deep": Schedule(SWEEP + 3 * SHAKE),
 }
 SHORT_LIST = 10_000  # words; below it epochs cost next to nothing, and poor optima are worst
+# A long list that keeps a moderate share of its morphs needs no rough tuning, as the size is about
+# proportional to the weight. One brisk sweep then does as well as SHAKE; for other shares, worse.
+LONG_LIST = 500_000
+LEAST_KEPT = 1 / 3
+MOST_KEPT = 2 / 3
+SHRINKING = (1.15, 0.72, 0.45, 0.29, 1.0)
+SHRINKING_MARGIN = 1.25  # pruning does well from up to so many times the wanted size
 
 MOST_TUNING_EPOCHS = 40
 ROUGH_TUNING_EPOCHS = 4  # before the second annealing
@@ -178,6 +185,12 @@ class Search:
         """All that follows the first annealing when there is a goal."""
         if not annealing:
             yield 1.0
+        elif self.job.vocab_size and self._may_shrink_briskly(goal):
+            from morfcore.methods.baseline.tuning import lexicon_size
+
+            goal = lexicon_size(self.job.vocab_size, SHRINKING_MARGIN * self.job.vocab_size)
+            self.alpha *= self._correction(goal)
+            yield from SHRINKING
         elif not self.max_epochs:  # anneal again, now around the right weight
             yield from islice(self._tune(goal), ROUGH_TUNING_EPOCHS)
             yield from SHAKE[1:] if self.kind == "fast" else annealing
@@ -186,6 +199,11 @@ class Search:
             yield from self._overshoot(self.job.vocab_size)
         else:
             yield from self._return_to_best(goal)
+
+    def _may_shrink_briskly(self, goal: "Goal") -> bool:
+        if self.kind != "fast" or self.max_epochs or len(self.trees.words) < LONG_LIST:
+            return False
+        return LEAST_KEPT < self._correction(goal) < MOST_KEPT
 
     def _correction(self, goal: "Goal") -> float:
         """The factor by which the goal would change the weight. It notes this weight's merit."""
