@@ -1,4 +1,3 @@
-from array import array
 from collections.abc import Sequence
 
 from morfcore.core._strings import Strings

@@ -45,6 +45,7 @@ def train_class_ngram(corpus: Corpus, size: int, job: Job) -> ClassNGram:
         if not job.quiet().run("finding classes", exchange.improve):
             break
     classes = list(exchange.classes)
-    names, class_text = Strings(map(str, range(size))), np.array(classes, np.int32)[np.asarray(text)].data
+    names = Strings(map(str, range(size)))
+    class_text = np.array(classes, np.int32)[np.asarray(text)].data
     sequence = job.run("counting n-grams", partial(NGram, names, class_text, ORDER))
     return ClassNGram(corpus.symbols, corpus.counts, classes, sequence)
