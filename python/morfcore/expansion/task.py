@@ -20,7 +20,7 @@ from morfcore.settings import Settings, setting
 
 Ranking: TypeAlias = list[tuple[str, float]]  # words with log probabilities, the best first
 
-WORDS_PER_BATCH = 1 << 15
+WORDS_PER_BATCH = 1 << 14
 
 
 class ExpansionSettings(Settings):
