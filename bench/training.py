@@ -2,6 +2,7 @@
 
 import argparse
 import random
+import uuid
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -25,8 +26,8 @@ import morfcore
 MODEL = OUT / "baseline.morf"
 
 
-def ours(*arguments: object) -> Usage:
-    return measure_morfcore("train", *arguments, "-o", MODEL, "--threads", THREADS, runs=5)
+def ours(*arguments: object, runs: int = 5) -> Usage:
+    return measure_morfcore("train", *arguments, "-o", MODEL, "--threads", THREADS, runs=runs)
 
 
 def morfessor(words: Path) -> Usage:
@@ -49,6 +50,7 @@ def job_rows() -> Iterator[list[str]]:
     """A unit is the first job's time. Serial time is that in which only one thread works."""
     chance = random.Random(1)
     hashes = [f"{chance.getrandbits(128):032x}" for _ in range(200_000)]
+    uuids = [str(uuid.UUID(hash, version=4)) for hash in hashes]
     capitalised = map(str.capitalize, morfcore.count(FINNISH))
     jobs: dict[str, list[object]] = {
         "fin-1229k": [FINNISH],
@@ -56,10 +58,12 @@ def job_rows() -> Iterator[list[str]]:
         "capitalised": [write_lines("capitalised.txt", capitalised)],
         "20,000 hashes": [write_lines("few-hashes.txt", hashes[:20_000])],
         "200,000 hashes": [write_lines("hashes.txt", hashes)],
+        "20,000 UUIDs": [write_lines("few-uuids.txt", uuids[:20_000])],
+        "200,000 UUIDs": [write_lines("uuids.txt", uuids)],
     }
     unit = 0.0
     for name, arguments in jobs.items():
-        wall, cpu, peak = ours(*arguments)
+        wall, cpu, peak = ours(*arguments, runs=1 if "UUID" in name else 5)
         unit = unit or wall
         serial = min(wall, (THREADS * wall - cpu) / (THREADS - 1))  # by Amdahl's law
         bits = morfcore.load(MODEL).info()["training"]["bits"]
