@@ -18,7 +18,6 @@ from morfcore.expansion._scorer import Scorer
 from morfcore.expansion.ensemble import Features
 from morfcore.expansion.search import search_down
 from morfcore.expansion.symbols import Corpus, repeated_ids, train_baseline
-from morfcore.expansion.task import set_of
 from morfcore.methods.job import Job
 from morfcore.words.definition import COMPOSED
 
@@ -56,8 +55,8 @@ class CandidateModels:
         self.letters = Scorer(self._letter_ngram)
         self._details = detailed_scorers(words, self._morph_ngram, seed, job) if detailed else []
 
-    def propose(self, wanted: int, known: WordCounts, job: Job) -> Strings:
-        """Distinct words: about `wanted` from each model, and some of the `known`."""
+    def propose(self, wanted: int, known: WordCounts, job: Job) -> list[Strings]:
+        """The words of each search: about `wanted` new ones, and some of the `known`."""
         surplus = max(SUFFIX_SURPLUS, self._size // WORDS_PER_SURPLUS)
         searches: list[Callable[[], Strings]] = [
             partial(self._suffixes.search, wanted + surplus),
@@ -66,7 +65,7 @@ class CandidateModels:
             partial(search_down, self._morph_ngram, wanted, known, LEAST_MORPH_PROBABILITY),
             lambda: self._prefixes.search(wanted).mirrored(),
         ]
-        return set_of(*job.map("proposing", call, searches))
+        return job.map("proposing", call, searches)
 
     def features(self, words: Strings) -> Features:
         """A row for each word. The other log probabilities are relative to that of `letters`."""

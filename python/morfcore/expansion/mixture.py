@@ -18,7 +18,15 @@ from morfcore.core._strings import Strings
 from morfcore.expansion._spelling import is_word
 from morfcore.expansion.candidates import CandidateModels
 from morfcore.expansion.ensemble import Ensemble, Examples
-from morfcore.expansion.task import ExpansionSettings, NewWords, Task, seed_stream, where, without
+from morfcore.expansion.task import (
+    ExpansionSettings,
+    NewWords,
+    Task,
+    seed_stream,
+    set_of,
+    where,
+    without,
+)
 
 Fold = NDArray[np.int32]  # the ids of the words that it holds out
 
@@ -54,7 +62,7 @@ def expand(task: Task, settings: ExpansionSettings) -> NewWords:
     else:
         examples = training_examples(task, settings, folds)
         models, proposals = propose(task, settings, task.words)
-        candidates = without(proposals, task.known)
+        candidates = new_among(task, proposals)
     if not len(candidates):
         return NewWords([])
 
@@ -77,13 +85,20 @@ def expand(task: Task, settings: ExpansionSettings) -> NewWords:
 
 def propose(
     task: Task, settings: ExpansionSettings, words: WordCounts
-) -> tuple[CandidateModels, Strings]:
+) -> tuple[CandidateModels, list[Strings]]:
     """The models of some of the task's words, and what they propose."""
     # The folds must have the features of the whole list, whatever their own length.
     detailed = len(task.words) <= LONGEST_DETAILED
     models = CandidateModels(words, detailed, settings.seed, task.job)
     wanted = PROPOSALS * max(settings.size, SMALLEST_SIZE, len(task.words) // WORDS_PER_NEW)
     return models, models.propose(wanted, task.known, task.job)
+
+
+def new_among(task: Task, proposals: list[Strings]) -> Strings:
+    """The distinct proposals that are not known."""
+    new = set_of(*task.job.map("sifting", partial(without, known=task.known), proposals))
+    new.drop_index()
+    return new
 
 
 def held_out_folds(words: WordCounts, seed: int) -> list[Fold]:
@@ -113,8 +128,8 @@ def hold_out(task: Task, settings: ExpansionSettings, negatives: int, fold: Fold
     rest = np.delete(np.arange(len(task.words), dtype=np.int32), fold)
     models, proposals = propose(task, settings, task.words.select(rest.data))
     held_out = task.words.select(fold.data)
-    positive = where(proposals, np.asarray(held_out.counts_of(proposals)) > 0)
-    candidates = without(proposals, task.known)
+    positive = set_of(*(where(one, np.asarray(held_out.counts_of(one)) > 0) for one in proposals))
+    candidates = new_among(task, proposals)
     negative = candidates.take(shuffled_ids(len(candidates), settings.seed % 2**64)[:negatives])
     features = task.job.map("describing", models.features, [positive, negative])
     return Trial(models, candidates, Examples(*features))
