@@ -8,16 +8,18 @@ those of its history and of its shorter form, so one pass over the histories est
 """
 
 cimport cython
-from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint64_t
+from libc.math cimport fabs, llrint, log10
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport qsort
 from libc.string cimport memcpy
 
 from morfcore.core._index cimport NONE
 from morfcore.core._memory cimport Buffer
+from morfcore.core._output cimport Output
+from morfcore.core._pairs cimport Pairs
 from morfcore.core._random cimport uniform
 from morfcore.core._strings cimport Strings
 from morfcore.expansion._language_model cimport END, MOST_BYTES, LanguageModel
-from morfcore.core._pairs cimport Pairs
 
 cdef enum:
     EMPTY = 0  # the n-gram of no symbols
@@ -27,6 +29,13 @@ cdef enum:
 cdef enum:
     DISCOUNTS = 3  # an order has one each for the counts 1, 2, and 3 or more
     ROW = DISCOUNTS + 2  # in the table of discounts, whose estimates look at counts up to 4
+
+cdef enum:  # of the ARPA format
+    DECIMALS = 7
+    SECTION_BYTES = 1 << 20
+
+cdef double ARPA_ZERO = -99  # the format's stand-in for log 0
+LOG_ZERO = ARPA_ZERO
 
 cdef struct Gram:
     double probability  # of its last symbol after the others
@@ -53,6 +62,22 @@ cdef int by_probability(const void* one, const void* other) noexcept nogil:
     if a.cumulative != b.cumulative:
         return 1 if a.cumulative < b.cumulative else -1
     return a.symbol - b.symbol
+
+
+cdef int write_log(Output output, double probability) except -1 nogil:
+    """As the ARPA format has it. printf would be slower, and would heed the locale."""
+    cdef double value = log10(probability) if probability > 0 else ARPA_ZERO
+    cdef int64_t digits = llrint(fabs(value) * 10.0 ** <int>DECIMALS)
+    cdef uint8_t fraction[DECIMALS]
+    cdef int place
+    for place in range(DECIMALS - 1, -1, -1):
+        fraction[place] = c'0' + digits % 10
+        digits //= 10
+    if value < 0:
+        output.write_letter(c'-')
+    output.write_number(digits)
+    output.write_letter(c'.')
+    return output.write(fraction, DECIMALS)
 
 
 @cython.final
@@ -270,20 +295,39 @@ cdef class NGram(LanguageModel):
             count += self.grams[id].length == length
         return count
 
-    def entries(self, int length, list names not None, str start not None):
-        """The text, probability and back-off weight of each n-gram of a length.
+    def arpa_lines(self, int length, Strings names not None, bint backs_off):
+        """The n-grams of a length as lines of an ARPA file, many at a time, in UTF-8.
 
-        Its text is the `names` of its symbols, with spaces between; `start` comes before a word.
+        `names` has one for each symbol, and then one for what comes before a word.
         """
-        cdef list spelled = [start] * length
-        cdef int32_t id, gram, symbol, place
-        if len(names) != self.symbols.size:
-            raise ValueError("each symbol needs a name")
-        for id in range(self.pairs.size):
-            if self.grams[id].length == length:
-                gram = id
-                for place in range(length - 1, -1, -1):
-                    symbol = self.pairs.items[gram].second
-                    spelled[place] = start if symbol == NONE else names[symbol]
-                    gram = self.pairs.items[gram].first
-                yield " ".join(spelled), self.grams[id].probability, self.grams[id].backoff
+        cdef Output output = Output()
+        cdef int32_t id = START
+        if names.size != self.symbols.size + 1:
+            raise ValueError("each symbol needs a name, and so does the start")
+        while id < self.pairs.size:
+            with nogil:
+                while id < self.pairs.size and output.size < SECTION_BYTES:
+                    if self.grams[id].length == length:
+                        self.write_line(output, id, names, backs_off)
+                    id += 1
+            if output.size:
+                yield output.take()
+
+    cdef int write_line(
+        self, Output output, int32_t gram, Strings names, bint backs_off
+    ) except -1 nogil:
+        write_log(output, self.grams[gram].probability)
+        self.write_names(output, gram, names)
+        if backs_off and self.grams[gram].backoff != 1:
+            output.write_letter(c'\t')
+            write_log(output, self.grams[gram].backoff)
+        return output.write_letter(c'\n')
+
+    cdef int write_names(self, Output output, int32_t gram, Strings names) except -1 nogil:
+        """A tab, and an n-gram's symbols with spaces between."""
+        cdef int32_t history = self.pairs.items[gram].first
+        cdef int32_t name = self.symbols.size if gram == START else self.pairs.items[gram].second
+        if history != EMPTY:
+            self.write_names(output, history, names)
+        output.write_letter(c'\t' if history == EMPTY else c' ')
+        return output.write(names.text(name), names.width(name))

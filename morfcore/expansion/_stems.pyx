@@ -22,6 +22,9 @@ cdef enum:  # in a long list, an ending needs more uses, or rare ones would fill
     WORDS_PER_RULE_USE = 20_000   # to take part in rules
     WORDS_PER_KEPT_USE = 200_000  # for the longer endings that end with it to be counted
 
+# A search takes a sum of 0 for an ending that it has not met, and has room to meet each only once.
+cdef double LEAST_WEIGHT = 1e-6
+
 
 @cython.final
 cdef class Stems:
@@ -30,6 +33,8 @@ cdef class Stems:
     def __cinit__(self, Strings words not None, const float[::1] weights not None):
         if not 0 < words.size == weights.shape[0]:
             raise ValueError("there must be words, each with a weight")
+        if not LEAST_WEIGHT <= np.min(weights) <= np.max(weights) <= 1 / LEAST_WEIGHT:
+            raise ValueError("a weight is out of range")
         cdef int32_t[::1] order = sorted_ids(words, NULL)
         cdef Strings texts = words.take(order)
         cdef int32_t id

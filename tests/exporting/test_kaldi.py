@@ -152,12 +152,12 @@ def test_a_lexicons_noises_hold_in_any_case_and_when_they_are_cut(model):
 @pytest.mark.usefixtures("transcripts")
 def test_a_failure_leaves_the_old_folder_as_it_was(model, monkeypatch):
     def full_disk(_):
-        yield "a line"
+        yield b"a line"
         raise OSError(errno.ENOSPC, "no space")
 
     morfcore.export(model, "kaldi", "dict", words="text", utterance_ids=True)
     before = {path: path.read_bytes() for path in Path("dict").iterdir()}
-    monkeypatch.setattr("morfcore.exporting.kaldi.arpa_sections", full_disk)
+    monkeypatch.setattr("morfcore.exporting.kaldi.arpa_blocks", full_disk)
     with pytest.raises(OSError, match="no space"):
         morfcore.export(model, "kaldi", "dict", words=["talo on"], lexicon="words.dict")
     assert {path: path.read_bytes() for path in Path("dict").iterdir()} == before

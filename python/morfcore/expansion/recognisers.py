@@ -10,7 +10,7 @@ from morfcore.core.files import Path, check_writable
 from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.reader import Source
 from morfcore.errors import MorfcoreError, MorfcoreWarning
-from morfcore.expansion.arpa import write_orders
+from morfcore.expansion.arpa import line_blocks, write_orders
 from morfcore.expansion.pronunciation import dictionary
 from morfcore.expansion.pronunciation.dictionary import Dictionary, Speaker, joined
 from morfcore.expansion.pronunciation.lexicon import NOISE, Lexicon, read_lexicon
@@ -117,7 +117,7 @@ class Recogniser:
         files = self._files
         if files.kaldi is not None:
             lines = (f"{word} {share:.6g}" for word, share in shares(new.ranking).items())
-            self._dictionary(new, job).write(files.kaldi, {OOV_FILE: lines})
+            self._dictionary(new, job).write(files.kaldi, {OOV_FILE: line_blocks(lines)})
         if self._word_model is not None and files.extended_arpa is not None:
             share = files.oov_share or estimate_oov_share(self._text)
             extended = with_words(self._word_model, shares(new.ranking), share)

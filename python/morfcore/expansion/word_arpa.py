@@ -8,7 +8,8 @@ from typing import TypeAlias
 
 from morfcore.core.files import Path, display_name, read_lines
 from morfcore.errors import MorfcoreError, line_error
-from morfcore.expansion.arpa import LOG_ZERO, SENTENCE_START, UNKNOWN, Order, arpa_log
+from morfcore.expansion._ngram import LOG_ZERO
+from morfcore.expansion.arpa import SENTENCE_START, UNKNOWN, Order, arpa_log
 
 Model: TypeAlias = list[Order]  # the unigrams first
 

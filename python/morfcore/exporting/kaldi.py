@@ -5,7 +5,9 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import accumulate, chain, pairwise
+from sys import intern
 from typing import NamedTuple
 
 from morfcore.core.files import Block, Path, numbered_lines, whole_lines
@@ -17,7 +19,7 @@ from morfcore.corpus.settings import ReadSettings
 from morfcore.corpus.sources import WithOptions
 from morfcore.corpus.summary import Summary
 from morfcore.errors import MorfcoreError, MorfcoreWarning, line_error
-from morfcore.expansion.arpa import arpa_sections, orders_of
+from morfcore.expansion.arpa import arpa_blocks, line_blocks, sections_of
 from morfcore.expansion.pronunciation import dictionary
 from morfcore.expansion.pronunciation.dictionary import Dictionary, Phones, Speaker, Spoken, joined
 from morfcore.expansion.pronunciation.lexicon import read_lexicon
@@ -59,7 +61,7 @@ class Transcripts(Reader):
 
     def _keep_lines(self, blocks: list[Block], name: str) -> None:
         for number, line in numbered_lines(blocks):
-            tokens = line.split()
+            tokens = list(map(intern, line.split()))  # one object for all uses of a token
             if self.settings.utterance_ids:
                 self.ids.append(tokens.pop(0))
             if reserved := dictionary.RESERVED_WORDS.intersection(tokens):
@@ -97,7 +99,7 @@ def write_folder(
     boundary = STYLES[style].closing.split()  # a unit of its own, between and around words
     marks = STYLES[style]._replace(opening="", closing="") if boundary else STYLES[style]
     marked = MarkedText(model.segmenter, marks).render
-    units = {token: marked(token.encode(), 1).decode().split() for token in tokens}
+    units = {token: [*map(intern, marked(token.encode(), 1).decode().split())] for token in tokens}
 
     entries = Dictionary(phones)
     speaker = Speaker(phones, model.orthography, Job(model.orthography, thread_count(None)))
@@ -106,17 +108,28 @@ def write_folder(
         is_noise, is_word = bool(entries.listed_noise(token)), speaker.knows(token)
         stretches += stretches_of(model, token, units[token], count, is_word, is_noise)
     add_heard_units(entries, model, stretches, speaker)
+    del stretches  # they take as much memory as the n-grams will
     add_other_units(entries, model, listings.units(model, style), speaker)
 
-    lines = []
-    for sentence in sentences:
-        line = [unit for token in sentence for unit in (*boundary, *units[token])]
-        lines.append(line + boundary if line else [])
-    rows = ([id, *line] for id, line in zip(ids, lines, strict=True)) if ids else lines
+    lines = partial(unit_lines, sentences, units, boundary)
+    rows = ([id, *line] for id, line in zip(ids, lines(), strict=True)) if ids else lines()
     vocabulary = sorted(entries.words.keys() - {dictionary.SILENCE_WORD})
-    ngrams = orders_of(Corpus.of(lines).including(vocabulary).ngrams(order)[0])
-    entries.write(path, {TEXT_FILE: map(" ".join, rows), ARPA_FILE: arpa_sections(ngrams)})
+    (ngram,) = Corpus.of(lines()).including(vocabulary).ngrams(order)
+    text, arpa = line_blocks(map(" ".join, rows)), arpa_blocks(sections_of(ngram))
+    entries.write(path, {TEXT_FILE: text, ARPA_FILE: arpa})
     return len(entries.words)
+
+
+def unit_lines(
+    sentences: list[list[str]], units: Mapping[str, list[str]], boundary: list[str]
+) -> Iterator[list[str]]:
+    """Each sentence as the units of its tokens, with the boundary between and around them."""
+    for sentence in sentences:
+        line = [*boundary] if sentence else []
+        for token in sentence:
+            line += units[token]
+            line += boundary
+        yield line
 
 
 def refuse_replacing(words: Source, lexicon: Path | None, folder: Path) -> None:

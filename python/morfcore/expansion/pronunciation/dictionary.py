@@ -3,14 +3,16 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from functools import cache
+from itertools import chain
 from typing import TypeAlias
 from unicodedata import category
 
 from morfcore.core.files import STANDARD_STREAM, Path, check_writable, text_output
 from morfcore.errors import MorfcoreError
-from morfcore.expansion.arpa import SENTENCE_END, SENTENCE_START, UNKNOWN
+from morfcore.expansion.arpa import SENTENCE_END, SENTENCE_START, UNKNOWN, line_blocks
 from morfcore.expansion.pronunciation.graphones import Pronouncer, align
 from morfcore.expansion.pronunciation.lexicon import Entry, Lexicon
 from morfcore.methods.job import Job
@@ -80,30 +82,43 @@ class Dictionary:
         """For a word without phones: a noise if it has a letter or a digit, and else a pause."""
         return self.noise if any(map(str.isalnum, word)) else self.silence
 
-    def write(self, folder: Path, others: Mapping[str, Iterable[str]]) -> None:
-        """Write `FILES` and the lines of others. A word's best pronunciation has probability 1."""
-        plain, weighted, phones = [], [], set[str]()
-        for word, variants in sorted(self.words.items()):
-            best = max(variants.values())
-            for one, weight in sorted(variants.items(), key=lambda item: -item[1]):
-                plain.append(f"{word} {' '.join(one)}")
-                weighted.append(f"{word} {weight / best:#.6g} {' '.join(one)}")
-                phones.update(one)
+    def write(self, folder: Path, others: Mapping[str, Iterable[bytes]]) -> None:
+        """Write `FILES` and the blocks of others. A word's best pronunciation has probability 1."""
+        phones = set(chain.from_iterable(chain.from_iterable(self.words.values())))
         if reserved := sorted(filter(RESERVED_PHONE.fullmatch, phones)):
             fault = "Kaldi keeps #, <eps> and the endings _B, _E, _I and _S for itself"
             raise MorfcoreError(f"no phone can be called {reserved[0]!r}: {fault}")
         silent, sounding = sorted(self._silent_phones), sorted(phones - self._silent_phones)
-        contents = [plain, weighted, silent, sounding, self.silence, [" ".join(silent)]]
-        write_together(folder, {**dict(zip(FILES, contents, strict=True)), **others})
+        plain, weighted = self._lines(weighted=False), self._lines(weighted=True)
+        contents: list[Iterable[str]] = [
+            plain,
+            weighted,
+            silent,
+            sounding,
+            self.silence,
+            [" ".join(silent)],
+        ]
+        write_together(
+            folder, {**dict(zip(FILES, map(line_blocks, contents), strict=True)), **others}
+        )
+
+    def _lines(self, weighted: bool) -> Iterator[str]:
+        for word in sorted(self.words):
+            variants = self.words[word]
+            ranked = sorted(variants, key=variants.__getitem__, reverse=True)
+            for phones in ranked:
+                weight = f" {variants[phones] / variants[ranked[0]]:#.6g}" if weighted else ""
+                yield f"{word}{weight} {' '.join(phones)}"
 
 
-def write_together(folder: Path, files: Mapping[str, Iterable[str]]) -> None:
-    """Write the lines of each file. None takes the place of an old one until all are complete."""
+def write_together(folder: Path, files: Mapping[str, Iterable[bytes]]) -> None:
+    """Write the blocks of each file. None replaces an old one until all are complete."""
     os.makedirs(folder, exist_ok=True)
     with ExitStack() as drafts:
-        for name, lines in files.items():
+        for name, blocks in files.items():
             write = drafts.enter_context(text_output(os.path.join(folder, name)))
-            write("".join(f"{line}\n" for line in lines).encode("utf-8", "surrogatepass"))
+            for block in blocks:
+                write(block)
 
 
 def check_folder(folder: Path, names: Iterable[str]) -> None:
@@ -137,7 +152,8 @@ class Speaker:
         """The pronunciations of each word. There is at least one, but it may have no phones."""
         folded = {word: self._orthography.fold(word) for word in words}
         if self._lexicon is None:
-            return {word: [list(map(self._as_phones, key))] for word, key in folded.items()}
+            as_phones = cache(self._as_phones)  # so that all words share a letter's tuple
+            return {word: [list(map(as_phones, key))] for word, key in folded.items()}
         unlisted = sorted({key for key in folded.values() if key not in self._listed})
         guesses = dict(zip(unlisted, self._pronouncer.pronounce(unlisted, self._job), strict=True))
         decode = self._lexicon.alphabet.decode
@@ -153,4 +169,4 @@ class Speaker:
 
 def joined(spoken: Iterable[Phones]) -> Phones:
     """The phones of some letters, end to end."""
-    return tuple(phone for run in spoken for phone in run)
+    return tuple(chain.from_iterable(spoken))
