@@ -38,10 +38,14 @@ cdef class Stems:
     cdef StringSet endings  # the common ones first
     cdef int32_t* uses      # by ending, the number of words that have it
     cdef int32_t common     # how many endings have enough uses for rules
-    cdef Buffer word_memory, use_memory
+    cdef StringSet large    # the stems of so many words that they are gathered only once
+    cdef Stem* stored       # by id in `large`
+    cdef Buffer word_memory, use_memory, stem_memory
 
     cdef int count_endings(self, int32_t fewest) except -1 nogil
     cdef int put_common_first(self, int32_t fewest) except -1
+    cdef int store_large(self) except -1 nogil
+    cdef bint ends_stem(self, int32_t word, Py_ssize_t cut) noexcept nogil
     cdef void gather(self, int32_t word, Py_ssize_t cut, Stem* stem) noexcept nogil
     cdef bint next_stem(self, Py_ssize_t* cut, Stem* stem) noexcept nogil
     cdef int32_t nearest(

@@ -1,7 +1,7 @@
 """The stems and endings of a list of words. Every cut of a word gives one of each.
 
-An ending may be empty. Stems are not stored, as there are several for each word: in alphabetical
-order, the words of a stem lie side by side, and it is gathered from them when it is needed.
+An ending may be empty. Only large stems are stored, as there are several stems for each word: in
+alphabetical order, the words of a stem lie side by side, and it is gathered when it is needed.
 Nothing changes after construction.
 """
 
@@ -22,6 +22,9 @@ cdef enum:  # in a long list, an ending needs more uses, or rare ones would fill
     WORDS_PER_RULE_USE = 20_000   # to take part in rules
     WORDS_PER_KEPT_USE = 200_000  # for the longer endings that end with it to be counted
 
+cdef enum:
+    LARGE_STEM = 128  # words
+
 # A search takes a sum of 0 for an ending that it has not met, and has room to meet each only once.
 cdef double LEAST_WEIGHT = 1e-6
 
@@ -38,8 +41,8 @@ cdef class Stems:
         cdef int32_t[::1] order = sorted_ids(words, NULL)
         cdef Strings texts = words.take(order)
         cdef int32_t id
-        self.texts, self.endings = texts, StringSet()
-        self.word_memory, self.use_memory = Buffer(), Buffer()
+        self.texts, self.endings, self.large = texts, StringSet(), StringSet()
+        self.word_memory, self.use_memory, self.stem_memory = Buffer(), Buffer(), Buffer()
         self.words = <Word*>self.word_memory.reserve((words.size + 1) * sizeof(Word))
         with nogil:
             for id in range(texts.size):
@@ -54,6 +57,8 @@ cdef class Stems:
                     )
             self.count_endings(texts.size // WORDS_PER_KEPT_USE)
         self.put_common_first(max(2, texts.size // WORDS_PER_RULE_USE))
+        with nogil:
+            self.store_large()
 
     cdef int count_endings(self, int32_t fewest) except -1 nogil:
         """From short to long. One with fewer uses than `fewest` is not made any longer."""
@@ -99,10 +104,40 @@ cdef class Stems:
                     self.words[id].endings[letters] = NONE if ending == NONE else new_ids[ending]
         return 0
 
+    cdef int store_large(self) except -1 nogil:
+        """Each large stem starts one of every LARGE_STEM words."""
+        cdef int32_t id, sample, word
+        cdef Py_ssize_t cut
+        cdef const uint8_t* text
+        cdef Stem stem
+        self.large.ensure_index()
+        for sample in range(self.texts.size // LARGE_STEM):
+            word = (sample + 1) * LARGE_STEM - 1
+            text = self.texts.text(word)
+            for cut in range(1, self.texts.width(word) + 1):
+                if self.ends_stem(word, cut):
+                    self.gather(word, cut, &stem)
+                    if stem.stop - stem.first < LARGE_STEM:
+                        break
+                    id = self.large.intern(text, cut)
+                    self.stored = <Stem*>self.stem_memory.reserve((id + 1) * sizeof(Stem))
+                    self.stored[id] = stem
+        return 0
+
+    cdef bint ends_stem(self, int32_t word, Py_ssize_t cut) noexcept nogil:
+        """Whether the first `cut` bytes of a word are whole letters, and enough for a stem."""
+        cdef const uint8_t* text = self.texts.text(word)
+        if cut < self.texts.width(word) and not starts_letter(text[cut]):
+            return False
+        return count_letters(text, cut) >= SHORTEST_STEM
+
     cdef void gather(self, int32_t word, Py_ssize_t cut, Stem* stem) noexcept nogil:
         """Fill in the stem that is the first `cut` bytes of a word."""
         cdef Py_ssize_t after, letters = count_letters(self.texts.text(word), cut)
-        cdef int32_t ending
+        cdef int32_t ending, id = self.large.lookup(self.texts.text(word), cut)
+        if id != NONE:
+            stem[0] = self.stored[id]
+            return
         while self.words[word].shared >= cut:
             word -= 1
         stem.first, stem.count, stem.size, stem.weight = word, 0, 0, 0
@@ -124,14 +159,10 @@ cdef class Stems:
     cdef bint next_stem(self, Py_ssize_t* cut, Stem* stem) noexcept nogil:
         """Step to the next stem with links, and its width, if any. Start with both zeroed."""
         cdef int32_t word = stem.first
-        cdef const uint8_t* text
         while word < self.texts.size:
-            text = self.texts.text(word)
             while cut[0] < self.texts.width(word):
                 cut[0] += 1
-                if cut[0] < self.texts.width(word) and not starts_letter(text[cut[0]]):
-                    continue
-                if count_letters(text, cut[0]) >= SHORTEST_STEM:
+                if self.ends_stem(word, cut[0]):
                     self.gather(word, cut[0], stem)
                     if stem.size:
                         return True

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from itertools import chain
+from itertools import chain, product
 
 import numpy as np
 import pytest
@@ -61,6 +61,22 @@ spellings = st.text("aäö", min_size=1, max_size=5) | st.text("aä", min_size=1
 
 @given(st.sets(spellings, min_size=1, max_size=30), st.lists(spellings, max_size=10))
 def test_the_sums_of_confidences_are_those_of_the_definition(known, others):
+    check_sums(known, others)
+
+
+def test_stems_of_many_words_have_the_same_sums():
+    tails = map("".join, product("aä", repeat=8))  # rare endings, which leave room for the rest
+    known = {stem + ending for stem in ("tä", "pu", "yö") for ending in ("", "n", "t")} - {"tät"}
+    check_sums(known | {f"täk{tail}{tail}" for tail in tails}, ["tät", "täkn", "täkaät"])
+
+
+@pytest.mark.parametrize("weight", [0, -1, 1e-44, float("inf"), float("nan")])
+def test_a_weight_that_a_search_cannot_sum_is_refused(weight):
+    with pytest.raises(ValueError, match="out of range"):
+        Analogies(Strings(["talo", "talon"]), array("f", [1, weight]))
+
+
+def check_sums(known, others):
     analogies = Analogies(Strings(sorted(known, reverse=True)), array("f", [1] * len(known)))
     proposed = list(analogies.search(20))
     assert not known.intersection(proposed)

@@ -33,6 +33,15 @@ def total_after(kenlm, model, history, vocabulary):
     return sum(10 ** model.BaseScore(state, word, kenlm.State()) for word in vocabulary)
 
 
+@pytest.mark.parametrize("order", [1, 3])
+def test_a_long_model_is_spelled_as_python_spells_it(tmp_path, order):
+    chance, words = random.Random(0), list(many_words(300))
+    sentences = [chance.choices(words, k=9) for _ in range(4000)]
+    write_arpa(Corpus.of(sentences).ngrams(order)[0], tmp_path / "kernel")
+    write_orders(read_arpa(tmp_path / "kernel", "utf-8"), tmp_path / "python")
+    assert (tmp_path / "kernel").read_bytes() == (tmp_path / "python").read_bytes()
+
+
 @pytest.mark.parametrize("order", [1, 2, 4])
 def test_an_extended_word_model_still_sums_to_one(kenlm, tmp_path, order):
     old, new = tmp_path / "old.arpa.gz", tmp_path / "new.arpa"
