@@ -71,13 +71,14 @@ cdef class Segmenter:
                 ends[i + 1] = ends[i] + pieces.size
                 found = <Piece*>piece_memory.reserve(ends[i + 1] * sizeof(Piece))
                 memcpy(found + ends[i], pieces.items, pieces.size * sizeof(Piece))
-        results = []
+        # All lists come before any string, so that the collector finds them side by side.
+        cdef list results = [[None] * (ends[i + 1] - ends[i]) for i in range(texts.size)]
         for i in range(texts.size):
             ahead = min(i + LOOK_AHEAD, texts.size - 1)
             for k in range(ends[ahead], ends[ahead + 1]):
                 if found[k].id != NONE:
                     prefetch(PyList_GET_ITEM(self.morphs, found[k].id))
-            results.append(self.piece_list(texts.text(i), found + ends[i], ends[i + 1] - ends[i]))
+            spell_pieces(texts.text(i), found + ends[i], self.morphs, results[i])
         return results
 
     def count_morphs(
@@ -123,14 +124,22 @@ cdef class Segmenter:
     cdef list piece_list(self, const uint8_t* text, const Piece* pieces, Py_ssize_t size):
         """The text of each piece."""
         cdef list morphs = [None] * size
-        cdef Py_ssize_t i
-        cdef uint32_t start = 0
-        for i in range(size):
-            morph = None if pieces[i].id == NONE else self.morphs[pieces[i].id]
-            if morph is None:
-                morph = decode(text + start, pieces[i].end - start)
-                if pieces[i].id != NONE:
-                    self.morphs[pieces[i].id] = morph
-            morphs[i] = morph
-            start = pieces[i].end
+        spell_pieces(text, pieces, self.morphs, morphs)
         return morphs
+
+
+cdef inline int spell_pieces(
+    const uint8_t* text, const Piece* pieces, list by_id, list morphs
+) except -1:
+    """Fill `morphs` with the text of each piece. `by_id` keeps that of those that have an id."""
+    cdef Py_ssize_t i
+    cdef uint32_t start = 0
+    for i in range(len(morphs)):
+        morph = None if pieces[i].id == NONE else by_id[pieces[i].id]
+        if morph is None:
+            morph = decode(text + start, pieces[i].end - start)
+            if pieces[i].id != NONE:
+                by_id[pieces[i].id] = morph
+        morphs[i] = morph
+        start = pieces[i].end
+    return 0
