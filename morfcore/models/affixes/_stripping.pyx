@@ -12,7 +12,6 @@ from libc.string cimport memcpy, memset
 from morfcore.core._constants cimport LONGEST_AFFIXED_WORD, PRE, STM, SUF, WIDEST_LETTER
 from morfcore.core._index cimport NONE, extend_hash
 from morfcore.core._letters cimport count_letters, mirror, starts_letter
-from morfcore.core._memory cimport prefetch
 from morfcore.core._trie cimport ROOT
 from morfcore.models._segmenter cimport Piece, Segmenter
 from morfcore.models.affixes._tables cimport AffixTable, Stem, StemTable
@@ -84,7 +83,7 @@ cdef inline void fetch_stems(StemTable stems, Reading* word, int shortest) noexc
         letters += starts_letter(word.text[at])
         word.hashes[letters] = hash
     for at in range(shortest, word.size + 1):
-        prefetch(stems.home(word.hashes[at]))
+        stems.fetch(word.hashes[at])
 
 
 cdef inline int find_affixes(

@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
-from morfcore.core._memory cimport Buffer, lowest_bit
+from morfcore.core._memory cimport Buffer, lowest_bit, prefetch
 from morfcore.core._trie cimport Trie
 
 cdef enum:
@@ -50,6 +50,11 @@ cdef class StemTable:
     cdef inline Stem* home(self, uint64_t hash) noexcept nogil:
         """The bucket at which the search for a hash starts."""
         return self.slots + BUCKET * ((hash >> 32) * self.buckets >> 32)
+
+    cdef inline void fetch(self, uint64_t hash) noexcept nogil:
+        """Start fetching for `find`. One bucket in seven is full, and sends it on to the next."""
+        prefetch(self.home(hash))
+        prefetch(self.home(hash) + BUCKET)
 
     cdef inline Stem* find(self, uint64_t hash) noexcept nogil:
         """The slot of the stem with this hash, or else a free one."""

@@ -5,7 +5,7 @@ import random
 import warnings
 from array import array
 from collections import Counter
-from itertools import accumulate, chain
+from itertools import accumulate, chain, product
 
 import pytest
 from hypothesis import given
@@ -71,6 +71,15 @@ def test_stems_that_share_more_bytes_than_a_table_counts():
     model = morfcore.train(words, "harris", rule="cutoff", min_edge=10)
     assert model.segment(stem + "bus") == [stem, "b", "us"]
     assert model.segment(stem + "cus") == [stem, "cus"]
+
+
+def test_stems_in_full_buckets_are_found_and_no_others():
+    stems = ["".join(letters) for letters in product("abcdefgä", repeat=4)]
+    known = set(stems[::2])
+    words = [stem + ending for stem in stems[::2] for ending in "xy"]
+    model = morfcore.train(words, "harris", rule="cutoff", min_edge=4, predecessors=99)
+    expected = [[stem, "z"] if stem in known else [stem + "z"] for stem in stems]
+    assert model.segment_batch([stem + "z" for stem in stems]) == expected
 
 
 def test_the_first_format_opens():
