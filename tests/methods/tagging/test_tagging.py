@@ -25,7 +25,7 @@ from morfcore.methods.tagging.posterior import sample_posterior
 from morfcore.methods.tagging.sample import Sample
 from morfcore.methods.tagging.shapes import shapes, vowels
 from morfcore.methods.tagging.tallies import TALLY_PARAMETERS
-from morfcore.methods.tagging.weights import tap_keys
+from morfcore.methods.tagging.weights import Weights, tap_keys
 from morfcore.models import container
 from morfcore.models.model import base_of, from_bytes
 from morfcore.models.tagger._tagger import MORPH_TAP, WEIGHT_UNIT
@@ -213,7 +213,8 @@ def test_probabilities_match_the_definition(bayes, crf, word):
         assert model.boundary_probabilities(word) == pytest.approx(expected, abs=1e-4)
 
 
-def test_likelihood_has_the_right_gradient_and_becomes_the_model(unsupervised):
+def test_likelihood_has_the_right_gradient_and_becomes_the_model(unsupervised, monkeypatch):
+    monkeypatch.setattr("morfcore.methods.tagging.weights.NEGLIGIBLE_IF_LONG", 0)
     gold = ANNOTATIONS | {"talossa": [("talo", "ssa"), ("talos", "sa")]}
     likelihood = Likelihood(unsupervised.sample, gold, gather(unsupervised))
     point, way = np.random.default_rng(0).normal(0, 0.3, (2, len(likelihood.scales)))
@@ -224,6 +225,16 @@ def test_likelihood_has_the_right_gradient_and_becomes_the_model(unsupervised):
     model = unsupervised.model("crf", likelihood.weights(point), 0.5)
     for word, expected in zip(gold, likelihood.probabilities(point), strict=True):
         assert model.boundary_probabilities(word) == pytest.approx(expected[:-1], abs=0.1)
+
+
+def test_a_long_pattern_is_saved_only_with_a_large_weight(unsupervised):
+    sample = unsupervised.sample
+    word = np.array([sample.numbers["talossakin"]])
+    values = {"taloss": 0.1, "talossa": 0.4, "talossak": -0.6}
+    ids = np.concatenate([sample.ids(word, 0, len(pattern)) for pattern in values])
+    weights = Weights(tap_keys(ids, 4), np.array(list(values.values())))
+    saved = unsupervised.model("crf", weights, 0.5).sections()["weights"]
+    assert np.frombuffer(saved, "<i2") / WEIGHT_UNIT == pytest.approx([0.1, -0.6], abs=0.01)
 
 
 def test_a_held_out_word_is_scored_by_the_tallies_of_the_others(unsupervised):

@@ -20,6 +20,9 @@ LEARNING_RATE = 0.3
 EPOCHS = 2
 EXTRA_STEPS, MOST_EPOCHS = 20_000, 30  # a short list needs more passes
 NEGLIGIBLE = 0.05  # smaller weights are not saved
+# A long pattern seldom occurs in a new word, yet most patterns are long, and they crowd the cache.
+LONG_PATTERN = 7  # letters, with any pads
+NEGLIGIBLE_IF_LONG = 0.5
 STEM_BITS, STEM_LETTERS = 11, 3  # a piece that has neither is too short to be labelled a stem
 # Of votes for PRE, STM and SUF. A chain that misses a cut takes the affix for part of the stem.
 LABEL_WEIGHTS = np.array([[1], [0.8], [1]], np.float32)
@@ -34,7 +37,7 @@ def tap_keys(ids: Array, offsets: Array | int) -> Array:
 class Weights(NamedTuple):
     """The taps and priors of a tagger, whose patterns are substrings of a sample."""
 
-    keys: Array  # from `tap_keys`, ascending
+    keys: Array  # from `tap_keys`, distinct and ascending
     values: Array
     priors: Array = np.zeros(LONGEST_TAGGED_WORD + 1)  # of any cut, then of a morph of each length
 
@@ -117,7 +120,8 @@ def count_morphs(
 
 
 def _tap_sections(sample: Sample, weights: Weights) -> dict[str, bytes]:
-    kept = np.abs(weights.values) > NEGLIGIBLE
+    is_long = sample.sizes[weights.keys // OFFSETS] >= LONG_PATTERN
+    kept = np.abs(weights.values) > np.where(is_long, NEGLIGIBLE_IF_LONG, NEGLIGIBLE)
     ids, offsets = np.divmod(weights.keys[kept], OFFSETS)
     # Every letter is a pattern, by which the model tells punctuation that it has seen.
     used = np.union1d(ids, np.flatnonzero(sample.sizes == 1))
