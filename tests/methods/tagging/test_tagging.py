@@ -230,7 +230,7 @@ def test_likelihood_has_the_right_gradient_and_becomes_the_model(unsupervised, m
 def test_a_long_pattern_is_saved_only_with_a_large_weight(unsupervised):
     sample = unsupervised.sample
     word = np.array([sample.numbers["talossakin"]])
-    values = {"taloss": 0.1, "talossa": 0.4, "talossak": -0.6}
+    values = {" talossa": 0.1, " talossak": 0.4, " talossaki": -0.6}
     ids = np.concatenate([sample.ids(word, 0, len(pattern)) for pattern in values])
     weights = Weights(tap_keys(ids, 4), np.array(list(values.values())))
     saved = unsupervised.model("crf", weights, 0.5).sections()["weights"]

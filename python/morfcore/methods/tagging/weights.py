@@ -20,8 +20,8 @@ LEARNING_RATE = 0.3
 EPOCHS = 2
 EXTRA_STEPS, MOST_EPOCHS = 20_000, 30  # a short list needs more passes
 NEGLIGIBLE = 0.05  # smaller weights are not saved
-# A long pattern seldom occurs in a new word, yet most patterns are long, and they crowd the cache.
-LONG_PATTERN = 7  # letters, with any pads
+# A long pattern seldom occurs in a new word, yet there are so many that they crowd the cache.
+LONG_PATTERN = 9  # letters, with any pads
 NEGLIGIBLE_IF_LONG = 0.5
 STEM_BITS, STEM_LETTERS = 11, 3  # a piece that has neither is too short to be labelled a stem
 # Of votes for PRE, STM and SUF. A chain that misses a cut takes the affix for part of the stem.
