@@ -4,8 +4,9 @@ A word's probability is P(prefixes) P(stem) P(suffixes). The best are listed dir
 paper does with a weighted transducer.
 """
 
+from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from math import log
@@ -19,11 +20,14 @@ from morfcore.core._strings import Strings
 from morfcore.expansion._scorer import Scorer
 from morfcore.expansion._spelling import is_word
 from morfcore.expansion.search import most_probable
-from morfcore.expansion.symbols import Corpus
+from morfcore.expansion.symbols import Corpus, copy_of
 from morfcore.expansion.task import MorphSettings, NewWords, Ranking, Task, best_of
 from morfcore.methods.categories import catmap
 from morfcore.methods.categories.trainer import default_threshold
 from morfcore.settings import setting
+
+Chain = tuple[str, ...]  # of affixes
+Labelled = Sequence[tuple[str, str]]  # a word's morphs, with their categories
 
 LETTER_ORDER = 3
 AFFIX_CHAINS = 20_000  # the most that a bigram model gives for each side
@@ -59,9 +63,9 @@ SETTINGS = AffixSettings
 class Parts(NamedTuple):
     """The morphs of a word. All from its first stem to its last count as the stem."""
 
-    prefixes: list[str]
+    prefixes: Chain
     stem: str
-    suffixes: list[str]
+    suffixes: Chain
 
 
 class Candidate(NamedTuple):
@@ -79,8 +83,8 @@ def expand(task: Task, settings: AffixSettings) -> NewWords:
     if model is None:
         threshold = THRESHOLD_FACTOR * default_threshold(len(task.words))
         chosen = catmap.SETTINGS(perplexity_threshold=threshold, seed=settings.seed)
-        model = catmap.train(WordCounts(task.words.items()), chosen, task.job).model
-    prefixes, stems, suffixes = zip(*(parts_of(model.label(w)) for w in task.words), strict=True)
+        model = catmap.train(copy_of(task.words), chosen, task.job).model
+    prefixes, stems, suffixes = count_parts(map(model.label, task.words))
     affix_model = fixed_affixes if settings.affixes == "fixed" else chained_affixes
     slots = [affix_model(prefixes), frequencies(stems), affix_model(suffixes)]
     wanted = min(POOLS[settings.rerank] * settings.size, max(ENOUGH_CANDIDATES, 2 * settings.size))
@@ -92,27 +96,38 @@ def expand(task: Task, settings: AffixSettings) -> NewWords:
     return NewWords(best_of(zip(candidates, scores.tolist(), strict=True), settings.size))
 
 
-def parts_of(labelled: Sequence[tuple[str, str]]) -> Parts:
+def count_parts(words: Iterable[Labelled]) -> tuple[Counter[Chain], Counter[str], Counter[Chain]]:
+    """How many words have each chain of prefixes, each stem, and each chain of suffixes."""
+    prefixes, stems, suffixes = Counter[Chain](), Counter[str](), Counter[Chain]()
+    for parts in map(parts_of, words):
+        prefixes[parts.prefixes] += 1
+        stems[parts.stem] += 1
+        suffixes[parts.suffixes] += 1
+    return prefixes, stems, suffixes
+
+
+def parts_of(labelled: Labelled) -> Parts:
     """A word without a stem counts as one."""
-    morphs = [morph for morph, _ in labelled]
-    stems = [place for place, (_, category) in enumerate(labelled) if category == "STM"]
+    morphs, categories = zip(*labelled, strict=True)
+    stems = [place for place, category in enumerate(categories) if category == "STM"]
     start, end = (stems[0], stems[-1] + 1) if stems else (0, len(morphs))
     return Parts(morphs[:start], "".join(morphs[start:end]), morphs[end:])
 
 
-def frequencies(strings: Sequence[str]) -> Ranking:
-    """The distinct strings with the logs of their relative frequencies."""
-    return [(one, log(count / len(strings))) for one, count in Counter(strings).most_common()]
+def frequencies(strings: Counter[str]) -> Ranking:
+    """The strings with the logs of their relative frequencies."""
+    total = strings.total()
+    return [(one, log(count / total)) for one, count in strings.most_common()]
 
 
-def fixed_affixes(chains: Sequence[list[str]]) -> Ranking:
+def fixed_affixes(chains: Counter[Chain]) -> Ranking:
     """The fixed-affix model: each chain that was seen, as one string."""
-    return frequencies(list(map("".join, chains)))
+    return frequencies(Counter(map("".join, chains.elements())))
 
 
-def chained_affixes(chains: Sequence[list[str]]) -> Ranking:
+def chained_affixes(chains: Counter[Chain]) -> Ranking:
     """The bigram-affix model: the most probable chains, seen or not."""
-    (bigram,) = Corpus(chains).ngrams(2)
+    (bigram,) = Corpus.of(chains.elements()).ngrams(2)
     found = most_probable(bigram, AFFIX_CHAINS, WordCounts())
     scored = zip(found, Scorer(bigram).score(found), strict=True)
     return sorted(scored, key=lambda entry: -entry[1])
@@ -170,7 +185,7 @@ def rerank(task: Task, candidates: dict[str, Candidate], way: str) -> NDArray[np
     own = np.fromiter((one.log_probability for one in candidates.values()), np.float64)
     if way == "none":
         return own
-    letters = Corpus(list(task.words))
+    letters = Corpus.cut(task.words)
     if way == "boundary":
         return own + np.fromiter(map(boundary_scorer(letters), candidates.values()), np.float64)
     scores = task.score(Scorer(letters.ngrams(LETTER_ORDER)[0]).score, Strings(candidates))
@@ -184,10 +199,11 @@ def boundary_scorer(letters: Corpus) -> Callable[[Candidate], float]:
     only the letters of its own morph, which the morph's probability has paid for already.
     """
     ngrams = letters.ngrams(*range(1, LETTER_ORDER + 1))
+    ids = {letter: id for id, letter in enumerate(letters.symbols)}
 
     @cache
     def after(history: str, order: int) -> dict[str, float]:
-        distribution = ngrams[order - 1].distribution(letters.text([history])[:-1])
+        distribution = ngrams[order - 1].distribution(array("i", map(ids.__getitem__, history)))
         return dict(zip(letters.symbols, map(log, distribution), strict=True))
 
     @cache
