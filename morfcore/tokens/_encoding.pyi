@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -16,6 +16,9 @@ class Template:
 
 class Encoder:
     def __init__(self, passages: Passages, pattern: Pattern, model: UnitModel) -> None: ...
+
+class Encoders:
+    def __init__(self, new_encoder: Callable[[], Encoder]) -> None: ...
     def encode(self, text: str, template: Template, number: int) -> _Ids: ...
     def encode_many(
         self, texts: list[str] | bytes, template: Template, first_number: int

@@ -21,6 +21,8 @@ from morfcore.tokens._units cimport Pattern, UnitEnd, unit_end_of
 np.import_array()
 
 cdef enum:
+    SHORT_TEXT = 1 << 10  # bytes; encoding it is quicker than handing over the GIL
+    FEW_UNITS = 64  # too few to hide a second wait for memory
     LONG_UNIT = 1 << 12  # bytes; such a unit does not wait for others, which bounds the memory
     LONGEST_UNIT = 1 << 26
     LETTERS_PER_TEXT = 16  # cost about as much as handling one more text
@@ -53,7 +55,7 @@ cdef class Template:
 
 @cython.final
 cdef class Encoder:
-    """One thread's way from strings to ids. A text's number decides any random draws."""
+    """One thread's way from strings to ids."""
 
     cdef Passages passages
     cdef UnitEnd unit_end
@@ -73,28 +75,12 @@ cdef class Encoder:
         self.cache, self.ids, self.ends = Cache(), Output(), Output()
         self.new_id_memory, self.scratch = Buffer(), Buffer()
 
-    def encode(self, text, Template template not None, uint64_t number):
-        """The ids of a text."""
-        self.passages.clear()
-        self.passages.add_string(text)
+    cdef inline int run(self, Template template, uint64_t first_number) except -1:
+        """Encode the passages that were added."""
+        if self.passages.copy.size < SHORT_TEXT:
+            return self.encode_passages(template, first_number)
         with nogil:
-            self.encode_passages(template, number)
-        return as_array(self.ids, np.NPY_INT32, sizeof(int32_t))
-
-    def encode_many(self, texts, Template template not None, uint64_t first_number):
-        """The ids of strings, or of the lines of well-formed UTF-8, and where each one's end."""
-        self.passages.clear()
-        if isinstance(texts, bytes):
-            self.passages.add_lines(texts)
-        else:
-            for text in texts:
-                self.passages.add_string(text)
-        with nogil:
-            self.encode_passages(template, first_number)
-        return (
-            as_array(self.ids, np.NPY_INT32, sizeof(int32_t)),
-            as_array(self.ends, np.NPY_INT64, sizeof(int64_t)),
-        )
+            return self.encode_passages(template, first_number)
 
     cdef int encode_passages(self, Template template, uint64_t number) except -1 nogil:
         self.passages.copy.room(KEY_BYTES)  # so that a key can be read at any unit
@@ -149,6 +135,9 @@ cdef class Encoder:
         cdef int i, missed_count = 0, new_count = 0
         for i in range(self.waiting_count):
             self.cache.prepare(&self.waiting[i], self.waiting[i].text + KEY_BYTES)
+        if self.waiting_count < FEW_UNITS:
+            for i in range(self.waiting_count):
+                prefetch(self.waiting[i].slots + 1)
         for i in range(self.waiting_count):
             missed[missed_count] = &self.waiting[i]
             missed_count += not find_in(&self.waiting[i], self.waiting[i].slots)
@@ -205,6 +194,48 @@ cdef class Encoder:
         for i in range(start, stop):
             write_value(&self.waiting[i], self.ids)
         return 0
+
+
+@cython.final
+cdef class Encoders:
+    """Gives each call an encoder of its own, and keeps it, with its cache, for a later call.
+
+    A text's number decides any random draws.
+    """
+
+    cdef object new_encoder
+    cdef list idle
+
+    def __cinit__(self, new_encoder):
+        self.new_encoder, self.idle = new_encoder, []
+
+    cdef inline Encoder take(self):
+        cdef Encoder encoder = self.idle.pop() if self.idle else self.new_encoder()
+        encoder.passages.clear()
+        return encoder
+
+    def encode(self, text, Template template not None, uint64_t number):
+        """The ids of a text."""
+        cdef Encoder encoder = self.take()
+        encoder.passages.add_string(text)
+        encoder.run(template, number)
+        ids = as_array(encoder.ids, np.NPY_INT32, sizeof(int32_t))
+        self.idle.append(encoder)
+        return ids
+
+    def encode_many(self, texts, Template template not None, uint64_t first_number):
+        """The ids of strings, or of the lines of well-formed UTF-8, and where each one's end."""
+        cdef Encoder encoder = self.take()
+        if isinstance(texts, bytes):
+            encoder.passages.add_lines(texts)
+        else:
+            for text in texts:
+                encoder.passages.add_string(text)
+        encoder.run(template, first_number)
+        ids = as_array(encoder.ids, np.NPY_INT32, sizeof(int32_t))
+        ends = as_array(encoder.ends, np.NPY_INT64, sizeof(int64_t))
+        self.idle.append(encoder)
+        return ids, ends
 
 
 cdef np.ndarray as_array(Output numbers, int type, size_t item_size):

@@ -1,6 +1,7 @@
 """Finding passages. One thread at a time may add texts."""
 
 cimport cython
+from cpython.unicode cimport PyUnicode_DATA
 from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memchr
 
@@ -8,6 +9,9 @@ from morfcore.core._index cimport NONE
 from morfcore.core._output cimport Output, borrow
 from morfcore.core._strings cimport Strings, decode, encode
 from morfcore.core._trie cimport ROOT, Trie
+
+cdef extern from "Python.h":
+    bint PyUnicode_IS_ASCII(object text)
 
 
 @cython.final
@@ -35,8 +39,12 @@ cdef class Passages:
         self.copy.size = self.items.size = 0
 
     cdef int add_string(self, text) except -1:
+        cdef const uint8_t* start
+        if isinstance(text, str) and PyUnicode_IS_ASCII(text):  # and so in UTF-8 already
+            start = <const uint8_t*>PyUnicode_DATA(text)
+            return self.add_text(start, start + len(<str>text))
         cdef bytes encoded = encode(text)
-        cdef const uint8_t* start = encoded
+        start = encoded
         return self.add_text(start, start + len(encoded))
 
     cdef int add_lines(self, bytes lines) except -1:

@@ -194,7 +194,8 @@ class Tokenizer:
         4
         """
         codec = self._codec
-        return codec.encode(text, add_special_tokens, self._number(1) if codec.is_random else 1)
+        template = codec.template if add_special_tokens else codec.no_template
+        return codec.encoders.encode(text, template, self._number(1) if codec.is_random else 1)
 
     def encode_batch(
         self, texts: Iterable[str], threads: int | None = None, add_special_tokens: bool = True

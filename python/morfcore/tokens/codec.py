@@ -17,7 +17,7 @@ from morfcore.errors import MorfcoreError
 from morfcore.models.unigram._lattice import Lattice, Sampler
 from morfcore.tokens._bpe import BpeUnits
 from morfcore.tokens._decoding import Decoder
-from morfcore.tokens._encoding import Encoder, Template, split_ids, take_texts
+from morfcore.tokens._encoding import Encoder, Encoders, Template, split_ids, take_texts
 from morfcore.tokens._passages import Passages
 from morfcore.tokens._unigram import UnigramUnits
 from morfcore.tokens._unit_models import SegmentedUnits, UnitModel
@@ -46,9 +46,9 @@ class Codec:
         self.pipeline, self._sampling = pipeline, sampling
         self.is_random = sampling is not None
         self._has_prefix_space = pipeline.normalizer.prefix_space
-        self._template = Template(pipeline.opening, pipeline.closing)
-        self._no_template = Template([], [])
-        self._idle: list[Encoder] = []  # each keeps its cache for the next call
+        self.template = Template(pipeline.opening, pipeline.closing)
+        self.no_template = Template([], [])
+        self.encoders = Encoders(self._new_encoder)
 
     def __len__(self) -> int:
         """The number of ids."""
@@ -58,22 +58,10 @@ class Codec:
         """For a cluster's workers."""
         return Codec, (self.pipeline, self._sampling)
 
-    def encode(self, text: str, add_special_tokens: bool = True, number: int = 1) -> Ids:
-        """The ids of a text. Its number decides any random draws."""
-        encoder = self._take_encoder()
-        template = self._template if add_special_tokens else self._no_template
-        ids = encoder.encode(text, template, number)
-        self._idle.append(encoder)
-        return ids
-
-    def encode_documents(
-        self, documents: list[str] | bytes, template: Template, first_number: int
-    ) -> tuple[Ids, NDArray[np.int64]]:
-        """The ids of strings, or of lines of UTF-8, end to end; and where each one's end."""
-        encoder = self._take_encoder()
-        result = encoder.encode_many(documents, template, first_number)
-        self._idle.append(encoder)
-        return result
+    def encode(self, text: str, add_special_tokens: bool = True) -> Ids:
+        """The ids of a text."""
+        template = self.template if add_special_tokens else self.no_template
+        return self.encoders.encode(text, template, 1)
 
     def encode_batch(
         self,
@@ -85,10 +73,10 @@ class Codec:
         """The ids of each text. `take_numbers` gives the first number of so many texts."""
         if isinstance(texts, str):
             raise TypeError("encode_batch takes many texts; for one, call encode")
-        template = self._template if add_special_tokens else self._no_template
+        template = self.template if add_special_tokens else self.no_template
 
         def encode(task: tuple[list[str], int]) -> list[Ids]:
-            return split_ids(*self.encode_documents(task[0], template, task[1]))
+            return split_ids(*self.encoders.encode_many(task[0], template, task[1]))
 
         workers = [encode] * thread_count(threads)
         batches = iter(partial(take_texts, iter(texts), LETTERS_PER_TASK), [])
@@ -120,12 +108,6 @@ class Codec:
             for token in self.pipeline.added:
                 text = text.replace(f"{token} ", token)
         return text.removeprefix(" ")
-
-    def _take_encoder(self) -> Encoder:
-        try:
-            return self._idle.pop()
-        except IndexError:
-            return self._new_encoder()
 
     def _new_encoder(self) -> Encoder:
         pipeline, normalizer = self.pipeline, self.pipeline.normalizer

@@ -101,7 +101,7 @@ class EncodeJob(NamedTuple):
         def encode(task: tuple[str, Documents, int]) -> Part:
             name, documents, number = task
             try:
-                ids, ends = self.codec.encode_documents(documents, template, number)
+                ids, ends = self.codec.encoders.encode_many(documents, template, number)
             except OverflowError as fault:
                 raise MorfcoreError(f"{name}: {fault}") from None
             return ids.astype(id_type, copy=False), ends
