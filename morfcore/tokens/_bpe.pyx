@@ -10,7 +10,7 @@ Threads may share the model.
 """
 
 cimport cython
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint8_t
 
 from morfcore.core._memory cimport Buffer
 from morfcore.tokens._merge_ranks cimport NO_ID, NO_RANK, MergeRanks, MergeTable, rank_of
@@ -40,12 +40,13 @@ cdef class BpeUnits(UnitModel):
     cdef MergeRanks ranks
     cdef const int32_t[::1] joined_ids  # by rank
     cdef const int32_t[::1] byte_ids
+    cdef int32_t byte_pair_ranks[BYTES][BYTES]  # a text uses few of them, which stay at hand
 
     def __cinit__(
         self, const int32_t[:, ::1] merges not None, const int32_t[::1] byte_ids not None
     ):
         """Each row of `merges` has the ids of the left, the right and the joined token."""
-        cdef Py_ssize_t rank, column
+        cdef Py_ssize_t rank, column, left, right
         if merges.shape[1] != 3 or byte_ids.shape[0] != BYTES:
             raise ValueError("there must be three ids for each merge, and one for each byte")
         if merges.shape[0] >= NO_RANK or not 0 <= min(byte_ids) <= max(byte_ids) < NO_ID:
@@ -56,6 +57,10 @@ cdef class BpeUnits(UnitModel):
                     raise OverflowError(f"BPE has a limit of {NO_ID:,} tokens")
         self.ranks, self.byte_ids = MergeRanks(merges), byte_ids
         self.joined_ids = merges[:, 2].copy()
+        for left in range(BYTES):
+            for right in range(BYTES):
+                rank = rank_of(&self.ranks.table, byte_ids[left], byte_ids[right])
+                self.byte_pair_ranks[left][right] = rank
 
     cdef int encode(self, Unit* units, int count, Buffer scratch) except -1 nogil:
         cdef Merging states[MOST_UNITS]
@@ -64,7 +69,7 @@ cdef class BpeUnits(UnitModel):
         cdef int i, left
         lay_out(states, units, count, scratch)
         for i in range(count):
-            self.start(&states[i], &units[i], &table)
+            self.start(&states[i], &units[i])
             unfinished[i] = &states[i]
         left = find_winners(unfinished, count)
         while left:
@@ -77,20 +82,19 @@ cdef class BpeUnits(UnitModel):
             write_ids(states[i].symbols, &units[i])
         return 0
 
-    cdef inline void start(
-        self, Merging* state, const Unit* unit, const MergeTable* table
-    ) noexcept nogil:
-        cdef Symbol* symbols = state.symbols
-        cdef int32_t at, id, before = NO_ID
-        for at in range(node_count(state, unit.size)):
-            state.nodes[at] = NO_RANK << WIDTH_BITS
-        symbols[0] = Symbol(NO_ID, 0, 1)
-        for at in range(unit.size):
-            id = self.byte_ids[unit.text[at]]
-            symbols[at + 1] = Symbol(id, at, at + 2)
-            set_rank(state, at, rank_of(table, before, id))
-            before = id
-        symbols[unit.size + 1] = Symbol(NO_ID, unit.size, 0)
+    cdef inline void start(self, Merging* state, const Unit* unit) noexcept nogil:
+        cdef const int32_t* byte_ids = &self.byte_ids[0]
+        cdef const uint8_t* text = unit.text
+        cdef Merging own = state[0]  # a copy, which the compiler can keep in registers
+        cdef int32_t at, size = unit.size
+        for at in range(node_count(&own, size)):
+            own.nodes[at] = NO_RANK << WIDTH_BITS
+        own.symbols[0] = Symbol(NO_ID, 0, 1)
+        own.symbols[1] = Symbol(byte_ids[text[0]], 0, 2)
+        for at in range(1, size):
+            own.symbols[at + 1] = Symbol(byte_ids[text[at]], at, at + 2)
+            set_rank(&own, at, self.byte_pair_ranks[text[at - 1]][text[at]])
+        own.symbols[size + 1] = Symbol(NO_ID, size, 0)
 
     cdef inline void merge(self, Merging* state) noexcept nogil:
         """Join the winner's symbol with the next."""

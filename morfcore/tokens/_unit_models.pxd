@@ -12,7 +12,7 @@ from morfcore.core._memory cimport Buffer
 
 cdef enum:
     BYTES = 256
-    MOST_UNITS = 512  # in one call
+    MOST_UNITS = 1024  # in one call
 
 cdef struct Unit:
     const uint8_t* text

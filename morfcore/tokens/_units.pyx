@@ -82,6 +82,11 @@ cdef inline const uint8_t* skip_any(
     return text
 
 
+cdef inline bint is_spaced_small_word(const uint8_t* text, const uint8_t* end) noexcept nogil:
+    """Whether a space and a small or caseless letter come next, as in most units."""
+    return end - text > 2 and text[0] == c" " and not ends_small_letters[byte_pair(text + 1)]
+
+
 cdef inline const uint8_t* skip_word(
     const uint8_t* text, const uint8_t* end, uint32_t wanted
 ) noexcept nogil:
@@ -133,6 +138,8 @@ cdef inline const uint8_t* spare_last_space(
 cdef inline const uint8_t* blanks_and_word(
     const uint8_t* text, const uint8_t* end, bint single_digits
 ) noexcept nogil:
+    if is_spaced_small_word(text, end):
+        return skip_word(text + 1, end, LETTER_OR_MARK)
     cdef const uint8_t* body = skip_any(text, end, BLANK)
     if body > text and traits((body - 1)[0]) & LINE_END:
         return body
@@ -165,9 +172,12 @@ cdef inline const uint8_t* skip_cased_word(const uint8_t* text, const uint8_t* e
 cdef inline const uint8_t* cased_unit(
     const uint8_t* text, const uint8_t* end, int most_digits, bint contractions
 ) noexcept nogil:
+    cdef const uint8_t* stop
+    if is_spaced_small_word(text, end) and not traits_at(text + 1, end) & WORD_HEAD:
+        stop = skip_word(text + 1, end, WORD_TAIL)
+        return skip_contraction(stop, end, True) if contractions else stop
     cdef uint32_t letter
     cdef const uint8_t* second = text + read_letter(text, &letter)
-    cdef const uint8_t* stop
     cdef uint32_t found = traits(letter)
     if found & NUMERIC:
         return skip_any(text, end, NUMERIC, most_digits)

@@ -11,6 +11,7 @@ from functools import partial
 from importlib import import_module
 from typing import BinaryIO, NamedTuple, TypeAlias, cast
 
+from morfcore.core._strings import count_lines
 from morfcore.errors import MorfcoreError, line_error
 
 Path: TypeAlias = str | os.PathLike[str]
@@ -102,7 +103,7 @@ def text_blocks(
         text = recode(chunk)
         if end := _last_break(text, breaks):
             yield Block(b"".join([*waiting, text[:end]]), line)
-            line += text.count(b"\n")
+            line += count_lines(text)
             waiting.clear()
         waiting.append(text[end:])
         if sum(map(len, waiting)) > LONGEST_LINE:
