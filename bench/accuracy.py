@@ -1,136 +1,255 @@
-"""Accuracy of the methods bayes and crf on dev.tsv, with a combiner that has not seen the language.
+"""How near the cuts of our methods and of the peers are to those of dev.tsv.
 
-python bench/accuracy.py [PART...]   bayes, variants, endings, crf, curve; all by default
+Each system is trained on words.txt, and then cuts the gold words as it would any others. `bayes`
+and `crf` get a combiner that has not seen the language.
 """
 
 import random
-import subprocess
-import sys
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache, partial
 from itertools import accumulate
+from pathlib import Path
 from statistics import mean
+from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from combiner import EVERY_LANGUAGE, by_frequency, file, held_out
-from harness import FINNISH, LANGUAGES, OUT, THREADS, table, write_lines
+import peers
+from combiner import EVERY_LANGUAGE, by_frequency, held_out
+from harness import (
+    DATA,
+    LANGUAGES,
+    MORE_LANGUAGES,
+    OUT,
+    THREADS,
+    file,
+    measure_morfcore,
+    run_parts,
+    table,
+    write_lines,
+)
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 import morfcore
 from morfcore.core._counter import WordCounts
-from morfcore.gold.analyses import read_gold
+from morfcore.gold.analyses import Gold, read_gold
+from morfcore.gold.boundaries import Cuts, Scores
 from morfcore.methods.job import Job
+from morfcore.methods.table import METHODS
 from morfcore.methods.tagging import crf
 from morfcore.methods.tagging.bayes import BayesSettings, UnsupervisedFit
 from morfcore.methods.tagging.evidence import gather
 from morfcore.morphology.suggestions import choose
 from morfcore.words._orthography import Orthography
 
-SEEDS = (1, 2)
+LABELLED = DATA / "formats/morpho-challenge-2010.latin1.fin"
 THRESHOLDS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
-FEW, ANNOTATED = 20, (50, 100, 200, 400, 1000)
-ENDINGS, COMMON = ("ed", "ing", "ness"), 10_000
-BINS = 10
+ANNOTATED = (20, 50, 100, 200, 400)
+VOCAB_SIZE, SHORT_LIST, BINS = 8000, 5000, 10
+
+# From a language to a model of ours, or to the cuts of its gold words.
+System = Callable[[str], morfcore.Model | Cuts | Path]
 
 
-@contextmanager
-def unseen(language):
+def unseen(language: str) -> AbstractContextManager:
     """Train with a combiner that was fitted on the other languages."""
-    with patch("morfcore.methods.tagging.bayes.COMBINER", held_out(language)):
-        yield
+    return patch("morfcore.methods.tagging.bayes.COMBINER", held_out(language))
 
 
-def train(language, method, words=None, **settings):
-    with unseen(language):
+@cache
+def train(method: str, language: str, words: Path | None = None, **settings: Any) -> morfcore.Model:
+    if method == "crf":
+        settings["annotations"] = file(language, "train.tsv")
+    with unseen(language) if method in ("bayes", "crf") else nullcontext():
         words = words or file(language, "words.txt")
         return morfcore.train(words, method, threads=THREADS, **settings)
 
 
 @cache
-def dev(language):
+def dev(language: str) -> Gold:
     gold = read_gold(file(language, "dev.tsv"))
     return {word: analyses for word, analyses in gold.items() if len(word) > 1}
 
 
-def scored(language, model):
-    """Boundary F and the share of words cut exactly right, by the command, as a user would cut."""
-    gold, saved, cut = dev(language), OUT / "model.morf", OUT / "cut.txt"
-    model.save(saved)
-    arguments = ["segment", saved, write_lines("dev.txt", gold), "-o", cut]
-    subprocess.run([sys.executable, "-m", "morfcore", *arguments], check=True)
-    scores = morfcore.evaluate(gold, cut)
-    return scores.f, scores.exact
+def scored(language: str, system: morfcore.Model | Cuts | Path) -> Scores:
+    """A model cuts through the command, as it would for a user."""
+    if isinstance(system, morfcore.Model):
+        saved, words = OUT / "scored.morf", write_lines("dev.txt", dev(language))
+        system.save(saved)
+        system = OUT / "cuts.txt"
+        measure_morfcore("segment", saved, words, "-o", system)
+    return morfcore.evaluate(dev(language), system)
 
 
-def row(name, scores):
+def row(name: object, scores: Iterable[float]) -> list[object]:
     return [name, *(f"{score:.3f}" for score in scores)]
 
 
-def by_language(header, scores_of):
-    """A table with a row of scores for each language, and their means."""
+def compare(title: str, systems: dict[str, System], languages: list[str] = LANGUAGES) -> None:
+    """Each system's F in each language, its mean, and the mean share of words cut exactly right."""
 
-    def rows():
-        found = []
-        for language in EVERY_LANGUAGE:
-            found.append(scores_of(language))
-            yield row(language, found[-1])
-        yield row("mean", np.mean(found, 0))
+    def figures(system: System) -> list[float]:
+        found = [scored(language, system(language)) for language in languages]
+        scores = [one.f for one in found]
+        return [*scores, mean(scores), mean(one.exact for one in found)]
 
-    table(["", *header], rows())
-
-
-def on_the_six(rows):
-    """A table with a column for each of the six main languages."""
-    table(["", *LANGUAGES, "mean"], (row(name, [*scores, mean(scores)]) for name, scores in rows))
+    rows = (row(name, figures(system)) for name, system in systems.items())
+    table([title, *languages, "mean", "exact"], rows)
 
 
-def new_plot(**settings):
-    from matplotlib.figure import Figure
+def ours(*names: str) -> dict[str, System]:
+    return {f"`{method}`": partial(train, method) for method in names}
 
+
+def theirs(peer: Callable[[str], peers.Cutter]) -> System:
+    def cuts(language: str) -> Cuts:
+        cut = peer(language)
+        return {word: cut(word) for word in dev(language)}
+
+    return cuts
+
+
+def methods() -> None:
+    others = {
+        "Morfessor 2.0": theirs(peers.morfessor),
+        "CRFsuite": theirs(peers.crfsuite),
+        "a cut after every letter": theirs(lambda _: list),
+    }
+    compare("method", ours(*METHODS) | others)
+
+
+def more_languages() -> None:
+    systems = ours("baseline", "bayes", "crf") | {"CRFsuite": theirs(peers.crfsuite)}
+    compare("more languages", systems, MORE_LANGUAGES)
+
+
+def analyses() -> None:
+    """The cuts that training leaves the words in, which a Viterbi search may not find again."""
+
+    def our_analyses(language: str) -> Path:
+        morfcore.train(file(language, "words.txt"), segmentation=OUT / "analyses.txt")
+        return OUT / "analyses.txt"
+
+    its_analyses = theirs(lambda language: peers.morfessor_model(language).segment)
+    compare("training analyses", {"`baseline`": our_analyses, "Morfessor 2.0": its_analyses})
+
+
+def flatcat() -> None:
+    """Only Finnish, as the peer takes minutes."""
+    model = train("flatcat", "fin", start_from=peers.flatcat_start(), **peers.FLATCAT_SETTINGS)
+    systems = {"`flatcat`": model, "FlatCat": peers.flatcat_cuts(list(dev("fin")))}
+    rows = (row(name, [scored("fin", system).f]) for name, system in systems.items())
+    table(["at FlatCat's settings", "fin"], rows)
+
+
+def bayes_on(name: str, choose_from: Callable[[str, list], list]) -> System:
+    """`bayes` on a part of the word list."""
+
+    def system(language: str) -> morfcore.Model:
+        lines = (f"{count} {word}" for word, count in choose_from(language, by_frequency(language)))
+        return train("bayes", language, write_lines(f"{name}.txt", lines))
+
+    return system
+
+
+def settings() -> None:
+    def without_gold(language: str, entries: list) -> list:
+        return [entry for entry in entries if entry[0] not in dev(language)]
+
+    def annotated_flatcat(language: str) -> morfcore.Model:
+        return train("flatcat", language, annotations=file(language, "train.tsv"))
+
+    systems = {
+        "`baseline --search plain`": partial(train, "baseline", search="plain"),
+        "`baseline --search deep`": partial(train, "baseline", search="deep"),
+        f"`baseline --vocab-size {VOCAB_SIZE}`": partial(train, "baseline", vocab_size=VOCAB_SIZE),
+        f"`emprune --vocab-size {VOCAB_SIZE}`": partial(train, "emprune", vocab_size=VOCAB_SIZE),
+        f"SentencePiece unigram, {VOCAB_SIZE:,} pieces": theirs(
+            partial(peers.sentencepiece_on_words, size=VOCAB_SIZE)
+        ),
+        "`flatcat --annotations`": annotated_flatcat,
+        "`bayes --seed 1`": partial(train, "bayes", seed=1),
+        "`bayes`, without the gold words": bayes_on("no-gold", without_gold),
+        f"`bayes`, on the {SHORT_LIST:,} most frequent words": bayes_on(
+            "frequent", lambda _, entries: entries[:SHORT_LIST]
+        ),
+    }
+    compare("setting", systems)
+
+
+def spans(labelled: Iterable[Sequence[str]]) -> Iterator[tuple[range, str]]:
+    start = 0
+    for morph, tag in labelled:
+        yield range(start, start + len(morph)), tag
+        start += len(morph)
+
+
+def gold_labels() -> dict[tuple[str, range], str]:
+    """By word and place, from the tags of Morpho Challenge 2010."""
+    gold = {}
+    for line in LABELLED.read_text("latin-1").splitlines():
+        word, alternatives = line.split("\t")
+        for analysis in alternatives.split(", ") if word.isalpha() else ():
+            pairs = [pair.split(":", 1) for pair in analysis.split() if pair[0] != "~"]
+            for span, tag in spans(pairs):
+                suffix = tag[0] == "+" or tag.endswith(("_s", "_CLI"))
+                gold[word, span] = "SUF" if suffix else "PRE" if tag.endswith("_p") else "STM"
+    return gold
+
+
+def labels() -> None:
+    """Of the morphs that a method cuts as the gold does, the share that it labels as that does."""
+    gold = gold_labels()
+    words, rows = {word for word, _ in gold}, []
+    for method in METHODS:
+        model = train(method, "fin")
+        if "label" in model.abilities:
+            found = {(word, span): tag for word in words for span, tag in spans(model.label(word))}
+            right = [found[key] == gold[key] for key in found.keys() & gold.keys()]
+            rows.append([f"`{method}`", f"{len(right):,}", f"{mean(right):.3f}"])
+    table(["Finnish labels", "morphs cut right", "of those, labelled right"], rows)
+
+
+def new_plot(**settings: str) -> Axes:
     axes = Figure(figsize=(5, 3.6), layout="tight").subplots()
     axes.set(**settings)
     return axes
 
 
-def bayes():
-    models = {language: train(language, "bayes") for language in EVERY_LANGUAGE}
+def thresholds() -> None:
+    models = {language: train("bayes", language) for language in EVERY_LANGUAGE}
 
-    def scores_of(language):
-        return *scored(language, train(language, "baseline")), *scored(language, models[language])
-
-    def trade_off(threshold):
-        found = [
-            morfcore.evaluate(dev(language), model.with_threshold(threshold))
-            for language, model in models.items()
-        ]
+    def trade_off(threshold: float) -> list[object]:
+        found = [scored(name, model.with_threshold(threshold)) for name, model in models.items()]
         return row(threshold, np.mean([(one.precision, one.recall, one.f) for one in found], 0))
 
-    by_language(["`baseline` F", "exact", "`bayes` F", "exact"], scores_of)
     table(["threshold", "precision", "recall", "F"], map(trade_off, THRESHOLDS))
     calibration(models)
 
 
-def outcomes(language, model):
+def outcomes(language: str, model: morfcore.Model) -> np.ndarray:
     """For each place in a word: the model's probability, and the share of analyses that cut it."""
     found = []
-    for word, analyses in dev(language).items():
-        ends = [set(accumulate(map(len, morphs))) for morphs in analyses]
+    for word, alternatives in dev(language).items():
+        ends = [set(accumulate(map(len, morphs))) for morphs in alternatives]
         for at, probability in enumerate(model.boundary_probabilities(word), 1):
             found.append((probability, mean(at in one for one in ends)))
     return np.array(found).T
 
 
-def calibration(models):
+def calibration(models: dict[str, morfcore.Model]) -> None:
     """Plot reliability, and print the expected calibration error (Naeini et al. 2015)."""
     axes = new_plot(xlabel="probability of a cut", ylabel="share cut in the gold")
-    totals, errors = [], {}
+    totals, errors = [], []
     for language, model in models.items():
         probabilities, cuts = outcomes(language, model)
         bins = np.minimum(probabilities * BINS, BINS - 1).astype(np.intp)
         sums = [np.bincount(bins, one, BINS) / len(bins) for one in (probabilities, cuts, None)]
         predicted, observed, shares = sums
         totals.append(sums)
-        errors[language] = np.abs(predicted - observed).sum()
+        errors.append(np.abs(predicted - observed).sum())
         used = shares > 0
         axes.plot(predicted[used] / shares[used], observed[used] / shares[used], color="0.8")
     predicted, observed, shares = np.mean(totals, 0)
@@ -140,97 +259,37 @@ def calibration(models):
     axes.legend()
     axes.figure.savefig(OUT / "calibration.png", dpi=110)
     pooled = np.abs(predicted - observed).sum()
-    figures = [*errors.values(), mean(errors.values()), pooled]
-    table(["", *errors, "mean", "pooled"], [row("calibration error", figures)])
+    header = ["calibration", "all languages together", "mean of the languages", "worst language"]
+    table(header, [row("error", [pooled, mean(errors), max(errors)])])
 
 
-def shortened(language, size=None, without=()):
-    """The list without some words, or only its most frequent."""
-    lines = [f"{count} {word}" for word, count in by_frequency(language) if word not in without]
-    return write_lines("words.txt", lines[:size])
-
-
-def variants():
-    def scores(words=lambda _: None, **settings):
-        return [scored(one, train(one, "bayes", words(one), **settings))[0] for one in LANGUAGES]
-
-    def rows():
-        for seed in SEEDS:
-            yield f"`--seed {seed}`", scores(seed=seed)
-        yield "gold words removed", scores(lambda one: shortened(one, without=dev(one)))
-        yield "the 5,000 most frequent words", scores(lambda one: shortened(one, 5000))
-
-    on_the_six(rows())
-    print(f"\nF on fin, from fin-1229k: {scored('fin', train('fin', 'bayes', FINNISH))[0]:.3f}")
-
-
-def endings():
-    """How many common English words are cut inside their ending."""
-    model, counts = train("eng", "bayes", "wordfreq:en"), morfcore.count("wordfreq:en")
-    common = sorted(counts, key=lambda word: -counts[word])[:COMMON]
-
-    def tally(ending):
-        words = [word for word in common if word.endswith(ending) and len(word) > len(ending) + 2]
-        inside = [word for word in words if len(model.segment(word)[-1]) < len(ending)]
-        return f"-{ending}", len(words), len(inside)
-
-    table(["ending", "words", "cut inside it"], map(tally, ENDINGS))
-
-
-def annotated(language):
-    """The annotations of train.tsv, in a random order."""
-    pool = list(crf.usable(read_gold(file(language, "train.tsv"))).items())
-    return random.Random(0).sample(pool, len(pool))
-
-
-def supervised():
-    def scores_of(language):
-        pool = annotated(language)
-        few, every = (train(language, "crf", annotations=dict(one)) for one in (pool[:FEW], pool))
-        return scored(language, few)[0], *scored(language, every)
-
-    by_language([f"{FEW} annotations: F", "all: F", "exact"], scores_of)
-
-
-def learning_curves(language):
+def learning_curve(language: str) -> list[list[float]]:
     """train.tsv plays the annotator, so `suggest` chooses among its words only."""
-    gold = dict(annotated(language))
+    usable = list(crf.usable(read_gold(file(language, "train.tsv"))).items())
+    gold = dict(random.Random(0).sample(usable, len(usable)))
     words, pool = WordCounts(morfcore.count(file(language, "words.txt")).items()), list(gold)
     with unseen(language):
         unsupervised = UnsupervisedFit(words, BayesSettings(), Job(Orthography(), THREADS), pool)
     evidence = gather(unsupervised)
 
-    def fit(chosen):
+    def fit(chosen: list[str]) -> morfcore.Model:
         return crf.fit(unsupervised, evidence, {word: gold[word] for word in sorted(chosen)})
 
     model, suggested = unsupervised.bayes(BayesSettings.threshold), []
+    scores = []
     for size in ANNOTATED:
         suggested += choose(unsupervised.sample, model, pool, suggested, size - len(suggested))
         model = fit(suggested)
-        yield [morfcore.evaluate(dev(language), one).f for one in (fit(pool[:size]), model)]
+        scores.append([scored(language, one).f for one in (fit(pool[:size]), model)])
+    return scores
 
 
-def curve():
-    curves = np.array([list(learning_curves(language)) for language in LANGUAGES])
-    axes = new_plot(xscale="log", xlabel="annotated words", ylabel="mean boundary F")
-    rows = []
-    for name, scores in zip(["at random", "by suggest"], curves.T, strict=True):
-        axes.plot(ANNOTATED, scores.mean(1), "o-", label=name)
-        rows += [(f"{size:,} {name}", f) for size, f in zip(ANNOTATED, scores, strict=True)]
-    axes.set_xticks(ANNOTATED, map(str, ANNOTATED))
-    axes.legend()
-    axes.figure.savefig(OUT / "annotations.png", dpi=110)
-    on_the_six(rows)
+def annotations() -> None:
+    means = np.mean([learning_curve(language) for language in LANGUAGES], 0)
+    rows = map(row, ["chosen at random", "chosen by `suggest`"], means.T)
+    table(["annotated words", *map(str, ANNOTATED)], rows)
 
-
-PARTS = {
-    "bayes": bayes,
-    "variants": variants,
-    "endings": endings,
-    "crf": supervised,
-    "curve": curve,
-}
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or PARTS:
-        PARTS[part]()
+    parts = methods, more_languages, analyses, flatcat, settings, labels, thresholds, annotations
+    run_parts(__doc__, *parts)

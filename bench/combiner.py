@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from harness import DATA, LANGUAGES, THREADS
+from harness import LANGUAGES, MORE_LANGUAGES, THREADS, file
 
 import morfcore
 from morfcore.core._constants import LONGEST_TAGGED_WORD
@@ -24,8 +24,7 @@ from morfcore.methods.tagging.posterior import PRIORS, sample_posterior
 from morfcore.methods.tagging.sample import Array, Sample
 from morfcore.words._orthography import Orthography
 
-WIDE = ["ady", "jpn", "iku", "deu", "ind", "kor", "evn", "trg", "azd", "nah", "hch"]
-EVERY_LANGUAGE = LANGUAGES + WIDE
+EVERY_LANGUAGE = LANGUAGES + MORE_LANGUAGES
 # Each long list is also cut down to its most frequent words, to stand for a small corpus.
 SHORT_LIST, LONG_LIST, SHORT_WEIGHT = 1500, 10_000, 0.5
 
@@ -42,11 +41,6 @@ class Examples(NamedTuple):
     targets: Array  # the share of the word's analyses that cut there
     overall: Array
     weight: float
-
-
-def file(language: str, name: str) -> Path:
-    """One of a language's words.txt, train.tsv and dev.tsv."""
-    return DATA / ("accuracy-wide" if language in WIDE else "accuracy") / language / name
 
 
 def by_frequency(language: str) -> list[tuple[str, int]]:

@@ -7,20 +7,19 @@ normalizer of our unigram files, so "metaspace" is the same model with SentenceP
 
 import argparse
 import gc
-import lzma
 import os
-import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import awkward  # noqa: F401 (without it, gigatoken takes a slow path)
 import gigatoken
 import numpy as np
 import sentencepiece
 import tokenizers
 import tokie
-from harness import DATA, OUT, THREADS, measure_morfcore, table
+from harness import OUT, THREADS, finnish_news, measure_morfcore, seconds, table
 
 import morfcore
 from morfcore.tokenizer import codec_of
@@ -31,6 +30,7 @@ from morfcore.tokens.pipeline import Normalizer
 TYPES = ("bpe", "unigram", "metaspace")
 VOCAB_SIZE = 32_000
 SINGLE_LINES = 100_000  # for the jobs that take one line a call
+LONG_PASS = 2  # seconds; a job that takes more is not repeated
 
 
 class Peer(NamedTuple):
@@ -77,18 +77,15 @@ PEERS = {
 }
 
 
-def seconds(peer: Peer, folder: Path, job: Callable[[Any], object], passes: int) -> float:
-    """The best pass. A first call with one word lets each finish loading."""
+def best_pass(peer: Peer, folder: Path, job: Callable[[Any], object], passes: int) -> float:
+    """Its seconds. A first call with one word lets each finish loading."""
     times = []
     for _ in range(passes):
         own = peer.open(folder)
         own.decode(peer.encode(own, ["a"])[0])
         gc.collect()
-        start = time.perf_counter()
-        result = job(own)
-        times.append(time.perf_counter() - start)
-        del result
-        if times[-1] > 2:
+        times.append(seconds(partial(job, own)))
+        if times[-1] > LONG_PASS:
             break
     return min(times)
 
@@ -103,7 +100,7 @@ def peer_times(peer: Peer, folder: Path, path: Path, lines: list[str], passes: i
         lambda own: peer.encode(own, few),
         lambda own: [own.decode(one) for one in ids],
     ]
-    return [seconds(peer, folder, job, passes) if job else np.inf for job in jobs]
+    return [best_pass(peer, folder, job, passes) if job else np.inf for job in jobs]
 
 
 def agrees(peer: Peer, folder: Path, lines: list[str]) -> bool:
@@ -143,16 +140,14 @@ def rows(path: Path, type: str, passes: int) -> Iterator[list[str]]:
             cell = f"{megabytes / taken:.0f}{stars.get(name)} ({taken / own:.1f}x)"
             cells.append(cell if taken < np.inf else "")
         yield [f"{type}, {job}", f"{megabytes / own:.0f}", *cells]
-    encode = partial(measure_morfcore, "encode", folder, path, "--format", "text")
-    usage = encode("-o", OUT / "ids.npy", "--threads", THREADS)
-    yield [f"{type}, the command", f"{whole / usage.wall:.0f}, in {usage.megabytes:.0f} MB"]
-
-
-def finnish() -> Path:
-    path = OUT / "fin-news-62m.txt"
-    if not path.exists():
-        path.write_bytes(lzma.decompress((DATA / "text/fin-news-62m.txt.xz").read_bytes()))
-    return path
+    options = ["--format", "text", "-o", OUT / "ids.npy", "--threads", THREADS]
+    usage = measure_morfcore("encode", folder, path, *options, runs=passes)
+    blanks = [""] * (len(PEERS) - 1)
+    yield [
+        f"{type}, the command",
+        f"{whole / usage.wall:.0f}, in {usage.megabytes:.0f} MB",
+        *blanks,
+    ]
 
 
 if __name__ == "__main__":
@@ -162,6 +157,6 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     os.environ["RAYON_NUM_THREADS"] = str(THREADS)
     tokenizers.set_max_threads(THREADS)
-    for path in arguments.texts or [finnish()]:
+    for path in arguments.texts or [finnish_news()]:
         every = (row for type in TYPES for row in rows(path, type, arguments.passes))
         table([f"{path.name}, MB/s", *PEERS], every)

@@ -1,23 +1,26 @@
 """What all benchmarks share: the data, timing whole processes, and printing tables."""
 
+import argparse
 import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
-from itertools import islice
+import time
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-import morfcore
+from morfcore.core.files import read_chunks
 
 DATA = Path(os.environ.get("MORFCORE_DATA", Path(__file__).resolve().parents[2] / "shared/data"))
 OUT = Path(__file__).resolve().parent / "out"
 FINNISH = DATA / "wordlists/fin-1229k.txt.gz"
 ENGLISH = DATA / "wordlists/eng-167k.txt.gz"
 LANGUAGES = ["eng", "fin", "tur", "ces", "zul", "kat"]
+MORE_LANGUAGES = ["ady", "jpn", "iku", "deu", "ind", "kor", "evn", "trg", "azd", "nah", "hch"]
 THREADS = 2
+USAGE = ["wall s", "CPU s", "peak MB"]
 
 # A child's peak starts from its parent's size, so a small process does the starting.
 STOPWATCH = """
@@ -31,7 +34,7 @@ sys.exit(status != 0)
 """
 
 if not DATA.is_dir():
-    sys.exit(f"The corpora are not in {DATA}; set MORFCORE_DATA (see docs/benchmarks.md).")
+    sys.exit(f"The corpora are not in {DATA}; set MORFCORE_DATA (see docs/benchmarks).")
 OUT.mkdir(exist_ok=True)
 
 
@@ -39,6 +42,23 @@ class Usage(NamedTuple):
     wall: float
     cpu: float
     megabytes: float
+
+    def cells(self) -> list[str]:
+        """For a table's USAGE columns."""
+        return [f"{self.wall:.2f}", f"{self.cpu:.2f}", f"{self.megabytes:,.0f}"]
+
+
+def file(language: str, name: str) -> Path:
+    """One of a language's words.txt, train.tsv and dev.tsv."""
+    return DATA / ("accuracy" if language in LANGUAGES else "accuracy-wide") / language / name
+
+
+def finnish_news() -> Path:
+    """The 62 MB of text, unpacked."""
+    path = OUT / "fin-news-62m.txt"
+    if not path.exists():
+        path.write_bytes(b"".join(read_chunks(DATA / "text/fin-news-62m.txt.xz")))
+    return path
 
 
 def script(name: str) -> Path:
@@ -59,39 +79,25 @@ def measure(*command: object, runs: int = 1) -> Usage:
     return Usage(*map(median, zip(*usages, strict=True)))
 
 
-def measure_morfcore(*arguments: object, runs: int = 3) -> Usage:
+def measure_morfcore(*arguments: object, runs: int = 1) -> Usage:
     return measure(script("morfcore"), *arguments, runs=runs)
 
 
-def measure_sentencepiece(words: Path, size: int, prefix: Path) -> Usage:
-    """Unigram training on one word a line."""
-    options = {
-        "input": str(words),
-        "model_prefix": str(prefix),
-        "vocab_size": size,
-        "num_threads": THREADS,
-        "character_coverage": 1.0,
-        "minloglevel": 2,
-    }
-    code = f"import sentencepiece; sentencepiece.SentencePieceTrainer.train(**{options!r})"
-    return measure(sys.executable, "-c", code)
+def seconds(work: Callable[[], object], runs: int = 1) -> float:
+    """The least wall time of a call. Freeing its result is not timed."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+        del result
+    return min(times)
 
 
 def write_lines(name: str, lines: Iterable[str]) -> Path:
-    with (OUT / name).open("w", encoding="utf-8") as file:
-        file.writelines(f"{line}\n" for line in lines)
+    with (OUT / name).open("w", encoding="utf-8") as output:
+        output.writelines(f"{line}\n" for line in lines)
     return OUT / name
-
-
-def lists_by_size() -> dict[str, Path]:
-    """Nothing was tuned on Russian."""
-    medium = DATA / "accuracy/fin/words.txt"
-    return {
-        "1,000 words": write_lines("tiny.txt", islice(morfcore.count(medium), 1000)),
-        "50,000": medium,
-        "50,000 Russian": write_lines("other.txt", islice(morfcore.count("wordfreq:ru"), 50_000)),
-        "1.2 million": FINNISH,
-    }
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -99,3 +105,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
     for row in rows:
         print(f"| {' | '.join(map(str, row))} |", flush=True)
+
+
+def run_parts(description: str | None, *parts: Callable[[], None]) -> None:
+    """Run the parts that the command line names."""
+    named = {part.__name__.replace("_", "-"): part for part in parts}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("parts", nargs="+", choices=named)
+    for name in parser.parse_args().parts:
+        named[name]()

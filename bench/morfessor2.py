@@ -1,6 +1,5 @@
 """The Morfessor 2.0 face beside the real package: batch training in the API, then commands."""
 
-import argparse
 import random
 import re
 import time
@@ -10,16 +9,28 @@ from pathlib import Path
 from typing import Any
 
 import morfessor as real
-from harness import DATA, LANGUAGES, OUT, measure, measure_morfcore, script, table, write_lines
+from harness import (
+    DATA,
+    LANGUAGES,
+    OUT,
+    file,
+    measure,
+    measure_morfcore,
+    run_parts,
+    script,
+    table,
+    write_lines,
+)
 
 import morfcore
 from morfcore import morfessor
 
 SIDES = {"ours": morfessor, "theirs": real}
+COLUMNS = ["morfcore s", "Morfessor s", "ratio", "our cost", "our F", "its F"]
 
 
 def word_list(language: str, size: int) -> Path:
-    counts = morfcore.count(DATA / "accuracy" / language / "words.txt")
+    counts = morfcore.count(file(language, "words.txt"))
     return write_lines(
         "list.txt", (f"{count} {word}" for word, count in islice(counts.items(), size))
     )
@@ -28,7 +39,7 @@ def word_list(language: str, size: int) -> Path:
 def summary(language: str, runs: list[tuple[float, float]]) -> list[str]:
     """Both times, their ratio, our cost over theirs, and both F."""
     (own, our_cost), (peer, its_cost) = runs
-    gold = DATA / "accuracy" / language / "dev.tsv"
+    gold = file(language, "dev.tsv")
     scores = [f"{morfcore.evaluate(gold, morfcore.load(OUT / side)).f:.3f}" for side in SIDES]
     return [
         f"{own:.2f}",
@@ -44,7 +55,7 @@ def compare(language: str, *flags: object) -> list[str]:
     for side in SIDES:
         arguments = [*flags, "-r", 1, "-s", OUT / side, "--logfile", OUT / "log"]
         if side == "ours":
-            wall = measure_morfcore("morfessor-train", *arguments).wall
+            wall = measure_morfcore("morfessor-train", *arguments, runs=3).wall
         else:
             wall = measure(script("morfessor-train"), *arguments).wall
         runs.append((wall, float(re.findall(r"Final cost: (\S+)", (OUT / "log").read_text())[-1])))
@@ -70,7 +81,7 @@ def batch_rows() -> Iterator[list[str]]:
     real.utils.show_progress_bar = False
     for language, annotated in [("eng", False), *((language, True) for language in LANGUAGES)]:
         words = word_list(language, 20_000)
-        annotations = DATA / "accuracy" / language / "train.tsv" if annotated else None
+        annotations = file(language, "train.tsv") if annotated else None
         runs = [train(package, words, annotations, OUT / side) for side, package in SIDES.items()]
         yield [language + ", annotations" * annotated, *summary(language, runs)]
 
@@ -95,25 +106,19 @@ def mode_rows() -> Iterator[list[str]]:
     for name, flags in modes.items():
         yield [f"fin 10,000, {name}", *compare("fin", *flags)]
     text = write_lines("text.txt", morfcore.count(DATA / "text/fin-news.txt.gz"))
-    own = measure_morfcore("morfessor-segment", "-l", OUT / "theirs", text).wall
+    own = measure_morfcore("morfessor-segment", "-l", OUT / "theirs", text, runs=3).wall
     peer = measure(script("morfessor-segment"), "-l", OUT / "theirs", text).wall
-    yield [
-        "`morfessor-segment`, distinct words",
-        f"{own:.2f}",
-        f"{peer:.1f}",
-        f"{peer / own:.0f}x",
-        "",
-        "",
-        "",
-    ]
+    times = [f"{own:.2f}", f"{peer:.1f}", f"{peer / own:.0f}x"]
+    yield ["`morfessor-segment`, distinct words", *times, "", "", ""]
+
+
+def api() -> None:
+    table(["Morfessor's API", *COLUMNS], batch_rows())
+
+
+def commands() -> None:
+    table(["Morfessor's commands", *COLUMNS], mode_rows())
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["batch", "modes"])
-    only = parser.parse_args().only
-    header = ["job", "morfcore s", "Morfessor s", "ratio", "our cost", "our F", "its F"]
-    if only != "modes":
-        table(header, batch_rows())
-    if only != "batch":
-        table(header, mode_rows())
+    run_parts(__doc__, api, commands)

@@ -1,59 +1,39 @@
-"""The speed and peak memory of `morfcore count` on one text in each kind of file."""
+"""The speed and peak memory of `morfcore count` on the Finnish news in each kind of file."""
 
-import argparse
 import csv
 import json
 import tempfile
-from collections.abc import Iterator
-from itertools import cycle, islice
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pyarrow
-from harness import DATA, THREADS, measure_morfcore, table
+from harness import THREADS, finnish_news, measure_morfcore, table
 from pyarrow import parquet
 
-from morfcore.core.files import read_lines, write_atomically
+from morfcore.core.files import write_atomically
 
-ROW_GROUP_BYTES = 100_000_000
-
-
-def documents(corpus: Path, lines_each: int, size: int) -> Iterator[str]:
-    """The corpus, repeated until it has given `size` bytes."""
-    lines = cycle(line for _, line in read_lines(corpus))
-    while size > 0:
-        document = "\n".join(islice(lines, lines_each))
-        size -= len(document.encode()) + 1
-        yield document
+RECORD_LINES = 20
 
 
-def write_text(path: Path, texts: Iterator[str]) -> None:
+def write_text(path: Path, texts: Iterable[str]) -> None:
     with write_atomically(path) as file:
         file.writelines(f"{text}\n".encode() for text in texts)
 
 
-def write_json_lines(path: Path, texts: Iterator[str]) -> None:
+def write_json_lines(path: Path, texts: Iterable[str]) -> None:
     records = ({"id": number, "text": text} for number, text in enumerate(texts))
     write_text(path, (json.dumps(record, ensure_ascii=False) for record in records))
 
 
-def write_csv(path: Path, texts: Iterator[str]) -> None:
+def write_csv(path: Path, texts: Iterable[str]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["id", "text"])
         writer.writerows(enumerate(texts))
 
 
-def write_parquet(path: Path, texts: Iterator[str]) -> None:
-    with parquet.ParquetWriter(path, pyarrow.schema({"text": pyarrow.string()})) as writer:
-        group, size = [], 0
-        for text in texts:
-            group.append(text)
-            size += len(text)
-            if size >= ROW_GROUP_BYTES:
-                writer.write_table(pyarrow.table({"text": group}))
-                group, size = [], 0
-        if group:
-            writer.write_table(pyarrow.table({"text": group}))
+def write_parquet(path: Path, texts: Iterable[str]) -> None:
+    parquet.write_table(pyarrow.table({"text": list(texts)}), path)
 
 
 WRITERS = {
@@ -65,25 +45,20 @@ WRITERS = {
 }
 
 
-def rows(chosen: argparse.Namespace) -> Iterator[list[str]]:
-    for kind in chosen.kinds:
+def rows() -> Iterator[list[str]]:
+    lines, megabytes = (
+        finnish_news().read_text("utf-8").split("\n"),
+        finnish_news().stat().st_size / 1e6,
+    )
+    texts = ["\n".join(lines[at : at + RECORD_LINES]) for at in range(0, len(lines), RECORD_LINES)]
+    for kind, write in WRITERS.items():
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, f"corpus.{kind}")
-            WRITERS[kind](path, documents(chosen.corpus, chosen.lines, chosen.megabytes * 10**6))
+            write(path, texts)
             options = ["--column", "text"] if kind == "csv" else []
-            usage = measure_morfcore(
-                "count", path, "--threads", THREADS, *options, runs=chosen.runs
-            )
-        speed = chosen.megabytes / usage.wall
-        yield [kind, f"{speed:.0f}", f"{usage.cpu:.1f}", f"{usage.megabytes:.0f}"]
+            usage = measure_morfcore("count", path, "--threads", THREADS, *options, runs=3)
+        yield [f"`.{kind}`", f"{megabytes / usage.wall:.0f}", f"{usage.megabytes:.0f}"]
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    add = parser.add_argument
-    add("corpus", nargs="?", type=Path, default=DATA / "text/fin-news.txt.gz")
-    add("--megabytes", type=int, default=1000, help="of text in each file")
-    add("--lines", type=int, default=20, help="of the corpus in each record")
-    add("--kinds", nargs="+", choices=WRITERS, default=list(WRITERS))
-    add("--runs", type=int, default=3)
-    table(["file", "MB of text a second", "CPU s", "peak MB"], rows(parser.parse_args()))
+    table(["counting", "MB of text a second", "peak MB"], rows())

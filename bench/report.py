@@ -1,12 +1,21 @@
 """Table 3 and Figures 5 and 6 of the Morfessor 1.0 report, on our data."""
 
-import argparse
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from harness import DATA, ENGLISH, FINNISH, OUT, THREADS, measure_morfcore, table, write_lines
+from harness import (
+    ENGLISH,
+    FINNISH,
+    OUT,
+    THREADS,
+    file,
+    measure_morfcore,
+    run_parts,
+    table,
+    write_lines,
+)
 
 import morfcore
 from morfcore.gold.analyses import read_gold
@@ -61,6 +70,10 @@ class Corpus:
             yield self.words[100 + pair % 5000] + self.words[pair // 5000]
 
 
+def read_corpora() -> dict[str, Corpus]:
+    return {language: Corpus(path) for language, (path, _) in CORPORA.items()}
+
+
 def table_3(corpora: dict[str, Corpus]) -> Iterator[list[str]]:
     def timed(*arguments: object, runs: int = 1) -> str:
         usage = measure_morfcore(*arguments, runs=runs)
@@ -83,9 +96,7 @@ def table_3(corpora: dict[str, Corpus]) -> Iterator[list[str]]:
 
 def experiment(corpus: Corpus, code: str, size: int) -> dict[str, np.ndarray]:
     """Precision and recall by run. Each adds a fifth of the gold words, and scores those."""
-    gold = read_gold(DATA / "accuracy" / code / "train.tsv") | read_gold(
-        DATA / "accuracy" / code / "dev.tsv"
-    )
+    gold = read_gold(file(code, "train.tsv")) | read_gold(file(code, "dev.tsv"))
     points: dict[str, list[tuple[float, ...]]] = {curve: [] for curve in CURVES}
     for run in range(RUNS):
         part = dict(list(gold.items())[run::RUNS])
@@ -115,28 +126,24 @@ def draw(results: dict[str, list[dict[str, np.ndarray]]]) -> None:
     figure.savefig(OUT / "report-figures.png", dpi=90)
 
 
+def times() -> None:
+    table(["list", "word types", "published", "`-data`", "`train`"], table_3(read_corpora()))
+
+
+def figures() -> None:
+    corpora = read_corpora()
+    results = {
+        language: [experiment(corpora[language], code, size) for size in SIZES[language]]
+        for language, (_, code) in CORPORA.items()
+    }
+    rows = (
+        [language, f"{size:,}", *("{:.0f} / {:.0f}".format(*row[c].mean(axis=0)) for c in CURVES)]
+        for language, by_size in results.items()
+        for size, row in zip(SIZES[language], by_size, strict=True)
+    )
+    table(["language", "tokens", *(f"{curve} P / R" for curve in CURVES)], rows)
+    draw(results)
+
+
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["table", "figures"])
-    only = parser.parse_args().only
-    corpora = {language: Corpus(path) for language, (path, _) in CORPORA.items()}
-    if only != "figures":
-        table(["language", "word types", "published", "`-data`", "`train`"], table_3(corpora))
-    if only != "table":
-        results = {
-            language: [experiment(corpora[language], code, size) for size in SIZES[language]]
-            for language, (_, code) in CORPORA.items()
-        }
-        table(
-            ["language", "tokens", *(f"{curve} P / R" for curve in CURVES)],
-            (
-                [
-                    language,
-                    f"{size:,}",
-                    *("{:.0f} / {:.0f}".format(*row[c].mean(axis=0)) for c in CURVES),
-                ]
-                for language, rows in results.items()
-                for size, row in zip(SIZES[language], rows, strict=True)
-            ),
-        )
-        draw(results)
+    run_parts(__doc__, times, figures)

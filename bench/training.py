@@ -1,91 +1,114 @@
-"""Baseline training with default settings, beside SentencePiece and Morfessor 2.0."""
+"""The time and memory of learning morphs from word lists, beside the peers."""
 
-import argparse
 import random
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
 
+import peers
 from harness import (
-    DATA,
+    ENGLISH,
     FINNISH,
-    LANGUAGES,
     OUT,
     THREADS,
+    USAGE,
     Usage,
-    measure,
+    file,
     measure_morfcore,
-    measure_sentencepiece,
-    script,
+    run_parts,
     table,
     write_lines,
 )
 
 import morfcore
 
-MODEL = OUT / "baseline.morf"
+MODEL = OUT / "training.morf"
+SMALL = file("fin", "words.txt")
+LINGUISTICA = (
+    "import linguistica; words = open({path!r}, encoding='utf-8').read().split();"
+    "print(linguistica.from_wordlist(words).signatures_to_stems())"
+)
 
 
 def ours(*arguments: object, runs: int = 5) -> Usage:
     return measure_morfcore("train", *arguments, "-o", MODEL, "--threads", THREADS, runs=runs)
 
 
-def morfessor(words: Path) -> Usage:
-    return measure(script("morfessor-train"), "--traindata-list", "-r", 1, "-S", OUT / "m2", words)
+def beside(title: str, own: Usage, others: dict[str, Usage]) -> None:
+    rows = (
+        [name, *usage.cells(), f"{usage.wall / own.wall:,.0f}x"]
+        for name, usage in {"morfcore": own, **others}.items()
+    )
+    table([title, *USAGE, "wall time over ours"], rows)
 
 
-def finnish_rows(with_morfessor: bool) -> Iterator[list[str]]:
+def sentencepiece() -> None:
+    """It is asked for as many pieces as we find morphs."""
     own = ours(FINNISH)
-    size, types = len(morfcore.load(MODEL)), write_lines("types.txt", morfcore.count(FINNISH))
-    peers = {
-        f"SentencePiece unigram, {size:,} pieces": measure_sentencepiece(types, size, OUT / "sp")
-    }
-    if with_morfessor:
-        peers["Morfessor 2.0"] = morfessor(FINNISH)
-    for name, (wall, cpu, peak) in {"morfcore": own, **peers}.items():
-        yield [name, f"{wall:.2f}", f"{cpu:.2f}", f"{peak:.0f}", f"{wall / own.wall:.1f}x"]
+    peer = peers.train_sentencepiece_on_words(FINNISH, len(morfcore.load(MODEL)), OUT / "sp.model")
+    beside("1.2 million words", own, {"SentencePiece unigram": peer})
 
 
-def job_rows() -> Iterator[list[str]]:
-    """A unit is the first job's time. Serial time is that in which only one thread works."""
+def morfessor() -> None:
+    peer = peers.train_morfessor(SMALL, OUT / "morfessor-fin.bin")
+    beside("50,000 words", ours(SMALL), {"Morfessor 2.0": peer})
+
+
+def morfessor_long() -> None:
+    """This takes an hour."""
+    wall, _, peak = peers.train_morfessor(FINNISH, OUT / "morfessor-long.bin")
+    rows = [["Morfessor 2.0", f"{wall / 60:.0f}", f"{peak:.0f}"]]
+    table(["1.2 million words, one long run", "minutes", "peak MB"], rows)
+
+
+def flatcat() -> None:
+    options = [
+        f"--{key.replace('_', '-')}={value}" for key, value in peers.FLATCAT_SETTINGS.items()
+    ]
+    own = ours(SMALL, "--method", "flatcat", "--start-from", peers.flatcat_start(), *options)
+    usages = {"morfcore": own, "FlatCat": peers.train_flatcat()}
+    rows = ([name, f"{one.cpu:.2f}", f"{one.megabytes:.0f}"] for name, one in usages.items())
+    table(["`flatcat` on 50,000 words", "CPU s", "peak MB"], rows)
+
+
+def linguistica() -> None:
+    """With these options, the two find the same signatures."""
+    words = write_lines("eng-types.txt", morfcore.count(ENGLISH))
+    options = ["--method", "linguistica", "--no-repairs", "--json", "--threads", THREADS]
+    own = measure_morfcore("paradigms", words, *options, runs=5)
+    peer = peers.measure_python(LINGUISTICA.format(path=str(words)))
+    beside("signatures of 167,000 words", own, {"linguistica": peer})
+
+
+def hard_lists() -> dict[str, list[Path | str]]:
     chance = random.Random(1)
     hashes = [f"{chance.getrandbits(128):032x}" for _ in range(200_000)]
-    uuids = [str(uuid.UUID(hash, version=4)) for hash in hashes]
+    uuids = (str(uuid.UUID(hash, version=4)) for hash in hashes)
     capitalised = map(str.capitalize, morfcore.count(FINNISH))
-    jobs: dict[str, list[object]] = {
-        "fin-1229k": [FINNISH],
-        "`--vocab-size 32000`": [FINNISH, "--vocab-size", 32_000],
-        "capitalised": [write_lines("capitalised.txt", capitalised)],
-        "20,000 hashes": [write_lines("few-hashes.txt", hashes[:20_000])],
+    return {
+        "every word capitalised": [write_lines("capitalised.txt", capitalised)],
         "200,000 hashes": [write_lines("hashes.txt", hashes)],
-        "20,000 UUIDs": [write_lines("few-uuids.txt", uuids[:20_000])],
         "200,000 UUIDs": [write_lines("uuids.txt", uuids)],
     }
-    unit = 0.0
-    for name, arguments in jobs.items():
-        wall, cpu, peak = ours(*arguments, runs=1 if "UUID" in name else 5)
-        unit = unit or wall
-        serial = min(wall, (THREADS * wall - cpu) / (THREADS - 1))  # by Amdahl's law
-        bits = morfcore.load(MODEL).info()["training"]["bits"]
-        times = [f"{figure:.2f}" for figure in (wall, wall / unit, cpu, serial)]
-        yield [name, *times, f"{serial / wall:.0%}", f"{peak:.0f}", f"{bits:,.0f}"]
 
 
-def small_rows() -> Iterator[list[str]]:
-    for language in LANGUAGES:
-        words, gold = (DATA / "accuracy" / language / name for name in ("words.txt", "dev.tsv"))
-        own, peer = ours(words).wall, morfessor(words).wall
-        scores = [f"{morfcore.evaluate(gold, system).f:.3f}" for system in (MODEL, OUT / "m2")]
-        yield [language, f"{own:.3f}", f"{peer:.1f}", f"{peer / own:.0f}x", *scores]
+def settings() -> None:
+    options = [
+        "--search fast",
+        "--search plain",
+        "--search deep",
+        "--vocab-size 32000",
+        "--vocab-size 32000 --method emprune",
+    ]
+
+    def rows() -> Iterator[list[str]]:
+        jobs = {f"`{option}`": [FINNISH, *option.split()] for option in options}
+        for name, arguments in (jobs | hard_lists()).items():
+            usage = ours(*arguments, runs=1)
+            yield [name, *usage.cells(), f"{morfcore.load(MODEL).info()['training']['bits']:,.0f}"]
+
+    table(["setting or list", *USAGE, "bits"], rows())
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true", help="Morfessor on Finnish too: an hour")
-    parser.add_argument("--no-peers", action="store_true", help="the first table only: a minute")
-    options = parser.parse_args()
-    header = ["job", "wall s", "units", "CPU s", "serial s", "of wall", "peak MB", "bits"]
-    table(header, job_rows())
-    if not options.no_peers:
-        table(["fin-1229k", "wall s", "CPU s", "peak MB", "time"], finnish_rows(options.full))
-        table(["50k list", "morfcore s", "Morfessor s", "ratio", "our F", "its F"], small_rows())
+    run_parts(__doc__, sentencepiece, morfessor, morfessor_long, flatcat, linguistica, settings)
