@@ -1,6 +1,6 @@
 """The keywords of the API, for `help`, editors and type checkers.
 
-Written by .ci/write_keywords.py from the settings' declarations; do not edit. The declarations
+Written by .ci/generate.py from the settings' declarations; do not edit. The declarations
 themselves lie with the methods, which are too slow to import for a docstring.
 """
 

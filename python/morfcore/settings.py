@@ -36,6 +36,15 @@ class Setting:
     def __get__(self, _instance: object, _owner: type) -> Any:
         return self.default
 
+    def describe(self, with_choices: bool) -> str:
+        """The help, with the default unless the help tells of it."""
+        text = self.help
+        if with_choices and self.choices:
+            text += f"; one of {', '.join(self.choices)}"
+        if self.kind is not bool and self.default not in (None, "", ()):
+            text += f" (default: {self.default})"
+        return text
+
     def check(self, name: str, value: Any) -> Any:
         """The value as a plain Python object, so that 1 and 1.0 are saved alike."""
         if self.kind is object or (value is None and self.default is None):

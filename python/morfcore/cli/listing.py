@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from morfcore.cli.options import (
+    COMMON,
     WORD_FILES,
     Parser,
     add_files,
@@ -22,16 +23,27 @@ from morfcore.corpus.settings import PlainReadSettings
 from morfcore.morphology import listing_method
 from morfcore.settings import Settings
 
+PURPOSES = {
+    "model": "the affixes in a model's cuts, which is the most accurate",
+    "affisix": "affixes ranked by the letters around them",
+    "dejean": "frequent affixes, and those that share their stems",
+    "morseus": "sets of affixes that share stems, filtered",
+    "linguistica": "Goldsmith's signatures",
+    "paramor": "clusters of partial paradigms; the best for prefixes",
+}
+
 
 def declare(parser: Parser, methods: tuple[str, ...], listing: type[Settings]) -> None:
     """Add the options of the chosen method, and of `listing`. The first method is the default."""
     add_files(parser, WORD_FILES)
     add_output(parser)
-    method = parser.add_choice("--method", methods, methods[0])
+    method = parser.add_choice("--method", {name: PURPOSES[name] for name in methods}, methods[0])
     parser.add_argument("--json", action="store_true", help="print a list of JSON objects")
     groups = [listing_method(method, methods).SearchSettings, listing, PlainReadSettings]
     add_settings(parser, groups)
     add_quiet(parser)
+    parser.group_by_choice(groups[0])
+    parser.group(COMMON, listing.declared.keys() & {"side"})
     parser.set_defaults(groups=groups, takes_side="side" in listing.declared)
 
 

@@ -1,18 +1,26 @@
 """Command-line options, made from the settings' own declarations."""
 
 import argparse
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from morfcore.core.files import STANDARD_STREAM
 from morfcore.corpus.settings import ColumnSetting, ReadSettings, SourceSettings
 from morfcore.corpus.sources import Files
 from morfcore.settings import Setting, Settings
+from morfcore.words.definition import WordSettings
 
 USAGE_ERROR = 2  # the exit status, as in argparse
 METAVARS = {int: "N", float: "X", object: "FILE"}
-# The help for the files of a command that reads words.
+LONGEST_METAVAR = 20  # longer choices are listed in the help
+# The titles of groups of options.
+COMMON = "common options"
+READING = "reading files"
+SHARED_GROUPS: dict[str, type[Settings]] = {READING: SourceSettings, "what a word is": WordSettings}
+# The help for the arguments that several commands have.
+MODEL_FILE = "a model from train, or one of Morfessor's"
+TEXT_FILES = "text, JSON Lines, Parquet, CSV or folders; .gz, .bz2, .xz and .zst too"
 WORD_FILES = (
     "word lists, text, JSON Lines, Parquet, CSV, folders or wordfreq:LANGUAGE;"
     " .gz, .bz2, .xz and .zst too"
@@ -40,6 +48,14 @@ class MoreFiles(argparse.Action):
         setattr(parsed, self.dest, Files([*earlier, value]))
 
 
+class Choice(NamedTuple):
+    """An option on which other options depend, such as --method."""
+
+    flag: str
+    value: str
+    purposes: Mapping[str, str]  # what each value is for
+
+
 class Parser(argparse.ArgumentParser):
     """Parses one command's arguments, with options and files in any order."""
 
@@ -49,40 +65,46 @@ class Parser(argparse.ArgumentParser):
         keywords.setdefault("allow_abbrev", False)
         super().__init__(prog, **keywords)
         self.arguments = arguments
-        self.choice_made = ""  # such as " with --method crf", for errors
+        self.actions = self._actions
+        self.choice: Choice | None = None
+        self.titles: dict[str, str] = {}  # the group of each option that is not a common one
+
+    def group(self, title: str, names: Iterable[str]) -> None:
+        """Show the options of these names, spelt as settings, under a title in the help."""
+        self.titles.update(dict.fromkeys(names, title))
 
     def format_help(self) -> str:
         """The help, as wide as the terminal."""
         self.formatter_class = argparse.HelpFormatter
         return super().format_help()
 
-    def add_choice(self, flag: str, choices: Collection[str], default: str | None = None) -> str:
+    def add_choice(self, flag: str, purposes: Mapping[str, str], default: str | None = None) -> str:
         """Add an option on which other options depend, and return its value at once.
 
         With no default it is required. If it is then missing, the first choice is returned, so
         that --help has options to list.
         """
-        shown_default = f" (default: {default})" if default else ""
-        keywords: dict[str, Any] = {
-            "choices": choices,
-            "default": default,
-            "metavar": "NAME",
-            "help": f"{', '.join(choices)}{shown_default}; with --help, lists its own options",
-        }
-        action = self.add_argument(flag, required=not default, **keywords)
+        help = "one of those below" + (f" (default: {default})" if default else "")
+        keywords: dict[str, Any] = {"choices": purposes, "default": default, "metavar": "NAME"}
+        action = self.add_argument(flag, required=not default, help=help, **keywords)
         # The other options are not declared yet, so a parser of this one alone looks ahead.
         lookahead = Parser(self.prog, self.arguments, add_help=False)
         lookahead.add_argument(flag, **keywords)
         parsed, _ = lookahead.parse_known_args(self.arguments)
-        chosen: str = getattr(parsed, action.dest) or next(iter(choices))
-        self.choice_made = f" with {flag} {chosen}"
-        return chosen
+        self.choice = Choice(flag, getattr(parsed, action.dest) or next(iter(purposes)), purposes)
+        return self.choice.value
+
+    def group_by_choice(self, *groups: type[Settings]) -> None:
+        """Show these settings as the chosen method's or format's own."""
+        assert self.choice
+        self.group(f"options of {self.choice.flag} {self.choice.value}", _declared_in(groups))
 
     def parse(self) -> argparse.Namespace:
         """Parse the arguments, and refuse any that is not declared."""
         parsed, unknown = self.parse_known_intermixed_args(self.arguments)
         if unknown:
-            self.error(f"{unknown[0]} is not accepted{self.choice_made}")
+            condition = f" with {self.choice.flag} {self.choice.value}" if self.choice else ""
+            self.error(f"{unknown[0]} is not accepted{condition}")
         return parsed
 
     def error(self, message: str) -> NoReturn:
@@ -91,7 +113,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def add_settings(
-    parser: argparse.ArgumentParser, groups: Iterable[type[Settings]], only: Iterable[str] = ()
+    parser: Parser, groups: Iterable[type[Settings]], only: Iterable[str] = ()
 ) -> None:
     """Add an option for each setting of the groups, or for those named in `only`.
 
@@ -100,11 +122,13 @@ def add_settings(
     declared = _declared_in(groups)
     for name in only or declared:
         setting = declared[name]
-        help = setting.help
-        if setting.kind is not bool and setting.default not in (None, "", ()):
-            help += f" (default: {setting.default})"
+        syntax = _syntax_of(name, setting)
+        help = setting.describe(with_choices=syntax.get("metavar") == "NAME")
         flag = "--" + name.replace("_", "-")
-        parser.add_argument(flag, default=argparse.SUPPRESS, help=help, **_syntax_of(name, setting))
+        parser.add_argument(flag, default=argparse.SUPPRESS, help=help, **syntax)
+        for title, shared in SHARED_GROUPS.items():
+            if shared.declared.get(name) is setting:
+                parser.group(title, [name])
 
 
 def _declared_in(groups: Iterable[type[Settings]]) -> dict[str, Setting]:
@@ -116,9 +140,7 @@ def _syntax_of(name: str, setting: Setting) -> dict[str, Any]:
     if setting.kind is bool:
         return {"action": "store_true"}
     syntax: dict[str, Any] = {
-        "metavar": setting.metavar
-        or "|".join(setting.choices)
-        or METAVARS.get(setting.kind, "TEXT"),
+        "metavar": setting.metavar or _metavar_of(name, setting),
         "type": setting.kind if setting.kind in (int, float) else str,
     }
     if setting.kind is tuple:
@@ -128,6 +150,13 @@ def _syntax_of(name: str, setting: Setting) -> dict[str, Any]:
     elif isinstance(setting, ColumnSetting):
         syntax.update(metavar="NAME|N", action=Once)
     return syntax
+
+
+def _metavar_of(name: str, setting: Setting) -> str:
+    if choices := "|".join(setting.choices):
+        return choices if len(choices) <= LONGEST_METAVAR else "NAME"
+    # Text is called by the last word of its name: --unk-token TOKEN, --special-tokens TOKEN...
+    return METAVARS.get(setting.kind) or name.rpartition("_")[2].removesuffix("s").upper()
 
 
 def given_settings(
@@ -162,14 +191,13 @@ def add_files(parser: argparse.ArgumentParser, help: str, threads: bool = True) 
         help=f"{help} (default: standard input)",
     )
     if threads:
-        parser.add_argument(
-            "--threads", type=int, metavar="N", help="default: the cores, at most 8"
-        )
+        help = "how many threads to use (default: the cores, at most 8)"
+        parser.add_argument("--threads", type=int, metavar="N", help=help)
 
 
-def add_output(parser: argparse.ArgumentParser) -> None:
+def add_output(parser: argparse.ArgumentParser, what: str = "the file") -> None:
     """Add -o, which defaults to standard output."""
-    help = "default: standard output"
+    help = f"{what} to write (default: standard output)"
     parser.add_argument("-o", "--output", default=STANDARD_STREAM, metavar="FILE", help=help)
 
 

@@ -8,6 +8,13 @@ from morfcore.cli import listing
 from morfcore.cli.options import Parser
 from morfcore.morphology import AFFIX_METHODS, Affix, AffixListing, list_affixes, usual_affix_method
 
+ABOUT = """
+Lists the suffixes and prefixes of a language, the best first, with words that have them.
+"""
+EXAMPLES = """
+$ morfcore affixes wordfreq:en --model en.morf --top 2 --examples 3
+"""
+
 
 def declare(parser: Parser) -> None:
     """Add the options of the chosen method, and of the listing."""

@@ -10,6 +10,14 @@ from morfcore.errors import MorfcoreWarning
 from morfcore.tokenizer import codec_of
 from morfcore.tokens.comparison import measure
 
+ABOUT = """
+Counts the tokens that each tokenizer needs for each text. The more bytes a token holds, the
+shorter the input of a language model is.
+"""
+EXAMPLES = """
+$ morfcore compare corpus.txt --tokenizers my-tokenizer my-bpe
+"""
+
 
 def declare(parser: Parser) -> None:
     """Add the texts and the tokenizers."""

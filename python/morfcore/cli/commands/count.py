@@ -19,6 +19,19 @@ from morfcore.corpus.reader import Files, Reader
 from morfcore.corpus.settings import ReadSettings
 from morfcore.formats import morfessor_text
 
+ABOUT = """
+Lists the words of a text with their counts, the most frequent first. It shows what train would
+take for words, and train can read the list.
+"""
+EXAMPLES = """
+$ echo "to be or not to be" | morfcore count
+2 be
+2 to
+1 not
+1 or
+$ morfcore count corpus.txt -o words.txt
+"""
+
 
 def declare(parser: Parser) -> None:
     """Add the files, and the options for reading them."""

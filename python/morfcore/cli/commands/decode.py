@@ -14,16 +14,27 @@ from morfcore.tokens import id_files
 
 IDS_PER_BATCH = 1 << 16
 
+ABOUT = """
+Turns the ids that encode wrote back into text, with a line feed after each document.
+"""
+EXAMPLES = """
+$ morfcore decode my-tokenizer ids.npy -o decoded.txt
+"""
+
 
 def declare(parser: Parser) -> None:
     """Add the tokenizer, the ids, and how documents are written."""
-    parser.add_argument("tokenizer", metavar="TOKENIZER", help="the one that gave the ids")
-    parser.add_argument("ids", metavar="IDS.npy", help="with IDS.offsets.npy beside it, if any")
+    parser.add_argument("tokenizer", metavar="TOKENIZER", help="the tokenizer that gave the ids")
+    parser.add_argument(
+        "ids", metavar="IDS.npy", help="the ids, with IDS.offsets.npy beside it, if any"
+    )
     add_output(parser)
     parser.add_argument(
         "--jsonl", action="store_true", help='write each document as {"text": ...}, on one line'
     )
-    parser.add_argument("--keep-special-tokens", action="store_true", help="write them too")
+    parser.add_argument(
+        "--keep-special-tokens", action="store_true", help="write special tokens too"
+    )
     add_quiet(parser)
 
 

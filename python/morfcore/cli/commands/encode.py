@@ -2,17 +2,26 @@
 
 from argparse import Namespace
 
-from morfcore.cli.options import Parser, add_files, add_quiet, add_settings
+from morfcore.cli.options import TEXT_FILES, Parser, add_files, add_quiet, add_settings
 from morfcore.core.console import Console
 from morfcore.core.threads import thread_count
 from morfcore.tokenizer import codec_of
 from morfcore.tokens.corpora import EncodeJob, EncodeSettings
 from morfcore.tokens.id_files import offsets_path
 
+ABOUT = """
+Turns a corpus into one NumPy array of a tokenizer's ids, to train a language model on.
+"""
+EXAMPLES = """
+$ morfcore encode my-tokenizer corpus.txt -o ids.npy --end-token "</s>"
+"""
+
 
 def declare(parser: Parser) -> None:
     """Add the tokenizer, the files, and what a document is."""
-    parser.add_argument("tokenizer", metavar="TOKENIZER", help="its folder or file, or a model")
+    parser.add_argument(
+        "tokenizer", metavar="TOKENIZER", help="a tokenizer's folder or file, or a model"
+    )
     parser.add_argument(
         "-o",
         "--output",
@@ -20,7 +29,7 @@ def declare(parser: Parser) -> None:
         metavar="IDS.npy",
         help="the ids; IDS.offsets.npy tells where each document starts",
     )
-    add_files(parser, "text, JSON Lines, Parquet, CSV or folders; .gz, .bz2, .xz and .zst too")
+    add_files(parser, TEXT_FILES)
     parser.add_argument(
         "--no-template", action="store_true", help="leave out the tokens of the template, if any"
     )

@@ -5,13 +5,7 @@ import os
 from argparse import Namespace
 from typing import Any
 
-from morfcore.cli.options import (
-    MoreFiles,
-    Parser,
-    add_settings,
-    encoding_of,
-    reading_options,
-)
+from morfcore.cli.options import MoreFiles, Parser, add_settings, encoding_of, reading_options
 from morfcore.cli.output import print_lines
 from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.settings import SourceSettings
@@ -30,15 +24,27 @@ HEADINGS = {
     "p": "     p",
 }
 
+ABOUT = """
+Scores models, or files of segmented words, against words whose right morphs are known. A line of
+the gold standard is a word, a tab and its morphs, such as "walk ed".
+"""
+EXAMPLES = """
+$ morfcore evaluate gold.tsv en.morf
+$ morfcore evaluate gold.tsv en.morf small.morf --significance
+"""
+
 
 def declare(parser: Parser) -> None:
     """Add the gold standard, the systems to score, the measure, and the words to weigh by."""
-    parser.add_argument("gold", metavar="GOLD", help="lines of 'word<TAB>m1 m2, m1 m2 m3'")
-    parser.add_argument("systems", nargs="+", metavar="MODEL_OR_SEGMENTATION")
+    parser.add_argument(
+        "gold", metavar="GOLD", help="lines of 'word<TAB>m1 m2'; commas part alternatives"
+    )
+    parser.add_argument("systems", nargs="+", metavar="SYSTEM", help="models or segmentations")
     parser.add_argument(
         "--measure",
         choices=MEASURES,
         default=MEASURES[0],
+        metavar="|".join(MEASURES),
         help="boundaries (default); Hutmegs' fuzzy ones; or SIGMORPHON's F and edit distance",
     )
     parser.add_argument(
@@ -48,7 +54,7 @@ def declare(parser: Parser) -> None:
     )
     parser.add_argument(
         "--morphoeval",
-        metavar="FOLDER",
+        metavar="DIR",
         help="also write gold.txt, 1.txt, 2.txt and so on for morphoeval's EMMA and CoMMA",
     )
     parser.add_argument(

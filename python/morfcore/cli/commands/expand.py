@@ -1,4 +1,4 @@
-"""`morfcore expand`."""
+"""`morfcore expand`: new words for a recogniser's vocabulary."""
 
 import json
 import os
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from morfcore.cli.options import (
+    COMMON,
     WORD_FILES,
     MoreFiles,
     Parser,
@@ -26,27 +27,51 @@ from morfcore.errors import MorfcoreError
 from morfcore.expansion import coverage, read_and_expand
 from morfcore.expansion.reading import TextSettings, read_text
 from morfcore.expansion.recognisers import KALDI_FILES, RecogniserSettings
-from morfcore.expansion.table import DEFAULT_METHOD, METHODS, find_method
-from morfcore.expansion.task import NewWords
+from morfcore.expansion.table import DEFAULT_METHOD, find_method
+from morfcore.expansion.task import ExpansionSettings, NewWords
 
 HEADER = "     added  vocabulary  type OOV %  token OOV %  type reduction %  token reduction %"
 ROW = "{:10}  {:10}  {:10.2f}  {:11.2f}  {:16.2f}  {:17.2f}"
 CURVE_POINTS = 200
+
+ABOUT = """
+Generates likely words that a text has not shown, for the vocabulary of a speech recogniser. Each
+line is a word and its log probability, the best first.
+"""
+EXAMPLES = """
+$ morfcore expand corpus.txt --size 1000 -o new.txt --dev dev.txt
+"""
+PURPOSES = {
+    "mixture": "several models together, which finds the most",
+    "paper": "an n-gram model and a recurrent network over morphs",
+    "trigram": "that n-gram model alone",
+    "rnn": "that network alone",
+    "class": "an n-gram model over classes of morphs",
+    "affix": "known stems with other affixes",
+    "syllable": "an n-gram model over syllables",
+}
 
 
 def declare(parser: Parser) -> None:
     """Add the command's options, with those of the chosen method."""
     add_files(parser, WORD_FILES)
     add_output(parser)
-    method = parser.add_choice("--method", METHODS, DEFAULT_METHOD)
-    add_settings(parser, [find_method(method).SETTINGS, RecogniserSettings, TextSettings])
+    method = find_method(parser.add_choice("--method", PURPOSES, DEFAULT_METHOD))
+    add_settings(parser, [method.SETTINGS, RecogniserSettings, TextSettings])
     parser.add_argument("--arpa", metavar="FILE", help="save the n-gram model (paper, trigram)")
     parser.add_argument(
-        "--dev", action=MoreFiles, metavar="TEXT", help="report the OOV rates of this text"
+        "--dev",
+        action=MoreFiles,
+        metavar="FILE",
+        help="report the out-of-vocabulary rates of this text",
     )
-    parser.add_argument("--plot", metavar="FILE", help="draw them, as .png, .svg or .pdf")
+    parser.add_argument("--plot", metavar="FILE", help="draw those rates, as .png, .svg or .pdf")
     parser.add_argument("--json", action="store_true", help="print words and rates as one object")
     add_quiet(parser)
+    parser.group_by_choice(method.SETTINGS)
+    parser.group(COMMON, ExpansionSettings.declared)
+    parser.group("measuring coverage", ["dev", "plot"])
+    parser.group("files for a recogniser", [*RecogniserSettings.declared, "arpa"])
 
 
 def run(arguments: Namespace) -> None:

@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from morfcore.cli.options import (
+    MODEL_FILE,
     Parser,
     add_output,
     add_quiet,
@@ -19,12 +20,29 @@ from morfcore.corpus.settings import SourceSettings
 from morfcore.exporting import FORMATS, export
 from morfcore.vocabulary.settings import VocabularySettings
 
+ABOUT = """
+Writes a model in the format of another program.
+"""
+EXAMPLES = """
+$ morfcore export en.morf --to transformers -o en-tokenizer
+$ morfcore export en.morf --to kaldi --words corpus.txt -o dict
+"""
+PURPOSES = {
+    "tokenizers": "a tokenizer.json for Hugging Face's tokenizers",
+    "transformers": "a folder for Hugging Face's AutoTokenizer",
+    "sentencepiece": "a SentencePiece model",
+    "morfessor": "Morfessor's text model, with lines of 'count m1 + m2'",
+    "lexicon": "the morphs with their counts",
+    "kaldi": "a speech recogniser's units; with --words, a dictionary folder",
+}
+
 
 def declare(parser: Parser) -> None:
     """Add the model, and the options of the chosen format."""
-    parser.add_argument("model", metavar="MODEL")
-    add_output(parser)
-    format_settings = FORMATS[parser.add_choice("--to", FORMATS)]
+    parser.add_argument("model", metavar="MODEL", help=MODEL_FILE)
+    add_output(parser, "the file or folder")
+    format_settings = FORMATS[parser.add_choice("--to", PURPOSES)]
+    parser.group_by_choice(format_settings)
     add_settings(parser, [format_settings])
     if "words" in format_settings.declared:
         add_settings(parser, [SourceSettings])

@@ -5,15 +5,23 @@ from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from morfcore.cli.options import Parser, add_settings, encoding_of
+from morfcore.cli.options import MODEL_FILE, Parser, add_settings, encoding_of
 from morfcore.cli.output import print_lines
 from morfcore.corpus.settings import ReadSettings
 from morfcore.formats.opening import as_model
 
+ABOUT = """
+Prints a model's method, size and settings, and what it was trained on.
+"""
+EXAMPLES = """
+$ morfcore info en.morf
+$ morfcore info en.morf --json
+"""
+
 
 def declare(parser: Parser) -> None:
     """Add the model and --json."""
-    parser.add_argument("model", metavar="MODEL")
+    parser.add_argument("model", metavar="MODEL", help=MODEL_FILE)
     add_settings(parser, [ReadSettings], only=["encoding"])
     parser.add_argument("--json", action="store_true", help="print a JSON object")
 

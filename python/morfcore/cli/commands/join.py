@@ -2,18 +2,22 @@
 
 from argparse import Namespace
 
-from morfcore.cli.options import (
-    Parser,
-    add_files,
-    add_output,
-    add_settings,
-    encoding_of,
-)
+from morfcore.cli.options import Parser, add_files, add_output, add_settings, encoding_of
 from morfcore.core.files import text_output
 from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.settings import ReadSettings
 from morfcore.text import StyleSettings
 from morfcore.text.streams import join_files
+
+ABOUT = """
+Removes the marks that segment wrote, and gives back the text. Name the same --style as there.
+"""
+EXAMPLES = """
+$ echo "the garden@@ ers were re@@ plant@@ ing" | morfcore join
+the gardeners were replanting
+$ echo "re+ +plant+ +ing" | morfcore join --style +m+
+replanting
+"""
 
 
 def declare(parser: Parser) -> None:

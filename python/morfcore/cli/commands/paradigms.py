@@ -11,6 +11,13 @@ from morfcore.morphology import PARADIGM_METHODS, Paradigm, ParadigmListing, lis
 STEMS_SHOWN = 10
 EMPTY_AFFIX = "0"
 
+ABOUT = """
+Lists sets of affixes that go with the same stems, the best first. 0 is the empty affix.
+"""
+EXAMPLES = """
+$ morfcore paradigms wordfreq:en --top 3
+"""
+
 
 def declare(parser: Parser) -> None:
     """Add the options of the chosen method, and of the listing."""

@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from morfcore.cli.options import (
+    MODEL_FILE,
     MoreFiles,
     Once,
     Parser,
@@ -15,10 +16,18 @@ from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.settings import SourceSettings
 from morfcore.reporting.page import report
 
+ABOUT = """
+Writes one web page, which needs no server, that shows a model's morphs and how it cuts words.
+"""
+EXAMPLES = """
+$ morfcore report en.morf -o en.html
+$ morfcore report en.morf --gold gold.tsv -o errors.html
+"""
+
 
 def declare(parser: Parser) -> None:
     """Add the model, and the optional gold standard and words."""
-    parser.add_argument("model", metavar="MODEL")
+    parser.add_argument("model", metavar="MODEL", help=MODEL_FILE)
     add_output(parser)
     parser.add_argument(
         "--gold",

@@ -2,12 +2,7 @@
 
 from argparse import Namespace
 
-from morfcore.cli.options import (
-    Parser,
-    add_files,
-    add_output,
-    add_settings,
-)
+from morfcore.cli.options import MODEL_FILE, READING, Parser, add_files, add_output, add_settings
 from morfcore.core.files import text_output
 from morfcore.core.threads import thread_count
 from morfcore.corpus.overwriting import refuse_overwriting
@@ -17,10 +12,21 @@ from morfcore.formats.opening import as_model
 from morfcore.text import AnalysisSettings
 from morfcore.text.streams import SegmentJob
 
+ABOUT = """
+Cuts each word of a text into morphs, also words that the model has never seen. Lines and spaces
+stay as they are, and join undoes the cuts.
+"""
+EXAMPLES = """
+$ echo "the gardeners were replanting" | morfcore segment en.morf
+the garden@@ ers were re@@ plant@@ ing
+$ echo "thoughtlessly" | morfcore segment en.morf --style leipzig
+thought-less-ly
+"""
+
 
 def declare(parser: Parser) -> None:
     """Add the model, the files, and the options for reading, cutting and marking."""
-    parser.add_argument("model", metavar="MODEL")
+    parser.add_argument("model", metavar="MODEL", help=MODEL_FILE)
     add_files(parser, "text, one word a line, or interlinear text to fill in")
     add_output(parser)
     add_settings(parser, [AnalysisSettings])
@@ -30,8 +36,11 @@ def declare(parser: Parser) -> None:
         only=["encoding", "encoding_errors", "format", "column", *TIER_NAMES, "scheduler"],
     )
     parser.add_argument(
-        "--model-encoding", metavar="NAME", help="of a text model, if it differs from --encoding"
+        "--model-encoding", metavar="ENCODING", help="that of a text model (default: --encoding)"
     )
+    parser.group("how words are cut", ["threshold", "smoothing", "sample", "seed"])
+    parser.group("what else is written", ["tags", "canonical", "nbest", "probabilities"])
+    parser.group(READING, ["model_encoding"])
 
 
 def run(arguments: Namespace) -> None:

@@ -20,9 +20,19 @@ from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.reader import Files
 from morfcore.corpus.settings import PlainReadSettings
 from morfcore.errors import MorfcoreError
+from morfcore.methods.tagging.bayes import SamplerSettings
 from morfcore.morphology.suggestions import SuggestSettings, suggest_words
 
 SETTING_GROUPS = [SuggestSettings, PlainReadSettings]
+
+ABOUT = """
+Picks the words whose right cuts would teach a model most, and proposes cuts for them. Correct the
+file, and give it to train --method crf as --annotations.
+"""
+EXAMPLES = """
+$ morfcore suggest corpus.txt --size 20 -o known.tsv
+$ morfcore train corpus.txt --method crf --annotations known.tsv -o crf.morf
+"""
 
 
 def declare(parser: Parser) -> None:
@@ -37,6 +47,7 @@ def declare(parser: Parser) -> None:
     )
     add_settings(parser, SETTING_GROUPS)
     add_quiet(parser)
+    parser.group("the model that proposes cuts", SamplerSettings.declared)
 
 
 def run(arguments: Namespace) -> None:

@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from morfcore.cli.options import (
+    TEXT_FILES,
     Parser,
     add_files,
     add_quiet,
@@ -15,13 +16,31 @@ from morfcore.errors import MorfcoreError
 from morfcore.vocabulary.settings import TokenizerSettings
 from morfcore.vocabulary.training import SETTING_GROUPS, train_files
 
+ABOUT = """
+Learns a subword tokenizer whose cuts follow the morphs, and writes a folder that Hugging Face
+transformers opens.
+"""
+EXAMPLES = """
+$ morfcore tokenizer corpus.txt -o my-tokenizer --vocab-size 1000
+$ morfcore tokenizer corpus.txt -o my-bpe --vocab-size 1000 --type bpe
+"""
+
 
 def declare(parser: Parser) -> None:
     """Add the files, the folder and the settings."""
     parser.add_argument("-o", "--output", required=True, metavar="DIR", help="the folder to write")
-    add_files(parser, "text, JSON Lines, Parquet, CSV or folders; .gz, .bz2, .xz and .zst too")
+    add_files(parser, TEXT_FILES)
     add_settings(parser, SETTING_GROUPS)
     add_quiet(parser)
+    parser.group("following the morphs", ["morphs", "morph_weight"])
+    parser.group("mixing files", ["weights", "temperature"])
+    roles = [f"{role}_token" for role in ("unk", "bos", "eos", "pad", "mask")]
+    parser.group("special tokens", ["special_tokens", *roles])
+    parser.group("the model's input", ["template", "chat_template", "max_length"])
+    parser.group(
+        "characters",
+        ["normalize", "single_digits", "prefix_space", "character_coverage", "no_bytes"],
+    )
 
 
 def run(arguments: Namespace) -> None:

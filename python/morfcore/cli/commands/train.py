@@ -15,16 +15,42 @@ from morfcore.core.console import Console
 from morfcore.core.files import check_writable
 from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.reader import Files
-from morfcore.methods.table import DEFAULT_METHOD, METHODS, find_method
-from morfcore.methods.training import setting_groups, train_model
+from morfcore.methods.table import DEFAULT_METHOD, find_method
+from morfcore.methods.training import PlainSettings, setting_groups, train_model
+
+ABOUT = """
+Learns how words split into morphs, and saves the model for segment and the other commands. It
+needs only words: a text, or a list with or without counts.
+"""
+EXAMPLES = """
+$ morfcore train wordfreq:en -o en.morf
+$ morfcore train corpus.txt -o small.morf --method emprune --vocab-size 500
+"""
+PURPOSES = {
+    "baseline": "subword units, quickly: Morfessor Baseline",
+    "emprune": "a vocabulary of a fixed size, with cuts nearer the morphemes",
+    "bayes": "the truest morphs without annotations, as prefix, stem or suffix",
+    "crf": "the most accurate cuts, if you have --annotations",
+    "flatcat": "prefixes, stems and suffixes, as in Morfessor FlatCat",
+    "catmap": "the same with a tree for each word: Morfessor Categories-MAP",
+    "catml": "the same by maximum likelihood: Morfessor Categories-ML",
+    "morseus": "cuts by paradigms: sets of affixes that share stems",
+    "linguistica": "cuts by Goldsmith's signatures",
+    "paramor": "cuts by clusters of partial paradigms",
+    "dejean": "cuts by a list of frequent affixes",
+    "affisix": "cuts by a list of ranked affixes",
+    "harris": "cuts where many different letters can follow",
+    "online-mdl": "the first Morfessor, of 2002, for comparison",
+}
 
 
 def declare(parser: Parser) -> None:
     """Add the files, and the options of the chosen method."""
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model to write")
     add_files(parser, WORD_FILES)
-    method = parser.add_choice("--method", METHODS, DEFAULT_METHOD)
-    add_settings(parser, setting_groups(find_method(method)))
+    method = find_method(parser.add_choice("--method", PURPOSES, DEFAULT_METHOD))
+    add_settings(parser, setting_groups(method))
+    parser.group_by_choice(method.SETTINGS, PlainSettings)
     add_quiet(parser)
 
 

@@ -1,9 +1,8 @@
-"""Writes python/morfcore/keywords.py from the settings' declarations. Run it after changing one."""
+"""The source of python/morfcore/keywords.py, from the settings' declarations."""
 
 import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from morfcore import expansion, exporting, morphology
@@ -18,10 +17,9 @@ from morfcore.text import SegmentSettings
 from morfcore.tokens.corpora import EncodeSettings
 from morfcore.vocabulary.settings import TokenizerSettings, VocabularySettings
 
-TARGET = Path(__file__).parents[1] / "python/morfcore/keywords.py"
 HEADER = '''"""The keywords of the API, for `help`, editors and type checkers.
 
-Written by .ci/write_keywords.py from the settings' declarations; do not edit. The declarations
+Written by .ci/generate.py from the settings' declarations; do not edit. The declarations
 themselves lie with the methods, which are too slow to import for a docstring.
 """
 
@@ -141,11 +139,7 @@ def description(keywords: Keywords) -> str:
         if ReadSettings not in keywords.common and ReadSettings.declared.get(name) is setting:
             as_for_count.append(name)
             continue
-        text = setting.help
-        if setting.choices:
-            text += f"; one of {', '.join(setting.choices)}"
-        if setting.default not in (None, "", ()) and setting.kind is not bool:
-            text += f" (default: {setting.default})"
+        text = setting.describe(with_choices=True)
         owners.setdefault((name, re.sub(r"--([\w-]+)", r"`\1`", text)), []).append(choice)
     if as_for_count:
         owners[", ".join(as_for_count), "as for `count`"] = [""]
@@ -165,7 +159,3 @@ def source() -> str:
         f'    "{title}": """\n{description(one)}\n""",\n' for title, one in table.items()
     )
     return f"{HEADER}\n{classes}\n\n\nDESCRIPTIONS = {{\n{texts}}}\n"
-
-
-if __name__ == "__main__":
-    TARGET.write_text(source(), "utf-8")
