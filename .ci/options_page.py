@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from morfcore.cli import commands
 from morfcore.cli.help import ARGUMENTS, Rows, groups, usage
-from morfcore.cli.options import SHARED_GROUPS, Parser
+from morfcore.cli.options import SHARED_GROUPS, Choice
 
 HEADER = """<!-- Written by .ci/generate.py from the declarations; do not edit. -->
 
@@ -21,7 +21,7 @@ of Morfessor 1.0, which `morfcore -help` lists."""
 def prose(text: str) -> str:
     """Help as Markdown: flags become code, and no sign is taken for markup."""
     escaped = re.sub(r"[\\`*_<>\[\]|]", r"\\\g<0>", text.strip())
-    return re.sub(r"--[a-z][a-z-]*", r"`\g<0>`", escaped)
+    return re.sub(r"--(method \w+|[a-z][a-z-]*)", r"`\g<0>`", escaped)
 
 
 def table(heading: str, rows: Rows) -> str:
@@ -39,49 +39,46 @@ def link(title: str) -> str:
 
 
 def options(found: dict[str, Rows], shared: dict[str, Rows]) -> Iterator[str]:
-    """A table for each group. Of the shared groups, only which options apply."""
+    """A table for each group. Of the shared groups, a sentence on which options apply."""
+    taken = []
     for title, rows in found.items():
-        if title not in shared:
-            yield table("argument" if title == ARGUMENTS else title, rows)
-            continue
-        if own := {term: text for term, text in rows.items() if term not in shared[title]}:
-            yield table(title, own)
-        taken = [f"`{term.split()[0]}`" for term in shared[title] if term in rows]
-        lacking = [f"`{term.split()[0]}`" for term in shared[title] if term not in rows]
-        if not lacking:
-            yield f"It takes all options of {link(title)}."
-        elif len(lacking) < len(taken):
-            yield f"It takes all options of {link(title)} but {', '.join(lacking)}."
-        else:
-            yield f"Of {link(title)}, it takes {', '.join(taken)}."
+        known = shared.get(title, {})
+        if own := {term: text for term, text in rows.items() if term not in known}:
+            yield table("argument" if title == ARGUMENTS else title, own)
+        if flags := [f"`{term.split()[0]}`" for term in known if term in rows]:
+            which = "all options" if len(flags) == len(known) else ", ".join(flags)
+            taken.append(f"{which} of {link(title)}")
+    if taken:
+        yield f"It also takes {'; and '.join(taken)}."
 
 
-def by_choice(name: str, parser: Parser, shared: dict[str, Rows]) -> Iterator[str]:
+def by_choice(name: str, choice: Choice, shared: dict[str, Rows]) -> Iterator[str]:
     """What all methods or formats of a command take, and then each one's own options."""
-    flag, default, purposes = parser.choice
-    each = {value: groups(commands.load(name, [flag, value])[1]) for value in purposes}
-
-    def all_take(title: str, term: str) -> bool:
-        return all(term in found.get(title, ()) for found in each.values())
-
-    def part(value: str, of_all: bool) -> dict[str, Rows]:
-        parts = {
-            title: {term: text for term, text in rows.items() if all_take(title, term) == of_all}
-            for title, rows in each[value].items()
+    each = {
+        value: groups(commands.load(name, [choice.flag, value])[1]) for value in choice.purposes
+    }
+    common = {
+        title: {
+            term: text
+            for term, text in rows.items()
+            if all(term in found.get(title, ()) for found in each.values())
         }
-        return {title: rows for title, rows in parts.items() if rows}
-
-    yield from options(part(default, of_all=True), shared)
-    for value, purpose in purposes.items():
-        yield f"### {name} {flag} {value}"
+        for title, rows in each[choice.value].items()
+    }
+    yield from options(common, shared)
+    for value, purpose in choice.purposes.items():
+        yield f"### {name} {choice.flag} {value}"
         yield prose(f"{purpose[0].upper()}{purpose[1:]}.")
-        own: dict[str, Rows] = {"option": {}}
-        for title, rows in part(value, of_all=False).items():
-            if title in shared:
-                own[title] = rows
-            else:
-                own["option"] = {**own["option"], **rows}
-        yield from options({title: rows for title, rows in own.items() if rows}, shared)
+        own: dict[str, str] = {}
+        more_shared = {}
+        for title, rows in each[value].items():
+            if title not in shared:
+                own |= {
+                    term: text for term, text in rows.items() if term not in common.get(title, ())
+                }
+            elif rows != common[title]:
+                more_shared[title] = rows
+        yield from options({"option": own, **more_shared}, shared)
 
 
 def source() -> str:
@@ -96,7 +93,9 @@ def source() -> str:
         command, parser = commands.load(name, [])
         blocks += [f"## {name}", f"```text\n{usage(parser)}\n```", prose(command.ABOUT)]
         blocks += (
-            by_choice(name, parser, shared) if parser.choice else options(groups(parser), shared)
+            by_choice(name, parser.choice, shared)
+            if parser.choice
+            else options(groups(parser), shared)
         )
     blocks += ["## morfessor", MORFESSOR]
     for title, rows in shared.items():

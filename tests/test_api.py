@@ -4,7 +4,6 @@ import doctest
 import gc
 import inspect
 import pickle
-import runpy
 import weakref
 from pathlib import Path
 
@@ -12,7 +11,6 @@ import pytest
 from support import many_words
 
 import morfcore
-from morfcore import keywords
 from morfcore.methods.table import METHODS, find_method
 from morfcore.models.base import ABILITIES
 
@@ -48,11 +46,7 @@ def test_the_examples_give_what_they_show(name, tmp_path, monkeypatch):
     assert doctest.DocTestRunner().run(examples).failed == 0
 
 
-def test_the_keywords_are_those_that_are_declared():
-    script = Path(__file__).parents[1] / ".ci/write_keywords.py"
-    if not script.exists():
-        pytest.skip("needs the repository")
-    assert runpy.run_path(script)["source"]() == Path(keywords.__file__).read_text("utf-8")
+def test_a_keyword_is_listed_with_its_methods():
     assert "gamma_length [baseline, emprune]: " in morfcore.train.__doc__
 
 

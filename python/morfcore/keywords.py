@@ -514,9 +514,9 @@ DESCRIPTIONS = {
         column: the column or field of words or text, by name or number from 1
         count_column: the column or field of counts
         text_tier: in interlinear text, the tier of the words
-        morpheme_tier: and that of their morphemes
+        morpheme_tier: the tier of their morphemes
         utterance_ids: the input is text, with an id first on each line
-        scheduler: the address of a Dask cluster to spread files over
+        scheduler: a Dask cluster to spread files over
         keep_case: a capital is another letter, as in Buckwalter's Arabic; do not fold case
         lowercase: lower-case also where case is kept by default: in counts and in token ids
         letters: the signs that are letters, such as an apostrophe (default: as the words show)
@@ -629,7 +629,7 @@ DESCRIPTIONS = {
             (default: by cross-validation)
         seed [the rest]: any gives the same model, as this method draws nothing at random
             (default: 0)
-        counts [the rest]: this method counts each word once; one of types (default: types)
+        counts [the rest]: this method counts each word once (default: types)
 """,
     "Count": """
     Keyword Args:
@@ -641,9 +641,9 @@ DESCRIPTIONS = {
         column: the column or field of words or text, by name or number from 1
         count_column: the column or field of counts
         text_tier: in interlinear text, the tier of the words
-        morpheme_tier: and that of their morphemes
+        morpheme_tier: the tier of their morphemes
         utterance_ids: the input is text, with an id first on each line
-        scheduler: the address of a Dask cluster to spread files over
+        scheduler: a Dask cluster to spread files over
         keep_case: a capital is another letter, as in Buckwalter's Arabic; do not fold case
         lowercase: lower-case also where case is kept by default: in counts and in token ids
         letters: the signs that are letters, such as an apostrophe (default: as the words show)
@@ -691,7 +691,7 @@ DESCRIPTIONS = {
         threshold: with bayes or crf, cut where a boundary is more probable than this
         smoothing: let a lexicon model propose new morphs
         sample: draw cuts by their probability to this power; try 0.2
-        seed: the seed of the draws (default: 0)
+        seed: the seed of the draws (default: 0 in segment; anew each time in a Tokenizer)
         nbest: in jsonl, add each word's N best cuts
         probabilities: in jsonl, add the probability of each cut
         vocab_size: exactly this many tokens; needs `words` (default: two a morph)

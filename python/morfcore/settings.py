@@ -39,7 +39,7 @@ class Setting:
     def describe(self, with_choices: bool) -> str:
         """The help, with the default unless the help tells of it."""
         text = self.help
-        if with_choices and self.choices:
+        if with_choices and len(self.choices) > 1:
             text += f"; one of {', '.join(self.choices)}"
         if self.kind is not bool and self.default not in (None, "", ()):
             text += f" (default: {self.default})"

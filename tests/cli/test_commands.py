@@ -35,6 +35,13 @@ def test_count_lists_the_most_frequent_first(run):
     assert run("count", stdin="b a, b c\n") == "2 b\n1 ,\n1 a\n1 c\n"
 
 
+def test_a_file_that_an_option_swallows_is_named(run):
+    assert (
+        run("count", "--protect", "a-b", "words.txt", "--protect", "c.d", stdin="c.d") == "1 c.d\n"
+    )
+    assert "warning: words.txt is taken as a value of --protect" in run.stderr
+
+
 def test_evaluate_prints_json_or_a_table(run):
     Path("gold").write_text("talossa\ttalo ssa\n")
     (scores,) = json.loads(run("evaluate", "gold", "toy.morf", "--json"))
@@ -70,7 +77,8 @@ def test_info_prints_json_or_an_outline(run, model):
         ("train words.txt", "required: -o"),
         ("segment missing.morf", "missing.morf: No such file"),
         ("evaluate toy.morf toy.morf", "toy.morf: this is a model"),
-        ("tarin", "invalid choice"),
+        ("tarin", "no command 'tarin'; did you mean train?"),
+        ("-q train words.txt -o m", "the command comes first"),
     ],
 )
 def test_a_failure_is_one_line_and_changes_nothing(run, arguments, cause):

@@ -10,6 +10,7 @@ from morfcore.cli.options import COMMON, SHARED_GROUPS, Parser
 Rows = Mapping[str, str]  # each term, with what it means
 
 ARGUMENTS = "arguments"
+LAST = ("threads", "quiet")  # the options that close their group
 NARROWEST, WIDEST = 60, 100  # columns of the text
 LONGEST_TERM = 24  # a longer one has a line to itself
 
@@ -29,7 +30,7 @@ def groups(parser: Parser) -> dict[str, Rows]:
     """The arguments by group: the common ones first, and those that many commands share last."""
     own = [title for title in parser.titles.values() if title not in SHARED_GROUPS]
     found: dict[str, dict[str, str]] = {t: {} for t in [ARGUMENTS, COMMON, *own, *SHARED_GROUPS]}
-    for action in parser.actions:
+    for action in sorted(parser.actions, key=lambda action: action.dest in LAST):
         title = parser.titles.get(action.dest, COMMON) if action.option_strings else ARGUMENTS
         found[title][_term(action)] = action.help or ""
     return {title: rows for title, rows in found.items() if rows}

@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from morfcore.cli.commands import COMMANDS
 from morfcore.cli.options import Parser
 from morfcore.core._counter import WordCounts
 from morfcore.core.files import STANDARD_STREAM, display_name, text_output, with_plain_newlines
@@ -59,6 +60,9 @@ def parse(arguments: Sequence[str]) -> Namespace:
         help="1 flush, 2 progress, 4 words, 8 splits, 16 lengths",
     )
     add("-help", "--help", action="help", help="show this message")
+    has_data = any(flag.startswith(("-d", "--d")) for flag in arguments)  # flags may be shortened
+    if not has_data and (commands := [word for word in arguments if word in COMMANDS]):
+        parser.error(f"the command comes first, as in: morfcore {commands[0]} {arguments[0]} ...")
     flags = parser.parse()
     if flags.gammalendistr is not None:
         if len(flags.gammalendistr) > len(GAMMA):

@@ -1,6 +1,8 @@
 """Command-line options, made from the settings' own declarations."""
 
 import argparse
+import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
@@ -8,12 +10,13 @@ from typing import Any, NamedTuple, NoReturn
 from morfcore.core.files import STANDARD_STREAM
 from morfcore.corpus.settings import ColumnSetting, ReadSettings, SourceSettings
 from morfcore.corpus.sources import Files
+from morfcore.errors import MorfcoreWarning
 from morfcore.settings import Setting, Settings
 from morfcore.words.definition import WordSettings
 
 USAGE_ERROR = 2  # the exit status, as in argparse
 METAVARS = {int: "N", float: "X", object: "FILE"}
-LONGEST_METAVAR = 20  # longer choices are listed in the help
+LONGEST_METAVAR = 40  # longer choices are listed in the help
 # The titles of groups of options.
 COMMON = "common options"
 READING = "reading files"
@@ -46,6 +49,19 @@ class MoreFiles(argparse.Action):
     ) -> None:
         earlier = getattr(parsed, self.dest, None) or ()
         setattr(parsed, self.dest, Files([*earlier, value]))
+
+
+class MoreValues(argparse.Action):
+    """An option that takes every value up to the next option, even one meant as an input file."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, parsed: argparse.Namespace, values: Any, *_: Any
+    ) -> None:
+        flag = self.option_strings[-1]
+        for path in filter(os.path.exists, values[1:]):
+            notice = f"{path} is taken as a value of {flag}; to read it, name it before {flag}"
+            warnings.warn(notice, MorfcoreWarning, stacklevel=1)
+        setattr(parsed, self.dest, [*getattr(parsed, self.dest, ()), *values])
 
 
 class Choice(NamedTuple):
@@ -123,7 +139,7 @@ def add_settings(
     for name in only or declared:
         setting = declared[name]
         syntax = _syntax_of(name, setting)
-        help = setting.describe(with_choices=syntax.get("metavar") == "NAME")
+        help = setting.describe(with_choices="|" not in syntax.get("metavar", ""))
         flag = "--" + name.replace("_", "-")
         parser.add_argument(flag, default=argparse.SUPPRESS, help=help, **syntax)
         for title, shared in SHARED_GROUPS.items():
@@ -144,7 +160,7 @@ def _syntax_of(name: str, setting: Setting) -> dict[str, Any]:
         "type": setting.kind if setting.kind in (int, float) else str,
     }
     if setting.kind is tuple:
-        syntax.update(nargs="+", action="extend")
+        syntax.update(nargs="+", action=MoreValues)
     elif setting.kind is object:  # a file
         syntax.update(action=MoreFiles if name == "words" else Once)
     elif isinstance(setting, ColumnSetting):
@@ -153,8 +169,8 @@ def _syntax_of(name: str, setting: Setting) -> dict[str, Any]:
 
 
 def _metavar_of(name: str, setting: Setting) -> str:
-    if choices := "|".join(setting.choices):
-        return choices if len(choices) <= LONGEST_METAVAR else "NAME"
+    if 0 < len(choices := "|".join(setting.choices)) <= LONGEST_METAVAR:
+        return choices
     # Text is called by the last word of its name: --unk-token TOKEN, --special-tokens TOKEN...
     return METAVARS.get(setting.kind) or name.rpartition("_")[2].removesuffix("s").upper()
 

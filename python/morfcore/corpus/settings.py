@@ -44,9 +44,11 @@ class SourceSettings(Settings):
     column: str | None = _column("the column or field of words or text, by name or number from 1")
     count_column: str | None = _column("the column or field of counts")
     text_tier: str | None = setting(None, str, "in interlinear text, the tier of the words")
-    morpheme_tier: str | None = setting(None, str, "and that of their morphemes")
+    morpheme_tier: str | None = setting(None, str, "the tier of their morphemes")
     utterance_ids: bool = setting(False, bool, "the input is text, with an id first on each line")
-    scheduler: str | None = setting(None, str, "the address of a Dask cluster to spread files over")
+    scheduler: str | None = setting(
+        None, str, "a Dask cluster to spread files over", metavar="ADDRESS"
+    )
 
     def check(self) -> None:
         """Refuse values that do not go together."""

@@ -55,7 +55,9 @@ class SegmentSettings(StyleSettings):
     sample: float | None = setting(
         None, float, "draw cuts by their probability to this power; try 0.2", above=0, below=1e6
     )
-    seed: int | None = setting(None, int, "the seed of the draws (default: 0)")
+    seed: int | None = setting(
+        None, int, "the seed of the draws (default: 0 in segment; anew each time in a Tokenizer)"
+    )
     nbest: int | None = setting(None, int, "in jsonl, add each word's N best cuts", above=0)
     probabilities: bool = setting(False, bool, "in jsonl, add the probability of each cut")
     canonical = False  # only `AnalysisSettings` can change it

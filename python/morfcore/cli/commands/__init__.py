@@ -50,14 +50,16 @@ HELP_FLAGS = ("-h", "--help")
 ABOUT = "morfcore learns from raw words, in any language, how they split into morphs."
 EXAMPLES = """
 $ morfcore train wordfreq:en -o en.morf  # or your own text or word list
-$ echo "the gardeners were thoughtlessly replanting" | morfcore segment en.morf
-the garden@@ ers were thought@@ less@@ ly re@@ plant@@ ing
+$ echo "the unhappiness of repainting" | morfcore segment en.morf
+the un@@ happi@@ ness of re@@ paint@@ ing
 """
 
 
 def run(arguments: Sequence[str]) -> None:
     """Run the command that the first argument names. No other command is imported."""
     name, *rest = arguments or ["--help"]
+    if name in ("help", *HELP_FLAGS):  # perhaps before a command
+        name, *rest = [*(word for word in rest[:1] if word in COMMANDS), "--help"]
     if name not in COMMANDS:
         _answer_without_command(name)
         return
@@ -84,7 +86,7 @@ def _answer_without_command(argument: str) -> None:
     """Print the help or the version, or refuse an unknown command."""
     if argument == "--version":
         print_lines([f"morfcore {__version__}"])
-    elif argument in HELP_FLAGS:
+    elif argument == "--help":
         from morfcore.cli.help import lay_out
 
         more = {"COMMAND --help": "a command's examples and options", "--version": "the version"}

@@ -12,7 +12,10 @@ ABOUT = """
 Lists the suffixes and prefixes of a language, the best first, with words that have them.
 """
 EXAMPLES = """
-$ morfcore affixes wordfreq:en --model en.morf --top 2 --examples 3
+$ morfcore affixes wordfreq:en --model en.morf --side suffix --top 2
+suffix           score       words    on words  examples
+-s     ... years things ...
+-ing   ... looking trying working ...
 """
 
 

@@ -42,10 +42,10 @@ EXAMPLES = """
 $ morfcore expand corpus.txt --size 1000 -o new.txt --dev dev.txt
 """
 PURPOSES = {
-    "mixture": "several models together, which finds the most",
-    "paper": "an n-gram model and a recurrent network over morphs",
-    "trigram": "that n-gram model alone",
-    "rnn": "that network alone",
+    "mixture": "several models together; the best for most uses",
+    "paper": "trigram and rnn together, as first published",
+    "trigram": "an n-gram model over morphs",
+    "rnn": "a recurrent network over morphs",
     "class": "an n-gram model over classes of morphs",
     "affix": "known stems with other affixes",
     "syllable": "an n-gram model over syllables",

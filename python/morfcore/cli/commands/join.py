@@ -13,8 +13,8 @@ ABOUT = """
 Removes the marks that segment wrote, and gives back the text. Name the same --style as there.
 """
 EXAMPLES = """
-$ echo "the garden@@ ers were re@@ plant@@ ing" | morfcore join
-the gardeners were replanting
+$ echo "the farm@@ er@@ s were re@@ paint@@ ing" | morfcore join
+the farmers were repainting
 $ echo "re+ +plant+ +ing" | morfcore join --style +m+
 replanting
 """

@@ -15,7 +15,9 @@ ABOUT = """
 Lists sets of affixes that go with the same stems, the best first. 0 is the empty affix.
 """
 EXAMPLES = """
-$ morfcore paradigms wordfreq:en --top 3
+$ morfcore paradigms wordfreq:en --top 1
+0 s
+  ... stems, score ...: toward saving finding contribution improvement ...
 """
 
 

@@ -17,10 +17,10 @@ Cuts each word of a text into morphs, also words that the model has never seen. 
 stay as they are, and join undoes the cuts.
 """
 EXAMPLES = """
-$ echo "the gardeners were replanting" | morfcore segment en.morf
-the garden@@ ers were re@@ plant@@ ing
-$ echo "thoughtlessly" | morfcore segment en.morf --style leipzig
-thought-less-ly
+$ echo "the farmers were repainting" | morfcore segment en.morf
+the farm@@ er@@ s were re@@ paint@@ ing
+$ echo "unhappiness" | morfcore segment en.morf --style leipzig
+un-happi-ness
 """
 
 
@@ -36,7 +36,7 @@ def declare(parser: Parser) -> None:
         only=["encoding", "encoding_errors", "format", "column", *TIER_NAMES, "scheduler"],
     )
     parser.add_argument(
-        "--model-encoding", metavar="ENCODING", help="that of a text model (default: --encoding)"
+        "--model-encoding", metavar="ENCODING", help="the encoding of a text model, if it differs"
     )
     parser.group("how words are cut", ["threshold", "smoothing", "sample", "seed"])
     parser.group("what else is written", ["tags", "canonical", "nbest", "probabilities"])

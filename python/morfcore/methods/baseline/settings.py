@@ -29,9 +29,14 @@ class BaselineSettings(CostSettings):
         below=1,
     )
     max_epochs: int | None = setting(None, int, "stop after this many epochs", above=0)
-    force_cuts: str = setting("", str, "letters that are always morphs of their own, such as -")
+    force_cuts: str = setting(
+        "", str, "letters that are always morphs of their own, such as -", metavar="LETTERS"
+    )
     forbid_cuts: str | None = setting(
-        None, str, "a regular expression for the two letters around a cut that must not be made"
+        None,
+        str,
+        "a regular expression for the two letters around a cut that must not be made",
+        metavar="PATTERN",
     )
     random_cuts: float | None = setting(
         None, float, "start with each cut made with this probability", above=0, below=1
