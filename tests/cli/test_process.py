@@ -82,6 +82,22 @@ def test_an_earlier_output_survives_a_signal(run, name):
         assert not list(Path().glob(".morfcore*"))
 
 
+@posix
+def test_a_closed_stream_is_not_blamed_on_another(run):
+    def count(closed):
+        return subprocess.run(
+            [*COMMAND, "count"],
+            input=b"a b",
+            capture_output=True,
+            preexec_fn=lambda: os.close(closed),
+        )
+
+    assert count(closed=2).stdout == b"1 a\n1 b\n"
+    without_input = count(closed=0)
+    assert (without_input.returncode, b"output" in without_input.stderr) == (1, False)
+    assert run("count", "", fails=True).startswith("morfcore: '': ")
+
+
 def test_a_program_may_call_the_command_on_any_thread(tmp_path):
     (tmp_path / "words").write_text("talo\n")
     command = ["count", str(tmp_path / "words"), "-o", str(tmp_path / "counts")]

@@ -4,6 +4,7 @@ The interfaces are the native commands, the flags of Morfessor 1.0, and the scri
 2.0. Each is imported only when it is called for, which keeps start-up short.
 """
 
+import errno
 import gc
 import os
 import signal
@@ -35,6 +36,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, by default that of the process, and return its exit status."""
     if arguments is None:
         arguments = sys.argv[1:]
+    if sys.stderr is None:  # closed, as by some schedulers
+        sys.stderr = open(os.devnull, "w", errors="replace")  # noqa: SIM115
     gc.set_threshold(OBJECTS_PER_COLLECTION)
     try:
         with _exit_on_signals(), warnings.catch_warnings():
@@ -48,7 +51,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         say("morfcore: interrupted")
         return INTERRUPTED
     except OSError as error:
-        say(f"morfcore: {error.filename or 'standard output'}: {error.strerror or error}")
+        say(f"morfcore: {_describe(error)}")
     except (MorfcoreError, OverflowError) as error:
         say(f"morfcore: {error}")
     except MemoryError:
@@ -57,6 +60,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         gc.freeze()  # spares the search for cycles at exit
         return SUCCEEDED
     return FAILED
+
+
+def _describe(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    if error.filename is not None:
+        return f"{error.filename or repr('')}: {cause}"
+    # A failed write to anything else carries its file's name.
+    return f"standard output: {cause}" if error.errno in (errno.ENOSPC, errno.EFBIG) else cause
 
 
 @contextmanager
