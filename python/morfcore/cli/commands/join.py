@@ -2,7 +2,13 @@
 
 from argparse import Namespace
 
-from morfcore.cli.options import Parser, add_files, add_output, add_settings, encoding_of
+from morfcore.cli.options import (
+    Parser,
+    add_files,
+    add_output,
+    add_settings,
+    encoding_of,
+)
 from morfcore.core.files import text_output
 from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.settings import ReadSettings

@@ -2,7 +2,14 @@
 
 from argparse import Namespace
 
-from morfcore.cli.options import MODEL_FILE, READING, Parser, add_files, add_output, add_settings
+from morfcore.cli.options import (
+    MODEL_FILE,
+    READING,
+    Parser,
+    add_files,
+    add_output,
+    add_settings,
+)
 from morfcore.core.files import text_output
 from morfcore.core.threads import thread_count
 from morfcore.corpus.overwriting import refuse_overwriting
