@@ -12,6 +12,8 @@ _Ids: TypeAlias = NDArray[np.int32]
 _Ends: TypeAlias = NDArray[np.int64]
 
 class Template:
+    @property
+    def sides(self) -> tuple[tuple[int, ...], tuple[int, ...]]: ...
     def __init__(self, opening: Sequence[int], closing: Sequence[int]) -> None: ...
 
 class Encoder:

@@ -42,8 +42,10 @@ cdef class Template:
     cdef int32_t* closing
     cdef Py_ssize_t opening_count, closing_count
     cdef Buffer memory
+    cdef readonly tuple sides  # the same two, for Python
 
     def __cinit__(self, opening, closing):
+        self.sides = tuple(opening), tuple(closing)
         ids = [*opening, *closing]
         self.memory = Buffer()
         self.opening = <int32_t*>self.memory.reserve(len(ids) * sizeof(int32_t))

@@ -150,6 +150,24 @@ def test_a_lexicons_noises_hold_in_any_case_and_when_they_are_cut(model):
 
 
 @pytest.mark.usefixtures("transcripts")
+def test_a_tag_with_spaces_is_one_noise(model):
+    words = ["[background noise] talo <door  slams> puu < talo >"]
+    morfcore.export(model, "kaldi", "dict", words=words, format="text")
+    assert rows_of("text") == [
+        ["[background_noise]", "talo", "<door_slams>", "puu", "<", "talo", ">"]
+    ]
+    assert checked_lexicon()["[background_noise]"] == [("SPN",)]
+
+
+@pytest.mark.usefixtures("transcripts")
+def test_a_lower_case_model_gives_lower_case_transcripts():
+    model = morfcore.train(toy_counts(), lowercase=True)
+    words = ["Utt1 TALOSSA [NOISE] Puu"]
+    morfcore.export(model, "kaldi", "dict", words=words, format="text", utterance_ids=True)
+    assert rows_of("text") == [["Utt1", "talo+", "+ssa", "[NOISE]", "puu"]]
+
+
+@pytest.mark.usefixtures("transcripts")
 def test_a_failure_leaves_the_old_folder_as_it_was(model, monkeypatch):
     def full_disk(_):
         yield b"a line"

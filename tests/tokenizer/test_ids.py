@@ -1,6 +1,8 @@
 """Text to token ids and back."""
 
+import gc
 import pickle
+import weakref
 
 import pytest
 from hypothesis import given
@@ -9,6 +11,7 @@ from support import TEXTS_WITH_MARKS, model_with_marks, toy_counts
 
 import morfcore
 from morfcore import Tokenizer
+from morfcore.tokenizer import codec_of
 
 SENTENCE = "talossa puu kissallakin"
 MARKED = model_with_marks()
@@ -31,6 +34,18 @@ def test_a_word_boundary_costs_no_token(model):
     assert ids.dtype == "int32"
     assert [tokenizer.pieces[id] for id in ids] == ["▁talo", "ssa", "▁puu", "▁kissa", "lla", "kin"]
     assert tokenizer.encode_batch([SENTENCE] * 5000)[-1].tolist() == ids.tolist()
+
+
+def test_a_dropped_tokenizer_frees_its_caches_without_the_collector(model):
+    tokenizer = Tokenizer(model)
+    tokenizer.decode_batch(tokenizer.encode_batch([SENTENCE]))
+    codec = weakref.ref(codec_of(tokenizer))
+    gc.disable()
+    try:
+        del tokenizer
+        assert codec() is None
+    finally:
+        gc.enable()
 
 
 def test_a_size_keeps_the_tokens_that_the_text_uses(model):

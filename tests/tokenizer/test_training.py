@@ -197,6 +197,23 @@ def test_extending_keeps_the_files_of_other_runtimes(folders, tmp_path):
     assert theirs.encode(new) == [ids.tolist() for ids in ours.encode_batch(new)]
 
 
+def test_extending_takes_the_type_that_the_tokenizer_has(folders):
+    settings = {"vocab_size": SIZE + 5, "morph_weight": 0, "extend": folders / "bpe"}
+    assert len(train_tokenizer(["λόγος γάτα"] * 9, type="bpe", **settings)) == SIZE + 5
+    with pytest.raises(MorfcoreError, match="to extend is bpe"):
+        train_tokenizer(["λόγος"], type="unigram", **settings)
+    with pytest.raises(MorfcoreError, match="character_coverage does not apply to bpe"):
+        train_tokenizer(["λόγος"], character_coverage=0.9, **settings)
+
+
+@pytest.mark.parametrize("name", ["unigram", "speech"])
+def test_compare_charges_no_tokenizer_for_line_ends(folders, run, name):
+    lines = sentences(20)
+    Path("lines.txt").write_bytes("\r\n".join(lines).encode())
+    row = run("compare", "lines.txt", "--tokenizers", folders / name).splitlines()[1]
+    assert int(row.split("\t")[2]) == sum(map(len, Tokenizer(folders / name).encode_batch(lines)))
+
+
 def test_a_line_end_or_tab_starts_a_word_without_a_size(folders):
     pattern = codec_of(folders / "morphs").pipeline.pattern
     assert split_units(" talo\nkissa\ton", pattern) == [" talo", "\nkissa", "\ton"]

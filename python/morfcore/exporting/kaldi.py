@@ -5,7 +5,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate, chain, pairwise
 from sys import intern
 from typing import NamedTuple
@@ -36,6 +36,9 @@ TEXT_FILE, ARPA_FILE = "text", "lm.arpa"
 FILES = (*dictionary.FILES, TEXT_FILE, ARPA_FILE)
 FOREIGN_MARKER = "|"  # subword-kaldi's scripts take it for a mark at either end of a unit
 FEWEST_IDS = 3  # lines, to tell utterance ids from words
+# As in [background noise]. With underscores it is a tag, which may have 40 letters.
+TAG_WORDS = r"(?=[\w -]{1,40}[\]>])\w[\w-]* [\w -]*\w"
+SPACED_TAG = re.compile(rf"\[{TAG_WORDS}\]|<{TAG_WORDS}>")
 
 
 class Transcripts(Reader):
@@ -61,7 +64,8 @@ class Transcripts(Reader):
 
     def _keep_lines(self, blocks: list[Block], name: str) -> None:
         for number, line in numbered_lines(blocks):
-            tokens = list(map(intern, line.split()))  # one object for all uses of a token
+            whole = SPACED_TAG.sub(lambda tag: "_".join(tag[0].split()), line)
+            tokens = list(map(intern, whole.split()))  # one object for all uses of a token
             if self.settings.utterance_ids:
                 self.ids.append(tokens.pop(0))
             if reserved := dictionary.RESERVED_WORDS.intersection(tokens):
@@ -153,7 +157,17 @@ def read_transcripts(
     if not reader.ids and are_distinct and all(re.search(r"\d", start) for start in starts):
         advice = "if those are utterance ids, pass --utterance-ids"
         warnings.warn(f"lines start as in {starts[0]!r}; {advice}", MorfcoreWarning, 5)
-    return reader.ids, reader.sentences or [[word] for word in words]
+    sentences = reader.sentences or [[word] for word in words]
+    if model.orthography.lowercase:
+        lowered = cache(partial(in_lower_case, model))
+        for sentence in sentences:
+            sentence[:] = map(lowered, sentence)
+    return reader.ids, sentences
+
+
+def in_lower_case(model: BaseModel, token: str) -> str:
+    """A token with its words as the model spells them. Tags stay as they are."""
+    return "".join(folded or text for text, folded, _ in model.orthography.parse(token))
 
 
 def stretches_of(

@@ -2,15 +2,13 @@
 
 import json
 import os
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from threading import Lock, local
+from threading import local
 from typing import TYPE_CHECKING, Any, Unpack
 
 from morfcore.core.files import Block, Path
 from morfcore.core.progress import Progress, observer_of
-from morfcore.core.seeds import fresh_seed
 from morfcore.core.threads import thread_count
 from morfcore.corpus.reader import with_options
 from morfcore.corpus.settings import SourceSettings
@@ -25,6 +23,7 @@ from morfcore.text import SegmentSettings
 from morfcore.text._json_lines import JsonLines
 from morfcore.text.joining import join_block
 from morfcore.text.segmenting import renderer
+from morfcore.tokenizer.numbering import LineNumbers
 from morfcore.tokens import folder
 from morfcore.tokens.pipeline import Pipeline
 from morfcore.vocabulary.morphs import every_morph, from_stored
@@ -32,7 +31,8 @@ from morfcore.vocabulary.settings import VocabularySettings
 
 if TYPE_CHECKING:
     from morfcore.keywords import EncodeKeywords, TokenizerKeywords
-    from morfcore.tokens.codec import Codec, Ids
+    from morfcore.tokens.codec import Codec
+    from morfcore.tokens.encoders import Ids
     from morfcore.tokens.id_files import Encoded
 
 MODEL_SECTION = "model"  # of a pickle; the others are the files of a folder
@@ -90,9 +90,7 @@ class Tokenizer:
         """Without files, the tokens are the model's morphs, and are listed at their first use."""
         self.settings, self._morphs, self._files = settings, model, files
         self._as_first_release = False  # of the files
-        self._next_line, self._numbering, self._own = 1, Lock(), local()
-        # The process that `_next_line` belongs to. A worker may be one of many alike.
-        self._process = None if _is_worker() else os.getpid()
+        self._numbers, self._own = LineNumbers(settings.seed is not None, is_copy=False), local()
 
     def _fix_tokens(self, pipeline: Pipeline) -> None:
         self._pipeline, self._as_first_release = pipeline, pipeline.as_first_release
@@ -318,19 +316,13 @@ class Tokenizer:
         """Open a pickle of the first release, where a seed of 0 meant none."""
         settings = state["settings"].replace(seed=state["settings"].seed or None)
         self._start(settings, base_of(state["model"]), {})
-        self._next_line, self._process = state.get("_next_line", 1), None
+        self._numbers = LineNumbers(bool(settings.seed), True, state.get("_next_line", 1))
         if "_vocabulary" in state:
             self._fix_tokens(from_stored(state["_vocabulary"]))
 
     def _number(self, lines: int) -> int:
-        """Take numbers for some lines, and return the first. Each number gives other draws."""
-        if not self.settings.sample:
-            return 1
-        with self._numbering:
-            if self.settings.seed is None and self._process != os.getpid():
-                self._next_line, self._process = fresh_seed() // 2, os.getpid()
-            self._next_line += lines
-            return self._next_line - lines
+        """The first of the numbers for so many lines."""
+        return self._numbers.take(lines) if self.settings.sample else 1
 
     @property
     def _model(self) -> BaseModel:
@@ -348,7 +340,8 @@ class Tokenizer:
 
     @cached_property
     def _codec(self) -> "Codec":
-        from morfcore.tokens.codec import Codec, Sampling  # NumPy is slow to import
+        from morfcore.tokens.codec import Codec  # NumPy is slow to import
+        from morfcore.tokens.encoders import Sampling
 
         power, seed = self.settings.sample, self.settings.seed or 0
         return Codec(self._pipeline, Sampling(power, seed) if power else None)
@@ -372,15 +365,10 @@ def from_bytes(stored: bytes) -> Tokenizer:
         {name: sections[name] for name in folder.NAMES if name in sections},
     )
     tokenizer._as_first_release = header["as_first_release"]
-    tokenizer._process = None  # a copy draws differently, unless it has a seed
+    tokenizer._numbers = LineNumbers(tokenizer.settings.seed is not None, is_copy=True)
     return tokenizer
 
 
 def codec_of(tokenizer: Tokenizer | Path) -> "Codec":
     """What the rest of the package works with, given a user's tokenizer or its path."""
     return (tokenizer if isinstance(tokenizer, Tokenizer) else Tokenizer(tokenizer))._codec
-
-
-def _is_worker() -> bool:
-    multiprocessing = sys.modules.get("multiprocessing")
-    return multiprocessing is not None and multiprocessing.parent_process() is not None

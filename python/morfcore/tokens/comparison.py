@@ -33,16 +33,23 @@ class Compactness(NamedTuple):
 
 
 def measure(codecs: "Sequence[Codec]", path: Path, settings: SourceSettings) -> list[Compactness]:
-    """Encode a file as running text, with its line ends and without the template."""
+    """Encode each line of a file, without its line end and without the template.
+
+    SentencePiece drops line ends, and a tokenizer with a prefix space has never seen one, so only
+    lines put all on an equal footing.
+    """
     opener = VerbatimOpener(display_name(path), settings, is_file=True)
     size, words, tokens, unknown = 0, 0, [0] * len(codecs), [0] * len(codecs)
     for block in opener.open_file(path).blocks:
-        text = block.text.decode("utf-8", "surrogatepass")
-        size, words = size + len(block.text), words + len(text.split())
+        lines = block.text.splitlines()
+        texts = [line.decode("utf-8", "surrogatepass") for line in lines]
+        size += sum(map(len, lines))
+        words += sum(len(text.split()) for text in texts)
         for number, codec in enumerate(codecs):
-            ids, pipeline = codec.encode(text, add_special_tokens=False), codec.pipeline
+            ids, _ = codec.encoders.encode_many(texts, codec.no_template, 1)
+            pipeline = codec.pipeline
             tokens[number] += len(ids)
-            if pipeline.type == "unigram" and not pipeline.byte_fallback:
+            if pipeline.type != "bpe" and not pipeline.byte_fallback:
                 unknown[number] += int((ids == pipeline.unknown_id).sum())
     warn_of_skipped(opener.name, opener.skipped)
     return [Compactness(size, words, *counts) for counts in zip(tokens, unknown, strict=True)]
@@ -56,10 +63,13 @@ def cut_words(codec: "Codec", words: Iterable[str]) -> dict[str, list[str]]:
     for word in words:
         pieces = [spellings[id] for id in codec.encode(space + word, False).tolist()]
         spelled = b"".join(pieces)
-        ends = {
-            len(spelled[1:end].decode("utf-8", "ignore")) for end in accumulate(map(len, pieces))
-        }
-        if len(spelled[1:].decode("utf-8", "ignore")) != len(word):  # normalized, or unknown
+        start = int(spelled.startswith(b" "))  # SentencePiece may have dropped the space
+        ends = {_letters(spelled[start:end]) for end in accumulate(map(len, pieces))}
+        if _letters(spelled[start:]) != len(word):  # normalized, or unknown
             ends = set()
-        cuts[word] = [word[start:end] for start, end in pairwise(sorted({0, *ends, len(word)}))]
+        cuts[word] = [word[at:end] for at, end in pairwise(sorted({0, *ends, len(word)}))]
     return cuts
+
+
+def _letters(text: bytes) -> int:
+    return len(text.decode("utf-8", "ignore"))

@@ -13,7 +13,7 @@ from morfcore.core import files
 from morfcore.core.files import Path
 from morfcore.errors import MorfcoreError
 from morfcore.tokens import huggingface, sentencepiece
-from morfcore.tokens.pipeline import BYTE_LETTERS, BYTE_TOKENS, Pipeline
+from morfcore.tokens.pipeline import BYTE_TOKENS, Pipeline, tokens_of_merges
 
 Contents: TypeAlias = Mapping[str, bytes]  # of a folder, by name
 
@@ -144,6 +144,11 @@ def completed(contents: Contents, pipeline: Pipeline) -> Contents:
     """With the files that transformers needs, where a single file was opened."""
     if DESCRIPTION in contents and CONFIG in contents:
         return contents
+    if pipeline.type == "sentencepiece":
+        raise MorfcoreError(
+            "only the sentencepiece package runs this model; to extend it or to save it as a"
+            " folder, first let transformers convert it to a tokenizer.json"
+        )
     return {**files_of(pipeline, usual_roles(pipeline.added), {}), **contents}
 
 
@@ -182,13 +187,17 @@ def _check(pipeline: Pipeline) -> None:
             raise MorfcoreError(f"no token has the id {id!r}")
     if not all(map(math.isfinite, pipeline.scores)):
         raise MorfcoreError("a score is not finite")
-    needed = BYTE_TOKENS if pipeline.byte_fallback else []
     if pipeline.type == "bpe":
-        merges = pipeline.merges
-        needed = [*BYTE_LETTERS, *(one for pair in merges for one in (*pair, "".join(pair)))]
-        if len(set(merges)) < len(merges):
+        if len(set(pipeline.merges)) < len(pipeline.merges):
             raise MorfcoreError("a merge is listed twice")
+        require_tokens(tokens_of_merges(pipeline.merges), known)
     elif any(" " in token for token in known - pipeline.added.keys()):
         raise MorfcoreError("a unigram token with a plain space is not supported")
-    if missing := set(needed) - known:
+    elif pipeline.byte_fallback:
+        require_tokens(set(BYTE_TOKENS), known)
+
+
+def require_tokens(needed: set[str], known: Collection[str]) -> None:
+    """Refuse a tokenizer that lacks one."""
+    if missing := needed.difference(known):
         raise MorfcoreError(f"the token {min(missing)!r} is missing")

@@ -23,7 +23,7 @@ MATCHING_FLAGS = ("single_word", "lstrip", "rstrip")
 BPE_OPTIONS = ("dropout", "continuing_subword_prefix", "end_of_word_suffix", "ignore_merges")
 PRECOMPILED_HINT = (
     "morfcore can extend a tokenizer with these SentencePiece rules, such as XLM-R's,"
-    " but encoding with it needs Hugging Face's tokenizers"
+    " but encoding with it needs Hugging Face's tokenizers; or name its SentencePiece .model"
 )
 
 

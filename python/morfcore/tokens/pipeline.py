@@ -1,7 +1,7 @@
 """All that decides a tokenizer's ids, apart from any file format."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from morfcore.tokens._units import Pattern
@@ -45,7 +45,7 @@ class Normalizer(NamedTuple):
 class Pipeline(NamedTuple):
     """A unigram or BPE model, with the steps around it."""
 
-    type: str  # unigram or bpe
+    type: str  # unigram, bpe, or sentencepiece for a model that only that package can run
     tokens: Sequence[str]  # by id, as files write them
     added: Mapping[str, int]  # the tokens that are taken out of the text first, with their ids
     special_ids: frozenset[int]  # those of them that decoding may skip
@@ -57,6 +57,7 @@ class Pipeline(NamedTuple):
     unknown_id: int = 0  # unigram
     byte_fallback: bool = False  # unigram
     merges: Sequence[tuple[str, str]] = ()  # bpe: by rank
+    proto: bytes = b""  # sentencepiece: the model's file
     # The first release's `Tokenizer` broke ties in its own way, looked for no added tokens in the
     # text, and kept a space sign apart from a space. No file can say so.
     as_first_release: bool = False
@@ -77,6 +78,11 @@ class Pipeline(NamedTuple):
         if token == BYTE_TOKENS[ord(" ")] and not self.normalizer.sign_is_space:
             return SPACE_SIGN.encode()
         return _BYTE_OF_TOKEN[token]
+
+
+def tokens_of_merges(merges: Iterable[tuple[str, str]]) -> set[str]:
+    """The tokens that byte-level BPE with these merges must have."""
+    return {*BYTE_LETTERS, *(token for pair in merges for token in (*pair, "".join(pair)))}
 
 
 def byte_level_spelling(token: str) -> bytes:

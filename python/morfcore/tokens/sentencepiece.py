@@ -1,9 +1,14 @@
-"""A unigram pipeline as a ModelProto, and back. Numbers are sentencepiece_model.proto's."""
+"""A unigram pipeline as a ModelProto, and back. Numbers are sentencepiece_model.proto's.
+
+A model that the kernels cannot run, such as one with SentencePiece's defaults, is left to the
+sentencepiece package.
+"""
 
 import sys
 import tempfile
 from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 from morfcore.errors import MorfcoreError
 from morfcore.tokens._units import Pattern, split_units
@@ -14,6 +19,7 @@ from morfcore.tokens.protobuf import field, fields
 PIECE, TRAINER, NORMALIZER = 1, 2, 3  # of ModelProto
 TEXT, SCORE, KIND = 1, 2, 3  # of a piece
 NORMAL, UNKNOWN, CONTROL, USER_DEFINED, BYTE = 1, 2, 3, 4, 6  # its kinds
+ADDED_KINDS = (UNKNOWN, CONTROL, USER_DEFINED)
 MODEL_TYPE, VOCAB_SIZE, SPACE_AS_SUFFIX, BYTE_FALLBACK = 3, 4, 24, 35  # of TrainerSpec
 ROLE_FIELDS = {"unk": (40, 45), "bos": (41, 46), "eos": (42, 47), "pad": (43, 48)}  # id and text
 NAME, RULES, DUMMY_PREFIX, SQUEEZE_SPACES, ESCAPE_SPACES = 1, 2, 3, 4, 5  # of NormalizerSpec
@@ -51,13 +57,7 @@ def normalization_rules(form: str) -> bytes:
     """The start of a NormalizerSpec."""
     if form == "none":
         return field(NAME, b"identity")
-    try:
-        import sentencepiece
-    except ImportError:
-        raise MorfcoreError(
-            f"a unigram model with {form} needs: pip install sentencepiece"
-        ) from None
-    sentencepiece.set_min_log_level(2)
+    sentencepiece = _package(f"a unigram model with {form}")
     if form in LOWER_CASE_FORMS:
         with tempfile.TemporaryDirectory() as folder:
             with open(f"{folder}/rules.tsv", "w", encoding="ascii") as table:
@@ -68,6 +68,24 @@ def normalization_rules(form: str) -> bytes:
     proto = normalizer.serialized_model_proto()
     rules = dict(fields(dict(fields(bytes(proto)))[NORMALIZER]))[RULES]
     return field(NAME, form.encode()) + field(RULES, rules)
+
+
+def processor(proto: bytes) -> Any:
+    """The package's own encoder of a model."""
+    sentencepiece = _package("this SentencePiece model")
+    try:
+        return sentencepiece.SentencePieceProcessor(model_proto=proto)
+    except (OSError, RuntimeError) as fault:
+        raise ValueError("SentencePiece refuses the model") from fault
+
+
+def _package(user: str) -> Any:
+    try:
+        import sentencepiece
+    except ImportError:
+        raise MorfcoreError(f"{user} needs: pip install sentencepiece") from None
+    sentencepiece.set_min_log_level(2)
+    return sentencepiece
 
 
 def _lower_case_table(normalizer: Normalizer) -> str:
@@ -94,38 +112,40 @@ def parse(proto: bytes) -> Pipeline:
     )
     tokens = [piece[TEXT].decode() for piece in pieces]
     kinds = [piece.get(KIND, NORMAL) for piece in pieces]
-    unknown_id, name = kinds.index(UNKNOWN), _rules_name(rules)
-    faults = {
-        "a model type other than unigram": trainer.get(MODEL_TYPE, UNIGRAM) != UNIGRAM,
-        f"the normalization {name.decode()}": name not in FORMS,
-        "remove_extra_whitespaces": rules.get(SQUEEZE_SPACES, True),
-        "unescaped white space": not rules.get(ESCAPE_SPACES, True),
-        "treat_whitespace_as_suffix": trainer.get(SPACE_AS_SUFFIX),
-        "an unused piece": not {NORMAL, UNKNOWN, CONTROL, USER_DEFINED, BYTE}.issuperset(kinds),
-    }
-    for fault in filter(faults.get, faults):
-        raise MorfcoreError(f"SentencePiece with {fault} is not supported")
-    added = {tokens[id]: id for id, kind in enumerate(kinds) if kind not in (NORMAL, BYTE)}
+    if trainer.get(SPACE_AS_SUFFIX) or not rules.get(ESCAPE_SPACES, True):
+        fault = f"words do not start with {SPACE_SIGN}, as with treat_whitespace_as_suffix"
+        raise MorfcoreError(f"SentencePiece is not supported where {fault}")
+    added = {tokens[id]: id for id, kind in enumerate(kinds) if kind in ADDED_KINDS}
     pattern = _pattern([token for token, kind in zip(tokens, kinds, strict=True) if kind == NORMAL])
-    scores = [float(piece.get(SCORE, 0)) for piece in pieces]
-    prefix = bool(rules.get(DUMMY_PREFIX, True))
-    return Pipeline(
-        "unigram",
+    form, prefix = FORMS.get(_rules_name(rules)), bool(rules.get(DUMMY_PREFIX, True))
+    pipeline = Pipeline(
+        "sentencepiece",
         tokens,
         added,
         frozenset(added.values()),
-        pattern,
-        Normalizer(FORMS[name], prefix, sign_is_space=pattern == Pattern.METASPACE),
-        scores=scores,
-        unknown_id=unknown_id,
+        Pattern.METASPACE,
+        Normalizer("none", prefix, sign_is_space=True),
+        scores=[float(piece.get(SCORE, 0)) for piece in pieces],
+        unknown_id=kinds.index(UNKNOWN),
         byte_fallback=bool(trainer.get(BYTE_FALLBACK)),
+    )
+    is_plain = trainer.get(MODEL_TYPE, UNIGRAM) == UNIGRAM and not rules.get(SQUEEZE_SPACES, True)
+    if form and pattern is not None and is_plain and {NORMAL, BYTE, *ADDED_KINDS}.issuperset(kinds):
+        normalizer = Normalizer(form, prefix, sign_is_space=pattern == Pattern.METASPACE)
+        return pipeline._replace(type="unigram", pattern=pattern, normalizer=normalizer)
+    processor(proto)  # so that any refusal comes now
+    # The package decodes a user's own symbols as it does any other piece.
+    return pipeline._replace(
+        proto=proto,
+        added={token: id for token, id in added.items() if SPACE_SIGN not in token},
+        special_ids=frozenset(id for id in added.values() if kinds[id] != USER_DEFINED),
     )
 
 
-def _pattern(tokens: list[str]) -> Pattern:
+def _pattern(tokens: list[str]) -> Pattern | None:
     """One that no token crosses, so that splitting by it changes no ids."""
     texts = [token.replace(SPACE_SIGN, " ") for token in tokens]
     for pattern in (Pattern.WORDS, Pattern.METASPACE):
         if all(len(split_units(text, pattern)) == 1 for text in texts):
             return pattern
-    raise MorfcoreError("SentencePiece with pieces that span words is not supported")
+    return None

@@ -9,7 +9,6 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from morfcore.core.progress import Observer
 from morfcore.tokens._units import Pattern
 from morfcore.tokens.codec import Codec
 from morfcore.tokens.patterns import SPACE_SIGN
@@ -17,7 +16,7 @@ from morfcore.tokens.pipeline import BYTE_LETTERS, BYTE_TOKENS, Normalizer, Pipe
 from morfcore.vocabulary import unigram
 from morfcore.vocabulary._merging import Merger
 from morfcore.vocabulary.candidates import Alphabet
-from morfcore.vocabulary.units import Array, Units
+from morfcore.vocabulary.units import Array
 
 GUIDE_SHARE = 0.55  # the unigram model's tokens for each merge
 GUIDE_MORPH_WEIGHT = 0.5  # its morph weight, over ours
@@ -26,29 +25,16 @@ EXTENDING_PENALTY = 0.5
 PROGRESS_STEP = 1024
 
 
-def guide_cuts(
-    units: Units,
-    probabilities: Array,
-    count: int,
-    morph_weight: float,
-    threads: int,
-    observer: Observer,
-) -> Array:
+def guide_cuts(task: unigram.Task) -> Array:
     """For each offset into the units' text, and for its end: whether a piece starts there."""
-    cuts = np.zeros(len(probabilities), bool)
-    if not morph_weight:
+    cuts = np.zeros(len(task.probabilities), bool)
+    if not task.morph_weight:
         return cuts
-    scores = unigram.learn_tokens(
-        units,
-        probabilities,
-        max(int(GUIDE_SHARE * count), 1),
-        GUIDE_MORPH_WEIGHT * morph_weight,
-        threads,
-        observer,
-        alphabet=Alphabet(),
-        base={},
-        thorough=False,
+    smaller = task._replace(
+        new_tokens=max(int(GUIDE_SHARE * task.new_tokens), 1),
+        morph_weight=GUIDE_MORPH_WEIGHT * task.morph_weight,
     )
+    scores = unigram.learn_tokens(smaller, alphabet=Alphabet(), base={}, thorough=False)
     guide = Pipeline(
         "unigram",
         [*BYTE_TOKENS, *(token.replace(" ", SPACE_SIGN) for token in scores)],
@@ -60,22 +46,19 @@ def guide_cuts(
         byte_fallback=True,
     )
     widths = np.array([len(spelling) for spelling in guide.spellings()])
-    ids = np.concatenate(Codec(guide).encode_batch(units.texts, 1))
+    ids = np.concatenate(Codec(guide).encode_batch(task.units.texts, 1))
     cuts[0] = cuts[np.cumsum(widths[ids])] = True
     return cuts
 
 
 def learn_merges(
-    units: Units,
-    cuts: Array,
-    count: int,
-    observer: Observer,
-    *,
+    task: unigram.Task,
     ids: Mapping[str, int],
-    earlier: Sequence[tuple[str, str]] = (),
-    forbidden: Collection[str] = (),
+    earlier: Sequence[tuple[str, str]],
+    forbidden: Collection[str],
 ) -> list[tuple[str, str]]:
-    """Up to `count` merges to follow the `earlier` ones; each makes a token that `ids` lacks."""
+    """The merges to follow the `earlier` ones; each makes a token that `ids` lacks."""
+    units, cuts, count = task.units, guide_cuts(task), task.new_tokens
     byte_ids = np.array([ids[letter] for letter in BYTE_LETTERS], np.int32)
     # Earlier merges know nothing of the cuts, so few of their tokens would pass as whole pieces.
     penalty = EXTENDING_PENALTY if earlier else PENALTY
@@ -96,5 +79,5 @@ def learn_merges(
         taken.add(left + right)
         merges.append((left, right))
         if len(merges) % PROGRESS_STEP == 0:
-            observer.progress("merging", len(merges), count)
+            task.observer.progress("merging", len(merges), count)
     return merges

@@ -8,7 +8,7 @@ from morfcore.core.files import Path
 from morfcore.errors import MorfcoreError
 from morfcore.tokens import folder, huggingface
 from morfcore.tokens._units import Pattern
-from morfcore.tokens.pipeline import BYTE_LETTERS, Normalizer
+from morfcore.tokens.pipeline import Normalizer, tokens_of_merges
 from morfcore.vocabulary.candidates import Alphabet
 from morfcore.vocabulary.counting import Splitting
 
@@ -36,7 +36,8 @@ class Base:
             self._added = [entry["content"] for entry in self._description.get("added_tokens", [])]
             self.splitting = self._splitting()
             if self.type == "bpe":
-                self._read_bpe()
+                self.merges = huggingface.merge_pairs(self._model)
+                folder.require_tokens(tokens_of_merges(self.merges), self.ids)
             else:
                 self._read_unigram()
 
@@ -86,12 +87,6 @@ class Base:
             return Splitting(Pattern.WORDS, LIKE_SENTENCEPIECE, self._added)
         part = "pre_tokenizer" if pattern is None else "normalizer"
         raise huggingface.unsupported(part, self._description.get(part))
-
-    def _read_bpe(self) -> None:
-        self.merges = huggingface.merge_pairs(self._model)
-        needed = {*BYTE_LETTERS, *(one for pair in self.merges for one in (*pair, "".join(pair)))}
-        if missing := needed - self.ids.keys():
-            raise MorfcoreError(f"the token {min(missing)!r} is missing")
 
     def _read_unigram(self) -> None:
         self.scores = {str(token): float(score) for token, score in self._model["vocab"]}

@@ -19,7 +19,6 @@ HEAVIEST = 1e9  # of a file's weight
 # An extended tokenizer keeps its own.
 DECIDED_BY_BASE = (
     *(f"{role}_token" for role in ROLES),
-    "type",
     "special_tokens",
     "template",
     "normalize",

@@ -25,7 +25,6 @@ from morfcore.vocabulary.counting import Corpus, Splitting, read_units
 from morfcore.vocabulary.extending import Base
 from morfcore.vocabulary.morphs import case_form, every_morph, reserve_tokens
 from morfcore.vocabulary.settings import SPECIALS, TokenizerSettings, VocabularySettings
-from morfcore.vocabulary.units import Array, Units
 
 SETTING_GROUPS = (TokenizerSettings, SourceSettings)
 # Training looks at this many distinct units, or at so many for each token if that is more.
@@ -49,7 +48,11 @@ def train_files(
     corpus = Corpus(source, SourceSettings.pick(options), settings.weights, settings.temperature)
     job = _Job(corpus, settings, settings.normalize, thread_count(threads), observer)
     if settings.extend is not None:
-        files = job.extend(Base(settings.extend), config)
+        base = Base(settings.extend)
+        if options.get("type", base.type) != base.type:
+            raise MorfcoreError(f"the tokenizer to extend is {base.type}; leave out the type")
+        settings.replace(type=base.type)  # refuses what does not apply to that type
+        files = job.extend(base, config)
     elif settings.type == "bpe":
         files = folder.files_of(job.new_bpe(), settings.roles(), config)
     else:
@@ -160,53 +163,42 @@ class _Job:
         ids: Mapping[str, int],
         earlier: Sequence[tuple[str, str]],
     ) -> list[tuple[str, str]]:
-        count = self._room(fixed)
-        units, probabilities = self._read(splitting, count)
-        cuts = bpe.guide_cuts(
-            units, probabilities, count, self.settings.morph_weight, self.threads, self.observer
-        )
-        merges = bpe.learn_merges(
-            units, cuts, count, self.observer, ids=ids, earlier=earlier, forbidden=splitting.added
-        )
+        merges = bpe.learn_merges(self._task(splitting, fixed), ids, earlier, splitting.added)
         self._check_size(fixed + len(merges))
         return merges
 
     def _tokens(
         self, splitting: Splitting, fixed: int, alphabet: Alphabet, base: Mapping[str, float]
     ) -> dict[str, float]:
-        count = self._room(fixed)
+        task = self._task(splitting, fixed)
         learned = unigram.learn_tokens(
-            *self._read(splitting, count),
-            count,
-            self.settings.morph_weight,
-            self.threads,
-            self.observer,
+            task,
             alphabet=alphabet,
             base={token.replace(SPACE_SIGN, " "): score for token, score in base.items()},
             forbidden={token.replace(SPACE_SIGN, " ") for token in splitting.added},
         )
-        if len(learned) < count:
+        if len(learned) < task.new_tokens:
             lowest, taken = min(learned.values(), default=0), {*learned, *splitting.added}
             spare = (token for token in self.reserve() if token not in taken)
-            learned |= dict.fromkeys(islice(spare, count - len(learned)), lowest)
+            learned |= dict.fromkeys(islice(spare, task.new_tokens - len(learned)), lowest)
         self._check_size(fixed + len(learned))
         return {token.replace(" ", SPACE_SIGN): score for token, score in learned.items()}
 
-    def _read(self, splitting: Splitting, count: int) -> tuple[Units, Array]:
-        """The units to learn from, and the probabilities of morph boundaries in them."""
-        settings = self.settings
+    def _task(self, splitting: Splitting, fixed: int) -> unigram.Task:
+        """Read the text and find its morphs, for the tokens after the `fixed` ones."""
+        settings, count = self.settings, self.settings.vocab_size - fixed
+        if count <= 0:
+            raise MorfcoreError(f"vocab_size must be above {fixed:,}, the tokens that are given")
         model = None if settings.morphs is None else as_model(settings.morphs)
         units = read_units(self.corpus, splitting, self.threads, self.observer)
         self.observer.note(f"{int(units.counts.sum()):,} units, {len(units.texts):,} distinct")
         if model is None and settings.morph_weight:
             model = learn_morphs(units, self.threads, self.observer)
         units = units.sample(max(MOST_UNITS, MOST_UNITS_PER_TOKEN * count))
-        return units, boundary_probabilities(units, model)
-
-    def _room(self, fixed: int) -> int:
-        if self.settings.vocab_size <= fixed:
-            raise MorfcoreError(f"vocab_size must be above {fixed:,}, the tokens that are given")
-        return self.settings.vocab_size - fixed
+        probabilities = boundary_probabilities(units, model)
+        return unigram.Task(
+            units, probabilities, count, settings.morph_weight, self.threads, self.observer
+        )
 
     def _check_size(self, size: int) -> None:
         if size < self.settings.vocab_size:

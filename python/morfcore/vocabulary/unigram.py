@@ -6,6 +6,7 @@ Decoders know nothing of morphs, so the scores must lead them to the cheap paths
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -45,20 +46,27 @@ SCORE_GRAIN = 1 / 64
 PARTS = 4  # of each sum; fixed, so that the number of threads cannot change the rounding
 
 
+class Task(NamedTuple):
+    """What tokens are to be learned from, how many, and with what means."""
+
+    units: Units
+    probabilities: Array  # of a morph boundary, at each offset into the units' text and its end
+    new_tokens: int
+    morph_weight: float
+    threads: int
+    observer: Observer
+
+
 def learn_tokens(
-    units: Units,
-    probabilities: Array,
-    count: int,
-    morph_weight: float,
-    threads: int,
-    observer: Observer,
+    task: Task,
     *,
     alphabet: Alphabet,
     base: Mapping[str, float],
     forbidden: Collection[str] = (),
     thorough: bool = True,
 ) -> dict[str, float]:
-    """Up to `count` tokens to add to those of `base`, with their scores, the most used first."""
+    """The tokens to add to those of `base`, with their scores, the most used first."""
+    units, probabilities, count, morph_weight, threads, observer = task
     candidates = gather(units, count, alphabet, base, forbidden)
     boundaries = np.minimum(probabilities / np.float32(SURE), 1)
     cut_costs = CUT_COST * (1 - boundaries) - BOUNDARY_REWARD * boundaries
