@@ -151,7 +151,7 @@ def test_a_lexicons_noises_hold_in_any_case_and_when_they_are_cut(model):
 
 @pytest.mark.usefixtures("transcripts")
 def test_a_tag_with_spaces_is_one_noise(model):
-    words = ["[background noise] talo <door  slams> puu < talo >"]
+    words = ["[background noise] talo <door\u00a0 slams> puu < talo >"]
     morfcore.export(model, "kaldi", "dict", words=words, format="text")
     assert rows_of("text") == [
         ["[background_noise]", "talo", "<door_slams>", "puu", "<", "talo", ">"]

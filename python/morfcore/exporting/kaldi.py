@@ -37,7 +37,7 @@ FILES = (*dictionary.FILES, TEXT_FILE, ARPA_FILE)
 FOREIGN_MARKER = "|"  # subword-kaldi's scripts take it for a mark at either end of a unit
 FEWEST_IDS = 3  # lines, to tell utterance ids from words
 # As in [background noise]. With underscores it is a tag, which may have 40 letters.
-TAG_WORDS = r"(?=[\w -]{1,40}[\]>])\w[\w-]* [\w -]*\w"
+TAG_WORDS = r"(?=[\w\s-]{1,40}[\]>])\w[\w-]*\s[\w\s-]*\w"
 SPACED_TAG = re.compile(rf"\[{TAG_WORDS}\]|<{TAG_WORDS}>")
 
 

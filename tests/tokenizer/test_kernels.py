@@ -1,0 +1,88 @@
+"""The kernels take any arguments, or refuse them."""
+
+import random
+from contextlib import suppress
+
+import numpy as np
+import pytest
+
+from morfcore.core._strings import Strings
+from morfcore.tokens._bpe import BpeUnits
+from morfcore.tokens._encoding import Encoder, Encoders, Template
+from morfcore.tokens._passages import Passages
+from morfcore.tokens._unigram import UnigramUnits
+from morfcore.tokens._units import Pattern
+from morfcore.vocabulary._candidates import find_candidates
+from morfcore.vocabulary._merging import Merger
+from morfcore.vocabulary._unit_lattices import FALLBACKS, Column, UnitLattices
+
+LETTERS = "ab ä語😀\0"
+ROUNDS = 300
+
+
+def strings(draw):
+    sizes = draw.choices([1, 2, 3, 9, 90], [9, 9, 9, 3, 1], k=draw.randrange(9))
+    return sorted({"".join(draw.choices(LETTERS, k=size)) for size in sizes})
+
+
+def numbers(draw, count, kind, choices):
+    """Now and then there is one too many."""
+    return np.array(draw.choices(choices, k=count + (draw.random() < 0.05)), kind)
+
+
+def bpe(draw):
+    merges = [
+        draw.choices([-1, 97, 98, 256, 257, 2**21], [1, 30, 30, 30, 30, 1], k=3) for _ in "abc"
+    ]
+    return BpeUnits(np.array(merges, np.int32), numbers(draw, 256, np.int32, [97, 98]))
+
+
+def unigram(draw):
+    tokens = strings(draw)
+    scores = numbers(draw, len(tokens), float, [-1, -9, 0, 1e308, -np.inf, np.nan])
+    ids, byte_ids = (
+        numbers(draw, n, np.int32, [-1, 5]) for n in (len(tokens), draw.choice((0, 256)))
+    )
+    return UnigramUnits(Strings(tokens), ids, scores, byte_ids, 0, draw.choice((-20, -np.inf)))
+
+
+@pytest.mark.parametrize("make", [bpe, unigram])
+def test_a_model_gives_at_most_an_id_a_byte(make):
+    draw, encoded = random.Random(0), 0
+    for _ in range(ROUNDS):
+        with suppress(ValueError, OverflowError):
+            passages = Passages(Strings([]), np.zeros(0, np.int32), None, False)
+            encoder = Encoder(passages, draw.choice(list(Pattern)), make(draw))
+            text = "".join(strings(draw))
+            ids = Encoders([encoder].pop).encode(text, Template([], []), 1)
+            assert bool(text) <= len(ids) <= len(text.encode())
+            encoded += 1
+    assert ROUNDS / 2 < encoded < ROUNDS
+
+
+def test_training_takes_any_units():
+    draw, trained = random.Random(0), 0
+    for _ in range(ROUNDS):
+        texts = strings(draw)
+        units, places = Strings(texts), len("".join(texts).encode()) + 1
+        weights = numbers(draw, len(texts), float, [1, 2.5, 1e9])
+        with suppress(ValueError):
+            found, _ = find_candidates(
+                units, weights, numbers(draw, len(texts), np.uint8, [0, 1]), 2
+            )
+            assert set("".join(texts)) <= set(found)
+            cuts = numbers(draw, places, np.uint8, [0, 1])
+            merger = Merger(units, weights, cuts, 4, np.arange(256, dtype=np.int32))
+            for id, pair in enumerate(iter(merger.best, None), 256):
+                merger.merge(*pair, id)
+            required = numbers(draw, len(found), np.uint8, [0, 1])
+            lattices = UnitLattices(
+                units, weights, weights, weights, cuts.astype("f4"), found, required
+            )
+            count = FALLBACKS + len(found)
+            table, costs = np.zeros((count, Column.COLUMNS)), np.ones(count, "f4")
+            lattices.appraise(costs, np.ones(count, np.uint8), table, 0, 1)
+            lattices.add_gradient(np.ones(count), costs, np.zeros(count), 0, 1)
+            assert table[:, Column.USES].sum() >= weights.sum()
+            trained += 1
+    assert ROUNDS / 2 < trained < ROUNDS
