@@ -66,7 +66,7 @@ def test_a_model_cannot_change_and_hides_its_insides(model):
     model.info()["settings"].clear()
     assert model.to_bytes() == before
     assert b"morfcore.models.model" in pickle.dumps(model)
-    manual = (Path(__file__).parents[1] / "docs/api.md").read_text("utf-8")
+    manual = (Path(__file__).parents[1] / "docs/reference/api.md").read_text("utf-8")
     assert [name for name in dir(model) if name[0] != "_" and f"`{name}" not in manual] == []
 
 
