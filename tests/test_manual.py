@@ -2,8 +2,8 @@
 
 The blocks of a page run in order, in one folder.
 
-- In a `console` block, the lines below a `$` are all that the command prints, in a POSIX shell. `...`
-  stands for any text, and a duration for any other. `cat` of a file that is not there creates it.
+- In a `console` block, the lines below a `$` are all that the command prints, in a POSIX shell.
+  `...` stands for any text, and a duration for any other. `cat` of a missing file creates it.
 - In a `python` block, a comment that is a Python value is that of the statement before it. `...`
   stands for the rest of a list, and a number may be rounded.
 """
