@@ -15,6 +15,16 @@ from morfcore.corpus.settings import ReadSettings
 from morfcore.text import StyleSettings
 from morfcore.text.streams import join_files
 
+ABOUT = """
+Removes the marks that segment wrote, and gives back the text. Name the same --style as there.
+"""
+EXAMPLES = """
+$ echo "the farm@@ er@@ s were re@@ paint@@ ing" | morfcore join
+the farmers were repainting
+$ echo "re+ +plant+ +ing" | morfcore join --style +m+
+replanting
+"""
+
 
 def declare(parser: Parser) -> None:
     """Add the files, and the style in which they are marked."""
