@@ -21,7 +21,7 @@ ON_TEXT = {"byte_fallback": True}
 FLATCAT_SETTINGS = {"perplexity_threshold": 10, "alpha": 1}  # the peer's, in our keywords
 FLATCAT_MODEL = OUT / "flatcat.tar.gz"
 CONTEXT_LETTERS = 5
-CRFSUITE_SETTINGS = {"c2": 0.1}
+CRFSUITE_SETTINGS = {"c2": 0.01}  # the best of four penalties on dev.tsv, which favours the peer
 
 HUGGING_FACE = """
 import os, sys
