@@ -46,7 +46,7 @@ from morfcore.words._orthography import Orthography
 
 LABELLED = DATA / "formats/morpho-challenge-2010.latin1.fin"
 THRESHOLDS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
-ANNOTATED = (20, 50, 100, 200, 400)
+ANNOTATED = (50, 100, 200, 400)
 VOCAB_SIZE, SHORT_LIST, BINS = 8000, 5000, 10
 
 # From a language to a model of ours, or to the cuts of its gold words.

@@ -16,8 +16,15 @@ from morfcore.gold.analyses import read_gold
 
 Cutter = Callable[[str], list[str]]
 
-# SentencePiece on running text keeps every character, as our tokenizers do.
-ON_TEXT = {"byte_fallback": True}
+# With these, SentencePiece gives the text back, as our tokenizers do. Its default coverage would
+# leave rare letters to byte tokens, and make it less compact.
+LOSSLESS = {
+    "byte_fallback": True,
+    "character_coverage": 1.0,
+    "normalization_rule_name": "identity",
+    "remove_extra_whitespaces": False,
+}
+MIXING = {"split_by_unicode_script": False, "split_by_number": False}  # as in the token "said."
 FLATCAT_SETTINGS = {"perplexity_threshold": 10, "alpha": 1}  # the peer's, in our keywords
 FLATCAT_MODEL = OUT / "flatcat.tar.gz"
 CONTEXT_LETTERS = 5

@@ -32,8 +32,9 @@ Rows = Iterator[list[str]]
 
 
 def divide(name: str, paths: list[Path]) -> tuple[Path, list[str]]:
-    """A file of training lines, and the held-out lines."""
-    lines = b"".join(chunk for path in paths for chunk in read_chunks(path)).splitlines(True)
+    """A file of training lines, and the held-out lines. All end in a line feed alone."""
+    text = b"".join(chunk for path in paths for chunk in read_chunks(path))
+    lines = [line + b"\n" for line in text.splitlines()]
     middle, training = int(TRAINING_SHARE * len(lines)), OUT / f"{name}.train"
     training.write_bytes(b"".join(lines[:middle]))
     return training, [line.decode() for line in lines[middle:]]
@@ -48,15 +49,14 @@ def train_hugging_face(text: Path, size: int, output: Path) -> Usage:
     return peers.train_hugging_face([text], size, output)
 
 
+train_sentencepiece = partial(peers.train_sentencepiece, **peers.LOSSLESS)
 # Each takes a text, the number of tokens, and the file to write; by name, with that file's ending.
 TRAINERS = {
     "morfcore unigram": (partial(train_ours, type="unigram"), ""),
     "morfcore BPE": (partial(train_ours, type="bpe"), ""),
-    "SentencePiece unigram": (partial(peers.train_sentencepiece, **peers.ON_TEXT), ".model"),
-    "SentencePiece BPE": (
-        partial(peers.train_sentencepiece, model_type="bpe", **peers.ON_TEXT),
-        ".model",
-    ),
+    "SentencePiece unigram": (train_sentencepiece, ".model"),
+    "SentencePiece mixing": (partial(train_sentencepiece, **peers.MIXING), ".model"),
+    "SentencePiece BPE": (partial(train_sentencepiece, model_type="bpe"), ".model"),
     "Hugging Face BPE": (train_hugging_face, ".json"),
 }
 
@@ -78,7 +78,8 @@ def train(name: str, language: str) -> Usage:
 def times() -> None:
     def rows() -> Rows:
         for name in TRAINERS:
-            yield [name, *train(name, "fin").cells()]
+            if name != "SentencePiece mixing":
+                yield [name, *train(name, "fin").cells()]
         usage = peers.train_gigatoken(divided("fin")[0], ONE_LANGUAGE["fin"][1])
         yield ["gigatoken BPE", *usage.cells()]
 
@@ -90,7 +91,7 @@ def figures(name: str, language: str) -> list[str]:
     path, gold = place(name, language), read_gold(file(language, "dev.tsv"))
     if name.startswith("morfcore") or not path.exists():
         train(name, language)
-    lines = [line.rstrip("\r\n") for line in divided(language)[1]]
+    lines = [line.removesuffix("\n") for line in divided(language)[1]]
     if path.suffix == ".model":
         ids = sentencepiece.SentencePieceProcessor(str(path)).encode(lines)
         system = dict(zip(gold, map(peers.sentencepiece_cutter(path), gold), strict=True))
