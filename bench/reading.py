@@ -12,7 +12,8 @@ import pyarrow
 from harness import DATA, THREADS, measure_morfcore, table
 from pyarrow import parquet
 
-from morfcore.core.files import read_lines, write_atomically
+from morfcore.core.files import read_lines
+from morfcore.core.writing import write_atomically
 
 ROW_GROUP_BYTES = 100_000_000
 

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 import morfcore
 from morfcore import MorfcoreError, MorfcoreWarning, count
 from morfcore.core import files
+from morfcore.core.writing import write_atomically
 from morfcore.corpus.contents import text_to_segment
 from morfcore.corpus.settings import SourceSettings
 
@@ -34,7 +35,7 @@ def in_folder(tmp_path, monkeypatch):
 
 def write(name, text):
     Path(name).parent.mkdir(parents=True, exist_ok=True)
-    with files.write_atomically(name) as file:
+    with write_atomically(name) as file:
         file.write(text.encode())
     return name
 

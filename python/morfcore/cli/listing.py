@@ -15,7 +15,7 @@ from morfcore.cli.options import (
     given_settings,
 )
 from morfcore.core.console import Console
-from morfcore.core.files import text_output
+from morfcore.core.writing import text_output
 from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.reader import Files
 from morfcore.corpus.settings import PlainReadSettings

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 
 from morfcore.cli.options import Parser
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import STANDARD_STREAM, display_name, text_output, with_plain_newlines
+from morfcore.core.files import STANDARD_STREAM, display_name, with_plain_newlines
 from morfcore.core.threads import thread_count
+from morfcore.core.writing import text_output
 from morfcore.corpus import frequencies, sources
 from morfcore.corpus.contents import first_lines, refuse_nul
 from morfcore.corpus.settings import ReadSettings

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from morfcore.core.files import Path, write_atomically
+from morfcore.core.files import Path
 from morfcore.core.threads import thread_count
+from morfcore.core.writing import write_atomically
 from morfcore.corpus.reader import Reader, Source, check_options
 from morfcore.corpus.settings import TIER_NAMES, ReadSettings, SourceSettings
 from morfcore.evaluation import morphemes

@@ -7,9 +7,10 @@ from itertools import compress, count
 from typing import TYPE_CHECKING, Any, Unpack
 
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import Path, check_writable
+from morfcore.core.files import Path
 from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
+from morfcore.core.writing import check_writable
 from morfcore.corpus.reader import Source
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.expansion._spelling import is_word

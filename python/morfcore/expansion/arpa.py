@@ -6,7 +6,8 @@ from math import log10
 from typing import NamedTuple, TypeAlias
 
 from morfcore.core._strings import Strings
-from morfcore.core.files import Path, text_output
+from morfcore.core.files import Path
+from morfcore.core.writing import text_output
 from morfcore.expansion._ngram import LOG_ZERO, NGram
 from morfcore.models.base import batches
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from math import exp
 
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import Path, check_writable
+from morfcore.core.files import Path
+from morfcore.core.writing import check_writable
 from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.reader import Source
 from morfcore.errors import MorfcoreError, MorfcoreWarning

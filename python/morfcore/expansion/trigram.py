@@ -3,7 +3,8 @@
 from functools import partial
 
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import Path, check_writable
+from morfcore.core.files import Path
+from morfcore.core.writing import check_writable
 from morfcore.expansion._ngram import NGram
 from morfcore.expansion._symbols import spell
 from morfcore.expansion.arpa import SENTENCE_END, SENTENCE_START, UNKNOWN, write_arpa

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Unpack
 
-from morfcore.core.files import Path, check_writable, text_output, write_atomically
+from morfcore.core.files import Path
 from morfcore.core.threads import thread_count
+from morfcore.core.writing import check_writable, text_output, write_atomically
 from morfcore.corpus.reader import Source, read_for_model, with_options
 from morfcore.corpus.settings import SourceSettings
 from morfcore.errors import MorfcoreError

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, Unpack
 from morfcore.core._constants import LONGEST_WORD
 from morfcore.core._counter import WordCounts
 from morfcore.core._strings import Strings
-from morfcore.core.files import Path, check_writable, write_atomically
+from morfcore.core.files import Path
 from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
+from morfcore.core.writing import check_writable, write_atomically
 from morfcore.corpus.reader import Reader, Source
 from morfcore.corpus.settings import ReadSettings
 from morfcore.errors import MorfcoreError

@@ -4,7 +4,8 @@ import re
 from argparse import Namespace
 from collections.abc import Iterator
 
-from morfcore.core.files import Block, check_writable, with_plain_newlines
+from morfcore.core.files import Block, with_plain_newlines
+from morfcore.core.writing import check_writable
 from morfcore.corpus import layout
 from morfcore.corpus.contents import first_lines, is_json
 from morfcore.corpus.overwriting import refuse_overwriting

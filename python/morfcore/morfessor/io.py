@@ -12,10 +12,9 @@ from morfcore.core.files import (
     display_name,
     numbered_lines,
     read_chunks,
-    text_output,
     with_plain_newlines,
-    write_atomically,
 )
+from morfcore.core.writing import text_output, write_atomically
 from morfcore.corpus import frequencies, sources
 from morfcore.errors import line_error
 from morfcore.formats import lexicon_table

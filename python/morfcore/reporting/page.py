@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from hashlib import sha256
 from typing import TYPE_CHECKING, Unpack
 
-from morfcore.core.files import Path, check_writable, display_name, write_atomically
+from morfcore.core.files import Path, display_name
+from morfcore.core.writing import check_writable, write_atomically
 from morfcore.corpus.reader import Source, with_options
 from morfcore.display.distributions import plot_cards
 from morfcore.display.markup import Html, asset, join, note, tag

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 from morfcore.core import files
 from morfcore.core.files import Path
+from morfcore.core.writing import check_writable, write_atomically
 from morfcore.errors import MorfcoreError
 from morfcore.tokens import huggingface, sentencepiece
 from morfcore.tokens.pipeline import BYTE_LETTERS, BYTE_TOKENS, Pipeline
@@ -84,7 +85,7 @@ def check_writable(folder: Path) -> None:
         nearest = os.path.dirname(nearest)
     if not os.path.isdir(nearest):
         raise MorfcoreError(f"{os.fspath(folder)}: a file is in the place of this folder")
-    files.check_writable(os.path.join(nearest, DESCRIPTION))
+    check_writable(os.path.join(nearest, DESCRIPTION))
 
 
 def _refuse_stream(folder: Path) -> None:
@@ -98,7 +99,7 @@ def write(folder: Path, contents: Contents) -> None:
     os.makedirs(folder, exist_ok=True)
     with ExitStack() as stack:
         for name, content in contents.items():
-            file = stack.enter_context(files.write_atomically(os.path.join(folder, name)))
+            file = stack.enter_context(write_atomically(os.path.join(folder, name)))
             file.write(content)
             file.flush()
     for name in set(NAMES) - contents.keys():

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from morfcore.core.files import Path, write_atomically
+from morfcore.core.files import Path
+from morfcore.core.writing import write_atomically
 from morfcore.errors import MorfcoreError
 
 SUFFIX = ".npy"

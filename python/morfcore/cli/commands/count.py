@@ -12,8 +12,8 @@ from morfcore.cli.options import (
     given_settings,
 )
 from morfcore.core.console import Console
-from morfcore.core.files import text_output
 from morfcore.core.threads import thread_count
+from morfcore.core.writing import text_output
 from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.reader import Files, Reader
 from morfcore.corpus.settings import ReadSettings

@@ -18,8 +18,9 @@ from morfcore.cli.options import (
 )
 from morfcore.cli.output import print_lines
 from morfcore.core.console import Console, say
-from morfcore.core.files import STANDARD_STREAM, check_writable, text_output
+from morfcore.core.files import STANDARD_STREAM
 from morfcore.core.threads import thread_count
+from morfcore.core.writing import check_writable, text_output
 from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.reader import Files
 from morfcore.errors import MorfcoreError

@@ -9,7 +9,7 @@ from morfcore.cli.options import (
     add_settings,
     encoding_of,
 )
-from morfcore.core.files import text_output
+from morfcore.core.writing import text_output
 from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.settings import ReadSettings
 from morfcore.text import StyleSettings

@@ -8,8 +8,8 @@ from morfcore.cli.options import (
     add_output,
     add_settings,
 )
-from morfcore.core.files import text_output
 from morfcore.core.threads import thread_count
+from morfcore.core.writing import text_output
 from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.settings import TIER_NAMES, ReadSettings
 from morfcore.corpus.sources import files_in

@@ -12,7 +12,7 @@ from morfcore.cli.options import (
     named_files,
 )
 from morfcore.core.console import Console
-from morfcore.core.files import check_writable
+from morfcore.core.writing import check_writable
 from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.reader import Files
 from morfcore.methods.table import DEFAULT_METHOD, METHODS, find_method

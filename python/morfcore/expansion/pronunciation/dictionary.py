@@ -10,7 +10,8 @@ from itertools import chain
 from typing import TypeAlias
 from unicodedata import category
 
-from morfcore.core.files import STANDARD_STREAM, Path, check_writable, text_output
+from morfcore.core.files import STANDARD_STREAM, Path
+from morfcore.core.writing import check_writable, text_output
 from morfcore.errors import MorfcoreError
 from morfcore.expansion.arpa import SENTENCE_END, SENTENCE_START, UNKNOWN, line_blocks
 from morfcore.expansion.pronunciation.graphones import Pronouncer, align
