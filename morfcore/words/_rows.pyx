@@ -1,4 +1,4 @@
-"""Counts the rows of a word list, whose columns a `Table` gives.
+"""Counts the rows of a word list, whose columns a `ListLayout` gives.
 
 A block is whole lines of well-formed UTF-8, and a `Field` points into it without copying. Each row
 that is not blank adds an entry, is counted as skipped, or is refused with its line: none is dropped
@@ -48,7 +48,7 @@ cdef class RowCounter:
     """Adds the rows of one word list to `words`, and counts the rows that it skips."""
 
     cdef WordCounts words
-    # These are the fields of a `Table`.
+    # These are the fields of a `ListLayout`.
     cdef uint8_t separator  # 0 for white space
     cdef int columns, word_column, count_column
     cdef bint quotes, optional_count, literal, total_row, counts_last

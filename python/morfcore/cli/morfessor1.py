@@ -12,7 +12,7 @@ from morfcore.core.writing import text_output
 from morfcore.corpus import frequencies, sources
 from morfcore.corpus.contents import first_lines, refuse_nul
 from morfcore.corpus.settings import ReadSettings
-from morfcore.corpus.table import Table, count_rows
+from morfcore.corpus.word_lists import ListLayout, count_rows
 from morfcore.errors import MorfcoreError
 from morfcore.formats import morfessor_text
 from morfcore.formats.opening import open_model_or_text
@@ -134,7 +134,7 @@ def read_list(path: str, threads: int) -> WordCounts:
         text = with_plain_newlines(sources.file_blocks(path, "utf-8", RAW, b"\n\r"))
         lines, blocks = first_lines(text)
         refuse_nul(lines, name)
-        count_rows(tally.listed, blocks, Table(), name, threads)
+        count_rows(tally.listed, blocks, ListLayout(), name, threads)
     if not len(tally.listed):
         raise MorfcoreError(f"{name}: holds no words")
     return tally.listed

@@ -23,7 +23,7 @@ from morfcore.corpus import foreign
 from morfcore.corpus.grid import DELIMITERS, Lines, without_comments
 from morfcore.corpus.settings import SourceSettings
 from morfcore.corpus.summary import warn_of_skipped
-from morfcore.corpus.table import ONE_COLUMN, SEPARATORS, Table
+from morfcore.corpus.word_lists import ONE_COLUMN, SEPARATORS, ListLayout
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.gold import interlinear
 from morfcore.gold.interlinear import Tiers
@@ -37,7 +37,7 @@ SAMPLE_BYTES = 1 << 20
 ARROW_FORMATS = {b"PAR1\x15": "Parquet", b"ARROW1\0": "Arrow", b"\xff\xff\xff\xff": "Arrow stream"}
 JSON_SUFFIXES = (".jsonl", ".ndjson")
 RECORD_SUFFIXES = (*JSON_SUFFIXES, ".parquet", ".arrow", ".feather")
-ENTRIES = Table("\t", optional_count=False, literal=True)  # what a column of entries becomes
+ENTRIES = ListLayout("\t", optional_count=False, literal=True)  # what a column of entries becomes
 EMPTY_CELLS = "rows without a word"
 REPLACEMENT = "\ufffd".encode()
 
@@ -46,7 +46,7 @@ class Contents(NamedTuple):
     """What a source holds."""
 
     kind: str  # in words for the user
-    table: Table | None  # None for running text
+    table: ListLayout | None  # None for running text
     blocks: Iterator[Block]
 
 
@@ -162,7 +162,7 @@ class Opener:
             table = table._replace(first_line=max(table.first_line, number + 1))
         return Contents(f"a {table.describe()}", table, blocks)
 
-    def _find_layout(self, lines: Lines) -> "Table | TextColumn | None":
+    def _find_layout(self, lines: Lines) -> "ListLayout | TextColumn | None":
         from morfcore.corpus import declared, layout
 
         if self.settings.names_columns():

@@ -6,7 +6,7 @@ from morfcore.corpus import layout
 from morfcore.corpus.columns import find_column
 from morfcore.corpus.grid import DELIMITERS, Grid, Lines, csv_rows, share, split_lines
 from morfcore.corpus.settings import SourceSettings
-from morfcore.corpus.table import ONE_COLUMN, SEPARATORS, Table
+from morfcore.corpus.word_lists import ONE_COLUMN, SEPARATORS, ListLayout
 from morfcore.errors import MorfcoreError
 
 
@@ -18,7 +18,7 @@ class TextColumn(NamedTuple):
     quotes: bool
 
 
-def chosen_columns(lines: Lines, name: str, settings: SourceSettings) -> Table | TextColumn:
+def chosen_columns(lines: Lines, name: str, settings: SourceSettings) -> ListLayout | TextColumn:
     """The word list or the text that `--column` and `--count-column` name."""
     grid = _grid(lines, settings)
     count = None
@@ -42,7 +42,7 @@ def chosen_columns(lines: Lines, name: str, settings: SourceSettings) -> Table |
     return TextColumn(grid, word, quotes=is_well_quoted)
 
 
-def literal_list(lines: Lines, name: str) -> Table:
+def literal_list(lines: Lines, name: str) -> ListLayout:
     """The word list that `--format list` declares, in which every line is an entry."""
     grid = layout.find_grid(lines)
     if grid is None:
@@ -59,13 +59,13 @@ def literal_list(lines: Lines, name: str) -> Table:
     return table
 
 
-def _counted_phrases(lines: Lines) -> Table | None:
+def _counted_phrases(lines: Lines) -> ListLayout | None:
     """A list of long entries, if most of them begin or end with a count."""
     rows = [row for row in split_lines(lines, " ").body if len(row.fields) > 1]
     if share(row.has_number(0) for row in rows) > 0.5:
-        return Table(word_column=1, count_column=0)
+        return ListLayout(word_column=1, count_column=0)
     if share(row.has_number(len(row.fields) - 1) for row in rows) > 0.5:
-        return Table(word_column=0, count_column=1)
+        return ListLayout(word_column=0, count_column=1)
     return None
 
 

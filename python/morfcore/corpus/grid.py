@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from morfcore.core.files import LONGEST_LINE
 from morfcore.corpus.columns import list_columns
-from morfcore.corpus.table import Table
+from morfcore.corpus.word_lists import ListLayout
 from morfcore.errors import MorfcoreError
 from morfcore.words._rows import split_row
 
@@ -81,10 +81,10 @@ class Grid(NamedTuple):
         names = self.names()
         return next((at for at in columns if pattern.fullmatch(names[at])), None)
 
-    def word_list(self, word_column: int, count_column: int | None) -> Table:
+    def word_list(self, word_column: int, count_column: int | None) -> ListLayout:
         """How to read the file as a word list with these columns."""
         has_bare_words = any(len(row.fields) == 1 and not row.has_number(0) for row in self.body)
-        return Table(
+        return ListLayout(
             separator=self.separator,
             columns=self.width,
             word_column=word_column,

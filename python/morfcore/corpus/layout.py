@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from morfcore.corpus.grid import DELIMITERS, Grid, Lines, Row, share, split_lines, without_comments
 from morfcore.corpus.grid import SeveralColumns as SeveralColumns
 from morfcore.corpus.settings import SourceSettings
-from morfcore.corpus.table import SEPARATORS, Table
+from morfcore.corpus.word_lists import SEPARATORS, ListLayout
 from morfcore.errors import MorfcoreError
 from morfcore.gold import notations
 
@@ -31,7 +31,7 @@ NOT_A_WORD = re.compile(r" |\w[.]$|=\d")
 COUNT_OR_GAP = re.compile(r"(?i)\b\d|^(nan|n/?a|null|none|inf)$")
 
 
-def detect(lines: Lines, name: str, settings: SourceSettings) -> Table | None:
+def detect(lines: Lines, name: str, settings: SourceSettings) -> ListLayout | None:
     """The layout of a word list, given a file's first lines; None for running text."""
     lines = without_comments(lines)
     if grid := find_grid(lines, settings.separators() or SEPARATORS):
@@ -224,7 +224,7 @@ def _are_labels(grid: Grid, column: int) -> bool:
     return max(values) <= HIGHEST_LABEL or (title != "" and max(values) < SPREAD * min(values))
 
 
-def _column_of_words(lines: Lines) -> Table | None:
+def _column_of_words(lines: Lines) -> ListLayout | None:
     # A spreadsheet pads the rows of a list with the separators of its empty columns.
     grid = split_lines(lines, " ")
     for mark in ",;":

@@ -17,7 +17,7 @@ from morfcore.corpus.sources import Files as Files
 from morfcore.corpus.sources import Source as Source
 from morfcore.corpus.sources import WithOptions
 from morfcore.corpus.summary import Summary, of_folder, warn_of_skipped
-from morfcore.corpus.table import count_rows
+from morfcore.corpus.word_lists import count_rows
 from morfcore.errors import MorfcoreError
 from morfcore.settings import refuse_others
 from morfcore.words._orthography import Orthography

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from morfcore.core._counter import WordCounts
 from morfcore.core.files import Block, numbered_lines
-from morfcore.corpus.table import Table, count_rows
+from morfcore.corpus.word_lists import ListLayout, count_rows
 from morfcore.errors import MorfcoreError
 from morfcore.models.unigram import UnigramModel
 from morfcore.words._orthography import Orthography
@@ -15,7 +15,7 @@ HEADER_BYTES = 2000  # in which the header is looked for, below any title
 SEPARATORS = "\t,;| "
 
 
-def find_columns(blocks: Sequence[Block]) -> Table | None:
+def find_columns(blocks: Sequence[Block]) -> ListLayout | None:
     """The columns, if the file starts with a header that names `morph` and `count`."""
     if not blocks:
         return None
@@ -26,7 +26,7 @@ def find_columns(blocks: Sequence[Block]) -> Table | None:
             if separator == " " and len(names) != 2:  # a title may hold both words too
                 continue
             if "morph" in names and "count" in names:
-                return Table(
+                return ListLayout(
                     separator=separator,
                     columns=len(names),
                     word_column=names.index("morph"),
@@ -39,7 +39,7 @@ def find_columns(blocks: Sequence[Block]) -> Table | None:
 
 
 def read(
-    blocks: Iterable[Block], table: Table, name: str, orthography: Orthography | None
+    blocks: Iterable[Block], table: ListLayout, name: str, orthography: Orthography | None
 ) -> UnigramModel:
     """A model of the listed morphs. A count of 0 removes a morph."""
     morphs = WordCounts()

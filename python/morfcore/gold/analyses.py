@@ -9,11 +9,11 @@ from morfcore.core.files import Path, display_name, read_lines
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.gold import interlinear
 from morfcore.gold.annotations import Annotations, annotate, warn_of_alignment
+from morfcore.gold.entries import SAMPLE_ROWS, read_entries
 from morfcore.gold.interlinear import USUAL_TIERS, Tiers
 from morfcore.gold.leipzig import Morphemes
 from morfcore.gold.morphemes import with_tags
-from morfcore.gold.notations import Analysis
-from morfcore.gold.sheets import SAMPLE_ROWS, Analyses, read_entries
+from morfcore.gold.notations import Analyses, Analysis
 from morfcore.words._orthography import Orthography
 from morfcore.words.definition import COMPOSED
 

@@ -13,6 +13,7 @@ from morfcore.gold._segmentations import parse_segmentation
 from morfcore.words._rows import RowError, split_row
 
 Analysis = tuple[str, ...]
+Analyses = dict[str, list[Analysis]]  # by word
 Entry = tuple[str, list[Analysis]]  # a word and its alternatives
 
 TAG = re.compile(r"(?:\*\d)?/(?:PRE|STM|SUF|ZZZ|NON)(?=\s|,|$)")

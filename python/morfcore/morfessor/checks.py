@@ -10,7 +10,7 @@ from morfcore.corpus import layout
 from morfcore.corpus.contents import first_lines, is_json
 from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.settings import SourceSettings
-from morfcore.corpus.table import Table
+from morfcore.corpus.word_lists import ListLayout
 from morfcore.errors import MorfcoreError
 from morfcore.morfessor.exception import ArgumentException
 from morfcore.morfessor.flags import DEFAULTS
@@ -57,7 +57,7 @@ def check_training_file(args: Namespace, start: Block, name: str) -> None:
         raise MorfcoreError(f"{name}: this is a table of several columns; {CONVERTS}") from None
     except MorfcoreError:
         return  # text with many numbers, which only the native commands can be told of
-    if not isinstance(table, Table):
+    if not isinstance(table, ListLayout):
         phrases = sum(len(line.split()) > 3 for _, line in lines)
         if args.list and not args.separator and 2 * phrases > len(lines):
             raise MorfcoreError(f"{name}: this is running text; leave out --traindata-list")
@@ -67,7 +67,7 @@ def check_training_file(args: Namespace, start: Block, name: str) -> None:
         _check_counted_list(table, [line for _, line in lines], name)
 
 
-def _check_counted_list(table: Table, lines: list[str], name: str) -> None:
+def _check_counted_list(table: ListLayout, lines: list[str], name: str) -> None:
     """Morfessor's lists have a whole number, white space and a word on each line, and no more."""
     columns = (table.columns, table.count_column, table.word_column)
     count_then_word = table.separator in (" ", "\t") and columns == (2, 0, 1)

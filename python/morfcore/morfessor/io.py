@@ -20,8 +20,8 @@ from morfcore.errors import line_error
 from morfcore.formats import lexicon_table
 from morfcore.formats.opening import open_model_or_text
 from morfcore.gold._segmentations import parse_segmentation
+from morfcore.gold.entries import read_analyses
 from morfcore.gold.notations import parse_entry
-from morfcore.gold.sheets import read_analyses
 from morfcore.models.base import BaseModel
 from morfcore.models.kinds import unpack_model
 from morfcore.morfessor.baseline import BaselineModel, from_model

@@ -17,7 +17,7 @@ from morfcore.formats.opening import as_model
 from morfcore.gold import leipzig
 from morfcore.gold.analyses import annotations_in_text, cuts_of, fold_analyses
 from morfcore.gold.annotations import Annotations
-from morfcore.gold.sheets import SAMPLE_ROWS
+from morfcore.gold.entries import SAMPLE_ROWS
 from morfcore.methods.job import Job
 from morfcore.methods.table import find_method
 from morfcore.models.base import BaseModel

@@ -12,7 +12,7 @@ from morfcore.core._constants import LONGEST_TAGGED_WORD
 from morfcore.core._counter import WordCounts
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.gold.boundaries import score
-from morfcore.gold.sheets import Analyses
+from morfcore.gold.notations import Analyses
 from morfcore.methods.job import Job, Trained
 from morfcore.methods.tagging.bayes import SamplerSettings, UnsupervisedFit
 from morfcore.methods.tagging.evidence import gather

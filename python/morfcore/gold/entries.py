@@ -16,7 +16,7 @@ from morfcore.gold.notations import (
     MOST_COLUMNS,
     SEPARATORS,
     TAG,
-    Analysis,
+    Analyses,
     Columns,
     Entry,
     counted_analyses,
@@ -28,7 +28,6 @@ from morfcore.gold.notations import (
     possible_columns,
 )
 
-Analyses = dict[str, list[Analysis]]
 Rows = Sequence[tuple[int, str]]  # lines with their numbers
 Parser = Callable[[str], Entry | None]
 

@@ -13,7 +13,7 @@ from morfcore.words._rows import RowCounter, RowError
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", ":": "colon", " ": "space"}
 
 
-class Table(NamedTuple):
+class ListLayout(NamedTuple):
     """The columns of a word list. The defaults are Morfessor's: a word after an optional count."""
 
     separator: str = " "  # a space stands for any run of white space
@@ -44,11 +44,11 @@ class Table(NamedTuple):
         return kind
 
 
-ONE_COLUMN = Table(columns=1, word_column=0, count_column=None)
+ONE_COLUMN = ListLayout(columns=1, word_column=0, count_column=None)
 
 
 def count_rows(
-    words: WordCounts, blocks: Iterable[Block], table: Table, name: str, threads: int = 1
+    words: WordCounts, blocks: Iterable[Block], table: ListLayout, name: str, threads: int = 1
 ) -> Counter[str]:
     """Add a list's entries to `words`. Return the number of skipped rows, by cause."""
     rows = RowCounter(words, table)
