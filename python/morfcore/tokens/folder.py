@@ -9,9 +9,8 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeAlias
 
-from morfcore.core import files
+from morfcore.core import files, writing
 from morfcore.core.files import Path
-from morfcore.core.writing import check_writable, write_atomically
 from morfcore.errors import MorfcoreError
 from morfcore.tokens import huggingface, sentencepiece
 from morfcore.tokens.pipeline import BYTE_LETTERS, BYTE_TOKENS, Pipeline
@@ -85,7 +84,7 @@ def check_writable(folder: Path) -> None:
         nearest = os.path.dirname(nearest)
     if not os.path.isdir(nearest):
         raise MorfcoreError(f"{os.fspath(folder)}: a file is in the place of this folder")
-    check_writable(os.path.join(nearest, DESCRIPTION))
+    writing.check_writable(os.path.join(nearest, DESCRIPTION))
 
 
 def _refuse_stream(folder: Path) -> None:
@@ -99,7 +98,7 @@ def write(folder: Path, contents: Contents) -> None:
     os.makedirs(folder, exist_ok=True)
     with ExitStack() as stack:
         for name, content in contents.items():
-            file = stack.enter_context(write_atomically(os.path.join(folder, name)))
+            file = stack.enter_context(writing.write_atomically(os.path.join(folder, name)))
             file.write(content)
             file.flush()
     for name in set(NAMES) - contents.keys():
