@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint32_t
 
-from morfcore.core._letters cimport IN_WORD, JOINER, read_letter, traits
+from morfcore.core._letters cimport IN_WORD, JOINER, NUMERIC, read_letter, traits
 from morfcore.core._output cimport Output
 from morfcore.words._binding cimport Binding
 
@@ -18,7 +18,7 @@ cdef struct Unit:  # one of the parts into which a token falls
 
 @cython.final
 cdef class Orthography:
-    cdef readonly bint compose, keep_case, lowercase, whole_tokens
+    cdef readonly bint compose, keep_case, lowercase, whole_tokens, whole_numbers
     cdef readonly Binding binding
     cdef readonly str letters, respelled
     cdef readonly tuple protect
@@ -33,6 +33,9 @@ cdef class Orthography:
     cdef int read_other_unit(
         self, const uint8_t* text, const uint8_t* end, Unit* unit
     ) except -1 nogil
+    cdef bint stops_at_number(
+        self, const uint8_t* text, const uint8_t* at, const uint8_t* end, Unit* unit
+    ) noexcept nogil
     cdef Py_ssize_t match_protected(self, const uint8_t* text, const uint8_t* end) except -1
     cdef bint fold_into(self, const uint8_t* text, Py_ssize_t size, Output folded) except -1 nogil
     cdef int fold_composing(self, str text, Output folded) except -1
@@ -72,7 +75,12 @@ cdef class Orthography:
         while at < end:
             width = read_letter(at, &letter)
             found = traits(letter)
-            if not found & IN_WORD and not self.is_letter(letter):
+            if found & (IN_WORD | NUMERIC) == IN_WORD:
+                pass  # a plain letter
+            elif found & NUMERIC:
+                if self.whole_numbers and self.stops_at_number(text, at, end, unit):
+                    return
+            elif not self.is_letter(letter):
                 if not found & JOINER or at + width == end:
                     break
                 read_letter(at + width, &following)

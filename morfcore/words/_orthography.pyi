@@ -19,6 +19,7 @@ class Orthography:
         whole_tokens: bool = False,
         protect: Iterable[str] = (),
         binding: int = ...,
+        whole_numbers: bool = False,
     ) -> None: ...
     @property
     def compose(self) -> bool: ...

@@ -19,11 +19,13 @@ from morfcore.core._letters cimport (
     COMPOSES,
     IN_TAG,
     IN_WORD,
+    NUMERIC,
     SPACE,
     UPPER,
     VARIANT,
     count_letters,
     read_letter,
+    read_previous,
     skip_token,
     starts_letter,
     traits,
@@ -50,7 +52,7 @@ RESPELLINGS = {
 }
 FIELDS = (
     "compose", "keep_case", "lowercase", "respelled", "letters", "whole_tokens", "protect",
-    "binding",
+    "binding", "whole_numbers",
 )
 
 
@@ -74,15 +76,18 @@ cdef class Orthography:
         bint whole_tokens=False,
         protect=(),
         int binding=MARKS,
+        bint whole_numbers=False,
     ):
         """`letters` are signs that count as letters. With `whole_tokens`, all signs do.
 
         `lowercase` only records that the user wants no capitals even in a tokenizer's ids.
+        With `whole_numbers`, a number of several digits is protected, even within a word.
         """
         if not NOTHING <= binding <= CLUSTERS:
             raise ValueError("no such binding")
         self.compose, self.keep_case, self.lowercase = compose, keep_case, lowercase
         self.letters, self.whole_tokens, self.binding = letters, whole_tokens, <Binding>binding
+        self.whole_numbers = whole_numbers
         self.extra_letters = array("I", map(ord, letters))
         self.respelled = "".join(sorted(set(respelled)))
         for i, letter in enumerate(self.respelled):
@@ -105,6 +110,8 @@ cdef class Orthography:
     def record(self):
         """The arguments that make an equal one, as JSON can hold them."""
         fields = {name: getattr(self, name) for name in FIELDS}
+        if not self.whole_numbers:  # as in the files that were written before there was a choice
+            del fields["whole_numbers"]
         return fields | {"protect": list(self.protect), "binding": int(self.binding)}
 
     def replace(self, **changes):
@@ -174,9 +181,28 @@ cdef class Orthography:
                 self.read_word(text, end, unit)
                 return 0
             unit.kind, unit.size = SIGN, width
-        while text + unit.size < end and not may_cut(text, text + unit.size, CLUSTERS):
-            unit.size += read_letter(text + unit.size, &letter)
+        unit.size = with_marks(text, text + unit.size, end) - text
         return 0
+
+    cdef bint stops_at_number(
+        self, const uint8_t* text, const uint8_t* at, const uint8_t* end, Unit* unit
+    ) noexcept nogil:
+        """Whether a number of several digits starts at `at`, in a word that starts at `text`.
+
+        If so, `unit` is the part of the word before the number, or else the number.
+        """
+        cdef uint32_t letter
+        cdef const uint8_t* stop = skip_number(at, end)
+        if count_letters(at, stop - at) < 2:
+            return False
+        if at == text:
+            unit[0] = Unit(PROTECTED, with_marks(text, stop, end) - text, 0)
+            return True
+        stop = at - read_previous(at, &letter)
+        if self.is_letter(letter):  # and not a joiner, as in covid-19
+            stop = at
+        unit[0] = Unit(WORD, stop - text, traits_of(text, stop))
+        return True
 
     cdef Py_ssize_t match_protected(self, const uint8_t* text, const uint8_t* end) except -1:
         """The bytes of the longest of the user's tokens that the text starts with, or 0."""
@@ -272,6 +298,30 @@ cdef Py_ssize_t tag_size(const uint8_t* text, const uint8_t* end) noexcept nogil
             break
         seen |= traits(letter)
     return 0
+
+
+cdef inline const uint8_t* with_marks(
+    const uint8_t* text, const uint8_t* at, const uint8_t* end
+) noexcept nogil:
+    """The first place, from `at` on, at which a grapheme cluster of the text ends."""
+    cdef uint32_t letter
+    while at < end and not may_cut(text, at, CLUSTERS):
+        at += read_letter(at, &letter)
+    return at
+
+
+cdef const uint8_t* skip_number(const uint8_t* text, const uint8_t* end) noexcept nogil:
+    """The end of a number such as 7, 2024, 3.14 or 1,000 that the text starts with, or `text`."""
+    cdef const uint8_t* at = text
+    cdef const uint8_t* stop = text
+    cdef uint32_t letter
+    while at < end:
+        at += read_letter(at, &letter)
+        if traits(letter) & NUMERIC:
+            stop = at
+        elif stop == text or at != stop + 1 or letter not in (c".", c","):
+            break
+    return stop
 
 
 cdef bint may_compose(const uint8_t* text, const uint8_t* end) noexcept nogil:

@@ -76,9 +76,9 @@ def test_a_column_of_csv(column, delimiter):
     assert count(csv_file("a.csv", rows, delimiter=delimiter), column=column) == WORDS
 
 
-@pytest.mark.parametrize("column", ["text", 1])
+@pytest.mark.parametrize("column", ["body", 1])
 def test_csv_of_one_column(column):
-    name = csv_file("a.csv", [["text"], *zip(TEXTS, strict=True)])
+    name = csv_file("a.csv", [["body"], *zip(TEXTS, strict=True)])
     with pytest.raises(MorfcoreError, match="--column"):
         count(name)
     assert count(name, column=column) == WORDS

@@ -49,8 +49,8 @@ def read(tmp_path):
 @pytest.mark.parametrize(
     ("text", "said", "options", "expected"),
     [
-        (rows("r{c}x,{s},{bit}", "id,text,label\n"), "2 'text'", {"column": "text"}, IN_SENTENCES),
-        (rows("{i},{w},{s}", "id,type,text\n"), "3 'text'", {"column": 3}, IN_SENTENCES),
+        (rows("r{c}x,{s},{bit}", "id,body,label\n"), "2 'body'", {"column": "body"}, IN_SENTENCES),
+        (rows("{i},{w},{s}", "id,type,body\n"), "3 'body'", {"column": 3}, IN_SENTENCES),
         (rows("{s};{w}", "lause;aihe\n"), "1 'lause'", {"column": 1}, IN_SENTENCES),
         (rows("{bit}\t{s}"), "--column", {"column": 2}, IN_SENTENCES),
         (rows("1|{i}|{s}"), "--column", {"column": 3}, IN_SENTENCES),

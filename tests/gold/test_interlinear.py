@@ -1,7 +1,9 @@
 """FLEx, Toolbox and CoNLL-U: as text, as annotations, and written back."""
 
 import gzip
+import random
 import re
+from contextlib import suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -212,3 +214,37 @@ def test_a_treebank_that_splits_few_words_is_warned_of(tmp_path):
     (tmp_path / "in").write_text("".join(row + "\t_" * 8 + "\n" for row in rows), "utf-8")
     with pytest.warns(MorfcoreWarning, match="2 of 3 words have no parts"):
         read_annotations(tmp_path / "in")
+
+
+def test_a_treebank_of_one_line(run):
+    line = "1\ttalossa\ttalo\tNOUN\t_\t_\t0\troot\t_\t"
+    assert run("segment", "toy.morf", stdin=f"{line}_\n") == f"{line}MSeg=talo-ssa\n"
+
+
+def test_glosses_in_a_text_are_refused_at_their_line(tmp_path):
+    (tmp_path / "in").write_text("\\ref 1\n\n\\t talossa puut\n\\m house-INE tree-PL\n")
+    with pytest.raises(MorfcoreError, match="in:3: expected each word's morphemes"):
+        read_annotations(tmp_path / "in")
+
+
+def damaged(text, rng):
+    pieces = [*'\n\r\t -=~<>*_|.#\\/,"1²Ø\u0301\ufeff\x01\x85', "", "--", "<>", "/STM", "\n\\mb "]
+    for _ in range(rng.randint(1, 4)):
+        at = rng.randrange(len(text) + 1)
+        text = text[:at] + rng.choice(pieces) + text[at + rng.choice([0, 0, 1, 4]) :]
+    return text
+
+
+@pytest.mark.filterwarnings("ignore::morfcore.MorfcoreWarning")
+@pytest.mark.parametrize("kind", FILES)
+def test_a_damaged_file_is_read_or_refused(tmp_path, kind):
+    rng, path = random.Random(1), tmp_path / "in"
+    module = {"flex": flex, "conllu": conllu}.get(kind, toolbox)
+    for _ in range(100):
+        text = damaged(FILES[kind], rng)
+        path.write_bytes(text.encode())
+        with suppress(MorfcoreError):
+            assert all(read_annotations(path))
+        with suppress(MorfcoreError):
+            filled = module.fill(text, "in", Tiers(), lambda word: Morphemes((word,)))
+            assert filled.count("kädet") >= text.count("kädet")

@@ -1,5 +1,7 @@
 """Analyses that do not spell their word: their notation, alignment, and files."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -146,8 +148,10 @@ WORDS = [analysis.replace("-", "") for analysis in PARADIGMS]
 )
 def test_a_wrong_column_is_refused_although_it_can_be_aligned(file, analyses, fault):
     rows = "".join(f"{word}\t{one}\n" for word, one in zip(WORDS, analyses, strict=False))
-    with pytest.raises(MorfcoreError, match=fault):
-        read_annotations(file(rows))
+    with pytest.raises(MorfcoreError, match=fault) as refusal:
+        read_annotations(file(f"# A comment\n{rows}"))
+    line, word = re.search(r":(\d+): .* as in (\w+):", str(refusal.value)).groups()
+    assert WORDS[int(line) - 2] == word
 
 
 def test_archiphonemes_and_a_few_glosses_are_taken(file):

@@ -21,6 +21,7 @@ from morfcore import MorfcoreError, MorfcoreWarning, Tokenizer
 from morfcore.formats.styles import STYLES
 from morfcore.methods.table import METHODS, find_method
 from morfcore.models.model import base_of
+from morfcore.words._orthography import Orthography
 
 every_method = pytest.mark.parametrize("method", METHODS)
 
@@ -187,6 +188,24 @@ def test_words_are_cut_as_wordfreq_spells_them(language, written, listed):
     pytest.importorskip("wordfreq")
     model = morfcore.train(f"wordfreq:{language}")
     assert cuts(model.segment(written)) == cuts(model.segment(listed))
+
+
+@pytest.mark.parametrize(
+    "units",
+    ["2024", "1990 s", "3.14 .", "1,000", "covid - 19", "h 264", "mp3", "3 .", "12\u0301", "٢٠٢٤"],
+)
+def test_whole_numbers(units):
+    parsed = Orthography(whole_numbers=True).parse(units.replace(" ", ""))
+    assert [written for written, _, _ in parsed] == units.split()
+
+
+def test_a_model_of_a_list_without_numbers_leaves_them_whole(tmp_path):
+    pytest.importorskip("wordfreq")
+    morfcore.train("wordfreq:is", min_count=3000).save(tmp_path / "is.morf")
+    model = morfcore.load(tmp_path / "is.morf")
+    assert model.segment("(2024)") == ["(", "2024", ")"]
+    tokenizer = morfcore.Tokenizer(model)
+    assert tokenizer.decode(tokenizer.encode("árið 2024")) == "árið 2024"
 
 
 def test_wordfreq_codes_and_stand_ins():

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from morfcore.errors import MorfcoreError
 
+DEFAULT_COLUMN = "text"
 MOST_LISTED = 20
 
 

@@ -53,6 +53,8 @@ class Contents(NamedTuple):
 class Opener:
     """Opens one source, and counts what its blocks leave out as they are read."""
 
+    wants_text = False  # whether a word list is of no use to the caller
+
     def __init__(self, name: str, settings: SourceSettings) -> None:
         self.name, self.settings = name, settings
         self.skipped = Counter[str]()
@@ -78,7 +80,7 @@ class Opener:
 
     def open_lines(self, blocks: Iterator[Block]) -> Contents:
         """Text of any kind, which its first lines decide."""
-        from morfcore.corpus import layout, pronunciations  # late, as `segment` needs neither
+        from morfcore.corpus import declared, layout, pronunciations  # late: `segment` needs none
 
         name, settings = self.name, self.settings
         lines, blocks = first_lines(with_plain_newlines(blocks))
@@ -94,6 +96,8 @@ class Opener:
 
             return self.open_records(from_json_lines(blocks, name, settings), "JSON Lines")
         if not settings.names_columns():
+            if text := declared.default_column(lines, settings, self._is_table(), self.wants_text):
+                return self._open_column(text, blocks)
             if settings.format == "auto":
                 foreign.refuse_markup([line for _, line in lines], name)
             if settings.format == "text" or settings.utterance_ids:
@@ -150,17 +154,23 @@ class Opener:
         if found is None:
             return Contents("running text", None, blocks)
         if isinstance(found, declared.TextColumn):
-            from morfcore.corpus import records
-
-            self.skip_titles(found.grid.titles)
-            kind = f"a {SEPARATORS[found.grid.separator]}-separated table"
-            return self.open_records(records.from_csv(blocks, self.name, found), kind)
+            return self._open_column(found, blocks)
         literal = self.settings.format == "list"
         table = found._replace(literal=literal, total_row=not literal)
         number, line = lines[0]
         if line.startswith("sep="):  # Excel's note of the separator
             table = table._replace(first_line=max(table.first_line, number + 1))
         return Contents(f"a {table.describe()}", table, blocks)
+
+    def _open_column(self, column: "TextColumn", blocks: Iterator[Block]) -> Contents:
+        from morfcore.corpus import records
+
+        self.skip_titles(column.grid.titles)
+        kind = f"a {SEPARATORS[column.grid.separator]}-separated table"
+        return self.open_records(records.from_csv(blocks, self.name, column), kind)
+
+    def _is_table(self) -> bool:
+        return self.settings.format != "auto" or plain_suffix(self.name) in (".csv", ".tsv")
 
     def _find_layout(self, lines: Lines) -> "ListLayout | TextColumn | None":
         from morfcore.corpus import declared, layout
@@ -170,8 +180,7 @@ class Opener:
         if self.settings.format == "list":
             return declared.literal_list(lines, self.name)
         table = layout.detect(lines, self.name, self.settings)
-        is_table = self.settings.format != "auto" or plain_suffix(self.name) in (".csv", ".tsv")
-        if table is None and is_table:
+        if table is None and self._is_table():
             fault = "this is a table of one column of text, or of uneven rows"
             advice = "choose the column with --column, or all of it with --format text"
             raise MorfcoreError(f"{self.name}: {fault}; {advice}")

@@ -1,10 +1,18 @@
-"""Where the words are, when the user has named a column or a format."""
+"""Where the words are, when the user has named a column or a format, or a header has `text`."""
 
 from typing import NamedTuple
 
 from morfcore.corpus import layout
-from morfcore.corpus.columns import find_column
-from morfcore.corpus.grid import DELIMITERS, Grid, Lines, csv_rows, share, split_lines
+from morfcore.corpus.columns import DEFAULT_COLUMN, find_column
+from morfcore.corpus.grid import (
+    DELIMITERS,
+    Grid,
+    Lines,
+    csv_rows,
+    share,
+    split_lines,
+    without_comments,
+)
 from morfcore.corpus.settings import SourceSettings
 from morfcore.corpus.word_lists import ONE_COLUMN, SEPARATORS, ListLayout
 from morfcore.errors import MorfcoreError
@@ -36,10 +44,39 @@ def chosen_columns(lines: Lines, name: str, settings: SourceSettings) -> ListLay
         count = grid.named(layout.COUNT_NAMES, [at for at in grid.numeric_columns() if at != word])
     if count is not None or settings.format == "list" or grid.separator not in DELIMITERS:
         return grid.word_list(word, count)
+    return _text_column(grid, word, lines, settings)
+
+
+def default_column(
+    lines: Lines, settings: SourceSettings, is_table: bool, wants_text: bool
+) -> TextColumn | None:
+    """The column `text` of a CSV or TSV file, unless it may hold the entries of a word list.
+
+    `is_table` says that even one column is a table, and `wants_text` that no list is of use.
+    """
+    if settings.format not in ("auto", "csv", "tsv") or settings.utterance_ids:
+        return None
+    lines = without_comments(lines)
+    if not any(DEFAULT_COLUMN in line.lower() for _, line in lines[: layout.MOST_TITLES + 1]):
+        return None
+    grid = layout.find_grid(lines, settings.separators() or DELIMITERS)
+    if is_table and lines[0][1].strip(' "').lower() == DEFAULT_COLUMN:
+        grid = split_lines(lines, "\t")._replace(width=1).below(1, has_header=True)
+    names = [name.lower() for name in grid.names()] if grid else []
+    if grid is None or names.count(DEFAULT_COLUMN) != 1:
+        return None
+    column = names.index(DEFAULT_COLUMN)
+    has_counts = grid.named(layout.COUNT_NAMES, grid.numeric_columns()) is not None
+    if wants_text or (layout.are_phrases(grid.cells(column)) and not has_counts):
+        return _text_column(grid, column, lines, settings)
+    return None
+
+
+def _text_column(grid: Grid, column: int, lines: Lines, settings: SourceSettings) -> TextColumn:
     if grid.separator in ",;" or settings.format == "csv":
-        return TextColumn(grid, word, quotes=settings.format != "tsv")
+        return TextColumn(grid, column, quotes=settings.format != "tsv")
     is_well_quoted = settings.format != "tsv" and bool(csv_rows(lines, grid.separator))
-    return TextColumn(grid, word, quotes=is_well_quoted)
+    return TextColumn(grid, column, quotes=is_well_quoted)
 
 
 def literal_list(lines: Lines, name: str) -> ListLayout:

@@ -1,6 +1,7 @@
 """Files as the documents that a tokenizer encodes: lines, records or whole files."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, TypeAlias
 
 from morfcore.core.files import (
@@ -11,8 +12,8 @@ from morfcore.core.files import (
     whole_lines,
     with_plain_newlines,
 )
-from morfcore.corpus.contents import EMPTY_CELLS, Contents, is_json, whole_text
-from morfcore.corpus.grid import Lines
+from morfcore.corpus.contents import EMPTY_CELLS, SAMPLE_BYTES, Contents, is_json, whole_text
+from morfcore.corpus.grid import Lines, SeveralColumns
 from morfcore.corpus.settings import SourceSettings
 from morfcore.corpus.verbatim import VerbatimOpener
 from morfcore.errors import MorfcoreError
@@ -41,6 +42,8 @@ class DocumentSettings(SourceSettings):
 class DocumentOpener(VerbatimOpener):
     """Keeps all text: a word list is lines like any others."""
 
+    wants_text = True
+
     def __init__(self, path: Path, settings: DocumentSettings) -> None:
         super().__init__(display_name(path), settings, is_file=True)
         self._path, self._is_one_document = path, settings.documents == "files"
@@ -48,7 +51,10 @@ class DocumentOpener(VerbatimOpener):
 
     def documents(self) -> Iterator[Documents]:
         """All documents of the file, in order. An empty line or cell is an empty document."""
-        contents = self.open_file(self._path)
+        try:
+            contents = self.open_file(self._path)
+        except SeveralColumns as refusal:
+            raise refusal.without_counts() from None
         if contents.table is not None:
             advice = "choose the column with --column, or all of it with --format text"
             raise MorfcoreError(f"{self.name}: this is {contents.kind}; {advice}")
@@ -59,7 +65,7 @@ class DocumentOpener(VerbatimOpener):
         elif self._is_one_document:
             yield [whole_text(self._within_limit(contents.blocks))]
         else:
-            lines = whole_lines(with_plain_newlines(contents.blocks), self.name)
+            lines = whole_lines(_with_line_feeds(contents.blocks), self.name)
             yield from (block.text for block in lines)
 
     def open_records(self, records: "Records", kind: str) -> Contents:
@@ -87,3 +93,19 @@ class DocumentOpener(VerbatimOpener):
                 fault = f"one document passes the limit of {LONGEST_LINE >> 20} MB"
                 raise MorfcoreError(f"{self.name}: {fault}; split it, or encode its lines")
             yield block
+
+
+def _with_line_feeds(blocks: Iterator[Block]) -> Iterator[Block]:
+    """A lone CR ends a line only in a file without LF, or parallel texts would fall out of step."""
+    head, size = [], 0
+    for block in blocks:
+        head.append(block)
+        size += len(block.text)
+        if b"\n" in block.text or size >= SAMPLE_BYTES:
+            break
+    start = b"".join(block.text for block in head)
+    if b"\r" in start and b"\n" not in start:
+        yield from with_plain_newlines(chain(head, blocks))
+        return
+    for text, line in chain(head, blocks):
+        yield Block(text.replace(b"\r\n", b"\n") if b"\r" in text else text, line)

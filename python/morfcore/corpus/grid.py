@@ -18,10 +18,16 @@ COMMENT = re.compile(r'"?#+ |sep=.$|;;;(\s|$)')
 RULE = re.compile(r"[-=+|:\s]+")  # under the header of a Markdown table
 # Wider than what passes as a count, so that a bad count is refused and not taken for a word.
 NUMBER = re.compile(r"[-+]?\d[\d.,'\s]*(?:[eE][-+]?\d+)?%?")
+CHOOSE_COLUMN = "choose the words or the text with --column"
+CHOOSE_COUNTS = ", and any counts with --count-column"
 
 
 class SeveralColumns(MorfcoreError):
     """A table in which the user must choose the words or the counts."""
+
+    def without_counts(self) -> "SeveralColumns":
+        """The refusal for a command that takes no counts."""
+        return SeveralColumns(str(self).removesuffix(CHOOSE_COUNTS))
 
 
 class Row(NamedTuple):
@@ -99,9 +105,9 @@ class Grid(NamedTuple):
     def refusal(self, name: str) -> SeveralColumns:
         """The one refusal of a table: it lists the columns, and names the options that choose."""
         fault = f"this is a table with the columns {list_columns(self.names(), self.examples())}"
-        advice = "choose the words or the text with --column"
+        advice = CHOOSE_COLUMN
         if self.numeric_columns():
-            advice += ", and any counts with --count-column"
+            advice += CHOOSE_COUNTS
         elif not self.header:
             advice += ", or all of it with --format text"
         return SeveralColumns(f"{name}: {fault}; {advice}")

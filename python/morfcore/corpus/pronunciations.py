@@ -8,6 +8,7 @@ from morfcore.core.files import Block, numbered_lines
 from morfcore.corpus.grid import NUMBER, Lines, share, without_comments
 from morfcore.gold.notations import are_annotations
 
+COMMENTS = (";;;", "# ", "## ")  # how a line that is no entry starts
 MOST_PHONES = 150
 # Unlike the short words of prose: AH0, a syllable with its tone, or one Latin or IPA letter.
 SURE_PHONE = re.compile(r"[A-Z]+\d?|[a-z]+\d|[ˈˌ]?[!-\u02afβθχ][\u02b0-\u036f:]*")
@@ -63,7 +64,7 @@ def headwords(blocks: Iterable[Block], skipped: Counter[str]) -> Iterator[Block]
     for block in blocks:
         words = []
         for _, line in numbered_lines([block]):
-            if line.startswith((";;;", "## ")) or (line.startswith("# ") and not seen):
+            if line.startswith(COMMENTS):
                 skipped["comments"] += 1
                 continue
             entry = line.strip().split("\t" if "\t" in line else None)[0]

@@ -69,6 +69,7 @@ class Reader:
         """Count the words of one file."""
         if frequencies.is_wordfreq(path):
             frequencies.add_words(path, self.tally)
+            self.tally.lacks_numbers = True
             return Summary("word frequencies", Counter())
         opener = self.opener(display_name(path))
         return self.add_contents(opener.open_file(path), opener)

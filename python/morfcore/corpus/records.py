@@ -11,13 +11,12 @@ from typing import Any, NamedTuple
 
 from morfcore.core.files import BLOCK_BYTES, Block, Path, lines_from, whole_lines
 from morfcore.corpus._cells import join_cells
-from morfcore.corpus.columns import find_column, list_columns
+from morfcore.corpus.columns import DEFAULT_COLUMN, find_column, list_columns
 from morfcore.corpus.declared import TextColumn
-from morfcore.corpus.grid import csv_reader
+from morfcore.corpus.grid import CHOOSE_COLUMN, CHOOSE_COUNTS, SeveralColumns, csv_reader
 from morfcore.corpus.settings import SourceSettings
 from morfcore.errors import MorfcoreError, line_error
 
-DEFAULT_COLUMN = "text"
 BATCH_ROWS = 1024
 ARROW_BYTES = 1 << 20  # in a batch
 
@@ -163,8 +162,7 @@ def _choose_fields(names: Sequence[str], name: str, settings: SourceSettings) ->
     """The keys that lead to the text, and to the count if there is one."""
     if settings.column is None and DEFAULT_COLUMN not in map(str.lower, names):
         fault = f"has no column {DEFAULT_COLUMN!r}, but {list_columns(names) or 'none at all'}"
-        advice = "choose the words or the text with --column, and any counts with --count-column"
-        raise MorfcoreError(f"{name}: {fault}; {advice}")
+        raise SeveralColumns(f"{name}: {fault}; {CHOOSE_COLUMN}{CHOOSE_COUNTS}")
     fields = []
     for wanted in filter(None, (settings.column or DEFAULT_COLUMN, settings.count_column)):
         root, *inner = [wanted] if wanted in names else wanted.split(".")

@@ -35,7 +35,7 @@ def read_annotations(
 ) -> Annotations:
     """From a file or a mapping, in composed spelling."""
     if isinstance(source, Mapping):
-        return annotate(_given(source), IN_MEMORY)
+        return annotate(_given(source), IN_MEMORY, {})
     return annotations_in(read_lines(source, encoding), display_name(source), tiers, fuzzy)
 
 
@@ -47,7 +47,10 @@ def annotations_in(
     kind = interlinear.find_format([line for _, line in rows[:SAMPLE_ROWS]], name)
     if kind is None:
         composed = ((number, COMPOSED.fold(line)) for number, line in rows)
-        return annotate(dict.fromkeys(read_entries(composed, name, fuzzy)).keys(), name)
+        first_lines: dict[tuple[str, Morphemes], int] = {}
+        for number, word, analysis in read_entries(composed, name, fuzzy):
+            first_lines.setdefault((word, analysis), number)
+        return annotate(first_lines.keys(), name, first_lines)
     if annotations := annotations_in_text(kind, rows, name, tiers):
         return annotations
     advice = "if they are on an unusual tier, name it with --morpheme-tier"
@@ -60,7 +63,8 @@ def annotations_in_text(
     """In the lines of an interlinear file that are not blank; there may be none."""
     by_number = dict(rows)
     text = "\n".join(by_number.get(number, "") for number in range(1, rows[-1][0] + 1))
-    tokens = [token for sentence in kind.read(text, name, tiers) for token in sentence.tokens]
+    sentences = list(kind.read(text, name, tiers))
+    tokens = [token for sentence in sentences for token in sentence.tokens]
     words = {token.word for token in tokens}
     presumed = {token.word for token in tokens if token.is_presumed}
     if len(presumed) > MOST_PRESUMED * len(words):
@@ -70,7 +74,13 @@ def annotations_in_text(
         )
         warnings.warn(notice, MorfcoreWarning, stacklevel=2)
     composed = cache(_composed)  # most tokens recur
-    return annotate((composed(word, one) for word, one, _ in tokens if one and one.parts), name)
+    numbered = [
+        (composed(word, one), sentence.line)
+        for sentence in sentences
+        for word, one, _ in sentence.tokens
+        if one and one.parts
+    ]
+    return annotate((pair for pair, _ in numbered), name, dict(reversed(numbered)))
 
 
 def cuts_of(annotations: Annotations, source: Path | Gold | None = None) -> Analyses:

@@ -2,10 +2,10 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from morfcore.errors import MorfcoreError, MorfcoreWarning
+from morfcore.errors import MorfcoreError, MorfcoreWarning, line_error
 from morfcore.gold import leipzig
 from morfcore.gold.alignment import align
 from morfcore.gold.leipzig import Morphemes
@@ -25,8 +25,10 @@ class Annotation(NamedTuple):
 Annotations = dict[str, list[Annotation]]  # a word's most frequent analysis comes first
 
 
-def annotate(analysed: Iterable[tuple[str, Morphemes]], name: str) -> Annotations:
-    """Align each word's analyses to it. `name` is that of their source."""
+def annotate(
+    analysed: Iterable[tuple[str, Morphemes]], name: str, lines: Mapping[tuple[str, Morphemes], int]
+) -> Annotations:
+    """Align each word's analyses to it. `lines` says where they are in the file `name`, if any."""
     annotations: Annotations = {}
     counts = Counter(analysed)
     for word, _ in counts:
@@ -34,17 +36,22 @@ def annotate(analysed: Iterable[tuple[str, Morphemes]], name: str) -> Annotation
     for (word, (parts, tags)), _ in counts.most_common():
         morphs = parts if "".join(parts) == word else align(word, leipzig.sounded(parts))
         annotations[word].append(Annotation(parts, tags, morphs or ()))
-    _refuse_wrong_file(annotations, name)
+    _refuse_wrong_file(annotations, name, lines)
     return annotations
 
 
-def _refuse_wrong_file(annotations: Annotations, name: str) -> None:
+def _refuse_wrong_file(
+    annotations: Annotations, name: str, lines: Mapping[tuple[str, Morphemes], int]
+) -> None:
     pairs = [(word, one) for word, analyses in annotations.items() for one in analyses]
     rows = [Row(word, leipzig.sounded(one.parts), bool(one.morphs)) for word, one in pairs]
     if mistake := find_mistake(rows):
         fault, at = mistake
-        example = _shown(*pairs[at])
-        raise MorfcoreError(f"{name}: expected each word's morphemes, but {fault}, as in {example}")
+        word, one = pairs[at]
+        fault = f"expected each word's morphemes, but {fault}, as in {_shown(word, one)}"
+        if line := lines.get((word, Morphemes(one.parts, one.tags))):
+            raise line_error(name, line, fault)
+        raise MorfcoreError(f"{name}: {fault}")
 
 
 def warn_of_alignment(annotations: Annotations, name: str) -> None:
@@ -55,17 +62,13 @@ def warn_of_alignment(annotations: Annotations, name: str) -> None:
         for word, one in pairs
         if one.morphs and "".join(map(leipzig.letters, one.parts)).lower() != word.lower()
     ]
-    if (skipped := _skipped(annotations)) or aligned:
+    skipped = [_shown(word, one) for word, one in pairs if not one.morphs]
+    if aligned or skipped:
         notice = (
             f"{name}: {len(aligned) + len(skipped):,} of {len(pairs):,} analyses do not spell "
             f"their word: {_counted(aligned, 'aligned')}, {_counted(skipped, 'skipped')}"
         )
         warnings.warn(notice, MorfcoreWarning, stacklevel=3)
-
-
-def _skipped(annotations: Annotations) -> list[str]:
-    pairs = ((word, one) for word, analyses in annotations.items() for one in analyses)
-    return [_shown(word, one) for word, one in pairs if not one.morphs]
 
 
 def _shown(word: str, annotation: Annotation) -> str:

@@ -29,6 +29,7 @@ from morfcore.gold.notations import (
 )
 
 Rows = Sequence[tuple[int, str]]  # lines with their numbers
+NumberedAnalysis = tuple[int, str, Morphemes]  # the number of a line, its word, and an analysis
 Parser = Callable[[str], Entry | None]
 
 MOST_HEADING_ROWS = 5
@@ -49,7 +50,7 @@ class Layout(NamedTuple):
 def read_analyses(lines: Iterable[tuple[int, str]], name: str) -> Analyses:
     """For Morfessor's interface, where an analysis must spell its word."""
     found: Analyses = {}
-    for word, analysis in read_entries(lines, name, must_spell=True):
+    for _, word, analysis in read_entries(lines, name, must_spell=True):
         morphs, known = tuple(map(leipzig.letters, analysis.parts)), found.setdefault(word, [])
         if "".join(morphs) != word:  # it differs in case, or has a zero
             morphs = tuple(filter(None, align(word, leipzig.sounded(morphs)) or [word]))
@@ -60,19 +61,19 @@ def read_analyses(lines: Iterable[tuple[int, str]], name: str) -> Analyses:
 
 def read_entries(
     lines: Iterable[tuple[int, str]], name: str, fuzzy: bool = False, must_spell: bool = False
-) -> Iterator[tuple[str, Morphemes]]:
+) -> Iterator[NumberedAnalysis]:
     """Each word with each of its analyses. Comments and a heading are passed over."""
     rows = [(number, line) for number, line in lines if not _is_blank(line)]
     if not rows:
         raise MorfcoreError(f"{name}: holds no words")
     texts = [line for _, line in rows]
     if is_segmentation(texts):
-        analyses = chain.from_iterable(map(_counted_morphemes, texts))
+        analyses = ((number, one) for number, line in rows for one in _counted_morphemes(line))
     elif split := marked.find_style(texts[:SAMPLE_ROWS], texts):
-        analyses = chain(marked.cut_words(rows, split, name))
+        analyses = ((row[0], one) for row in rows for one in marked.cut_words(*row, split, name))
     else:
         return _entries_in_columns(rows, _choose_layout(texts, name), name, fuzzy, must_spell)
-    return ((leipzig.spelled(one.parts), one) for one in analyses)
+    return ((number, leipzig.spelled(one.parts), one) for number, one in analyses)
 
 
 def _counted_morphemes(line: str) -> Iterator[Morphemes]:
@@ -83,7 +84,7 @@ def _counted_morphemes(line: str) -> Iterator[Morphemes]:
 
 def _entries_in_columns(
     rows: Rows, layout: Layout, name: str, fuzzy: bool, must_spell: bool
-) -> Iterator[tuple[str, Morphemes]]:
+) -> Iterator[NumberedAnalysis]:
     def read(line: str) -> Analysed | None:
         if entry := layout.parse(line):
             return with_details(line, entry, layout.columns, fuzzy)
@@ -93,10 +94,10 @@ def _entries_in_columns(
         return bool(layout.parse(line)) or _is_no_heading(line, read(line))
 
     body = rows[_heading_size(rows, is_entry, name) :]
-    for _, line in body:
+    for number, line in body:
         if not (analysed := read(line)):
             raise _refusal(name, [row for row in body if not read(row[1])])
-        yield from ((analysed.word, analysis) for analysis in analysed.analyses)
+        yield from ((number, analysed.word, analysis) for analysis in analysed.analyses)
     if all([len(morphs) for morphs in counted_analyses(line)] == [1] for _, line in body):
         raise MorfcoreError(f"{name}: this is a word list with counts, and holds no cuts")
 

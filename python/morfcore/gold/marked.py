@@ -1,7 +1,7 @@
 """Words whose cuts are marked within them: the output of `segment`, and lists of `walk-ed`."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from morfcore.errors import line_error
@@ -39,15 +39,13 @@ def find_style(sample: Sequence[str], lines: Sequence[str]) -> Splitter | None:
     return None
 
 
-def cut_words(rows: Sequence[tuple[int, str]], split: Splitter, name: str) -> Iterator[Morphemes]:
-    """The morphs of each word in the rows, with any tags."""
-    for number, line in rows:
-        try:
-            words = split(line)
-        except (ValueError, TypeError, LookupError, RecursionError):
-            fault = 'expected an object with "morphs" and "offsets"'
-            raise line_error(name, number, fault) from None
-        yield from (analysis for analysis in map(with_tags, words) if analysis.parts)
+def cut_words(number: int, line: str, split: Splitter, name: str) -> list[Morphemes]:
+    """The morphs of each word in a line, with any tags."""
+    try:
+        words = split(line)
+    except (ValueError, TypeError, LookupError, RecursionError):
+        raise line_error(name, number, 'expected an object with "morphs" and "offsets"') from None
+    return [analysis for analysis in map(with_tags, words) if analysis.parts]
 
 
 def _is_word_with_morphs(line: str) -> bool:

@@ -53,7 +53,8 @@ class SegmentJob(NamedTuple):
         start = whole_text(first)[:SAMPLE_LETTERS].replace("\ufeff", "")
         lines = [line for line in start.splitlines() if line.strip()]
         is_named = self.reading.format != "auto" or any(self.reading.tiers())
-        if self.settings.utterance_ids or (len(lines) < 2 and "<" not in start and not is_named):
+        is_telling = len(lines) > 1 or "<" in start or "\t_" in start  # XML or CoNLL-U
+        if self.settings.utterance_ids or not (is_telling or is_named):
             return None
         kind = find_interlinear(lines, name, self.reading)
         if kind is None and any(self.reading.tiers()):

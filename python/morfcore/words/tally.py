@@ -31,6 +31,7 @@ class Tally:
     def __init__(self, settings: WordSettings, threads: int) -> None:
         self.settings = settings
         self.listed = WordCounts()  # the entries of word lists, as they are written
+        self.lacks_numbers = False  # a source leaves them out, so no model can learn to cut them
         self._in_text = [WordCounts() for _ in range(threads)]
         self._quoting = [0] * threads  # apostrophes that pair up within a line
 
@@ -50,6 +51,7 @@ class Tally:
     def merge(self, other: "Tally") -> None:
         """Add what another reader has gathered."""
         self.listed.merge(other.listed)
+        self.lacks_numbers |= other.lacks_numbers
         for counts in other._in_text:
             self._in_text[0].merge(counts)
         self._quoting[0] += sum(other._quoting)
@@ -67,6 +69,8 @@ class Tally:
         Those of lists keep their order. If any came from text, the most frequent come first.
         """
         listed, in_text, orthography = self._take(name, note)
+        if self.lacks_numbers and not orthography.whole_tokens:
+            orthography = orthography.replace(whole_numbers=True)
         from_text = len(in_text) > 0
         words = _split(_united(listed, in_text), orthography, note)
         del listed, in_text

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from morfcore.core.files import Path, display_name, read_lines
-from morfcore.corpus.pronunciations import VARIANT_NUMBER
+from morfcore.corpus.pronunciations import COMMENTS, VARIANT_NUMBER
 from morfcore.corpus.summary import warn_of_skipped
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.expansion.pronunciation._alignment import LONGEST_ENTRY
@@ -17,7 +17,6 @@ from morfcore.words.definition import LOWER_CASE
 LONGEST = LONGEST_ENTRY // 2  # letters or phones; folding may lengthen a word
 FEWEST_ROWS = 3  # that show what a table's columns and phones are like
 LONGEST_USUAL_PHONE = 4  # in letters
-COMMENTS = (";;;", "# ", "## ")
 HEADER = re.compile(r"words?\s+(pronunciations?|phones|phonemes|ipa)", re.IGNORECASE)
 CELLS = re.compile(r".[,;].")  # in what would be the word of a CSV file
 QUOTED_CELLS = re.compile(r'"[^"\t]*"(\t"[^"\t]*")+')  # as a spreadsheet may save a row
