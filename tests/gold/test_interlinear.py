@@ -248,3 +248,9 @@ def test_a_damaged_file_is_read_or_refused(tmp_path, kind):
         with suppress(MorfcoreError):
             filled = module.fill(text, "in", Tiers(), lambda word: Morphemes((word,)))
             assert filled.count("kädet") >= text.count("kädet")
+
+
+def test_a_whole_story_on_one_line():
+    text = f"\\tx {'talossa   ' * 20_000}\n\\mb {'talo -ssa ' * 20_000}\n"
+    (sentence,) = toolbox.read(text, "in", Tiers())
+    assert [token.analysis.parts for token in sentence.tokens] == [("talo", "ssa")] * 20_000

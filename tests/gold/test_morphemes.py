@@ -157,3 +157,8 @@ def test_a_wrong_column_is_refused_although_it_can_be_aligned(file, analyses, fa
 def test_archiphonemes_and_a_few_glosses_are_taken(file):
     rows = "evlerde\tev-lAr-DA\nevde\tev-DA\nevden\tev-DAn\nevim\tev-Im\nsheep\tsheep-PL\n"
     assert read_gold(file(rows))["evlerde"] == [("ev", "ler", "de")]
+
+
+@pytest.mark.filterwarnings("ignore::morfcore.MorfcoreWarning")
+def test_a_tag_without_a_morpheme(file):
+    assert read_gold(file("on\ton\nkädet\tkäsi -t /SUF\n"))["kädet"] == [("käde", "t")]

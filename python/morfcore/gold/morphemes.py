@@ -35,7 +35,8 @@ def _parse(word: str, text: str) -> Morphemes:
             entries[0] = entries[0].replace("+", "-")
         return _parse_close(entries[0])
     if not GLUE.search(text) and any(_has_own_sign(word, entry) for entry in entries):
-        return leipzig.from_entries(word, [_split_tag(one) for one in entries if one.strip("-")])
+        tagged = [(entry, tag) for entry, tag in map(_split_tag, entries) if entry.strip("-")]
+        return leipzig.from_entries(word, tagged)
     return with_tags(entries)
 
 

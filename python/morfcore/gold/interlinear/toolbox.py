@@ -31,6 +31,7 @@ MORPHEME_TIERS = ("mb", "m", "mr", "mo", "morph", "mph")
 FIELD = re.compile(
     r"(?:^|(?<=[\r\ufeff]))\\(\S+)([^\r\n]*(?:(?:\r\n?|\n)[^\\\r\n][^\r\n]*)*)", re.M
 )
+LINE_END = re.compile(r"\r\n?|\n")
 ENTRY = re.compile(r"\S+")
 PLACEHOLDER = re.compile(r"[*?_]+")
 STAR = "*"  # Toolbox puts it before what it fails to parse, and people before a doubtful form
@@ -101,7 +102,7 @@ def fill(text: str, name: str, tiers: Tiers, analyse: Analyser) -> str:
             return " ".join(entry for entry, _ in leipzig.to_entries(analyse(word)))
         return leipzig.write(analyse(word).parts)
 
-    found = re.search(r"\r\n?|\n", text)
+    found = LINE_END.search(text)
     opening = f"{found[0] if found else chr(10)}\\{marker}"
     changes: list[tuple[int, int, str]] = []
     for line in lines:
@@ -214,14 +215,25 @@ def _before(text: str, place: int) -> str:
     return text[max(start, text.rfind("\r", start, place) + 1) : place].lstrip("\ufeff")
 
 
+def _columns(text: str, spans: list[Span], width: Callable[[str], int]) -> Iterator[int]:
+    """The column in which each span starts. A long line is measured only once."""
+    column, done = 0, None
+    for start, _ in spans:
+        if done is None or LINE_END.search(text, done, start):
+            column = width(_before(text, start))
+        else:
+            column += width(text[done:start])
+        done = start
+        yield column
+
+
 def _pair_by_columns(
     text: str, tokens: list[Span], entries: list[Span], width: Callable[[str], int]
 ) -> list[Span | None] | None:
     """None unless each analysis starts right under its word."""
-    columns = [width(_before(text, start)) for start, _ in tokens]
+    columns = list(_columns(text, tokens, width))
     spans: list[Span | None] = [None] * len(tokens)
-    for start, end in entries:
-        column = width(_before(text, start))
+    for (start, end), column in zip(entries, _columns(text, entries, width), strict=True):
         owner = bisect_right(columns, column) - 1
         if owner < 0 or not (spans[owner] or column == columns[owner]):
             return None
@@ -252,8 +264,8 @@ def _laid_out(
 ) -> str:
     """A whole line of analyses. In Toolbox's style each is under its word, if there is room."""
     new = f"\\{marker}"
-    for span in line.tokens:
-        room = WIDTHS[0](_before(text, span[0])) - WIDTHS[0](new) if is_spaced else 1
+    for span, column in zip(line.tokens, _columns(text, line.tokens, WIDTHS[0]), strict=True):
+        room = column - WIDTHS[0](new) if is_spaced else 1
         new += " " * max(room, 1) + written(span)
     return new.removeprefix(f"\\{marker}")
 
