@@ -10,6 +10,7 @@ from morfcore.core._random cimport uniform
 
 cdef enum:
     LANES = 16  # loops of this fixed length become vector instructions; arrays have as much slack
+    QUARTER = LANES // 4
 
 
 cdef inline Py_ssize_t padded(Py_ssize_t size) noexcept nogil:
@@ -52,8 +53,11 @@ cdef inline float dot(const float* a, const float* b, Py_ssize_t size) noexcept 
         for block in range(blocks):
             for lane in range(LANES):
                 sums[lane] += a[block * LANES + lane] * b[block * LANES + lane]
-        for lane in range(LANES // 4):
-            total += (sums[lane] + sums[lane + 4]) + (sums[lane + 8] + sums[lane + 12])
+        for lane in range(QUARTER):
+            total += (
+                (sums[lane] + sums[lane + QUARTER])
+                + (sums[lane + 2 * QUARTER] + sums[lane + 3 * QUARTER])
+            )
     for i in range(blocks * LANES, size):
         total += a[i] * b[i]
     return total

@@ -1,8 +1,9 @@
 """The files that `expand` writes for a recogniser, and KenLM's reading of them."""
 
 import random
+from contextlib import suppress
 from itertools import product
-from math import log10
+from math import isfinite, log10
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ from morfcore import MorfcoreError, MorfcoreWarning
 from morfcore.expansion.arpa import write_arpa, write_orders
 from morfcore.expansion.pronunciation.lexicon import read_lexicon
 from morfcore.expansion.symbols import Corpus
-from morfcore.expansion.word_arpa import read_arpa
+from morfcore.expansion.word_arpa import read_arpa, with_words
 
 WORDS = list(toy_counts())[:12]
 SENTENCES = [random.Random(seed).choices(WORDS, range(12), k=4) for seed in range(60)]
@@ -92,6 +93,22 @@ def test_a_faulty_word_model(tmp_path, text, cause):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_damaged_word_model_is_refused_or_stays_finite(tmp_path):
+    path, chance, extended = tmp_path / "lm", random.Random(0), []
+    write_arpa(Corpus.of(SENTENCES[:3]).ngrams(3)[0], path)
+    rows = [line.split("\t") for line in path.read_text("utf-8").splitlines()]
+    cells = ["", "0", "-inf", "inf", "98", "-1e999", "x", "x y", "<s>", "\\2-grams:", "\\end\\"]
+    for _ in range(300):
+        damaged = list(map(list, rows))
+        for row in chance.sample(damaged, 2):
+            row[chance.randrange(len(row))] = chance.choice(cells)
+        path.write_text("\n".join(map("\t".join, damaged)), "utf-8")
+        with suppress(MorfcoreError):
+            extended += with_words(read_arpa(path, "utf-8"), {"uusi": 1.0}, 0.1)
+    assert extended
+    assert all(isfinite(sum(pair)) for order in extended for pair in order.values())
+
+
 @pytest.mark.parametrize("order", [1, 3])
 def test_the_morph_model_knows_whatever_its_segmenter_gives(kenlm, tmp_path, order):
     arpa, saved = tmp_path / "morphs.arpa", tmp_path / "morphs.morf"
@@ -140,9 +157,12 @@ def test_the_function_replaces_no_input(tmp_path):
         (WORDS, {"lexicon": lexicon, "kaldi": tmp_path}),
         ([lexicon], {"kaldi": tmp_path}),
         (WORDS, {"word_arpa": arpa, "extended_arpa": arpa}),
+        (lexicon, {"arpa": lexicon}),
+        (lexicon, {"save_model": lexicon}),
+        (WORDS, {"arpa": arpa, "save_model": arpa}),
     ]:
         with pytest.raises(MorfcoreError, match="already reads"):
-            morfcore.expand(source, 5, method="syllable", **options)
+            morfcore.expand(source, 5, method="trigram", **options)
 
 
 def test_a_word_model_in_another_case_gives_a_warning(tmp_path):

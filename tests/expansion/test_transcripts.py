@@ -9,3 +9,9 @@ def test_transcript_conventions():
     words = read_text(lines, TextSettings(transcripts=True), 1, Observer())
     spoken = {word: count for word, count in words.items() if word[0].isalpha()}
     assert spoken == {"Ali": 1, "geldi": 2, "e-posta": 1}
+
+
+def test_an_utterance_id_is_no_hesitation():
+    lines = ["-a1 one <noise> tw- two", "b2- three", " [c] -ur four", "d4"]
+    words = read_text(lines, TextSettings(transcripts=True, utterance_ids=True), 1, Observer())
+    assert set(words) == {"one", "two", "three", "four"}

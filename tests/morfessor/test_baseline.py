@@ -52,3 +52,11 @@ def test_names_that_scripts_reach_for():
     assert (utils.zlog(0), utils.zlog(0.5)) == (utils.LOGPROB_ZERO, pytest.approx(0.693147))
     assert list(utils.ngrams("abc")) == [("a", "b"), ("b", "c")]
     assert utils.minargmin([3, 1, 1]) == (1, 1)
+
+
+def test_an_updater_that_no_model_file_could_name_is_refused():
+    class Own(morfessor.FixedCorpusWeight):
+        pass
+
+    with pytest.raises(morfessor.MorfessorException, match="four updaters"):
+        morfessor.BaselineModel(corpusweight=Own(1.0))

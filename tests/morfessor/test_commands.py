@@ -86,6 +86,16 @@ def test_its_defects_are_not_copied(run):
     )
 
 
+def test_segmentations_of_one_name_are_told_apart(run):
+    Path("gold").write_text("talossa talo ssa\npuulla puu lla\n")
+    Path("other").mkdir()
+    Path("cuts").write_text("talo+ssa\n+\npuu+lla\n")
+    Path("other/cuts").write_text("ta+lossa\npuulla\n")
+    options = ["-t", "cuts", "-t", "other/cuts", "--construction-separator", "+"]
+    *_, header, _, _ = run("morfessor-evaluate", "gold", *options).splitlines()
+    assert header.replace("|", " ").split() == ["cuts", "other/cuts"]
+
+
 def test_atoms_work_in_every_file(run):
     Path("list").write_text(
         "".join(f"1 {' '.join(2 * x for x in w)}\n" for w in toy_counts()), "utf-8"
@@ -117,6 +127,8 @@ def test_atoms_work_in_every_file(run):
     [
         ("morfessor-segment -l toy.morf -o toy.morf words.txt", "already reads"),
         ("morfessor-train text -A gold -S gold", "already reads"),
+        ("morfessor-evaluate mixed toy.morf --logfile mixed", "already reads"),
+        ("morfessor-segment -l toy.morf mixed --output-format {count[0]}", "--output-format"),
         ("morfessor-train mixed", "--traindata-list"),
         ("morfessor -l toy.morf -d log -S s", "need training files"),
     ],

@@ -39,3 +39,20 @@ def test_an_analysed_text_gives_its_own_affixes(data):
     found = morfcore.affixes(data / "canonical/tsez.dev.igt", top=3)
     assert found[0].text == "n"
     assert {one.text for one in found if one.side == "prefix"} == {"b", "r", "y"}
+
+
+@pytest.mark.filterwarnings("ignore::morfcore.MorfcoreWarning")
+def test_a_folder_gives_its_analyses_too(run, tmp_path):
+    (tmp_path / "texts").mkdir()
+    words = [(stem, case) for stem in ("talo", "puu", "kala") for case in ("ssa", "lla")]
+    records = (f"\\t {stem}{case}\n\\m {stem}-{case}\n\n" for stem, case in words)
+    (tmp_path / "texts/one.txt").write_text("".join(records))
+    assert run("affixes", "texts") == run("affixes", "texts/one.txt")
+    run("affixes", "texts")
+    assert "6 analysed words" in run.stderr
+
+
+def test_parquet_may_have_any_name(tmp_path):
+    arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    parquet.write_table(arrow.table({"text": list(toy_counts())}), tmp_path / "words.pq")
+    assert morfcore.affixes(tmp_path / "words.pq") == morfcore.affixes([" ".join(toy_counts())])

@@ -49,8 +49,8 @@ def evaluate(
 @listing_keywords("Words")
 def significance(
     gold: Path | Gold,
-    first: Model | Path | Cuts,
-    second: Model | Path | Cuts,
+    first: Model | Tokenizer | Path | Cuts,
+    second: Model | Tokenizer | Path | Cuts,
     *,
     measure: str = "boundaries",
     words: Source | None = None,

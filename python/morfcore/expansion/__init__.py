@@ -1,5 +1,6 @@
 """Vocabulary expansion: the words that a text has not shown yet, the most probable first."""
 
+import os
 import warnings
 from array import array
 from collections.abc import Mapping
@@ -10,10 +11,11 @@ from morfcore.core._counter import WordCounts
 from morfcore.core.files import Path, check_writable
 from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
+from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.reader import Source
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.expansion._spelling import is_word
-from morfcore.expansion.reading import TextSettings, read_with_lexicons
+from morfcore.expansion.reading import TextSettings, paths_in, read_with_lexicons
 from morfcore.expansion.recognisers import Recogniser, RecogniserSettings
 from morfcore.expansion.table import DEFAULT_METHOD, find_method
 from morfcore.expansion.task import ExpansionSettings, NewWords, Ranking, Task
@@ -78,7 +80,9 @@ def read_and_expand(
             raise MorfcoreError(f"the method {method} has no n-gram model to save as ARPA")
         check_writable(arpa)
     files = RecogniserSettings.pick(options)
-    files.check_outputs(source)
+    if outputs := [*filter(None, [arpa, options.get("save_model")]), *files.writable_outputs()]:
+        inputs = paths_in(source, files.lexicon, files.word_arpa, options.get("morphs"))
+        refuse_overwriting(inputs, *map(os.fspath, outputs))
     text, lexicons = read_with_lexicons(source, reading, job.threads, observer)
     words = text.select(array("i", compress(count(), map(is_word, text)))).sorted(by_count=True)
     if not words:

@@ -41,7 +41,7 @@ class CandidateModels:
     def __init__(self, words: WordCounts, detailed: bool, seed: int, job: Job) -> None:
         """`detailed` describes the candidates by seven more n-gram models."""
         # Baseline goes first and alone: it can use all threads, and its memory is free again after.
-        morphs = morph_corpus(words, ALPHA, seed, job)
+        morphs = baseline_corpus(words, ALPHA, seed, job)
         weights = np.log1p(words.count_array()).astype(np.float32).data
         builders: list[Callable[[], Any]] = [
             lambda: Analogies(words, weights),
@@ -89,7 +89,7 @@ def detailed_scorers(
         lambda: letter_ngrams(words.mirrored(), LETTER_ORDER),
         lambda: letter_ngrams(words.take(repeated_ids(words).data), LETTER_ORDER),
         lambda: letter_ngrams(words, *OTHER_LETTER_ORDERS),
-        lambda: morph_corpus(words, FINE_ALPHA, seed, Job(COMPOSED)).ngrams(MORPH_ORDER),
+        lambda: baseline_corpus(words, FINE_ALPHA, seed, Job(COMPOSED)).ngrams(MORPH_ORDER),
     ]
     mirrored, *others = map(Scorer, chain(*job.map("modelling", call, builders), [morph_ngram]))
     return [lambda words: mirrored.score(words.mirrored()), *(other.score for other in others)]
@@ -100,7 +100,7 @@ def letter_ngrams(words: Strings, *orders: int) -> list[NGram]:
     return Corpus.cut(words.take(alphabetical(words))).ngrams(*orders)
 
 
-def morph_corpus(words: WordCounts, alpha: float, seed: int, job: Job) -> Corpus:
+def baseline_corpus(words: WordCounts, alpha: float, seed: int, job: Job) -> Corpus:
     """The words as Baseline cuts them with the corpus weight `alpha`."""
     segmenter = train_baseline(words, alpha, seed, job).training_cutter()
     return job.run("cutting", partial(Corpus.cut, words, segmenter))

@@ -17,6 +17,7 @@ from morfcore.settings import setting
 
 # Tags such as <noise> and [laugh]; then hesitations, which have a dash at either edge.
 NOT_SPEECH = re.compile(rb"<[^\s<>]*>|\[[^\s\[\]]*\]|(?<!\S)(?:-\S*|\S*-[.,;:!?]*)(?!\S)")
+ID_OR_NOT_SPEECH = re.compile(rb"(?m)^([ \t]*\S+)|" + NOT_SPEECH.pattern)
 
 
 class TextSettings(ReadSettings):
@@ -44,12 +45,15 @@ class TranscriptReader(Reader):
         table = contents.table
         if table and table.columns > 1:
             raise MorfcoreError(f"{opener.name}: this is {contents.kind}, and no transcript")
-        spoken = (
-            Block(NOT_SPEECH.sub(b" ", text.replace(b"*", b"")), line)
-            for text, line in contents.blocks
-        )
+        spoken = (Block(self._spoken(text), line) for text, line in contents.blocks)
         kind = contents.kind if table is None else "running text"
         return super().add_contents(Contents(kind, None, spoken), opener)
+
+    def _spoken(self, text: bytes) -> bytes:
+        text = text.replace(b"*", b"")
+        if self.settings.utterance_ids:  # an id must stay, or the first word would pass for it
+            return ID_OR_NOT_SPEECH.sub(rb"\1 ", text)
+        return NOT_SPEECH.sub(b" ", text)
 
 
 class LexiconFinder(Reader):

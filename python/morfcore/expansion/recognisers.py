@@ -7,14 +7,12 @@ from math import exp
 
 from morfcore.core._counter import WordCounts
 from morfcore.core.files import Path, check_writable
-from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.reader import Source
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.expansion.arpa import line_blocks, write_orders
 from morfcore.expansion.pronunciation import dictionary
 from morfcore.expansion.pronunciation.dictionary import Dictionary, Speaker, joined
 from morfcore.expansion.pronunciation.lexicon import NOISE, Lexicon, read_lexicon
-from morfcore.expansion.reading import TextSettings, paths_in
+from morfcore.expansion.reading import TextSettings
 from morfcore.expansion.task import NewWords, Ranking
 from morfcore.expansion.word_arpa import read_arpa, with_words
 from morfcore.methods.job import Job
@@ -55,17 +53,16 @@ class RecogniserSettings(Settings):
         if self.oov_share is not None and self.word_arpa is None:
             raise MorfcoreError("oov_share applies only together with word_arpa")
 
-    def check_outputs(self, source: Source) -> None:
-        """Fail before the work if a file cannot be written, or is an input."""
-        outputs = []
+    def writable_outputs(self) -> list[Path]:
+        """The files to write. Fails now, and not after the work, if one cannot be written."""
+        outputs: list[Path] = []
         if self.kaldi is not None:
             dictionary.check_folder(self.kaldi, KALDI_FILES)
             outputs += [os.path.join(self.kaldi, name) for name in KALDI_FILES]
         if self.extended_arpa is not None:
             check_writable(self.extended_arpa)
-            outputs.append(os.fspath(self.extended_arpa))
-        if outputs:
-            refuse_overwriting(paths_in(source, self.lexicon, self.word_arpa), *outputs)
+            outputs.append(self.extended_arpa)
+        return outputs
 
 
 class Recogniser:

@@ -23,7 +23,7 @@ from morfcore.models.kinds import unpack_model
 from morfcore.morfessor import training
 from morfcore.morfessor.exception import MorfessorException
 from morfcore.morfessor.exception import SegmentOnlyModelException as SegmentOnlyModelException
-from morfcore.morfessor.state import State
+from morfcore.morfessor.state import UPDATERS, State
 from morfcore.morfessor.training import LONGEST_MORPH, Dampen
 from morfcore.morfessor.utils import Compound
 from morfcore.morfessor.weights import AnnotationCorpusWeight as AnnotationCorpusWeight
@@ -144,7 +144,7 @@ class BaselineModel:
         updater = 1.0 if corpus_weight is None else corpus_weight
         if isinstance(updater, Real):
             updater = FixedCorpusWeight(float(updater))
-        if not isinstance(updater, CorpusWeight) or hasattr(updater, "update"):
+        if not isinstance(updater, CorpusWeight) or type(updater) not in UPDATERS.values():
             raise MorfessorException(
                 "the corpus weight must be a number or one of the four updaters"
             )

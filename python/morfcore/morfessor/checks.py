@@ -43,6 +43,14 @@ def check_arguments(args: Namespace) -> None:
         refuse_overwriting([*inputs, *loaded], path)
 
 
+def check_evaluation_arguments(args: Namespace) -> None:
+    """The same for `morfessor-evaluate`."""
+    systems = [*args.models, *args.test_segmentations]
+    if not systems:
+        raise ArgumentException("there is no model or segmentation to evaluate")
+    refuse_overwriting([*args.goldstandard, *systems], args.log_file)
+
+
 def check_training_file(args: Namespace, start: Block, name: str) -> None:
     """Refuse a file of the wrong kind. Morfessor would train on its numbers, titles and quotes."""
     lines, _ = first_lines(with_plain_newlines([start]))

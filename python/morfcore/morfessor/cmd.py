@@ -12,7 +12,11 @@ from morfcore.core.files import STANDARD_STREAM, text_output
 from morfcore.errors import MorfcoreError
 from morfcore.morfessor import weights
 from morfcore.morfessor.baseline import BaselineModel
-from morfcore.morfessor.checks import check_arguments, check_training_file
+from morfcore.morfessor.checks import (
+    check_arguments,
+    check_evaluation_arguments,
+    check_training_file,
+)
 from morfcore.morfessor.evaluation import (
     FORMAT_STRINGS,
     EvaluationConfig,
@@ -35,6 +39,7 @@ DAMPENINGS: dict[str, Callable[[int], int] | None] = {
 }
 RETRAIN_ABOVE = 0.1  # --full-retrain acts when tuning moves the corpus weight further
 CACHED_WORDS = 1 << 18  # whose output is remembered
+FORMAT_FAULTS = (LookupError, ValueError, AttributeError, TypeError)  # of a wrong format string
 
 
 def main(args: Namespace) -> None:
@@ -173,7 +178,7 @@ def _word_formatter(model: BaselineModel, args: Namespace, io: MorfessorIO) -> C
             for morphs, cost in analyses:
                 analysis = io.format_constructions(morphs, args.outputformatseparator)
                 texts.append(template.format(analysis=analysis, logprob=cost, **fields))
-        except (LookupError, ValueError, AttributeError) as fault:
+        except FORMAT_FAULTS as fault:
             raise ArgumentException(f"--output-format is wrong: {fault!r}") from None
         return "".join(texts)
 
@@ -187,18 +192,18 @@ def _word_formatter(model: BaselineModel, args: Namespace, io: MorfessorIO) -> C
 
 def main_evaluation(args: Namespace) -> None:
     """The command `morfessor-evaluate`: score models and segmentations, and compare them."""
-    if not (args.models or args.test_segmentations):
-        raise ArgumentException("there is no model or segmentation to evaluate")
+    check_evaluation_arguments(args)
+    names = _short_names([*args.models, *args.test_segmentations])
     io = MorfessorIO(args.encoding)
     config = EvaluationConfig(args.numsamples, args.samplesize)
     evaluation = MorfessorEvaluation(io.read_annotations_file(args.goldstandard[0]))
     results: list[MorfessorEvaluationResult] = []
     with Messages(args.verbose, args.log_file) as messages:
         for path in args.models:
-            meta_data = {"name": os.path.basename(path)}
+            meta_data = {"name": names[path]}
             results.append(evaluation.evaluate_model(io.read_any_model(path), config, meta_data))
         for path in args.test_segmentations:
-            meta_data = {"name": os.path.basename(path)}
+            meta_data = {"name": names[path]}
             reader = MorfessorIO(args.encoding, construction_separator=args.cseparator)
             cuts = reader.read_segmentation_file(path, has_counts=False)
             results.append(evaluation.evaluate_segmentation(cuts, config, meta_data))
@@ -207,12 +212,18 @@ def main_evaluation(args: Namespace) -> None:
         lines = [
             result.format(args.formatstring or FORMAT_STRINGS[args.template]) for result in results
         ]
-    except (LookupError, ValueError, AttributeError) as fault:
+    except FORMAT_FAULTS as fault:
         raise ArgumentException(f"--format-string is wrong: {fault!r}") from None
     if len(results) > 1:
         test = WilcoxonSignedRank()
         lines += test.format_table(test.significance_test(results))
     _print(lines, args.encoding)
+
+
+def _short_names(paths: list[str]) -> dict[str, str]:
+    """Without their folders, unless two would be alike and so count as one in the comparison."""
+    names = {path: os.path.basename(path) for path in paths}
+    return names if len(set(names.values())) == len(names) else {path: path for path in paths}
 
 
 def _print(lines: list[str], encoding: str | None) -> None:

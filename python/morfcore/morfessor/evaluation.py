@@ -112,7 +112,7 @@ class MorfessorEvaluation:
         """Score items that each end in a word's morphs. A missing word counts as uncut."""
         found = {}
         for *_, morphs in segmentation:
-            word = "".join(morphs) if isinstance(morphs[0], str) else sum(morphs, ())
+            word = sum(morphs, ()) if morphs and isinstance(morphs[0], tuple) else "".join(morphs)
             found[word] = set(BaselineModel.segmentation_to_splitloc(morphs))
         shares = {
             word: best_shares(found.get(word, set()), analyses)

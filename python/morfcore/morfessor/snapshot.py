@@ -32,7 +32,6 @@ class Snapshot:
         """A snapshot that holds until the trees change."""
 
         def rows() -> list[Row]:
-            """Each training word's count and morphs; None if the model was reduced."""
             cuts = TreeSegmenter(trees, snapshot.lattice(Decoding())).segment_batch(trees.words)
             return list(zip(trees.words.count_array(), cuts, strict=True))
 
@@ -41,6 +40,7 @@ class Snapshot:
 
     @cached_property
     def rows(self) -> list[Row] | None:
+        """Each training word's count and morphs; None if the model was reduced."""
         return self._make_rows()
 
     @cached_property

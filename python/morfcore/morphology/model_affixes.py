@@ -10,14 +10,13 @@ from unicodedata import category
 from morfcore.core._counter import WordCounts
 from morfcore.core.files import MODEL_SIGNATURE, Path, display_name, read_chunks, read_lines
 from morfcore.core.progress import Observer
-from morfcore.corpus.contents import RECORD_SUFFIXES, find_interlinear, plain_suffix
 from morfcore.corpus.reader import Files, Reader, Source, read_for_model, with_options
 from morfcore.corpus.settings import PlainReadSettings
+from morfcore.corpus.summary import Summary
 from morfcore.formats.opening import as_model
-from morfcore.gold import leipzig
+from morfcore.gold import interlinear, leipzig
 from morfcore.gold.analyses import annotations_in_text, cuts_of, fold_analyses
 from morfcore.gold.annotations import Annotations
-from morfcore.gold.sheets import SAMPLE_ROWS
 from morfcore.methods.job import Job
 from morfcore.methods.table import find_method
 from morfcore.models.base import BaseModel
@@ -52,6 +51,25 @@ class SearchSettings(Settings):
     side: str = setting("both", str, "which affixes to list", choices=("suffix", "prefix", "both"))
 
 
+class AnalysesReader(Reader):
+    """Also gathers the analyses of those of its files that are interlinear text."""
+
+    def __init__(self, settings: PlainReadSettings, threads: int, observer: Observer) -> None:
+        super().__init__(settings, threads, observer)
+        self.analyses: Annotations = {}
+
+    def add_file(self, path: Path) -> Summary:
+        """Count the words of one file. Its analyses take a second reading, which no pipe allows."""
+        summary, name, settings = super().add_file(path), display_name(path), self.settings
+        if os.path.isfile(path) and settings.encoding_errors == "strict":
+            for chosen in interlinear.FORMATS:
+                kind = interlinear.find_format([], name, chosen)
+                if kind and summary.kind == kind.DESCRIPTION:
+                    lines = list(read_lines(path, settings.encoding))
+                    self.analyses |= annotations_in_text(kind, lines, name, settings.tiers())
+        return summary
+
+
 def find_uses(
     source: Source | Model, options: Mapping[str, Any], threads: int, observer: Observer
 ) -> dict[Key, Use]:
@@ -77,40 +95,15 @@ def _new_model(
     source: Source, settings: PlainReadSettings, threads: int, observer: Observer
 ) -> tuple[BaseModel, dict[str, int]]:
     """One of the method bayes, or of crf for a text with analyses; and the most frequent words."""
-    corpus = Reader(settings, threads, observer).read_folded(source, with_shown_respellings)
+    reader = AnalysesReader(settings, threads, observer)
+    corpus = reader.read_folded(source, with_shown_respellings)
     frequent = _most_frequent(corpus.words)
     job, method = Job(corpus.orthography, threads, observer.progress), find_method("bayes")
-    if morphemes := _own_analyses(source, settings):
+    if morphemes := reader.analyses:
         observer.note(f"learning from the {len(morphemes):,} analysed words of the text")
         cuts = fold_analyses(cuts_of(morphemes), corpus.orthography)
         job, method = job._replace(annotations=cuts, morphemes=morphemes), find_method("crf")
     return method.train(corpus.words, method.SETTINGS(), job).model, frequent
-
-
-def _own_analyses(source: Source, settings: PlainReadSettings) -> Annotations:
-    """Those in the source's interlinear files."""
-    found: Annotations = {}
-    for path in _files(source):
-        if (
-            settings.encoding_errors == "strict"
-            and plain_suffix(os.fspath(path)) not in RECORD_SUFFIXES
-        ):
-            lines = read_lines(path, settings.encoding)
-            first = list(islice(lines, SAMPLE_ROWS))
-            name = display_name(path)
-            if kind := find_interlinear([line for _, line in first], name, settings):
-                found |= annotations_in_text(kind, [*first, *lines], name, settings.tiers())
-    return found
-
-
-def _files(source: object) -> list[Path]:
-    """The source's first items, as far as they name regular files."""
-    files: list[Path] = []
-    for item in source if isinstance(source, Files | list) else [source]:
-        if not isinstance(item, str | os.PathLike) or not os.path.isfile(item):
-            break
-        files.append(item)
-    return files
 
 
 def _model_and_words(source: Any, model: Any) -> tuple[Any, Source | None]:
@@ -118,11 +111,16 @@ def _model_and_words(source: Any, model: Any) -> tuple[Any, Source | None]:
         return model, source
     if isinstance(source, Model):
         return source, None
-    files = _files(source)
-    if files and next(read_chunks(files[0]), b"").startswith(MODEL_SIGNATURE):
-        others = source[1:] if isinstance(source, Files | list) else []
-        return files[0], Files(others) or None
+    items = source if isinstance(source, Files | list) else [source]
+    if items and _is_model_file(items[0]):
+        return items[0], Files(items[1:]) or None
     return None, source
+
+
+def _is_model_file(item: object) -> bool:
+    if not isinstance(item, str | os.PathLike) or not os.path.isfile(item):
+        return False
+    return next(read_chunks(item), b"").startswith(MODEL_SIGNATURE)
 
 
 def _most_frequent(words: WordCounts) -> dict[str, int]:
