@@ -82,7 +82,7 @@ def read_and_expand(
     files = RecogniserSettings.pick(options)
     if outputs := [*filter(None, [arpa, options.get("save_model")]), *files.writable_outputs()]:
         inputs = paths_in(source, files.lexicon, files.word_arpa, options.get("morphs"))
-        refuse_overwriting(inputs, *map(os.fspath, outputs))
+        refuse_overwriting(inputs, *(os.fspath(path) for path in outputs))
     text, lexicons = read_with_lexicons(source, reading, job.threads, observer)
     words = text.select(array("i", compress(count(), map(is_word, text)))).sorted(by_count=True)
     if not words:
