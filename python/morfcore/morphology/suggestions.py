@@ -1,11 +1,13 @@
 """Choosing the words most worth annotating next."""
 
 import heapq
+import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
+from morfcore.core._counter import WordCounts
 from morfcore.core.files import Path
 from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
     from morfcore.keywords import SuggestKeywords
 
 CONTEXT = 4  # letters in the longest string that makes two words alike
+CHOICE = 10  # candidates for each suggestion, at least
+NOT_PLAIN = r"[\d_:-]"
 FADING = 0.5  # of a string's worth, with each annotated word that holds it
 
 
@@ -90,15 +94,26 @@ def suggest_words(
     else:
         model = unsupervised.bayes(BayesSettings.threshold)
     sample = unsupervised.sample
-    # Numbers teach nothing, and the reader of annotations would strip a word of its quotes.
-    written = zip(sample.words, separation.decode_all(list(sample.words)), strict=True)
-    candidates = [word for word, text in written if any(map(str.isalpha, text)) and text[0] != '"']
+    written = dict(zip(sample.words, separation.decode_all(list(sample.words)), strict=True))
+    candidates = _candidates(written, listed, CHOICE * settings.size + len(known))
     words = choose(sample, model, candidates, known, settings.size)
     if not words:
         raise MorfcoreError("no word of two or more letters is left to annotate")
     return {
         separation.decode(word): [separation.decode_morphs(model.segment(word))] for word in words
     }
+
+
+def _candidates(written: Mapping[str, str], counts: WordCounts, enough: int) -> list[str]:
+    """The most ordinary words of which there are enough. `written` has the text of each word.
+
+    Addresses and slips of typing are long and doubtful, and would otherwise come first.
+    """
+    # Numbers teach nothing, and the reader of annotations would strip a word of its quotes.
+    usable = [w for w, text in written.items() if any(map(str.isalpha, text)) and text[0] != '"']
+    plain = [word for word in usable if not re.search(NOT_PLAIN, written[word])]
+    repeated = [word for word in plain if counts.get(word) > 1]
+    return next((words for words in (repeated, plain) if len(words) >= enough), usable)
 
 
 def choose(
