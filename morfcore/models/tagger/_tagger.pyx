@@ -10,7 +10,7 @@ from libc.math cimport INFINITY, exp, log
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from morfcore.core._constants cimport LONGEST_TAGGED_WORD, PRE, STM, SUF, WIDEST_LETTER
+from morfcore.core._constants cimport LONGEST_TAGGED_WORD, PRE, STM, SUF, WIDEST_LETTER, ZZZ
 from morfcore.core._index cimport NONE
 from morfcore.core._letters cimport IN_WORD, count_letters, read_letter, starts_letter, traits
 from morfcore.core._memory cimport Buffer, lowest_bit, prefetch
@@ -196,17 +196,21 @@ cdef class Scorer:
             text += ends[size]
         return found[:len(found) - 1]
 
+    cdef inline bint is_stray(self, const uint8_t* text, int width, uint32_t letter) noexcept nogil:
+        """Whether a letter is a space, or punctuation that training never saw."""
+        return not traits(letter) & IN_WORD and (
+            letter == PAD or find(self.trie, text, width) == NONE
+        )
+
     cdef int delimit(self, const uint8_t* text, const uint8_t* end, uint32_t* ends) noexcept nogil:
-        """How many letters to cut as one word. Punctuation that training never saw stands alone."""
+        """How many letters to cut as one word. A stray one stands alone."""
         cdef uint32_t letter
         cdef int size = 0, width
         ends[0] = 0
         while size < LONGEST_TAGGED_WORD and text + ends[size] < end:
             width = read_letter(text + ends[size], &letter)
             ends[size + 1] = ends[size] + width
-            if not traits(letter) & IN_WORD and (
-                letter == PAD or find(self.trie, text + ends[size], width) == NONE
-            ):
+            if self.is_stray(text + ends[size], width, letter):
                 return max(size, 1)
             size += 1
         return size
@@ -378,6 +382,7 @@ cdef class Tagger(Segmenter):
         cdef double cuts[ROOM]
         cdef Py_ssize_t done = 0, count = 0, first, i
         cdef int letters, at
+        cdef uint32_t letter
         while done < size:
             letters, first = self.scorer.score(text + done, text + size, ends, cuts), count
             forbid(text + done, letters, ends, cuts, self.binding)
@@ -385,6 +390,10 @@ cdef class Tagger(Segmenter):
                 if at == letters or cuts[at] > self.threshold:
                     pieces[count].end, count = ends[at], count + 1
             self.labeller.label(text + done, pieces + first, count - first)
+            if letters == 1:
+                read_letter(text + done, &letter)
+                if self.scorer.is_stray(text + done, ends[1], letter):
+                    pieces[first].category = ZZZ
             for i in range(first, count):
                 pieces[i].end += done
             done += ends[letters]

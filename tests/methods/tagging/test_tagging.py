@@ -309,6 +309,21 @@ def test_decomposed_letters_and_unseen_punctuation(bayes):
     assert bayes.segment("(talossa),") == ["(", *bayes.segment("talossa"), ")", ","]
 
 
+def test_a_hyphen_that_training_never_saw_is_no_stem(bayes, crf):
+    for model in (bayes, crf):
+        assert ("-", "ZZZ") in model.label("talo-talossa")
+        assert model.stems("talo-talossa") == ["talo", "talo"]
+
+
+def test_a_word_that_is_shorter_than_a_stem_stays_whole():
+    stems = {word[:6] for word in many_words(1500)} | set("klt")
+    model = morfcore.train(
+        {stem + end: 1 for stem in sorted(stems) for end in "aio"}, "bayes", chains=2
+    )
+    assert model.segment_batch(["ka", "li", "to"]) == [["ka"], ["li"], ["to"]]
+    assert model.segment(max(sorted(stems), key=len) + "o")[-1] == "o"
+
+
 def test_with_threshold_leaves_the_model_alone(bayes):
     before = bayes.to_bytes()
     eager = pickle.loads(pickle.dumps(bayes.with_threshold(0.001)))

@@ -11,7 +11,7 @@ from morfcore.methods.tagging.combiner_weights import TABLES
 from morfcore.methods.tagging.features import extract
 from morfcore.methods.tagging.posterior import PRIORS, sample_posterior
 from morfcore.methods.tagging.sample import Sample
-from morfcore.methods.tagging.weights import Weights, build, distil
+from morfcore.methods.tagging.weights import Weights, build, distil, short_words_whole
 from morfcore.models.tagger import THRESHOLD, TaggerModel
 from morfcore.settings import Settings, setting
 from morfcore.words._lists import in_parts
@@ -65,7 +65,7 @@ class UnsupervisedFit:
 
     def bayes(self, threshold: float) -> TaggerModel:
         """The model of the method `bayes`."""
-        return self.model("bayes", self.weights, threshold)
+        return self.model("bayes", self.weights.plus([short_words_whole(self.sample)]), threshold)
 
     def model(self, method: str, weights: Weights, threshold: float, **facts: Any) -> TaggerModel:
         """A model that cuts by any weights and labels as the chains do; it records the `facts`."""

@@ -17,8 +17,8 @@ from morfcore.methods.job import Job, Trained
 from morfcore.methods.tagging.bayes import SamplerSettings, UnsupervisedFit
 from morfcore.methods.tagging.evidence import gather
 from morfcore.methods.tagging.likelihood import Likelihood
-from morfcore.methods.tagging.sample import Array, Sample, ranges, shuffled
-from morfcore.methods.tagging.weights import Weights, tap_keys
+from morfcore.methods.tagging.sample import Array, Sample, shuffled
+from morfcore.methods.tagging.weights import Weights, word_taps
 from morfcore.models.tagger import THRESHOLD, TaggerModel
 from morfcore.settings import setting
 
@@ -105,12 +105,9 @@ def _learn(
 
 def _pins(sample: Sample, annotations: Analyses) -> Weights:
     """Taps on whole words, so that each annotated one is cut as its first analysis says."""
-    words = np.array([sample.numbers[word] for word in annotations])
-    widths = sample.widths[words]
-    owners, places = ranges(widths - 3)  # of the letters that a cut can follow
-    keys = tap_keys(sample.ids(words, 0, widths)[owners], places + 2)
-    ends = [set(accumulate(map(len, analyses[0]))) for analyses in annotations.values()]
-    cuts = [place + 1 in ends[owner] for owner, place in zip(owners, places, strict=True)]
+    keys = word_taps(sample, np.array([sample.numbers[word] for word in annotations]))
+    ends = {word: set(accumulate(map(len, analyses[0]))) for word, analyses in annotations.items()}
+    cuts = [at in ends[word] for word in annotations for at in range(1, len(word))]
     return Weights(keys, np.where(cuts, PIN, -PIN))
 
 

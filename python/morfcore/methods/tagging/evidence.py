@@ -63,7 +63,7 @@ def _varieties(sample: Sample) -> Iterator[Weights]:
 def _lexicons(unsupervised: UnsupervisedFit) -> Iterator[Weights]:
     """How often a string is a morph of each category, and whether it is a stem that recurs."""
     sample = unsupervised.sample
-    model = unsupervised.bayes(LEXICON_THRESHOLDS[0])
+    model = unsupervised.model("bayes", unsupervised.weights, LEXICON_THRESHOLDS[0])
     for threshold in LEXICON_THRESHOLDS:
         analyses = model.with_threshold(threshold).cutter.segment_batch(sample.words)
         ids, counts = count_morphs(sample, analyses, unsupervised.posterior.categories)

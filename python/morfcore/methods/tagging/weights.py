@@ -23,7 +23,8 @@ NEGLIGIBLE = 0.05  # smaller weights are not saved
 # A long pattern seldom occurs in a new word, yet there are so many that they crowd the cache.
 LONG_PATTERN = 9  # letters, with any pads
 NEGLIGIBLE_IF_LONG = 0.5
-STEM_BITS, STEM_LETTERS = 11, 3  # a piece that has neither is too short to be labelled a stem
+STEM_BITS, STEM_LETTERS = 11, 3  # a string that has neither is too short to be a stem
+SHORT_WORD_ODDS = -5.0  # added to the log odds of a cut in such a word
 # Of votes for PRE, STM and SUF. A chain that misses a cut takes the affix for part of the stem.
 LABEL_WEIGHTS = np.array([[1], [0.8], [1]], np.float32)
 
@@ -76,6 +77,23 @@ def distil(sample: Sample, cuts: Array, seed: int) -> Weights:
     return Weights(tap_keys(ids[owners], offsets), rows[1:, 0], priors)
 
 
+def word_taps(sample: Sample, words: Array) -> Array:
+    """The key of a tap on the whole padded word, for each place inside each of these words."""
+    widths = sample.widths[words]
+    owners, places = ranges(widths - 3)
+    return tap_keys(sample.ids(words, 0, widths)[owners], places + 2)
+
+
+def short_words_whole(sample: Sample) -> Weights:
+    """Against cuts in words that are shorter than a stem, and only seem to end in an affix."""
+    keys = word_taps(sample, np.flatnonzero(sample.widths - 2 < _shortest_stem(sample)))
+    return Weights(keys, np.full(len(keys), SHORT_WORD_ODDS))
+
+
+def _shortest_stem(sample: Sample) -> int:
+    return min(STEM_LETTERS, ceil(STEM_BITS / sample.entropy))
+
+
 def build(
     sample: Sample,
     weights: Weights,
@@ -87,8 +105,7 @@ def build(
     sections = _tap_sections(sample, weights)
     draft = TaggerModel(sections | _pack("morphs", []) | {"counts": b""}, orthography, details)
     analyses = draft.cutter.segment_batch(sample.words)
-    shortest_stem = min(STEM_LETTERS, ceil(STEM_BITS / sample.entropy))
-    ids, counts = count_morphs(sample, analyses, LABEL_WEIGHTS * categories, shortest_stem)
+    ids, counts = count_morphs(sample, analyses, LABEL_WEIGHTS * categories, _shortest_stem(sample))
     morphs = sample.strings(ids)
     order = sorted(range(len(morphs)), key=morphs.__getitem__)
     sections |= _pack("morphs", sorted(morphs)) | {"counts": counts[order].astype("<u4").tobytes()}
