@@ -1,5 +1,7 @@
 """The first Morfessor, and its code lengths in Zeman's lecture."""
 
+import random
+
 import pytest
 from support import toy_counts
 
@@ -38,3 +40,11 @@ def test_online_mdl_splits_frequent_words_less():
     assert morfcore.train(words, "online-mdl", counts="tokens").info()["training"][
         "word_tokens"
     ] == sum(words.values())
+
+
+def test_runs_without_spaces_are_cut_even_if_letters_are_worth_more_than_five_bits():
+    chance = random.Random(1)
+    letters = [chr(0x4E00 + n) for n in range(2000)]
+    words = ["".join(chance.choices(letters, k=2)) for _ in range(3000)]
+    runs = {"".join(chance.choices(words, k=12)): 1 for _ in range(500)}
+    assert max(map(len, morfcore.train(runs, "online-mdl").lexicon())) < 12

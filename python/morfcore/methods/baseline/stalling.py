@@ -36,8 +36,9 @@ def restart(trees: SplitTrees, settings: CostSettings, decoding: Decoding, job: 
     if job.vocab_size:
         job = job._replace(vocab_size=round(VOCABULARY_MARGIN * job.vocab_size))
     pruner = emprune.fit(trees.words, pruning, decoding, job)
-    bits = pruner.cost_of(pruner.recount()).bits(settings.alpha)
-    if not job.vocab_size and bits >= trees.cost.bits(settings.alpha):
+    # Both by the pruner's code length: that of online-mdl's trees is another, not comparable.
+    new, old = pruner.cost_of(pruner.recount()), pruner.cost_of(trees.lexicon())
+    if not job.vocab_size and new.bits(settings.alpha) >= old.bits(settings.alpha):
         return False
     job.follow("new start", epochs.imposed(trees, pruner.lattice()))
     trees.make_forced_cuts()
