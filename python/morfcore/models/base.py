@@ -200,9 +200,9 @@ class BaseModel(ABC):
     def lacks(self, ability: str) -> MorfcoreError:
         """The refusal of one of `ABILITIES`, which names the methods that have it."""
         description, methods = ABILITIES[ability]
-        fault = f"a model of the method {self.method} cannot {description}"
         if self.letter_separator:
             return MorfcoreError(f"a model with a letter separator cannot {description}")
+        fault = f"a model of the method {self.method} cannot {description}"
         if self.details.get("settings", {}).get("vocab_size") and self.kind == "unigram":
             fault = f"a model that was pruned to a vocab_size cannot {description}"
         return MorfcoreError(f"{fault}; train one with the method {methods}")

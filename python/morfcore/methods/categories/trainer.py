@@ -15,6 +15,7 @@ from morfcore.methods.categories._joins import Joins
 from morfcore.methods.categories._splits import Splits
 from morfcore.methods.categories.settings import CategorySettings
 from morfcore.methods.job import Job, Span, Trained
+from morfcore.methods.weighing import weighed_copy
 from morfcore.models._segmenter import Segmenter
 from morfcore.models._tokens import TokenSegmenter
 from morfcore.models.base import BaseModel
@@ -70,8 +71,7 @@ class Trainer:
         """The segmenter that `start_from` names, or else a Baseline trained on the word types."""
         path = self.settings.start_from
         if path is None:
-            types = WordCounts()
-            types.merge(self.words)
+            types = weighed_copy(self.words, "types")
             chosen = baseline.BaselineSettings(seed=self.settings.seed or 0)
             return baseline.train(types, chosen, self.job.preliminary()).training_cutter()
         if isinstance(path, Model):

@@ -23,7 +23,7 @@ from morfcore.words.conventions import alphabet_of
 
 Floats = NDArray[np.float64]
 
-WORDS_PER_TASK = 20_000
+WORDS_PER_TASK = 2000  # few, so that threads share a short list of long runs too
 QUOTA = 0.2  # the share of morphs that one pruning may remove
 FIXED_POINT_RANGE = 2.0**62  # what all letters of the corpus add up to in the E step's integers
 LOWEST_BREAK_EVEN = 1e-3  # corpus weights, for words that count once

@@ -29,7 +29,7 @@ class TaggerModel(BaseModel):
     def __init__(
         self, sections: Mapping[str, bytes], orthography: Orthography, details: Mapping[str, Any]
     ) -> None:
-        """docs/accuracy.md describes the sections."""
+        """`sections` are those of its model file."""
         super().__init__(orthography, details)
         self._sections = dict(sections)
 

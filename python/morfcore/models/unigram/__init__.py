@@ -1,6 +1,5 @@
 """A lexicon of morphs with counts, which cuts a word into its most probable sequence of them."""
 
-import math
 import re
 from array import array
 from collections.abc import Mapping
@@ -150,12 +149,14 @@ class UnigramModel(BaseModel):
     def sampler(self, power: float, seed: int) -> Segmenter:
         """A segmenter that draws cuts in proportion to their probability to a power."""
         if not 0 < power < HIGHEST_POWER:
-            raise MorfcoreError(f"the sampling power must be above 0, not {power}")
+            raise MorfcoreError(
+                f"the sampling power must be above 0 and below a million, not {power}"
+            )
         return TokenSegmenter(Sampler(self.cutter, power, random_state(seed)), self.orthography)
 
     def with_smoothing(self, smoothing: float) -> "UnigramModel":
         """The same morphs in Morfessor 2.0's lattice, where any string may be a new morph."""
-        if not (math.isfinite(smoothing) and 0 <= smoothing < HIGHEST_SMOOTHING):
+        if not 0 <= smoothing < HIGHEST_SMOOTHING:
             raise MorfcoreError(f"smoothing must be from 0 to a million, not {smoothing}")
         training = self.details.get("training", {})
         decoding = self.decoding._replace(as_morfessor2=True, smoothing=float(smoothing))
