@@ -1,7 +1,7 @@
 """Tables of strings in code point order, each with a row of numbers that is not empty.
 
 A table stays packed as in a model file, by front coding (Witten, Moffat and Bell 1999), which
-docs/paradigms.md spells out. The bytes may be forged, so whatever reads them checks them.
+docs/developers/formats.md spells out. They may be forged, so whatever reads them checks them.
 """
 
 cimport cython

@@ -57,7 +57,7 @@ def unsupervised():
 
 
 def literal_probabilities(model, word):
-    """Every segmentation scored from the saved sections, as docs/accuracy.md defines them."""
+    """Every segmentation scored from the saved sections, as the page on formats defines them."""
     parts = base_of(model).sections()
     ends = pairwise(accumulate(parts["patterns_bytes"], initial=0))
     patterns = [parts["patterns"][start:stop].decode() for start, stop in ends]
@@ -381,6 +381,11 @@ def test_malformed_sections_are_refused(crf, name):
 def test_a_released_model_opens():
     model = morfcore.load(FIXTURES / "tagger-1.morf")
     assert model.segment("talossa") == ["talo", "ssa"]
+
+
+def test_addresses_are_not_suggested():
+    addresses = {f"{word}-{word[::-1]}_2024": 5 for word in list(toy_counts())[::4]}
+    assert not addresses.keys() & morfcore.suggest(toy_counts() | addresses, size=5).keys()
 
 
 def test_suggestions_are_varied_and_new():
