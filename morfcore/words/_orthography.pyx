@@ -110,8 +110,6 @@ cdef class Orthography:
     def record(self):
         """The arguments that make an equal one, as JSON can hold them."""
         fields = {name: getattr(self, name) for name in FIELDS}
-        if not self.whole_numbers:  # as in the files that were written before there was a choice
-            del fields["whole_numbers"]
         return fields | {"protect": list(self.protect), "binding": int(self.binding)}
 
     def replace(self, **changes):

@@ -465,3 +465,9 @@ def test_a_listed_cut_before_a_mark_is_named(tmp_path):
     with pytest.warns(MorfcoreWarning, match="part a letter from its mark"):
         model = morfcore.load(tmp_path / "m")
     assert not any(morph[0] == "\u0301" for morph in model.segment("cafe\u0301s"))
+
+
+def test_numbers_stay_within_a_vocabulary_of_a_given_size():
+    pytest.importorskip("wordfreq")
+    model = morfcore.train("wordfreq:en", min_count=2000, vocab_size=500)
+    assert model.segment("2024") == list("2024")

@@ -154,6 +154,8 @@ def train_model(
 
     corpus = Reader(reading, threads, observer).read_folded(source, respell)
     words, orthography = corpus.words, corpus.orthography
+    if common.vocab_size:  # a whole number would lie outside it
+        orthography = orthography.replace(whole_numbers=False)
     if gold is not None:
         gold = fold_analyses(gold, orthography)
     job = Job(orthography, threads, observer.progress, gold, reading.encoding, common.vocab_size)
