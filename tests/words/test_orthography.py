@@ -469,5 +469,11 @@ def test_a_listed_cut_before_a_mark_is_named(tmp_path):
 
 def test_numbers_stay_within_a_vocabulary_of_a_given_size():
     pytest.importorskip("wordfreq")
-    model = morfcore.train("wordfreq:en", min_count=2000, vocab_size=500)
+    model = morfcore.train("wordfreq:is", min_count=3000, vocab_size=600)
     assert model.segment("2024") == list("2024")
+
+
+def test_a_marked_letter_of_a_rare_word_is_not_pruned():
+    counts = dict.fromkeys(toy_counts(), 5) | {"ta\u0331lo": 1, "\u0331": 1}
+    model = morfcore.train(counts, min_count=2, vocab_size=25)
+    assert len(model) == 25 and "a\u0331" in model.lexicon()

@@ -48,11 +48,11 @@ class Pruner:
         self.decoding = decoding
         self.job = job
         self.letters, self.word_tokens, _ = words.letter_counts(LONGEST_WORD)
-        self.binding = job.binding_in(words)
+        self.binding = job.binding_in(words) or job.binding_in(job.rare)
         self.letters = dict.fromkeys(alphabet_of(job.rare), 1.0) | self.letters
         # Here a letter is whatever cannot be cut, such as a vowel with its tone mark.
         alphabet = set(self.letters)
-        if self.binding or job.binding_in(job.rare):
+        if self.binding:
             alphabet = set(smallest_pieces(words, job.orthography.binding))
             alphabet.update(smallest_pieces(job.rare, job.orthography.binding))
             morphs = _that_can_start(morphs, alphabet)
