@@ -3,6 +3,7 @@
 import json
 import pickle
 import random
+import sys
 from base64 import b64decode
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pytest
 import regex
 
 import morfcore
-from morfcore import MorfcoreError, Tokenizer, train_tokenizer
+from morfcore import MorfcoreError, MorfcoreWarning, Tokenizer, train_tokenizer
 from morfcore.cli import main
 from morfcore.tokenizer import codec_of
 from morfcore.tokens._units import Pattern, split_units
@@ -206,6 +207,87 @@ def test_extending_takes_the_type_that_the_tokenizer_has(folders):
         train_tokenizer(["λόγος"], character_coverage=0.9, **settings)
 
 
+@pytest.mark.parametrize("name", ["unigram", "speech", "bpe", "morphs"])
+def test_extending_adds_special_tokens(folders, tmp_path, name):
+    before, old, out = Tokenizer(folders / name), tmp_path / "old", tmp_path / "out"
+    before.save(old)
+    (old / "special_tokens_map.json").write_text('{"pad_token": "<pad>"}')
+    size, new = len(before), sentences(500, ["λόγος", "σπίτι", "γάτα", "βιβλίο"])
+    named = {"pad_token": "[PAD]", "bos_token": "", "special_tokens": ["<2el>", "<2fi>"]}
+    after = train_tokenizer(new, out, extend=old, vocab_size=size + 60, morph_weight=0, **named)
+    assert len(after) == size + 60
+    assert after.pieces[: size + 2] == [*before.pieces, "[PAD]", "<2el>"]
+    text = "<2el>λόγος talo[PAD]"
+    ids = after.encode(text).tolist()
+    assert (ids[0], ids[-1]) == (size + 1, size)
+    assert after.decode(ids, skip_special_tokens=False) == text
+    for file in ("tokenizer_config.json", "special_tokens_map.json"):
+        config = json.loads((out / file).read_bytes())
+        assert (config["pad_token"], config["bos_token"]) == ("[PAD]", None)
+        assert sorted(config["additional_special_tokens"]) == ["<2el>", "<2fi>"]
+    assert hugging_face(out).encode(text).ids == ids
+
+
+def test_extending_heeds_a_special_token_that_is_also_the_default(tmp_path):
+    settings = {"type": "bpe", "morph_weight": 0}
+    train_tokenizer(DOCUMENTS, tmp_path, vocab_size=300, pad_token="", **settings)
+    settings |= {"extend": tmp_path, "vocab_size": 310}
+    assert "<pad>" not in train_tokenizer(DOCUMENTS, **settings).pieces
+    assert train_tokenizer(DOCUMENTS, pad_token="<pad>", **settings).pieces[300] == "<pad>"
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"vocab_size": 60}, "the new total, so it must be above 500, and not 60"),
+        ({"special_tokens": ["<0x41>"]}, "is an ordinary token"),
+        ({"unk_token": "<unk>"}, "unk_token does not apply"),
+    ],
+)
+def test_what_extending_refuses(folders, settings, message):
+    with pytest.raises(MorfcoreError, match=message):
+        train_tokenizer(DOCUMENTS, extend=folders / "unigram", **settings)
+
+
+def test_an_older_vocabulary_in_the_folder_is_kept_with_a_warning(folders, tmp_path):
+    (tmp_path / "merges.txt").write_text("a b")
+    with pytest.warns(MorfcoreWarning, match=r"an older tokenizer from merges\.txt"):
+        Tokenizer(folders / "bpe").save(tmp_path)
+    assert (tmp_path / "merges.txt").exists()
+
+
+def test_training_tells_of_an_idle_temperature_and_of_too_little_text(run):
+    Path("text").write_text("\n".join(sentences(5)), "utf-8")
+    command = ("tokenizer", "text", "-o", "out", "--morph-weight", "0", "--vocab-size")
+    run(*command, "360", "--temperature", "2")
+    assert "a temperature cannot balance" in run.stderr
+    assert "little text" in run.stderr
+    run(*command, "290")
+    assert "temperature" not in run.stderr
+    assert "little text" not in run.stderr
+
+
+def test_compare_takes_a_folder_as_one_text(folders, run):
+    Path("texts").mkdir()
+    for name in ("texts/a.txt", "texts/b.txt"):
+        Path(name).write_text("\n".join(sentences(20)), "utf-8")
+    rows = run("compare", "texts", "texts/a.txt", "--tokenizers", folders / "bpe").splitlines()
+    both, one = (int(row.split("\t")[2]) for row in rows[1:])
+    assert both == 2 * one
+
+
+def test_compare_lines_up_its_columns_on_a_terminal(folders, tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    Tokenizer(folders / "bpe").save("bpe")
+    Path("中文.txt").write_text("a")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert main(["compare", "中文.txt", "--tokenizers", "bpe"]) == 0
+    assert capfd.readouterr().out.splitlines() == [
+        "file      tokenizer  tokens  bytes a token  tokens a word",
+        "中文.txt  bpe             1          1.000          1.000",
+    ]
+
+
 @pytest.mark.parametrize("name", ["unigram", "speech"])
 def test_compare_charges_no_tokenizer_for_line_ends(folders, run, name):
     lines = sentences(20)
@@ -246,7 +328,8 @@ def test_the_refusal_of_precompiled_rules_says_what_to_do(folders, tmp_path):
         (["ab"], {"vocab_size": 100}, "above 260"),
         (["abcdef"], {"vocab_size": 6, "no_bytes": True}, "needs 8 characters"),
         (["ab"], {"type": "bpe", "no_bytes": True}, "does not apply"),
-        (["ab"], {"weights": [1, 2]}, "2 weights for 1"),
+        (["ab"], {"weights": [1, 2]}, "each file or part: 1, not 2"),
+        (["ab"], {"extend": "openai-community/gpt2"}, "downloaded first"),
         (["ab"], {"type": "bpe", "special_tokens": ["<ä>"]}, "write it in ASCII"),
         (["ab"], {"extend": object()}, "extend takes a path"),
     ],

@@ -1,10 +1,10 @@
 """Measures by which tokenizers are compared: how compact their ids are, and where they cut."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from morfcore.core.files import Path, display_name
+from morfcore.core.files import Block, Path, display_name
 from morfcore.corpus.settings import SourceSettings
 from morfcore.corpus.summary import warn_of_skipped
 from morfcore.corpus.verbatim import VerbatimOpener
@@ -32,15 +32,16 @@ class Compactness(NamedTuple):
         return self.tokens / max(self.words, 1)
 
 
-def measure(codecs: "Sequence[Codec]", path: Path, settings: SourceSettings) -> list[Compactness]:
-    """Encode each line of a file, without its line end and without the template.
+def measure(
+    codecs: "Sequence[Codec]", paths: Iterable[Path], settings: SourceSettings
+) -> list[Compactness]:
+    """Encode each line of some files, without its line end and without the template.
 
     SentencePiece drops line ends, and a tokenizer with a prefix space has never seen one, so only
     lines put all on an equal footing.
     """
-    opener = VerbatimOpener(display_name(path), settings, is_file=True)
     size, words, tokens, unknown = 0, 0, [0] * len(codecs), [0] * len(codecs)
-    for block in opener.open_file(path).blocks:
+    for block in _blocks(paths, settings):
         lines = block.text.splitlines()
         texts = [line.decode("utf-8", "surrogatepass") for line in lines]
         size += sum(map(len, lines))
@@ -51,7 +52,6 @@ def measure(codecs: "Sequence[Codec]", path: Path, settings: SourceSettings) -> 
             tokens[number] += len(ids)
             if pipeline.type != "bpe" and not pipeline.byte_fallback:
                 unknown[number] += int((ids == pipeline.unknown_id).sum())
-    warn_of_skipped(opener.name, opener.skipped)
     return [Compactness(size, words, *counts) for counts in zip(tokens, unknown, strict=True)]
 
 
@@ -69,6 +69,13 @@ def cut_words(codec: "Codec", words: Iterable[str]) -> dict[str, list[str]]:
             ends = set()
         cuts[word] = [word[at:end] for at, end in pairwise(sorted({0, *ends, len(word)}))]
     return cuts
+
+
+def _blocks(paths: Iterable[Path], settings: SourceSettings) -> Iterator[Block]:
+    for path in paths:
+        opener = VerbatimOpener(display_name(path), settings, is_file=True)
+        yield from opener.open_file(path).blocks
+        warn_of_skipped(opener.name, opener.skipped)
 
 
 def _letters(text: bytes) -> int:

@@ -48,10 +48,10 @@ class EncodeJob(NamedTuple):
         self._closing()  # a wrong token is refused before any reading
         if output is None:
             ids, offsets = [np.zeros(0, self.id_type)], list[NDArray[np.int64]]()
-            self._write(_data_files(paths), threads, _Joiner(ids, offsets, observer))
+            self._write(data_files(paths), threads, _Joiner(ids, offsets, observer))
             return Encoded(np.concatenate(ids), np.concatenate(offsets))
         refuse_overwriting([Files(paths)], str(output), id_files.offsets_path(output))
-        files = _data_files(paths)
+        files = data_files(paths)
         with id_files.writing(output, self.id_type) as (id_file, offset_file):
             self._write(files, threads, _Joiner(id_file, offset_file, observer))
         return id_files.read(output)
@@ -139,7 +139,8 @@ class _Joiner:
         self._observer.progress("tokens", self._size, 0)
 
 
-def _data_files(paths: Sequence[Path]) -> list[Path]:
+def data_files(paths: Sequence[Path]) -> list[Path]:
+    """The files, and those in any folder, with a warning of what is passed over."""
     files: list[Path] = []
     for path in paths:
         found, passed = files_in(path)

@@ -4,6 +4,7 @@ import json
 import math
 import os
 import re
+import warnings
 from base64 import b64encode
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,7 +12,7 @@ from typing import Any, TypeAlias
 
 from morfcore.core import files, writing
 from morfcore.core.files import Path
-from morfcore.errors import MorfcoreError
+from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.tokens import huggingface, sentencepiece
 from morfcore.tokens.pipeline import BYTE_TOKENS, Pipeline, tokens_of_merges
 
@@ -22,8 +23,11 @@ CONFIG = "tokenizer_config.json"
 SENTENCEPIECE = "unigram.model"  # Llama's loaders would take a tokenizer.model for BPE
 RANKS = "ranks.tiktoken"
 CHAT_TEMPLATE = "chat_template.jinja"
-SAVED_BESIDE = (CHAT_TEMPLATE, "special_tokens_map.json")  # by transformers, over the config
+ROLE_MAP = "special_tokens_map.json"
+SAVED_BESIDE = (CHAT_TEMPLATE, ROLE_MAP)  # by transformers, over the config
 NAMES = (DESCRIPTION, CONFIG, SENTENCEPIECE, RANKS, *SAVED_BESIDE)
+# Some programs read these in place of tokenizer.json. They are never written, so never removed.
+OTHER_VOCABULARIES = ("vocab.json", "merges.txt", "vocab.txt", "tokenizer.model")
 # A protocol buffer that starts with a piece, which starts with its text.
 SENTENCEPIECE_START = re.compile(rb"\n[\x05-\x7f]\n[\x01-\x7f].{1,127}?\x15", re.DOTALL)
 JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(?!(id|text)")')  # not a row of JSON Lines
@@ -104,6 +108,9 @@ def write(folder: Path, contents: Contents) -> None:
     for name in set(NAMES) - contents.keys():
         with suppress(FileNotFoundError):
             os.unlink(os.path.join(folder, name))
+    if stale := [name for name in OTHER_VOCABULARIES if os.path.exists(os.path.join(folder, name))]:
+        fault = f"some programs would read an older tokenizer from {' and '.join(stale)}"
+        warnings.warn(f"{os.fspath(folder)}: {fault}", MorfcoreWarning, stacklevel=1)
 
 
 def is_tokenizer(path: Path) -> bool:

@@ -29,13 +29,12 @@ PRECOMPILED_HINT = (
 
 def describe(pipeline: Pipeline, separator: int | None) -> Json:
     """The contents of tokenizer.json. `separator` is the id between the texts of a pair."""
-    flags = dict.fromkeys([*MATCHING_FLAGS, "normalized"], False)
     return {
         "version": "1.0",
         "truncation": None,
         "padding": None,
         "added_tokens": [
-            {"id": id, "content": token, **flags, "special": id in pipeline.special_ids}
+            _added_token(token, id, id in pipeline.special_ids)
             for token, id in pipeline.added.items()
         ],
         "normalizer": _normalizer(pipeline.type, pipeline.normalizer),
@@ -84,6 +83,16 @@ def parse(description: Json) -> Pipeline:
         unknown_id=model["unk_id"],
         byte_fallback=bool(model.get("byte_fallback")),
     )
+
+
+def add_special_token(description: Json, token: str, id: int) -> None:
+    """List one more among the added tokens, and in a decoder that names them."""
+    kind, normalizer = model_type(description), find_normalizer(description)
+    entries = description.setdefault("added_tokens", [])
+    added = [entry["content"] for entry in entries]
+    if normalizer is not None and description.get("decoder") == _decoder(kind, normalizer, added):
+        description["decoder"] = _decoder(kind, normalizer, [*added, token])
+    entries.append(_added_token(token, id, is_special=True))
 
 
 def model_type(description: Json) -> str:
@@ -164,6 +173,11 @@ def _essentials(component: Any) -> Any:
     if component.get("type") == "ByteLevel":
         return _byte_level(component.get("use_regex", True), component["add_prefix_space"])
     return {key: _essentials(value) for key, value in component.items()}
+
+
+def _added_token(token: str, id: int, is_special: bool) -> Json:
+    flags = dict.fromkeys([*MATCHING_FLAGS, "normalized"], False)
+    return {"id": id, "content": token, **flags, "special": is_special}
 
 
 def _replace(old: str, new: str, kind: str = "String") -> Json:

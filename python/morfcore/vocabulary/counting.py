@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
@@ -21,7 +22,7 @@ from morfcore.corpus.settings import ReadSettings, SourceSettings
 from morfcore.corpus.sources import Files, Source
 from morfcore.corpus.summary import Summary
 from morfcore.corpus.verbatim import VerbatimOpener
-from morfcore.errors import MorfcoreError
+from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.tokens._units import Pattern, count_units
 from morfcore.tokens.pipeline import Normalizer
 from morfcore.vocabulary.units import Units
@@ -61,6 +62,9 @@ def read_units(corpus: Corpus, splitting: Splitting, threads: int, observer: Obs
     _check_weights(corpus.weights, len(reader.names))
     if not len(reader.texts):
         raise MorfcoreError(f"{', '.join(reader.names)}: no text to learn from")
+    if corpus.temperature != 1 and len(reader.names) == 1:
+        fault = "a temperature cannot balance one file or folder; name one for each language"
+        warnings.warn(f"{reader.names[0]}: {fault}", MorfcoreWarning, stacklevel=1)
     reader.texts.drop_index()
     order = alphabetical(reader.texts)
     ids = np.asarray(order)
@@ -76,7 +80,7 @@ def _lists_parts(source: Source) -> bool:
 
 def _check_weights(weights: Sequence[float], parts: int) -> None:
     if weights and len(weights) != parts:
-        raise MorfcoreError(f"there are {len(weights)} weights for {parts} files or parts")
+        raise MorfcoreError(f"give one weight for each file or part: {parts}, not {len(weights)}")
 
 
 class _UnitReader(Reader):

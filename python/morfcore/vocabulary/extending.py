@@ -1,6 +1,7 @@
 """A tokenizer that gets more tokens. Its file is edited, so its components and ids stay."""
 
 import json
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -20,6 +21,9 @@ class Base:
     """A tokenizer.json with byte-level BPE or a unigram model, and the config beside it."""
 
     def __init__(self, path: Path) -> None:
+        if not os.path.exists(path):
+            fault = "no such folder or file; a tokenizer on the Hub must be downloaded first"
+            raise MorfcoreError(f"{os.fspath(path)}: {fault}")
         contents = folder.read(path)
         if folder.DESCRIPTION not in contents:
             contents = folder.completed(contents, folder.parse(contents, path))
@@ -28,6 +32,7 @@ class Base:
         self._others = {name: contents[name] for name in folder.SAVED_BESIDE if name in contents}
         with folder.reading(path, "a tokenizer.json with its config"):
             self._config = dict(json.loads(contents.get(folder.CONFIG, b"{}")))
+            self._role_map = dict(json.loads(contents.get(folder.ROLE_MAP, b"{}")))
             self._description = json.loads(contents[folder.DESCRIPTION])
             self._model = self._description["model"]
             self.type = huggingface.model_type(self._description)
@@ -40,6 +45,24 @@ class Base:
                 folder.require_tokens(tokens_of_merges(self.merges), self.ids)
             else:
                 self._read_unigram()
+
+    def add_special_tokens(self, roles: Mapping[str, str], others: Sequence[str]) -> None:
+        """Those that are new get the next ids. An empty token takes a role away."""
+        for token in filter(None, [*roles.values(), *others]):
+            if token in self._added:
+                continue
+            if token in self.ids:
+                raise MorfcoreError(f"{token!r} is an ordinary token of the tokenizer to extend")
+            huggingface.add_special_token(self._description, token, self.size)
+            self._added.append(token)
+            self.ids[token] = self.size
+            self.size += 1
+        self.splitting = self.splitting._replace(added=self._added)
+        # transformers 4 prefers the map of roles to the config, so both must tell the same.
+        _name_special_tokens(self._config, roles, others)
+        if self._role_map:
+            _name_special_tokens(self._role_map, roles, others)
+            self._others[folder.ROLE_MAP] = folder.json_bytes(self._role_map, indent=2)
 
     def add_merges(self, merges: Sequence[tuple[str, str]]) -> None:
         """New merges come last, so they only join tokens that the old ones would have given."""
@@ -95,3 +118,15 @@ class Base:
         drops_blanks = self.splitting.normalizer == LIKE_SENTENCEPIECE
         # A character that would be unknown is priced as its bytes, which makes it worth a token.
         self.alphabet = Alphabet(banned=r"\s\s|[\t\r\n]" if drops_blanks else "")
+
+
+def _name_special_tokens(
+    config: dict[str, Any], roles: Mapping[str, str], others: Sequence[str]
+) -> None:
+    """Tell transformers of them. Its version 5 gave the list of others a new name."""
+    config |= {f"{role}_token": token or None for role, token in roles.items()}
+    if others:
+        is_renamed = isinstance(config.get("extra_special_tokens"), list)
+        key = "extra_special_tokens" if is_renamed else "additional_special_tokens"
+        listed = config.get(key) or []
+        config[key] = [*listed, *(token for token in others if token not in listed)]

@@ -18,8 +18,6 @@ SPECIALS = ("<unk>", "<s>", "</s>", "<pad>")  # the first tokens, if made from a
 HEAVIEST = 1e9  # of a file's weight
 # An extended tokenizer keeps its own.
 DECIDED_BY_BASE = (
-    *(f"{role}_token" for role in ROLES),
-    "special_tokens",
     "template",
     "normalize",
     "single_digits",

@@ -24,7 +24,7 @@ from morfcore.vocabulary.candidates import Alphabet
 from morfcore.vocabulary.counting import Corpus, Splitting, read_units
 from morfcore.vocabulary.extending import Base
 from morfcore.vocabulary.morphs import case_form, every_morph, reserve_tokens
-from morfcore.vocabulary.settings import SPECIALS, TokenizerSettings, VocabularySettings
+from morfcore.vocabulary.settings import ROLES, SPECIALS, TokenizerSettings, VocabularySettings
 
 SETTING_GROUPS = (TokenizerSettings, SourceSettings)
 # Training looks at this many distinct units, or at so many for each token if that is more.
@@ -48,11 +48,7 @@ def train_files(
     corpus = Corpus(source, SourceSettings.pick(options), settings.weights, settings.temperature)
     job = _Job(corpus, settings, settings.normalize, thread_count(threads), observer)
     if settings.extend is not None:
-        base = Base(settings.extend)
-        if options.get("type", base.type) != base.type:
-            raise MorfcoreError(f"the tokenizer to extend is {base.type}; leave out the type")
-        settings.replace(type=base.type)  # refuses what does not apply to that type
-        files = job.extend(base, config)
+        files = job.extend(_prepared(Base(settings.extend), settings, options), config)
     elif settings.type == "bpe":
         files = folder.files_of(job.new_bpe(), settings.roles(), config)
     else:
@@ -75,6 +71,21 @@ def from_model(model: BaseModel, chosen: VocabularySettings, encoding: str = "ut
     job = _Job(corpus, settings, case_form(model), thread_count(None), QUIET)
     job.reserve = partial(reserve_tokens, model, job.splitting.pattern)
     return job.new_unigram(leading=len(SPECIALS))
+
+
+def _prepared(base: Base, settings: TokenizerSettings, given: Mapping[str, Any]) -> Base:
+    """The tokenizer to extend, with the special tokens that are given, and not the default ones."""
+    if given.get("type", base.type) != base.type:
+        raise MorfcoreError(f"the tokenizer to extend is {base.type}; leave out the type")
+    settings.replace(type=base.type)  # refuses what does not apply to that type
+    if "unk_token" in given:
+        raise MorfcoreError("unk_token does not apply with extend, which keeps the tokenizer's own")
+    roles = {role: given[f"{role}_token"] for role in ROLES if f"{role}_token" in given}
+    base.add_special_tokens(roles, settings.special_tokens)
+    if settings.vocab_size <= base.size:
+        fault = f"vocab_size is the new total, so it must be above {base.size:,}"
+        raise MorfcoreError(f"with extend, {fault}, and not {settings.vocab_size:,}")
+    return base
 
 
 def _given_config(settings: TokenizerSettings) -> dict[str, Any]:
@@ -192,6 +203,8 @@ class _Job:
         model = None if settings.morphs is None else as_model(settings.morphs)
         units = read_units(self.corpus, splitting, self.threads, self.observer)
         self.observer.note(f"{int(units.counts.sum()):,} units, {len(units.texts):,} distinct")
+        if count > len(units.texts):
+            self.observer.note("this is little text for so many tokens; many will hardly be used")
         if model is None and settings.morph_weight:
             model = learn_morphs(units, self.threads, self.observer)
         units = units.sample(max(MOST_UNITS, MOST_UNITS_PER_TOKEN * count))

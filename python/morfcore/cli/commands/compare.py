@@ -1,7 +1,10 @@
 """`morfcore compare`: how many tokens some tokenizers need for some texts."""
 
+import sys
+import unicodedata
 import warnings
 from argparse import Namespace
+from collections.abc import Iterator, Sequence
 
 from morfcore.cli.options import Parser, add_settings
 from morfcore.cli.output import print_lines
@@ -9,6 +12,10 @@ from morfcore.corpus.settings import SourceSettings
 from morfcore.errors import MorfcoreWarning
 from morfcore.tokenizer import codec_of
 from morfcore.tokens.comparison import measure
+from morfcore.tokens.corpora import data_files
+
+HEADINGS = ("file", "tokenizer", "tokens", "bytes a token", "tokens a word")
+NAME_COLUMNS = 2  # the others hold figures
 
 ABOUT = """
 Counts the tokens that each tokenizer needs for each text. The more bytes a token holds, the
@@ -21,22 +28,41 @@ $ morfcore compare corpus.txt --tokenizers my-tokenizer my-bpe
 
 def declare(parser: Parser) -> None:
     """Add the texts and the tokenizers."""
-    parser.add_argument("files", nargs="+", metavar="FILE", help="running text")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="running text, or folders of it")
     help = "folders, tokenizer.json files, SentencePiece models or morfcore models"
     parser.add_argument("--tokenizers", nargs="+", required=True, metavar="TOKENIZER", help=help)
     add_settings(parser, [SourceSettings], only=["encoding", "encoding_errors", "format", "column"])
 
 
 def run(arguments: Namespace) -> None:
-    """Print a row for each text and tokenizer."""
+    """Print a row for each text and tokenizer: lined up on a terminal, and else with tabs."""
     codecs = [codec_of(name) for name in arguments.tokenizers]
     settings = SourceSettings.pick(vars(arguments))
-    rows = ["file\ttokenizer\ttokens\tbytes a token\ttokens a word"]
+    rows: list[Sequence[str]] = [HEADINGS]
     for path in arguments.files:
-        for name, found in zip(arguments.tokenizers, measure(codecs, path, settings), strict=True):
-            figures = f"{found.tokens}\t{found.bytes_per_token:.3f}\t{found.tokens_per_word:.3f}"
-            rows.append(f"{path}\t{name}\t{figures}")
+        measured = measure(codecs, data_files([path]), settings)
+        for name, found in zip(arguments.tokenizers, measured, strict=True):
+            ratios = f"{found.bytes_per_token:.3f}", f"{found.tokens_per_word:.3f}"
+            rows.append((path, name, str(found.tokens), *ratios))
             if found.unknown:
                 notice = f"{path}: {found.unknown:,} tokens of {name} are unknown, and lose text"
                 warnings.warn(notice, MorfcoreWarning, stacklevel=1)
-    print_lines(rows)
+    is_terminal = sys.stdout is not None and sys.stdout.isatty()
+    print_lines(_lined_up(rows) if is_terminal else map("\t".join, rows))
+
+
+def _lined_up(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Names to the left of their columns, and figures to the right."""
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = []
+        for column, (cell, width) in enumerate(zip(row, widths, strict=True)):
+            padding = " " * (width - _width(cell))
+            cells.append(cell + padding if column < NAME_COLUMNS else padding + cell)
+        yield "  ".join(cells)
+
+
+def _width(text: str) -> int:
+    """On a terminal, where a Han character takes two places and a combining mark none."""
+    spacing = (letter for letter in text if unicodedata.category(letter) != "Mn")
+    return sum(2 if unicodedata.east_asian_width(letter) in ("W", "F") else 1 for letter in spacing)
