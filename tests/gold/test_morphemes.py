@@ -162,3 +162,26 @@ def test_archiphonemes_and_a_few_glosses_are_taken(file):
 @pytest.mark.filterwarnings("ignore::morfcore.MorfcoreWarning")
 def test_a_tag_without_a_morpheme(file):
     assert read_gold(file("on\ton\nkädet\tkäsi -t /SUF\n"))["kädet"] == [("käde", "t")]
+
+
+@pytest.mark.parametrize("dash", ["\u2013", " \u2013 ", "\u2011"])
+def test_a_dash_is_a_hyphen(file, dash):
+    text = "walked\twalk-ed\nfunniest\tfunny-est\n"
+    found = read_annotations(file(text.replace("-", dash)))
+    assert [one.parts for (one,) in found.values()] == [("walk", "ed"), ("funny", "est")]
+
+
+def test_a_cut_at_a_words_own_hyphen_is_no_slip(file, recwarn):
+    read_gold(file("kto-to\tkto=to\nwalked\twalk-ed\n"))
+    assert not recwarn
+
+
+def test_corrections_beside_the_proposals_are_warned_of(file):
+    with pytest.warns(MorfcoreWarning, match="column 3 has further analyses, as for 'walked'"):
+        read_gold(file("talks\ttalk s\t\nwalked\twal ked\twalk ed\n"))
+
+
+def test_a_workbook_is_named(tmp_path):
+    (tmp_path / "mine.xlsx").write_bytes(b"PK\x03\x04\xff")
+    with pytest.raises(MorfcoreError, match="save it as CSV"):
+        read_gold(tmp_path / "mine.xlsx")

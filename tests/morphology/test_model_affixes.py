@@ -1,7 +1,7 @@
 """The affixes that a model finds."""
 
 import pytest
-from support import CASES, CLITICS, toy_counts
+from support import CASES, CLITICS, model_of, toy_counts
 
 import morfcore
 
@@ -56,3 +56,17 @@ def test_parquet_may_have_any_name(tmp_path):
     arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
     parquet.write_table(arrow.table({"text": list(toy_counts())}), tmp_path / "words.pq")
     assert morfcore.affixes(tmp_path / "words.pq") == morfcore.affixes([" ".join(toy_counts())])
+
+
+def test_a_suffix_does_not_lead_the_prefixes_of_a_model_without_labels():
+    stems = [first + rest for first in "bcdfglmp" for rest in ("alk", "ump", "ark")]
+    forms = [*stems, *(f"{x}s" for x in stems), *(f"s{x}" for x in stems[:6])]
+    forms += [f"un{x}" for x in stems[:4]]
+    model = model_of(dict.fromkeys([*stems, "s", "un"], 1))
+    found = morfcore.affixes(dict.fromkeys(forms, 1), model=model)
+    assert [(one.side, one.text) for one in found][:2] == [("suffix", "s"), ("prefix", "un")]
+
+
+def test_an_affix_that_is_annotated_once_is_listed(run, tmp_path):
+    (tmp_path / "text").write_text("\\t talossa kalalla\n\\m talo -ssa kala -lla\n")
+    assert {"-ssa", "-lla"} <= set(run("affixes", "text").split())

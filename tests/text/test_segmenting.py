@@ -43,3 +43,18 @@ def test_samples_follow_the_seed_and_not_the_threads(run):
 )
 def test_options_that_cannot_apply_are_refused(run, options, cause):
     assert cause in run("segment", "toy.morf", *options.split(), stdin="talo\n", fails=True)
+
+
+@pytest.mark.parametrize("style", ["leipzig", "tsv"])
+def test_samples_in_the_styles_for_people(run, style):
+    model_of({"a": 5, "aaa": 1, "aaaa": 1}).save("m")
+    command = ["segment", "m", "--sample", 0.1, "--style", style]
+    one, again, other = (run(*command, "--seed", s, stdin="aaaa\n" * 200) for s in (0, 0, 1))
+    assert other != one == again
+    assert (len(one.splitlines()), len(set(one.splitlines()))) == (200, 4)
+
+
+def test_a_tag_stands_before_a_words_own_hyphen(run):
+    Path("cut").write_text("1 talo-/STM + ssa/SUF\n")
+    output = run("segment", "cut", "--style", "leipzig", "--tags", stdin="talo-ssa\n")
+    assert output == "talo/STM--ssa/SUF\n"

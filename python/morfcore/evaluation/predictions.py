@@ -1,11 +1,13 @@
 """The cuts that are to be scored: those of a model, or those that a file lists."""
 
 import os
+import warnings
 from collections.abc import Container, Iterable
 from itertools import islice
 from typing import NamedTuple
 
 from morfcore.core.files import Block, Path, display_name, numbered_lines, read_chunks
+from morfcore.errors import MorfcoreWarning
 from morfcore.formats import lexicon_table, morfessor_text
 from morfcore.formats.opening import open_model_or_text
 from morfcore.gold import leipzig
@@ -16,6 +18,7 @@ from morfcore.gold.boundaries import Cuts
 from morfcore.gold.interlinear import USUAL_TIERS, Tiers
 from morfcore.gold.notations import counted_analyses, is_segmentation
 from morfcore.models.base import BaseModel
+from morfcore.models.container import unpack_strings
 from morfcore.models.model import Model, base_of
 from morfcore.tokenizer import Tokenizer, codec_of
 from morfcore.tokens.comparison import cut_words
@@ -33,6 +36,7 @@ def predict(
     """How a model, or a file of any kind, cuts the words. A plain listing may lack some."""
     wanted = list(words)
     if isinstance(system, Model | BaseModel):
+        _warn_of_annotated(wanted, base_of(system) if isinstance(system, Model) else system)
         return dict(zip(wanted, system.segment_batch(wanted), strict=True))
     if isinstance(system, Tokenizer):
         return cut_words(codec_of(system), wanted)
@@ -56,9 +60,25 @@ def predict_morphemes(words: Iterable[str], system: System, encoding: str, tiers
         return {word: leipzig.plain(own[0].parts) for word, own in opened.annotations.items()}
     if isinstance(opened, Model | BaseModel):
         model = base_of(opened) if isinstance(opened, Model) else opened
+        _warn_of_annotated(wanted, model)
         analyse = model.restorer.morphemes if "morphemes" in model.abilities else model.segment
         return {word: [one for token in word.split() for one in analyse(token)] for word in wanted}
     return predict(wanted, opened)
+
+
+def _warn_of_annotated(words: list[str], model: BaseModel) -> None:
+    """A `crf` model gives its annotations back, so they do not show how good it is."""
+    if "morphemes" not in model.abilities:
+        return
+    from morfcore.models.annotated import PREFIX
+
+    annotated = set(map(str.lower, unpack_strings(model.sections(), f"{PREFIX}entries.")))
+    if seen := sum(word.lower() in annotated for word in words):
+        notice = (
+            f"{seen:,} of the {len(words):,} gold words are among the model's annotations, "
+            "so it scores higher than it will on new words"
+        )
+        warnings.warn(notice, MorfcoreWarning, stacklevel=2)
 
 
 class Listing(NamedTuple):

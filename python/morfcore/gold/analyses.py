@@ -20,6 +20,7 @@ from morfcore.words.definition import COMPOSED
 Gold = Mapping[str, Sequence[Sequence[str]]]
 
 IN_MEMORY = "the given analyses"
+WORKBOOKS = (".xlsx", ".xlsm", ".ods", ".numbers")
 MOST_PRESUMED = 0.5  # of the words of a treebank that does split words into morphs
 
 
@@ -36,7 +37,10 @@ def read_annotations(
     """From a file or a mapping, in composed spelling."""
     if isinstance(source, Mapping):
         return annotate(_given(source), IN_MEMORY, {})
-    return annotations_in(read_lines(source, encoding), display_name(source), tiers, fuzzy)
+    name = display_name(source)
+    if name.lower().endswith(WORKBOOKS):
+        raise MorfcoreError(f"{name}: this is a spreadsheet's own format; save it as CSV in UTF-8")
+    return annotations_in(read_lines(source, encoding), name, tiers, fuzzy)
 
 
 def annotations_in(

@@ -57,11 +57,7 @@ def _refuse_wrong_file(
 def warn_of_alignment(annotations: Annotations, name: str) -> None:
     """Tell how many analyses do not spell their word. A slip of the pen is one of them."""
     pairs = [(word, one) for word, analyses in annotations.items() for one in analyses]
-    aligned = [
-        _shown(word, one)
-        for word, one in pairs
-        if one.morphs and "".join(map(leipzig.letters, one.parts)).lower() != word.lower()
-    ]
+    aligned = [_shown(word, one) for word, one in pairs if one.morphs and not _spells(word, one)]
     skipped = [_shown(word, one) for word, one in pairs if not one.morphs]
     if aligned or skipped:
         notice = (
@@ -69,6 +65,12 @@ def warn_of_alignment(annotations: Annotations, name: str) -> None:
             f"their word: {_counted(aligned, 'aligned')}, {_counted(skipped, 'skipped')}"
         )
         warnings.warn(notice, MorfcoreWarning, stacklevel=3)
+
+
+def _spells(word: str, annotation: Annotation) -> bool:
+    """A cut may stand for the word's own hyphen."""
+    spelled = "".join(map(leipzig.letters, annotation.parts))
+    return spelled.lower().replace("-", "") == word.lower().replace("-", "")
 
 
 def _shown(word: str, annotation: Annotation) -> str:

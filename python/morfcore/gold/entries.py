@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, takewhile
+from itertools import chain, product, takewhile
 from typing import NamedTuple
 
 from morfcore.errors import MorfcoreError, MorfcoreWarning, line_error
@@ -144,11 +144,24 @@ def _beside_other_columns(best: Columns, lines: list[str], name: str) -> Layout:
     others = [best._replace(morphs=at) for at in range(MOST_COLUMNS) if at not in best[1:]]
     for_some_words = not any(all(map(one.parse, body)) for one in others)
     if for_some_words and not re.search(DRAFT_NAMES, header) and all(map(parse_entry, body)):
+        _warn_of_alternatives(best, others, wide, name)
         return Layout(parse_entry)
     if rivals := [one for one in others if any(has_cut(one.parse(line)) for line in wide)]:
         listed = " and ".join(str(one.morphs + 1) for one in sorted([best, *rivals]))
         raise MorfcoreError(f"{name}: columns {listed} each hold morphs; keep only the right one")
     return Layout(best.parse, best)
+
+
+def _warn_of_alternatives(best: Columns, others: list[Columns], rows: list[str], name: str) -> None:
+    """They may be meant as corrections of what stands beside them."""
+    for row, other in product(rows, others):
+        if (entry := other.parse(row)) and best.parse(row) not in (None, entry):
+            notice = (
+                f"{name}: column {other.morphs + 1} has further analyses, as for {entry[0][:40]!r},"
+                f" and both count as right; put corrections in column {best.morphs + 1}"
+            )
+            warnings.warn(notice, MorfcoreWarning, stacklevel=2)
+            return
 
 
 def _heading_size(rows: Rows, is_entry: Callable[[str], bool], name: str) -> int:

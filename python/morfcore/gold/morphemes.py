@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise, product
 
 from morfcore.gold import leipzig
 from morfcore.gold.leipzig import Morphemes
-from morfcore.gold.notations import CLOSE_TAG, FUZZY_MARKS
+from morfcore.gold.notations import CLOSE_TAG, DASHES, FUZZY_MARKS
 
 TAGGED = re.compile(CLOSE_TAG)
 GLUE = re.compile(r"@@ | @@| \+ ")
@@ -29,6 +29,9 @@ def with_tags(entries: Iterable[str | Sequence[str]]) -> Morphemes:
 
 
 def _parse(word: str, text: str) -> Morphemes:
+    for dash in DASHES:
+        if dash in text and dash not in word:
+            text = text.replace(dash, "-")
     entries = GLUE.sub(" ", text).split()
     if len(entries) == 1:
         if "+" not in word:

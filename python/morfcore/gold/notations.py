@@ -23,7 +23,8 @@ FUZZY_MARKS = '"^'  # of Hutmegs
 LABEL = re.compile(r"(?<![\\\s]):\S*?(?=,?(?:\s|$))")
 LETTER_SEPARATORS = "_|.·/"  # an analysis may leave one out at a cut
 EMPTY_MORPH = "~"
-CUT_SIGNS = "-=+|/·"
+DASHES = "\u2010\u2011\u2013\u2014"  # what autocorrection and pasting make of a hyphen
+CUT_SIGNS = f"-=+|/·{DASHES}"
 SEPARATORS = "\t;,"
 MOST_COLUMNS = 6  # in which the word and its morphs are looked for
 

@@ -28,7 +28,7 @@ SIDES = {"SUF": "suffix", "PRE": "prefix"}
 MOST_WORDS = 50_000  # the most frequent; among the rest, misprints pass for stems
 BOUND_STEMS_PER_POINT = 10  # a stem that is a word itself scores a whole point
 LEAST_STEM_SHARE = 0.5  # of a word's count; a rarer stem, as `ther` of `there`, is a misprint
-LEAST_WORDS = 2  # what only one word has is no affix
+LEAST_WORDS = 2  # what only one word has is no affix, unless annotations say so
 LONGEST_GUESSED = 6  # letters of an affix that is told from the lexicon alone
 LEAST_STEM = 3  # letters of what is left without an affix, to count as a word
 
@@ -148,7 +148,22 @@ def _in_words(model: BaseModel, words: Mapping[str, int]) -> dict[Key, Use]:
             score = on_words + (len(found) - on_words) // BOUND_STEMS_PER_POINT
             scores = {"score": score, **scores, "on words": on_words}
         uses[key] = Use(scores, examples)
-    return _affixes(uses, model)
+    return _affixes(uses if "label" in model.abilities else _by_side(uses), model)
+
+
+def _by_side(uses: Mapping[Key, Use]) -> dict[Key, Use]:
+    """Weigh each score by its side's share of the morph's two scores.
+
+    A model without labels uses a morph anywhere, and so the suffix `-s` makes it cut `s-top`.
+    """
+    totals: defaultdict[str, float] = defaultdict(float)
+    for (_, morph), use in uses.items():
+        totals[morph] += use.scores["score"]
+    weighed = {}
+    for (tag, morph), (scores, examples) in uses.items():
+        score = round(scores["score"] ** 2 / max(totals[morph], 1))
+        weighed[tag, morph] = Use(scores | {"score": score}, examples)
+    return weighed
 
 
 def _in_lexicon(model: BaseModel, observer: Observer) -> dict[Key, Use]:
@@ -168,12 +183,13 @@ def _in_lexicon(model: BaseModel, observer: Observer) -> dict[Key, Use]:
 def _affixes(uses: Mapping[Key, Use], model: BaseModel) -> dict[Key, Use]:
     """The best first, without stems, numbers, and what starts or ends in a sign such as `'s`."""
     letters = model.orthography.letters
+    least = 1 if "morphemes" in model.abilities else LEAST_WORDS
 
     def is_affix(tag: str, morph: str) -> bool:
         has_sign = any(
             category(end)[0] in "PSN" and end not in letters for end in morph[:1] + morph[-1:]
         )
-        return tag in SIDES and uses[tag, morph].scores["words"] >= LEAST_WORDS and not has_sign
+        return tag in SIDES and uses[tag, morph].scores["words"] >= least and not has_sign
 
     kept = sorted(key for key in uses if is_affix(*key))
     kept.sort(key=lambda key: next(iter(uses[key].scores.values())), reverse=True)

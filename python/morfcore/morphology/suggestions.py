@@ -11,16 +11,17 @@ from morfcore.core._counter import WordCounts
 from morfcore.core.files import Path
 from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
-from morfcore.corpus.reader import Reader, Source
+from morfcore.corpus.reader import Source
 from morfcore.corpus.settings import PlainReadSettings, ReadSettings
 from morfcore.errors import MorfcoreError
-from morfcore.gold.analyses import Gold, fold_analyses, read_gold
+from morfcore.gold.analyses import Gold, cuts_of, fold_analyses, read_gold
 from morfcore.methods.job import Job
 from morfcore.methods.tagging import crf
 from morfcore.methods.tagging.bayes import BayesSettings, SamplerSettings, UnsupervisedFit
 from morfcore.methods.tagging.evidence import gather
 from morfcore.methods.tagging.sample import Array, Sample
 from morfcore.models.base import BaseModel
+from morfcore.morphology.model_affixes import AnalysesReader
 from morfcore.morphology.separation import Separation, separator_setting
 from morfcore.settings import listing_keywords, refuse_others, setting
 
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 CONTEXT = 4  # letters in the longest string that makes two words alike
 CHOICE = 10  # candidates for each suggestion, at least
 NOT_PLAIN = r"[\d_:-]"
+# Web and mail addresses, whose parts would pass for long and doubtful words.
+ADDRESSES = (r"\S*(?:://|www\.|\w@[\w-]+\.\w)\S*", r"\S+\.(?:com|org|net|pdf)")
 FADING = 0.5  # of a string's worth, with each annotated word that holds it
 
 
@@ -38,6 +41,26 @@ class SuggestSettings(SamplerSettings):
 
     size: int = setting(100, int, "how many words to suggest", above=0)
     letter_separator: str = separator_setting()
+
+
+class _WithoutAddresses(Observer):
+    """Passes on all but the reader's notes on `ADDRESSES`, which the user never gave."""
+
+    def __init__(self, observer: Observer) -> None:
+        self.observer = observer
+
+    def note(self, message: str) -> None:
+        """Take a line for the user."""
+        if not message.startswith(ADDRESSES):
+            self.observer.note(message)
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        """Take the state of a long stage."""
+        self.observer.progress(stage, done, total)
+
+    def pause(self) -> None:
+        """Clear away whatever shows the progress."""
+        self.observer.pause()
 
 
 @listing_keywords("Suggest")
@@ -53,7 +76,8 @@ def suggest(
 
     Args:
         source: As for `train`.
-        annotations: The words annotated so far, to learn from and skip.
+        annotations: The words annotated so far, to learn from and skip; by default, those that
+            an interlinear `source` has analysed.
         threads: How many to use; by default, one for each core, up to 8. No result depends on it.
         progress: True shows a bar; a function is called with a stage, the work done and all of it.
 
@@ -80,9 +104,15 @@ def suggest_words(
     refuse_others(options, "suggest", PlainReadSettings, SuggestSettings)
     settings = SuggestSettings.pick(options)
     reading = ReadSettings.pick(options)
+    if not settings.letter_separator:
+        reading = ReadSettings.pick({**options, "protect": (*reading.protect, *ADDRESSES)})
     threads = thread_count(threads)
     known = {} if annotations is None else read_gold(annotations, reading.encoding, reading.tiers())
-    listed, orthography, *_ = Reader(reading, threads, observer).read_folded(source)
+    reader = AnalysesReader(reading, threads, _WithoutAddresses(observer))
+    listed, orthography, *_ = reader.read_folded(source)
+    if annotations is None and reader.analyses:
+        observer.note(f"learning from the {len(reader.analyses):,} analysed words of the text")
+        known = cuts_of(reader.analyses)
     job = Job(orthography, threads, observer.progress)
     separation = Separation(settings.letter_separator)
     listed = separation.encode_words(listed)

@@ -67,8 +67,6 @@ class SegmentSettings(StyleSettings):
         super().check()
         if (self.nbest or self.probabilities) and self.style != JSON_LINES:
             raise MorfcoreError("nbest and probabilities need the style jsonl")
-        if self.sample and self.style in (LEIPZIG, TABLE):
-            raise MorfcoreError(f"sample does not apply to the style {self.style}")
         if self.seed and not self.sample:
             raise MorfcoreError("seed applies only together with sample")
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 
 from morfcore.core.files import Block
+from morfcore.core.seeds import random_state
 from morfcore.formats._render import MarkedText
 from morfcore.formats.styles import LEIPZIG, STYLES, TABLE
 from morfcore.gold import leipzig
@@ -106,11 +107,14 @@ def _without_hyphens(analysis: Morphemes) -> Morphemes:
 
 def _with_tag(part: str, tag: str) -> str:
     letters = leipzig.letters(part)
+    letters = letters.rstrip("-") or letters  # the word's own hyphen stays at the cut
     return part.replace(letters, f"{letters}/{tag}", 1)
 
 
 def analysis_renderer(model: BaseModel, settings: SegmentSettings) -> Callable[[Block], bytes]:
     """As `renderer`, for morphemes, and for the styles `leipzig` and `tsv`."""
+    if settings.sample:
+        return _sampling_renderer(model, settings, settings.sample)
     analyser, tokens = Analyser(model, settings), re.compile(f"({TOKEN})")
     closing = STYLES[settings.style].closing if settings.style in STYLES else ""
     first = 3 if settings.utterance_ids else 1
@@ -133,6 +137,26 @@ def analysis_renderer(model: BaseModel, settings: SegmentSettings) -> Callable[[
         else:
             text = "\n".join(map("".join, rows))
         return text.encode("utf-8", "surrogatepass")
+
+    return render
+
+
+def _sampling_renderer(
+    model: BaseModel, settings: SegmentSettings, power: float
+) -> Callable[[Block], bytes]:
+    """Draws anew for each token, by the line's number, so that threads do not matter."""
+    analyser, tokens = Analyser(model, settings), re.compile(f"({TOKEN})")
+    first, is_table = 3 if settings.utterance_ids else 1, settings.style == TABLE
+
+    def render(block: Block) -> bytes:
+        lines = []
+        text = block.text.decode("utf-8", "surrogatepass")
+        for number, line in enumerate(text.split("\n"), block.line):
+            analyser.segmenter = model.sampler(power, random_state(settings.seed or 0, number))
+            row = tokens.split(line)
+            row[first::2] = [_written(analyser, [t], settings.style)[t] for t in row[first::2]]
+            lines.append("".join(row[first::2] if is_table else row))
+        return ("" if is_table else "\n").join(lines).encode("utf-8", "surrogatepass")
 
     return render
 

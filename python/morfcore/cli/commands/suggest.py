@@ -1,5 +1,7 @@
 """`morfcore suggest`: the words most worth annotating next."""
 
+import csv
+import io
 import os
 from argparse import Namespace
 
@@ -62,6 +64,12 @@ def run(arguments: Namespace) -> None:
         files = Files(arguments.files)
         options = given_settings(arguments, SETTING_GROUPS)
         found = suggest_words(files, options, arguments.threads, arguments.annotations, console)
-    lines = "".join(f"{word}\t{' '.join(morphs)}\n" for word, (morphs,) in found.items())
-    with text_output(arguments.output, encoding_of(arguments)) as write:
-        write(lines.encode("utf-8", "surrogatepass"))
+    rows = [(word, " ".join(morphs)) for word, (morphs,) in found.items()]
+    text, encoding = "".join(f"{word}\t{cuts}\n" for word, cuts in rows), encoding_of(arguments)
+    if os.fspath(arguments.output).lower().endswith(".csv"):
+        table = io.StringIO()
+        csv.writer(table).writerows(rows)
+        # Excel takes a file for UTF-8 only by its byte-order mark.
+        text, encoding = table.getvalue(), "utf-8-sig" if encoding == "utf-8" else encoding
+    with text_output(arguments.output, encoding) as write:
+        write(text.encode("utf-8", "surrogatepass"))
