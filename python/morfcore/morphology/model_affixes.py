@@ -11,7 +11,7 @@ from morfcore.core._counter import WordCounts
 from morfcore.core.files import MODEL_SIGNATURE, Path, display_name, read_chunks, read_lines
 from morfcore.core.progress import Observer
 from morfcore.corpus.reader import Files, Reader, Source, read_for_model, with_options
-from morfcore.corpus.settings import PlainReadSettings
+from morfcore.corpus.settings import PlainReadSettings, ReadSettings
 from morfcore.corpus.summary import Summary
 from morfcore.formats.opening import as_model
 from morfcore.gold import interlinear, leipzig
@@ -54,7 +54,7 @@ class SearchSettings(Settings):
 class AnalysesReader(Reader):
     """Also gathers the analyses of those of its files that are interlinear text."""
 
-    def __init__(self, settings: PlainReadSettings, threads: int, observer: Observer) -> None:
+    def __init__(self, settings: ReadSettings, threads: int, observer: Observer) -> None:
         super().__init__(settings, threads, observer)
         self.analyses: Annotations = {}
 
