@@ -177,3 +177,12 @@ def test_a_lexicon_may_have_quoted_cells(tmp_path):
     (tmp_path / "quoted").write_text('"talo"\t"t a l o"\n"on"\t"o n"\n')
     plain, quoted = (read_lexicon([tmp_path / name], "utf-8") for name in ("plain", "quoted"))
     assert quoted.entries == plain.entries
+
+
+def test_an_extended_model_has_standard_output_to_itself(run):
+    write_arpa(Corpus.of(SENTENCES).ngrams(2)[0], "old.arpa")
+    command = ["expand", "words.txt", "--method", "trigram", "--size", 5, "-o", "new.txt"]
+    command += ["--word-arpa", "old.arpa", "--extended-arpa", "-"]
+    assert run(*command, "--dev", "words.txt").rstrip().endswith("\\end\\")
+    assert "token OOV" in run.stderr
+    assert "--json and --extended-arpa" in run(*command, "--json", fails=True)

@@ -7,6 +7,7 @@ import sys
 from collections import defaultdict
 from itertools import product
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from support import toy_counts
@@ -185,3 +186,60 @@ def test_a_failure_leaves_the_old_folder_as_it_was(model, monkeypatch):
 def test_no_file_in_a_list_of_inputs_is_replaced(model):
     with pytest.raises(MorfcoreError, match="already reads"):
         morfcore.export(model, "kaldi", ".", words=[Path("text")], utterance_ids=True)
+
+
+@pytest.mark.usefixtures("transcripts")
+@pytest.mark.parametrize("case", [str.lower, str.title, str.upper])
+def test_other_text_in_the_case_of_the_transcripts_is_covered(model, case):
+    morfcore.export(model, "kaldi", "dict", words=[case("talo on")], format="text")
+    lexicon = checked_lexicon()
+    for word in toy_counts():
+        assert set("+ +".join(model.segment(case(word))).split()) <= lexicon.keys()
+    assert ("+SSA" in lexicon) == (case is str.upper)
+    assert lexicon[case("kissa") + "+"] == [tuple("kissa")]
+
+
+@pytest.mark.usefixtures("transcripts")
+def test_numbers_that_a_model_keeps_whole():
+    pytest.importorskip("wordfreq")
+    model = morfcore.train("wordfreq:vi")
+    text = {"words": ["talo 12, 3.14"], "format": "text"}
+    morfcore.export(model, "kaldi", "dict", **text)
+    assert checked_lexicon()["3.14"] == [("3", "1", "4")]
+    Path("words.dict").write_text("talo t a l o\n12 t o l\non o n\n")
+    with pytest.warns(MorfcoreWarning, match=r"such as '3\.14': 1; spell them out"):
+        morfcore.export(model, "kaldi", "dict", lexicon="words.dict", **text)
+    lexicon = checked_lexicon()
+    assert (lexicon["12+"], lexicon["3.14"]) == ([("t", "o", "l")], [("SPN",)])
+    with pytest.warns(MorfcoreWarning, match="keeps numbers whole"):
+        morfcore.export(model, "kaldi", "units.txt")
+
+
+@pytest.mark.usefixtures("transcripts")
+def test_a_lexicon_in_another_script_gives_a_warning(model):
+    with pytest.warns(MorfcoreWarning, match="such as 'дом': 2"):
+        morfcore.export(model, "kaldi", "dict", words=["дом", "лес"], lexicon="words.dict")
+
+
+@pytest.mark.usefixtures("transcripts")
+def test_the_command_counts_the_units(run):
+    run("export", "toy.morf", "--to", "kaldi", "--words", "text", "--utterance-ids", "-o", "dict")
+    assert f"dict: {len(checked_lexicon()):,} units" in run.stderr
+
+
+@pytest.mark.usefixtures("transcripts")
+def test_a_folder_that_cannot_be_made_is_refused_before_any_reading(model):
+    with pytest.raises(OSError, match="text/new/dict"):
+        morfcore.export(model, "kaldi", "text/new/dict", words="absent.txt")
+    morfcore.export(model, "kaldi", "new/dict", words=["talo"])
+    assert [path.name for path in Path("new").iterdir()] == ["dict"]
+
+
+@pytest.mark.usefixtures("transcripts")
+def test_no_file_is_replaced_until_all_are_on_the_disk(model, monkeypatch):
+    morfcore.export(model, "kaldi", "dict", words="text", utterance_ids=True)
+    before = {path: path.read_bytes() for path in Path("dict").iterdir()}
+    monkeypatch.setattr("os.fsync", Mock(side_effect=[None, None, KeyboardInterrupt]))
+    with pytest.raises(KeyboardInterrupt):
+        morfcore.export(model, "kaldi", "dict", words=["talo on"])
+    assert {path: path.read_bytes() for path in Path("dict").iterdir()} == before

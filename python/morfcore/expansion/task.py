@@ -29,7 +29,9 @@ class ExpansionSettings(Settings):
     writes_arpa: ClassVar[bool] = False  # whether the method heeds `Task.arpa`
     reads_phones: ClassVar[bool] = False  # and `Task.lexicon`
 
-    size: int = setting(50_000, int, "how many new words", above=0, below=2e7)
+    size: int = setting(
+        50_000, int, "how many new words; a million take about 1.5 GB", above=0, below=2e7
+    )
     seed: int = setting(0, int, "the seed of all random choices")
 
 

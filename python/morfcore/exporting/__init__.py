@@ -1,5 +1,6 @@
 """Writing a model in the formats of other tools."""
 
+import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -8,7 +9,7 @@ from morfcore.core.threads import thread_count
 from morfcore.core.writing import check_writable, text_output, write_atomically
 from morfcore.corpus.reader import Source, read_for_model, with_options
 from morfcore.corpus.settings import SourceSettings
-from morfcore.errors import MorfcoreError
+from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.exporting import listings
 from morfcore.formats import morfessor_text
 from morfcore.formats.opening import as_model
@@ -82,7 +83,7 @@ def export(
         encoding: That of a model in text, and of `words`.
 
     Returns:
-        The number of tokens or lines.
+        The number of tokens, units or lines.
 
     >>> morfcore.export(morfcore.train(WORDS), "lexicon", "lexicon.tsv")
     16
@@ -104,6 +105,10 @@ def _write_model(model: BaseModel, to: str, chosen: Settings, path: Path, encodi
 
         return write_folder(model, path=path, encoding=encoding, **vars(chosen))
     if isinstance(chosen, KaldiSettings):
+        if model.orthography.whole_numbers:
+            fault = "this model keeps numbers whole, so no list can hold all its units"
+            advice = "spell numbers out, or train with --vocab-size"
+            warnings.warn(f"{fault}; {advice}", MorfcoreWarning, 3)
         return _write_lines(listings.units(model, chosen.style), path)
     if not isinstance(chosen, TextModelSettings):
         return _write_lines(listings.table(model), path)

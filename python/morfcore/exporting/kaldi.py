@@ -39,6 +39,7 @@ FEWEST_IDS = 3  # lines, to tell utterance ids from words
 # As in [background noise]. With underscores it is a tag, which may have 40 letters.
 TAG_WORDS = r"(?=[\w\s-]{1,40}[\]>])\w[\w-]*\s[\w\s-]*\w"
 SPACED_TAG = re.compile(rf"\[{TAG_WORDS}\]|<{TAG_WORDS}>")
+NUMBER = re.compile(r"\d+([.,]\d+)*")  # which some models keep whole, as they do a tag
 
 
 class Transcripts(Reader):
@@ -77,6 +78,7 @@ class Transcripts(Reader):
 class Stretch(NamedTuple):
     """A part of a token that is pronounced as a whole: a word, a sign or a tag."""
 
+    text: str
     morphs: list[str]
     units: list[str]  # the morphs with their marks
     is_word: bool
@@ -109,11 +111,12 @@ def write_folder(
     speaker = Speaker(phones, model.orthography, Job(model.orthography, thread_count(None)))
     stretches: list[Stretch] = []
     for token, count in tokens.items():
-        is_noise, is_word = bool(entries.listed_noise(token)), speaker.knows(token)
-        stretches += stretches_of(model, token, units[token], count, is_word, is_noise)
+        is_noise = bool(entries.listed_noise(token))
+        stretches += stretches_of(model, speaker, token, units[token], count, is_noise)
     add_heard_units(entries, model, stretches, speaker)
+    others = listings.units(model, style, {one.text for one in stretches if one.is_word})
     del stretches  # they take as much memory as the n-grams will
-    add_other_units(entries, model, listings.units(model, style), speaker)
+    add_other_units(entries, model, others, speaker)
 
     lines = partial(unit_lines, sentences, units, boundary)
     rows = ([id, *line] for id, line in zip(ids, lines(), strict=True)) if ids else lines()
@@ -171,20 +174,21 @@ def in_lower_case(model: BaseModel, token: str) -> str:
 
 
 def stretches_of(
-    model: BaseModel, token: str, units: list[str], count: int, is_word: bool, is_noise: bool
+    model: BaseModel, speaker: Speaker, token: str, units: list[str], count: int, is_noise: bool
 ) -> Iterator[Stretch]:
     """The words and signs of a token. A word or a noise that the lexicon lists stays whole."""
     morphs = model.segment(token)
     if len(units) > len(morphs):  # the style has parted the last letter of a word in @@
         morphs[-1:] = morphs[-1][:-1], morphs[-1][-1]
-    if is_word or is_noise:
-        yield Stretch(morphs, units, is_word, count)
+    if (is_word := speaker.knows(token)) or is_noise:
+        yield Stretch(token, morphs, units, is_word, count)
         return
     ends = list(accumulate(map(len, morphs), initial=0))
     start = 0
     for text, folded, _ in model.orthography.parse(token):
         stop = ends.index(ends[start] + len(text))
-        yield Stretch(morphs[start:stop], units[start:stop], folded is not None, count)
+        is_word = folded is not None or bool(NUMBER.fullmatch(text) and speaker.is_sure_of(text))
+        yield Stretch(text, morphs[start:stop], units[start:stop], is_word, count)
         start = stop
 
 
@@ -192,9 +196,10 @@ def add_heard_units(
     entries: Dictionary, model: BaseModel, stretches: Sequence[Stretch], speaker: Speaker
 ) -> None:
     """Give each unit its share of the phones of each word that it occurs in."""
-    spoken = speaker.say("".join(one.morphs) for one in stretches if one.is_word)
-    for morphs, units, is_word, count in stretches:
-        text = "".join(morphs)
+    spoken = speaker.say(one.text for one in stretches if one.is_word)
+    if not model.letter_separator:
+        warn_of_unspoken(stretches, spoken, speaker)
+    for text, morphs, units, is_word, count in stretches:
         if model.letter_separator and is_word:
             ways = [[separated_phones(model, morph) for morph in morphs]]
         elif is_word:
@@ -208,6 +213,22 @@ def add_heard_units(
     if clashes := sorted(filter(has_foreign_marker, entries.words)):
         fault = f"subword-kaldi's scripts take the {FOREIGN_MARKER} of {clashes[0]!r} for a mark"
         warnings.warn(f"{fault}; take it out of the transcripts", MorfcoreWarning, 5)
+
+
+def warn_of_unspoken(
+    stretches: Sequence[Stretch], spoken: Mapping[str, Sequence[Spoken]], speaker: Speaker
+) -> None:
+    """Warn of numbers that the lexicon lacks, and of words in letters that it lacks."""
+    unspoken = {
+        one.text: None
+        for one in stretches
+        if (NUMBER.fullmatch(one.text) and not speaker.is_sure_of(one.text))
+        or (one.is_word and not any(spoken[one.text][0]))
+    }
+    if unspoken:
+        fault = f"words that cannot be pronounced, such as {next(iter(unspoken))!r}"
+        advice = "spell them out, or add them to the lexicon"
+        warnings.warn(f"{fault}: {len(unspoken):,}; {advice}", MorfcoreWarning, 6)
 
 
 def add_other_units(

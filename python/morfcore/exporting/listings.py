@@ -1,6 +1,6 @@
 """A model as lines of text: Morfessor's text model, a table of morphs, and Kaldi's units."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from morfcore.formats._render import MarkedText
 from morfcore.formats.styles import STYLES
@@ -20,10 +20,14 @@ def table(model: BaseModel) -> Iterable[str]:
         yield f"{cell}\t{count}"
 
 
-def units(model: BaseModel, name: str) -> dict[str, str]:
-    """Each morph, and each letter, in every form that `segment` can write; and each unmarked."""
+def units(model: BaseModel, name: str, words: Collection[str] = ()) -> dict[str, str]:
+    """Each morph, and each letter, in every form that `segment` can write; and each unmarked.
+
+    They are also given with capitals, in the ways that `words` have them.
+    """
     style, lexicon = STYLES[name], model.lexicon()
     morphs = sorted({*lexicon, *model.spellings, *"".join([*lexicon, *model.spellings])})
+    morphs = sorted({*morphs, *with_capitals(model, morphs, words)})
     if model.letter_separator:
         singles = {x for morph in lexicon for x in morph.split(model.letter_separator)}
         morphs = [
@@ -35,3 +39,20 @@ def units(model: BaseModel, name: str) -> dict[str, str]:
     escaped = MarkedText(None, style).escaped
     marked = {left + escaped(morph) + right: morph for morph in morphs for left, right in forms}
     return dict.fromkeys(boundary, "") | marked
+
+
+def with_capitals(model: BaseModel, morphs: list[str], words: Collection[str]) -> list[str]:
+    """The morphs as in `Walk` and as in `WALK`, if any word of several letters is written so."""
+    fold = model.orthography.fold
+    capital_i = "İ" if fold("I") == "ı" else "I"
+
+    def upper(text: str) -> str:
+        return text.replace("i", capital_i).upper()
+
+    spelled = []
+    if any(word.istitle() for word in words if len(word) > 1):
+        spelled += [(upper(morph[:1]) + morph[1:], morph) for morph in morphs]
+    if any(word.isupper() for word in words if len(word) > 1):
+        spelled += [(upper(morph), morph) for morph in morphs]
+    # To a model that keeps case, a capital makes another morph.
+    return [spelling for spelling, morph in spelled if fold(spelling) == fold(morph)]

@@ -34,6 +34,7 @@ from morfcore.expansion.task import ExpansionSettings, NewWords
 HEADER = "     added  vocabulary  type OOV %  token OOV %  type reduction %  token reduction %"
 ROW = "{:10}  {:10}  {:10.2f}  {:11.2f}  {:16.2f}  {:17.2f}"
 CURVE_POINTS = 200
+MODEL_OUTPUTS = ("arpa", "save_model", "extended_arpa")
 
 ABOUT = """
 Generates likely words that a text has not shown, for the vocabulary of a speech recogniser. Each
@@ -106,19 +107,27 @@ def refuse_clashes(arguments: Namespace) -> None:
     """Fail before any work if options conflict, or an output cannot be written."""
     named = vars(arguments).get
     inputs = [*arguments.files, *map(named, ["dev", "morphs", "lexicon", "word_arpa"])]
-    outputs = list(map(named, ["output", "arpa", "plot", "save_model", "extended_arpa"]))
+    outputs = list(map(named, ["output", "plot", *MODEL_OUTPUTS]))
     if folder := named("kaldi"):
         outputs += [os.path.join(folder, name) for name in KALDI_FILES]
     refuse_overwriting(inputs, *outputs)
     check_writable(arguments.output)
     if STANDARD_STREAM in arguments.files and STANDARD_STREAM in (arguments.dev or ()):
         raise MorfcoreError("standard input cannot be both the text and --dev")
-    if arguments.json and arguments.arpa == STANDARD_STREAM:
-        raise MorfcoreError("--json and --arpa cannot both use standard output")
+    if arguments.json and (option := model_on_standard_output(arguments)):
+        raise MorfcoreError(f"--json and {option} cannot both use standard output")
     if arguments.plot:
         if not arguments.dev:
             raise MorfcoreError("--plot needs --dev")
         coverage.check_plot(arguments.plot)
+
+
+def model_on_standard_output(arguments: Namespace) -> str | None:
+    """The option that sends a model there, if any does."""
+    for name in MODEL_OUTPUTS:
+        if vars(arguments).get(name) == STANDARD_STREAM:
+            return "--" + name.replace("_", "-")
+    return None
 
 
 def lines_of(new: NewWords) -> Iterator[str]:
@@ -131,7 +140,7 @@ def lines_of(new: NewWords) -> Iterator[str]:
 
 
 def print_results(arguments: Namespace, new: NewWords, rates: list[coverage.OovRates]) -> None:
-    """The rates take standard output when the words leave it free."""
+    """The rates take standard output when the words and the models leave it free."""
     to_file = arguments.output != STANDARD_STREAM
     if to_file or not arguments.json:
         with text_output(arguments.output) as write:
@@ -143,7 +152,7 @@ def print_results(arguments: Namespace, new: NewWords, rates: list[coverage.OovR
         print_lines([json.dumps(summary, ensure_ascii=False)])
     elif rates:
         table = "\n".join([HEADER, *(ROW.format(*row) for row in rates)])
-        if to_file and arguments.arpa != STANDARD_STREAM:
+        if to_file and not model_on_standard_output(arguments):
             print_lines([table])
         else:
             say(table)

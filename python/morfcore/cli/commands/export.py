@@ -52,7 +52,7 @@ def declare(parser: Parser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    """Write the model; for a tokenizer, also say how many tokens it has."""
+    """Write the model; also say how many tokens or units it has, if it is made of those."""
     groups = [FORMATS[arguments.to]]
     output = arguments.output
     refuse_overwriting([arguments.model, *named_files(arguments, groups).values()], output)
@@ -62,4 +62,9 @@ def run(arguments: Namespace) -> None:
         summary = f"{output}: {size:,} tokens"
         if "vocab_size" not in options:
             summary += "; --vocab-size N --words FILE gives exactly N"
+        Console(arguments.quiet).note(summary)
+    elif arguments.to == "kaldi" and output != STANDARD_STREAM:
+        summary = f"{output}: {size:,} units"
+        if "words" in options and "lexicon" not in options:
+            summary += ", with their letters for phones"
         Console(arguments.quiet).note(summary)

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from unicodedata import category
 
 from morfcore.core.files import STANDARD_STREAM, Path
-from morfcore.core.writing import check_writable, text_output
+from morfcore.core.writing import check_writable, write_atomically
 from morfcore.errors import MorfcoreError
 from morfcore.expansion.arpa import SENTENCE_END, SENTENCE_START, UNKNOWN, line_blocks
 from morfcore.expansion.pronunciation.graphones import Pronouncer, align
@@ -117,18 +117,30 @@ def write_together(folder: Path, files: Mapping[str, Iterable[bytes]]) -> None:
     os.makedirs(folder, exist_ok=True)
     with ExitStack() as drafts:
         for name, blocks in files.items():
-            write = drafts.enter_context(text_output(os.path.join(folder, name)))
-            for block in blocks:
-                write(block)
+            file = drafts.enter_context(write_atomically(os.path.join(folder, name)))
+            file.writelines(blocks)
+            # Wait for the disk now, and not between one file's replacement and the next.
+            file.flush()
+            if os.path.isfile(file.name):
+                os.fsync(file.fileno())
 
 
 def check_folder(folder: Path, names: Iterable[str]) -> None:
     """Fail now, and not after the work, if these files cannot be written there."""
-    if folder == STANDARD_STREAM or os.path.isfile(folder):
-        raise MorfcoreError(f"{os.fspath(folder)}: a Kaldi dictionary needs the name of a folder")
+    if folder in (STANDARD_STREAM, "") or os.path.isfile(folder):
+        name = os.fspath(folder) or "''"
+        raise MorfcoreError(f"{name}: a Kaldi dictionary needs the name of a folder")
     if os.path.isdir(folder):
         for name in names:
             check_writable(os.path.join(folder, name))
+        return
+    outermost = os.path.abspath(folder)  # of the folders that are to be made
+    while (parent := os.path.dirname(outermost)) != outermost and not os.path.lexists(parent):
+        outermost = parent
+    try:
+        check_writable(outermost)
+    except OSError as fault:
+        raise OSError(fault.errno, fault.strerror, os.fspath(folder)) from None
 
 
 class Speaker:
@@ -148,6 +160,10 @@ class Speaker:
     def knows(self, word: str) -> bool:
         """Whether the lexicon has the word."""
         return self._orthography.fold(word) in self._listed
+
+    def is_sure_of(self, word: str) -> bool:
+        """Whether it needs no guess: the lexicon has the word, or letters are the phones."""
+        return self._lexicon is None or self.knows(word)
 
     def say(self, words: Iterable[str]) -> Mapping[str, Sequence[Spoken]]:
         """The pronunciations of each word. There is at least one, but it may have no phones."""
