@@ -78,6 +78,7 @@ def test_every_token_is_in_the_lexicon_and_known_to_kenlm(run, style):
 
 
 @pytest.mark.usefixtures("transcripts")
+@pytest.mark.filterwarnings("ignore:words that cannot be pronounced")
 def test_units_share_out_the_phones_of_their_words(model):
     morfcore.export(model, "kaldi", "dict", words="text", utterance_ids=True, lexicon="words.dict")
     lexicon = checked_lexicon()
@@ -213,6 +214,13 @@ def test_numbers_that_a_model_keeps_whole():
     assert (lexicon["12+"], lexicon["3.14"]) == ([("t", "o", "l")], [("SPN",)])
     with pytest.warns(MorfcoreWarning, match="keeps numbers whole"):
         morfcore.export(model, "kaldi", "units.txt")
+
+
+@pytest.mark.usefixtures("transcripts")
+def test_a_digit_takes_no_phone_from_its_word(model):
+    morfcore.export(model, "kaldi", "dict", words=["talo2"], lexicon="words.dict")
+    lexicon = checked_lexicon()
+    assert (lexicon["talo+"], lexicon["+2"]) == ([say("talo")], [("SPN",)])
 
 
 @pytest.mark.usefixtures("transcripts")

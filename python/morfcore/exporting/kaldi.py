@@ -204,7 +204,9 @@ def add_heard_units(
             ways = [[separated_phones(model, morph) for morph in morphs]]
         elif is_word:
             ends = [len(model.orthography.fold(part)) for part in accumulate(morphs)]
-            ways = [divide(one, ends) for one in spoken[text]]
+            # A digit without phones is not silent: it is spoken in some unknown way.
+            borrow = speaker.knows(text) or not NUMBER.search(text)
+            ways = [divide(one, ends, borrow) for one in spoken[text]]
         else:
             ways = [[phones] * len(units) for phones in entries.listed_noise(text) or [()]]
         for way in ways:
@@ -248,16 +250,16 @@ def add_other_units(
         entries.add(unit, phones or entries.unspoken(morph))
 
 
-def divide(spoken: Spoken, ends: Sequence[int]) -> list[Phones]:
+def divide(spoken: Spoken, ends: Sequence[int], borrow: bool = True) -> list[Phones]:
     """The phones of the morphs that end after these letters.
 
-    Kaldi allows no empty pronunciation, so a silent morph takes a phone from its neighbour.
+    Kaldi allows no empty pronunciation, so a silent morph may `borrow` a phone from its neighbour.
     """
     phones = joined(spoken)
     cuts = [0]
     for done, end in enumerate(ends[:-1], 1):
         cut = len(joined(spoken[:end]))
-        if len(phones) >= len(ends):
+        if borrow and len(phones) >= len(ends):
             cut = min(max(cut, cuts[-1] + 1), len(phones) - (len(ends) - done))
         cuts.append(cut)
     return [phones[start:stop] for start, stop in pairwise([*cuts, len(phones)])]
