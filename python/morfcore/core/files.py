@@ -90,7 +90,7 @@ def text_blocks(
             before = fault.object[: fault.start] if isinstance(fault, UnicodeDecodeError) else b""
             if line == 1 and chunk.startswith(MODEL_SIGNATURE):
                 raise MorfcoreError(f"{name}: this is a model, where text is expected") from None
-            advice = "if the file is in another encoding, name it with --encoding"
+            advice = "save it as UTF-8, or name the encoding of all files with --encoding"
             if may_replace:
                 advice = f"if a few bytes are damaged, pass --encoding-errors replace; {advice}"
             place = line + before.count(b"\n")

@@ -3,8 +3,8 @@
 import errno
 import os
 import stat
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from typing import BinaryIO, cast
 
@@ -54,6 +54,43 @@ def write_atomically(path: Path) -> Iterator[BinaryIO]:
             yield cast(BinaryIO, opened)
 
 
+def write_folder(folder: Path, files: Mapping[str, Iterable[bytes]]) -> None:
+    """Write the blocks of each file. None replaces an old one until all are complete."""
+    check_folder(folder, files)
+    os.makedirs(folder, exist_ok=True)
+    with ExitStack() as drafts:
+        for name, blocks in files.items():
+            file = drafts.enter_context(write_atomically(os.path.join(folder, name)))
+            file.writelines(blocks)
+            wait_for_disk(file)
+
+
+def wait_for_disk(file: BinaryIO) -> None:
+    """Files that belong together must do this before the first replaces an old one."""
+    file.flush()
+    if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+        os.fsync(file.fileno())
+
+
+def check_folder(folder: Path, names: Iterable[str]) -> None:
+    """Fail now, and not after a long job, if these files cannot be written there."""
+    if os.fspath(folder) in (STANDARD_STREAM, ""):
+        raise MorfcoreError("this output is a folder, so it needs the name of a folder")
+    if os.path.isfile(folder):
+        raise MorfcoreError(f"{os.fspath(folder)}: a file is in the place of this folder")
+    if os.path.isdir(folder):
+        for name in names:
+            check_writable(os.path.join(folder, name))
+        return
+    outermost = os.path.abspath(folder)  # of the folders that are to be made
+    while (parent := os.path.dirname(outermost)) != outermost and not os.path.lexists(parent):
+        outermost = parent
+    try:
+        check_writable(outermost)
+    except OSError as fault:
+        raise OSError(fault.errno, fault.strerror, os.fspath(folder)) from None
+
+
 def check_writable(path: Path) -> None:
     """Fail now, and not after a long job, if `path` cannot be written."""
     if not _is_stream(path):
@@ -81,8 +118,7 @@ def _replacement(path: Path) -> Iterator[BinaryIO]:
         with suppress(FileNotFoundError):
             os.chmod(file.name, stat.S_IMODE(os.stat(path).st_mode))
         yield file
-        file.flush()
-        os.fsync(file.fileno())
+        wait_for_disk(file)
         file.close()
         os.replace(file.name, os.path.realpath(path))
 

@@ -18,7 +18,6 @@ from morfcore.gold.boundaries import Cuts
 from morfcore.gold.interlinear import USUAL_TIERS, Tiers
 from morfcore.gold.notations import counted_analyses, is_segmentation
 from morfcore.models.base import BaseModel
-from morfcore.models.container import unpack_strings
 from morfcore.models.model import Model, base_of
 from morfcore.tokenizer import Tokenizer, codec_of
 from morfcore.tokens.comparison import cut_words
@@ -70,9 +69,7 @@ def _warn_of_annotated(words: list[str], model: BaseModel) -> None:
     """A `crf` model gives its annotations back, so they do not show how good it is."""
     if "morphemes" not in model.abilities:
         return
-    from morfcore.models.annotated import PREFIX
-
-    annotated = set(map(str.lower, unpack_strings(model.sections(), f"{PREFIX}entries.")))
+    annotated = set(map(str.lower, model.restorer.annotated_words))
     if seen := sum(word.lower() in annotated for word in words):
         notice = (
             f"{seen:,} of the {len(words):,} gold words are among the model's annotations, "

@@ -7,7 +7,7 @@ from math import exp
 
 from morfcore.core._counter import WordCounts
 from morfcore.core.files import Path
-from morfcore.core.writing import check_writable
+from morfcore.core.writing import check_folder, check_writable
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.expansion.arpa import line_blocks, write_orders
 from morfcore.expansion.pronunciation import dictionary
@@ -58,7 +58,7 @@ class RecogniserSettings(Settings):
         """The files to write. Fails now, and not after the work, if one cannot be written."""
         outputs: list[Path] = []
         if self.kaldi is not None:
-            dictionary.check_folder(self.kaldi, KALDI_FILES)
+            check_folder(self.kaldi, KALDI_FILES)
             outputs += [os.path.join(self.kaldi, name) for name in KALDI_FILES]
         if self.extended_arpa is not None:
             check_writable(self.extended_arpa)

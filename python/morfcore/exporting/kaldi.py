@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from morfcore.core.files import Block, Path, numbered_lines, whole_lines
 from morfcore.core.threads import thread_count
+from morfcore.core.writing import check_folder
 from morfcore.corpus.contents import Contents, Opener
 from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.corpus.reader import Reader, Source
@@ -95,7 +96,7 @@ def write_folder(
     encoding: str,
 ) -> int:
     """Write `FILES` for the transcripts in `words`, and return the number of units."""
-    dictionary.check_folder(path, FILES)
+    check_folder(path, FILES)
     refuse_replacing(words, lexicon, path)
     if lexicon is not None and model.letter_separator:
         raise MorfcoreError("the letters of this model are phones already, so it takes no lexicon")

@@ -7,7 +7,7 @@ import re
 import warnings
 from base64 import b64encode
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from typing import Any, TypeAlias
 
 from morfcore.core import files, writing
@@ -82,29 +82,12 @@ def json_bytes(value: object, indent: int | None = None) -> bytes:
 
 def check_writable(folder: Path) -> None:
     """Fail now, and not after training, if the folder cannot be written."""
-    _refuse_stream(folder)
-    nearest = os.path.abspath(folder)
-    while not os.path.exists(nearest):
-        nearest = os.path.dirname(nearest)
-    if not os.path.isdir(nearest):
-        raise MorfcoreError(f"{os.fspath(folder)}: a file is in the place of this folder")
-    writing.check_writable(os.path.join(nearest, DESCRIPTION))
-
-
-def _refuse_stream(folder: Path) -> None:
-    if os.fspath(folder) in (files.STANDARD_STREAM, ""):
-        raise MorfcoreError("a tokenizer is saved as a folder; name it with -o")
+    writing.check_folder(folder, NAMES)
 
 
 def write(folder: Path, contents: Contents) -> None:
     """No file is replaced until all are written. An earlier tokenizer's other files are removed."""
-    check_writable(folder)
-    os.makedirs(folder, exist_ok=True)
-    with ExitStack() as stack:
-        for name, content in contents.items():
-            file = stack.enter_context(writing.write_atomically(os.path.join(folder, name)))
-            file.write(content)
-            file.flush()
+    writing.write_folder(folder, {name: [content] for name, content in contents.items()})
     for name in set(NAMES) - contents.keys():
         with suppress(FileNotFoundError):
             os.unlink(os.path.join(folder, name))

@@ -12,7 +12,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from morfcore.core.files import Path
-from morfcore.core.writing import write_atomically
+from morfcore.core.writing import wait_for_disk, write_atomically
 from morfcore.errors import MorfcoreError
 
 SUFFIX = ".npy"
@@ -75,9 +75,7 @@ def writing(path: Path, id_type: np.dtype[Any]) -> Iterator[tuple[Numbers, Numbe
         yield ids, offsets
         ids.write_header()
         offsets.write_header()
-        # The ids take their place first. Nothing slow or likely to fail may be left by then.
-        offset_file.flush()
-        os.fsync(offset_file.fileno())
+        wait_for_disk(offset_file)  # the ids do so next, and take their place first
 
 
 def read(path: Path) -> Encoded:

@@ -1,17 +1,15 @@
 """A dictionary folder as Kaldi's prepare_lang.sh takes it, and the pronunciations that go in."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
 from functools import cache
 from itertools import chain
 from typing import TypeAlias
 from unicodedata import category
 
-from morfcore.core.files import STANDARD_STREAM, Path
-from morfcore.core.writing import check_writable, write_atomically
+from morfcore.core.files import Path
+from morfcore.core.writing import write_folder
 from morfcore.errors import MorfcoreError
 from morfcore.expansion.arpa import SENTENCE_END, SENTENCE_START, UNKNOWN, line_blocks
 from morfcore.expansion.pronunciation.graphones import Pronouncer, align
@@ -99,7 +97,7 @@ class Dictionary:
             self.silence,
             [" ".join(silent)],
         ]
-        write_together(
+        write_folder(
             folder, {**dict(zip(FILES, map(line_blocks, contents), strict=True)), **others}
         )
 
@@ -110,37 +108,6 @@ class Dictionary:
             for phones in ranked:
                 weight = f" {variants[phones] / variants[ranked[0]]:#.6g}" if weighted else ""
                 yield f"{word}{weight} {' '.join(phones)}"
-
-
-def write_together(folder: Path, files: Mapping[str, Iterable[bytes]]) -> None:
-    """Write the blocks of each file. None replaces an old one until all are complete."""
-    os.makedirs(folder, exist_ok=True)
-    with ExitStack() as drafts:
-        for name, blocks in files.items():
-            file = drafts.enter_context(write_atomically(os.path.join(folder, name)))
-            file.writelines(blocks)
-            # Wait for the disk now, and not between one file's replacement and the next.
-            file.flush()
-            if os.path.isfile(file.name):
-                os.fsync(file.fileno())
-
-
-def check_folder(folder: Path, names: Iterable[str]) -> None:
-    """Fail now, and not after the work, if these files cannot be written there."""
-    if folder in (STANDARD_STREAM, "") or os.path.isfile(folder):
-        name = os.fspath(folder) or "''"
-        raise MorfcoreError(f"{name}: a Kaldi dictionary needs the name of a folder")
-    if os.path.isdir(folder):
-        for name in names:
-            check_writable(os.path.join(folder, name))
-        return
-    outermost = os.path.abspath(folder)  # of the folders that are to be made
-    while (parent := os.path.dirname(outermost)) != outermost and not os.path.lexists(parent):
-        outermost = parent
-    try:
-        check_writable(outermost)
-    except OSError as fault:
-        raise OSError(fault.errno, fault.strerror, os.fspath(folder)) from None
 
 
 class Speaker:

@@ -46,6 +46,7 @@ class TokenRestorer:
     ) -> None:
         self._restore = kernel.restore
         self._annotated = dict(zip(tables["entries"], tables["analyses"], strict=False))
+        self.annotated_words = self._annotated.keys()
         self.listed_words = tables["listed"]  # none, if each annotated morph is its own morpheme
         self._keeps_capitals = restoring.keeps_capitals
         self._orthography, self._label = model.orthography, model.label
