@@ -64,6 +64,20 @@ def test_info_prints_json_or_an_outline(run, model):
     assert f"morphs: {len(model)}" in run("info", "toy.morf")
 
 
+def test_the_outline_of_info_is_in_plain_words(run):
+    morfcore.train(["strasse", "strassen"], protect=["!SIL"], smoothing=0.5).save("m")
+    lines = [line.strip() for line in run("info", "m").splitlines()]
+    assert {"case: ignored", "reads: ß as ss", "protected: !SIL", "smoothing: 0.5"} <= set(lines)
+    names = {line.partition(":")[0] for line in lines}
+    assert not names & {"respelled", "binding", "decoding", "epoch_bits", "letter_separator"}
+
+
+def test_a_tokenizer_is_told_from_a_model(run):
+    Path("folder").mkdir()
+    Path("folder/tokenizer.json").write_text("{}")
+    assert "folder: this is a tokenizer's folder" in run("segment", "folder", fails=True)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -72,6 +86,8 @@ def test_info_prints_json_or_an_outline(run, model):
         ("train words.txt -o words.txt", "already reads"),
         ("train words.txt -o m --alpha -1", "alpha must be above 0"),
         ("train words.txt -o m --size 3", "--size is not accepted"),
+        ("train words.txt -o m --vocab_size=30", "did you mean --vocab-size?"),
+        ("train words.txt -o m -d ones", "-d is not accepted (see"),
         ("train words.txt -o m --encoding hex", "unknown encoding"),
         ("train toy.morf -o m", "toy.morf: this is a model"),
         ("train words.txt", "required: -o"),

@@ -145,3 +145,17 @@ def test_commands_refuse_to_lose_or_misread_files(run, command, cause):
 def test_a_list_that_would_be_misread_is_refused(run, text):
     Path("list").write_text(text)
     assert "list: this is " in run("morfessor-train", "--traindata-list", "list", fails=True)
+
+
+def test_a_huge_count_is_refused_with_its_line(run):
+    Path("list").write_text(f"3 talo\n\n{2**63} talot\n")
+    fault = run("morfessor-train", "--traindata-list", "list", "-d", "none", fails=True)
+    assert f"list:3: the count {2**63} must be below 2^63" in fault
+    Path("list").write_text(f"{2**62} talo\n" * 2)
+    fault = run("morfessor-train", "--traindata-list", "list", "-d", "none", fails=True)
+    assert "the counts add up to 2^63 or more" in fault
+
+
+def test_a_pickle_of_flatcat_is_refused_with_the_way_to_convert_it(run):
+    Path("model.pickled").write_bytes(b"\x80\x02cflatcat.flatcat\nFlatcatModel\n)\x81.")
+    assert "-m none -s MODEL.tar.gz" in run("info", "model.pickled", fails=True)

@@ -17,6 +17,7 @@ from morfcore.words.definition import WordSettings
 USAGE_ERROR = 2  # the exit status, as in argparse
 METAVARS = {int: "N", float: "X", object: "FILE"}
 LONGEST_METAVAR = 40  # longer choices are listed in the help
+MISSPELT = 0.9  # an unknown option this like a known one is taken for a slip
 # The titles of groups of options.
 COMMON = "common options"
 READING = "reading files"
@@ -119,9 +120,20 @@ class Parser(argparse.ArgumentParser):
         """Parse the arguments, and refuse any that is not declared."""
         parsed, unknown = self.parse_known_intermixed_args(self.arguments)
         if unknown:
-            condition = f" with {self.choice.flag} {self.choice.value}" if self.choice else ""
-            self.error(f"{unknown[0]} is not accepted{condition}")
+            self.error(self._refusal(unknown[0]))
         return parsed
+
+    def _refusal(self, argument: str) -> str:
+        from difflib import get_close_matches
+
+        flags = [flag for action in self.actions for flag in action.option_strings]
+        # Other programs, such as SentencePiece, spell their flags with underscores.
+        spelling = argument.partition("=")[0].replace("_", "-")
+        if near := get_close_matches(spelling, flags, n=1, cutoff=MISSPELT):
+            return f"{argument} is not accepted; did you mean {near[0]}?"
+        if self.choice and argument.startswith("--"):  # no short flag depends on the choice
+            return f"{argument} is not accepted with {self.choice.flag} {self.choice.value}"
+        return f"{argument} is not accepted"
 
     def error(self, message: str) -> NoReturn:
         """Exit with one line, where argparse would print the whole usage."""

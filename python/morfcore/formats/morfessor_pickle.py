@@ -62,6 +62,11 @@ class _Unpickler(pickle.Unpickler):
         if (module, name) == ("morfessor.baseline", "ConstrNode"):
             members = {"__slots__": (), "__new__": _node_fields, "__setstate__": lambda *_: None}
             return type(name, (tuple,), members)
+        if module.startswith("flatcat."):
+            raise MorfcoreError(
+                "this is a pickle of FlatCat, of which only archives open;"
+                " `flatcat-train MODEL.pickled -m none -s MODEL.tar.gz` converts a full model"
+            )
         if (module, name) in OWN_LOADERS:
             return lambda data: unpack_model(data)
         stand_ins: dict[tuple[str, str], Callable[..., Any]] = {

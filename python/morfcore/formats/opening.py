@@ -59,6 +59,9 @@ def as_model(model: Model | Path, encoding: str = "utf-8") -> BaseModel:
     """What the package works with, given a user's model or the name of its file."""
     if not isinstance(model, str | os.PathLike):
         return base_of(model)
+    if os.path.isfile(os.path.join(model, "tokenizer.json")):
+        fault = "this is a tokenizer's folder and no model of morphs; `encode` applies a tokenizer"
+        raise MorfcoreError(f"{display_name(model)}: {fault}")
     opened = open_model_or_text(model, encoding)
     if isinstance(opened, BaseModel):
         return opened

@@ -173,13 +173,15 @@ class BaselineModel:
         encode = self.state.encode
         least = max(freqthreshold, 1)
         dampen = count_modifier or int
-        words = WordCounts(
-            [
-                (word if isinstance(word, str) else encode(word), round(dampen(count)))
-                for word, count in totals.items()
-                if count >= least
-            ]
-        )
+        entries = [
+            (word if isinstance(word, str) else encode(word), round(dampen(count)))
+            for word, count in totals.items()
+            if count >= least
+        ]
+        try:
+            words = WordCounts(entries)
+        except OverflowError:
+            raise MorfessorException("the counts add up to 2^63 or more") from None
         trees = self.state.edit_trees()
         first_new = len(trees.words)
         if len(words):

@@ -36,6 +36,7 @@ Segmentation = tuple[int, Compound, tuple[Compound, ...]]
 # An optional count, and then the rest of the line without the white space around it.
 LIST_ROW = re.compile(r"^[^\S\n]*(?:([-+]?\d{1,100})[^\S\n]+)?(\S(?:.*\S)?)", re.MULTILINE)
 WHITE_SPACE = r"\s+"
+COUNT_LIMIT = 2**63
 LINES_PER_WRITE = 10_000
 HEADER = f"Output from morfcore {__version__}, as Morfessor Baseline {MIRRORED_VERSION}"
 
@@ -113,6 +114,8 @@ class MorfessorIO:
                 for count, word in rows
                 if count or not word.startswith(comment)
             ]
+            if pairs and max(pairs)[0] >= COUNT_LIMIT:
+                _refuse_huge_count(block, display_name(file_name))
             if self.atom_separator:
                 pairs = [(count, self._atoms(word)) for count, word in pairs]
             yield from pairs
@@ -295,3 +298,11 @@ class MorfessorIO:
         with text_output(file_name, self.encoding or "utf-8", flush=False) as write:
             while batch := list(islice(remaining, LINES_PER_WRITE)):
                 write(("\n".join(batch) + "\n").encode("utf-8", "surrogatepass"))
+
+
+def _refuse_huge_count(block: Block, name: str) -> None:
+    """Name the first line of a word list whose count the engine cannot hold."""
+    for number, line in numbered_lines([block]):
+        for count, _ in LIST_ROW.findall(line.replace("\ufeff", "")):
+            if int(count or 1) >= COUNT_LIMIT:
+                raise line_error(name, number, f"the count {count} must be below 2^63")

@@ -6,12 +6,17 @@ from typing import Any
 from morfcore.errors import MorfcoreError
 from morfcore.settings import Settings, setting
 from morfcore.words._binding import Binding
-from morfcore.words._orthography import Orthography
+from morfcore.words._orthography import RESPELLINGS, Orthography
 
 # Morfessor's own idea of a word: any string, exactly as it is given.
 AS_GIVEN = Orthography(compose=False, keep_case=True, whole_tokens=True, binding=Binding.NOTHING)
 COMPOSED = Orthography(keep_case=True)
 LOWER_CASE = Orthography()
+NEVER_CUT = {
+    Binding.NOTHING: "",
+    Binding.MARKS: "before an accent or a like mark",
+    Binding.CLUSTERS: "inside a grapheme cluster",
+}
 
 
 class WordSettings(Settings):
@@ -79,4 +84,18 @@ def settings_of(orthography: Orthography) -> dict[str, Any]:
         "letters": orthography.letters,
         "protect": orthography.protect,
         "keep_marks": orthography.binding == Binding.CLUSTERS,
+    }
+
+
+def in_plain_words(orthography: Orthography) -> dict[str, str]:
+    """What a user would want to know of a definition. What does not apply is empty."""
+    respellings = [f"{letter} as {RESPELLINGS[letter]}" for letter in orthography.respelled]
+    signs = "all" if orthography.whole_tokens else " ".join(orthography.letters)
+    return {
+        "case": "kept" if orthography.keep_case else "ignored",
+        "reads": ", ".join(respellings),
+        "signs that are letters": signs,
+        "numbers": "kept whole" if orthography.whole_numbers else "",
+        "protected": " ".join(orthography.protect),
+        "never cuts": NEVER_CUT[orthography.binding],
     }

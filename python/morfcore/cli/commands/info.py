@@ -9,6 +9,7 @@ from morfcore.cli.options import MODEL_FILE, Parser, add_settings, encoding_of
 from morfcore.cli.output import print_lines
 from morfcore.corpus.settings import ReadSettings
 from morfcore.formats.opening import as_model
+from morfcore.words.definition import in_plain_words
 
 ABOUT = """
 Prints a model's method, size and settings, and what it was trained on.
@@ -17,6 +18,9 @@ EXAMPLES = """
 $ morfcore info en.morf
 $ morfcore info en.morf --json
 """
+# Only --json gives these: the course of training, and the workings of a model's decoder.
+INTERNAL = ("epoch_bits", "decoding", "restoring")
+CUT_RULES = ("force_cuts", "forbid_cuts", "smoothing")  # settings that the decoder holds
 
 
 def declare(parser: Parser) -> None:
@@ -28,18 +32,27 @@ def declare(parser: Parser) -> None:
 
 def run(arguments: Namespace) -> None:
     """Print what the model says of itself."""
-    facts = as_model(arguments.model, encoding_of(arguments)).info()
+    model = as_model(arguments.model, encoding_of(arguments))
+    facts = model.info()
     if arguments.json:
         print_lines([json.dumps(facts, indent=2)])
-    else:
-        print_lines(_outline(facts))
+        return
+    decoding = facts.get("decoding", {})
+    rules = {name: decoding[name] for name in CUT_RULES if decoding.get(name)}
+    facts["text"] = in_plain_words(model.orthography)
+    facts["settings"] = facts.get("settings", {}) | rules
+    print_lines(_outline(facts))
 
 
 def _outline(facts: Mapping[str, Any], indent: str = "") -> Iterator[str]:
-    """A line for each fact, with nested ones indented."""
+    """A line for each fact that is not empty, with nested ones indented."""
     for name, value in facts.items():
+        if name in INTERNAL or value in (None, "", [], {}):
+            continue
         if isinstance(value, dict):
             yield f"{indent}{name}:"
             yield from _outline(value, indent + "  ")
-        elif value is not None:
+        elif isinstance(value, bool):
+            yield f"{indent}{name}: {'yes' if value else 'no'}"
+        else:
             yield f"{indent}{name}: {value}"
