@@ -6,6 +6,8 @@ from typing import Any, Protocol
 
 from morfcore.display.distributions import count_letters, is_curve, plot_cards
 from morfcore.display.markup import Html, asset, card, table, tag, tiles
+from morfcore.words._orthography import Orthography
+from morfcore.words.definition import in_plain_words
 
 NOTEBOOK_MORPHS = 30  # the commonest are shown
 
@@ -17,6 +19,10 @@ class Described(Protocol):
 
     def lexicon(self) -> Mapping[str, float]:
         """Each morph with its count."""
+
+    @property
+    def orthography(self) -> Orthography:
+        """Its definition of a word."""
 
     def info(self) -> dict[str, Any]:
         """Its method, settings and training."""
@@ -54,7 +60,7 @@ def key_figures(model: Described, lexicon: Mapping[str, float]) -> Html:
 def fact_cards(model: Described) -> Html:
     """A card for each group of facts in the model's `info`, such as its settings."""
     cards = []
-    for name, group in model.info().items():
+    for name, group in (model.info() | {"text": in_plain_words(model.orthography)}).items():
         if isinstance(group, dict) and (rows := list(_rows(group))):
             cards.append(card(name.capitalize(), table([], rows, ".facts")))
     return tag("div.cards", *cards)

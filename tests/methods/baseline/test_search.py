@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import LiteralTrees, literal_bits, many_words, toy_counts
 
+import morfcore
 from morfcore.core._counter import WordCounts
 from morfcore.methods.baseline import BaselineSettings, start_search
 from morfcore.methods.baseline._batches import Batch
@@ -147,3 +148,14 @@ def test_a_search_leaves_its_words_as_they_are():
     search = start_search(words, BaselineSettings(morph_length=4), Job(Orthography()))
     assert len(list(search.run())) > 1
     assert list(words.items()) == list(toy_counts().items())
+
+
+def test_the_viterbi_search_needs_a_start():
+    with pytest.raises(morfcore.MorfcoreError, match="finds no cut by itself"):
+        morfcore.train(toy_counts(), search="viterbi")
+
+
+def test_continuing_a_morfessor_model_keeps_its_forced_cuts(run):
+    run("morfessor-train", "--traindata-list", "words.txt", "-s", "old.bin")
+    model = morfcore.train({"talo-puu": 1}, start_from="old.bin")
+    assert model.info()["settings"]["force_cuts"] == "-"

@@ -46,6 +46,9 @@ def train(words: WordCounts, settings: BaselineSettings, job: Job) -> Trained:
     weigh_in_place(words, settings.counts)
     if job.annotations:
         words.merge(WordCounts((word, 1) for word in job.annotations if not words.get(word)))
+    has_start = settings.random_cuts or settings.smoothing or settings.start_from is not None
+    if settings.search == "viterbi" and not (has_start or settings.force_cuts or job.annotations):
+        raise MorfcoreError("the viterbi search finds no cut by itself; give it random_cuts")
     search = start_search(words, settings, job)
     if settings.search == "online":
         _read_online(search, settings)
@@ -138,10 +141,14 @@ def _unigram_model(
 
 def inherited_options(earlier: BaseModel) -> dict[str, Any]:
     """The settings of a model to continue. They hold unless the user gives others."""
+    from morfcore.models.unigram.morfessor2 import Morfessor2Model
+
     if earlier.letter_separator:
         raise MorfcoreError("a model with a letter separator cannot be continued")
     facts = earlier.info()
     own = {**facts.get("settings", {}), **facts.get("decoding", {}), **facts.get("training", {})}
+    if isinstance(earlier, Morfessor2Model):
+        own["force_cuts"] = earlier.state[0].forced
     kept = [*CostSettings.declared, "force_cuts", "forbid_cuts", "smoothing"]
     return {name: own[name] for name in kept if own.get(name)}
 
