@@ -86,6 +86,16 @@ def test_its_defects_are_not_copied(run):
     )
 
 
+def test_segmentations_of_one_name_are_told_apart(run):
+    Path("gold").write_text("talossa talo ssa\npuulla puu lla\n")
+    Path("other").mkdir()
+    Path("cuts").write_text("talo+ssa\n+\npuu+lla\n")
+    Path("other/cuts").write_text("ta+lossa\npuulla\n")
+    options = ["-t", "cuts", "-t", "other/cuts", "--construction-separator", "+"]
+    *_, header, _, _ = run("morfessor-evaluate", "gold", *options).splitlines()
+    assert header.replace("|", " ").split() == ["cuts", "other/cuts"]
+
+
 def test_atoms_work_in_every_file(run):
     Path("list").write_text(
         "".join(f"1 {' '.join(2 * x for x in w)}\n" for w in toy_counts()), "utf-8"
@@ -117,6 +127,8 @@ def test_atoms_work_in_every_file(run):
     [
         ("morfessor-segment -l toy.morf -o toy.morf words.txt", "already reads"),
         ("morfessor-train text -A gold -S gold", "already reads"),
+        ("morfessor-evaluate mixed toy.morf --logfile mixed", "already reads"),
+        ("morfessor-segment -l toy.morf mixed --output-format {count[0]}", "--output-format"),
         ("morfessor-train mixed", "--traindata-list"),
         ("morfessor -l toy.morf -d log -S s", "need training files"),
     ],
@@ -133,3 +145,17 @@ def test_commands_refuse_to_lose_or_misread_files(run, command, cause):
 def test_a_list_that_would_be_misread_is_refused(run, text):
     Path("list").write_text(text)
     assert "list: this is " in run("morfessor-train", "--traindata-list", "list", fails=True)
+
+
+def test_a_huge_count_is_refused_with_its_line(run):
+    Path("list").write_text(f"3 talo\n\n{2**63} talot\n")
+    fault = run("morfessor-train", "--traindata-list", "list", "-d", "none", fails=True)
+    assert f"list:3: the count {2**63} must be below 2^63" in fault
+    Path("list").write_text(f"{2**62} talo\n" * 2)
+    fault = run("morfessor-train", "--traindata-list", "list", "-d", "none", fails=True)
+    assert "the counts add up to 2^63 or more" in fault
+
+
+def test_a_pickle_of_flatcat_is_refused_with_the_way_to_convert_it(run):
+    Path("model.pickled").write_bytes(b"\x80\x02cflatcat.flatcat\nFlatcatModel\n)\x81.")
+    assert "-m none -s MODEL.tar.gz" in run("info", "model.pickled", fails=True)

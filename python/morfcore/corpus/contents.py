@@ -23,7 +23,7 @@ from morfcore.corpus import foreign
 from morfcore.corpus.grid import DELIMITERS, Lines, without_comments
 from morfcore.corpus.settings import SourceSettings
 from morfcore.corpus.summary import warn_of_skipped
-from morfcore.corpus.table import ONE_COLUMN, SEPARATORS, Table
+from morfcore.corpus.word_lists import ONE_COLUMN, SEPARATORS, ListLayout
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.gold import interlinear
 from morfcore.gold.interlinear import Tiers
@@ -37,7 +37,7 @@ SAMPLE_BYTES = 1 << 20
 ARROW_FORMATS = {b"PAR1\x15": "Parquet", b"ARROW1\0": "Arrow", b"\xff\xff\xff\xff": "Arrow stream"}
 JSON_SUFFIXES = (".jsonl", ".ndjson")
 RECORD_SUFFIXES = (*JSON_SUFFIXES, ".parquet", ".arrow", ".feather")
-ENTRIES = Table("\t", optional_count=False, literal=True)  # what a column of entries becomes
+ENTRIES = ListLayout("\t", optional_count=False, literal=True)  # what a column of entries becomes
 EMPTY_CELLS = "rows without a word"
 REPLACEMENT = "\ufffd".encode()
 
@@ -46,12 +46,14 @@ class Contents(NamedTuple):
     """What a source holds."""
 
     kind: str  # in words for the user
-    table: Table | None  # None for running text
+    table: ListLayout | None  # None for running text
     blocks: Iterator[Block]
 
 
 class Opener:
     """Opens one source, and counts what its blocks leave out as they are read."""
+
+    wants_text = False  # whether a word list is of no use to the caller
 
     def __init__(self, name: str, settings: SourceSettings) -> None:
         self.name, self.settings = name, settings
@@ -78,7 +80,7 @@ class Opener:
 
     def open_lines(self, blocks: Iterator[Block]) -> Contents:
         """Text of any kind, which its first lines decide."""
-        from morfcore.corpus import layout, pronunciations  # late, as `segment` needs neither
+        from morfcore.corpus import declared, layout, pronunciations  # late: `segment` needs none
 
         name, settings = self.name, self.settings
         lines, blocks = first_lines(with_plain_newlines(blocks))
@@ -94,6 +96,8 @@ class Opener:
 
             return self.open_records(from_json_lines(blocks, name, settings), "JSON Lines")
         if not settings.names_columns():
+            if text := declared.default_column(lines, settings, self._is_table(), self.wants_text):
+                return self._open_column(text, blocks)
             if settings.format == "auto":
                 foreign.refuse_markup([line for _, line in lines], name)
             if settings.format == "text" or settings.utterance_ids:
@@ -150,11 +154,7 @@ class Opener:
         if found is None:
             return Contents("running text", None, blocks)
         if isinstance(found, declared.TextColumn):
-            from morfcore.corpus import records
-
-            self.skip_titles(found.grid.titles)
-            kind = f"a {SEPARATORS[found.grid.separator]}-separated table"
-            return self.open_records(records.from_csv(blocks, self.name, found), kind)
+            return self._open_column(found, blocks)
         literal = self.settings.format == "list"
         table = found._replace(literal=literal, total_row=not literal)
         number, line = lines[0]
@@ -162,7 +162,17 @@ class Opener:
             table = table._replace(first_line=max(table.first_line, number + 1))
         return Contents(f"a {table.describe()}", table, blocks)
 
-    def _find_layout(self, lines: Lines) -> "Table | TextColumn | None":
+    def _open_column(self, column: "TextColumn", blocks: Iterator[Block]) -> Contents:
+        from morfcore.corpus import records
+
+        self.skip_titles(column.grid.titles)
+        kind = f"a {SEPARATORS[column.grid.separator]}-separated table"
+        return self.open_records(records.from_csv(blocks, self.name, column), kind)
+
+    def _is_table(self) -> bool:
+        return self.settings.format != "auto" or plain_suffix(self.name) in (".csv", ".tsv")
+
+    def _find_layout(self, lines: Lines) -> "ListLayout | TextColumn | None":
         from morfcore.corpus import declared, layout
 
         if self.settings.names_columns():
@@ -170,8 +180,7 @@ class Opener:
         if self.settings.format == "list":
             return declared.literal_list(lines, self.name)
         table = layout.detect(lines, self.name, self.settings)
-        is_table = self.settings.format != "auto" or plain_suffix(self.name) in (".csv", ".tsv")
-        if table is None and is_table:
+        if table is None and self._is_table():
             fault = "this is a table of one column of text, or of uneven rows"
             advice = "choose the column with --column, or all of it with --format text"
             raise MorfcoreError(f"{self.name}: {fault}; {advice}")

@@ -17,7 +17,7 @@ from morfcore.corpus.sources import Files as Files
 from morfcore.corpus.sources import Source as Source
 from morfcore.corpus.sources import WithOptions
 from morfcore.corpus.summary import Summary, of_folder, warn_of_skipped
-from morfcore.corpus.table import count_rows
+from morfcore.corpus.word_lists import count_rows
 from morfcore.errors import MorfcoreError
 from morfcore.settings import refuse_others
 from morfcore.words._orthography import Orthography
@@ -69,6 +69,7 @@ class Reader:
         """Count the words of one file."""
         if frequencies.is_wordfreq(path):
             frequencies.add_words(path, self.tally)
+            self.tally.lacks_numbers = True
             return Summary("word frequencies", Counter())
         opener = self.opener(display_name(path))
         return self.add_contents(opener.open_file(path), opener)

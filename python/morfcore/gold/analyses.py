@@ -9,17 +9,18 @@ from morfcore.core.files import Path, display_name, read_lines
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.gold import interlinear
 from morfcore.gold.annotations import Annotations, annotate, warn_of_alignment
+from morfcore.gold.entries import SAMPLE_ROWS, read_entries
 from morfcore.gold.interlinear import USUAL_TIERS, Tiers
 from morfcore.gold.leipzig import Morphemes
 from morfcore.gold.morphemes import with_tags
-from morfcore.gold.notations import Analysis
-from morfcore.gold.sheets import SAMPLE_ROWS, Analyses, read_entries
+from morfcore.gold.notations import Analyses, Analysis
 from morfcore.words._orthography import Orthography
 from morfcore.words.definition import COMPOSED
 
 Gold = Mapping[str, Sequence[Sequence[str]]]
 
 IN_MEMORY = "the given analyses"
+WORKBOOKS = (".xlsx", ".xlsm", ".ods", ".numbers")
 MOST_PRESUMED = 0.5  # of the words of a treebank that does split words into morphs
 
 
@@ -35,8 +36,11 @@ def read_annotations(
 ) -> Annotations:
     """From a file or a mapping, in composed spelling."""
     if isinstance(source, Mapping):
-        return annotate(_given(source), IN_MEMORY)
-    return annotations_in(read_lines(source, encoding), display_name(source), tiers, fuzzy)
+        return annotate(_given(source), IN_MEMORY, {})
+    name = display_name(source)
+    if name.lower().endswith(WORKBOOKS):
+        raise MorfcoreError(f"{name}: this is a spreadsheet's own format; save it as CSV in UTF-8")
+    return annotations_in(read_lines(source, encoding), name, tiers, fuzzy)
 
 
 def annotations_in(
@@ -47,7 +51,10 @@ def annotations_in(
     kind = interlinear.find_format([line for _, line in rows[:SAMPLE_ROWS]], name)
     if kind is None:
         composed = ((number, COMPOSED.fold(line)) for number, line in rows)
-        return annotate(dict.fromkeys(read_entries(composed, name, fuzzy)).keys(), name)
+        first_lines: dict[tuple[str, Morphemes], int] = {}
+        for number, word, analysis in read_entries(composed, name, fuzzy):
+            first_lines.setdefault((word, analysis), number)
+        return annotate(first_lines.keys(), name, first_lines)
     if annotations := annotations_in_text(kind, rows, name, tiers):
         return annotations
     advice = "if they are on an unusual tier, name it with --morpheme-tier"
@@ -60,7 +67,8 @@ def annotations_in_text(
     """In the lines of an interlinear file that are not blank; there may be none."""
     by_number = dict(rows)
     text = "\n".join(by_number.get(number, "") for number in range(1, rows[-1][0] + 1))
-    tokens = [token for sentence in kind.read(text, name, tiers) for token in sentence.tokens]
+    sentences = list(kind.read(text, name, tiers))
+    tokens = [token for sentence in sentences for token in sentence.tokens]
     words = {token.word for token in tokens}
     presumed = {token.word for token in tokens if token.is_presumed}
     if len(presumed) > MOST_PRESUMED * len(words):
@@ -70,7 +78,13 @@ def annotations_in_text(
         )
         warnings.warn(notice, MorfcoreWarning, stacklevel=2)
     composed = cache(_composed)  # most tokens recur
-    return annotate((composed(word, one) for word, one, _ in tokens if one and one.parts), name)
+    numbered = [
+        (composed(word, one), sentence.line)
+        for sentence in sentences
+        for word, one, _ in sentence.tokens
+        if one and one.parts
+    ]
+    return annotate((pair for pair, _ in numbered), name, dict(reversed(numbered)))
 
 
 def cuts_of(annotations: Annotations, source: Path | Gold | None = None) -> Analyses:

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise, product
 
 from morfcore.gold import leipzig
 from morfcore.gold.leipzig import Morphemes
-from morfcore.gold.notations import CLOSE_TAG, FUZZY_MARKS
+from morfcore.gold.notations import CLOSE_TAG, DASHES, FUZZY_MARKS
 
 TAGGED = re.compile(CLOSE_TAG)
 GLUE = re.compile(r"@@ | @@| \+ ")
@@ -29,13 +29,17 @@ def with_tags(entries: Iterable[str | Sequence[str]]) -> Morphemes:
 
 
 def _parse(word: str, text: str) -> Morphemes:
+    for dash in DASHES:
+        if dash in text and dash not in word:
+            text = text.replace(dash, "-")
     entries = GLUE.sub(" ", text).split()
     if len(entries) == 1:
         if "+" not in word:
             entries[0] = entries[0].replace("+", "-")
         return _parse_close(entries[0])
     if not GLUE.search(text) and any(_has_own_sign(word, entry) for entry in entries):
-        return leipzig.from_entries(word, [_split_tag(one) for one in entries if one.strip("-")])
+        tagged = [(entry, tag) for entry, tag in map(_split_tag, entries) if entry.strip("-")]
+        return leipzig.from_entries(word, tagged)
     return with_tags(entries)
 
 

@@ -13,6 +13,7 @@ from morfcore.gold._segmentations import parse_segmentation
 from morfcore.words._rows import RowError, split_row
 
 Analysis = tuple[str, ...]
+Analyses = dict[str, list[Analysis]]  # by word
 Entry = tuple[str, list[Analysis]]  # a word and its alternatives
 
 TAG = re.compile(r"(?:\*\d)?/(?:PRE|STM|SUF|ZZZ|NON)(?=\s|,|$)")
@@ -22,7 +23,8 @@ FUZZY_MARKS = '"^'  # of Hutmegs
 LABEL = re.compile(r"(?<![\\\s]):\S*?(?=,?(?:\s|$))")
 LETTER_SEPARATORS = "_|.·/"  # an analysis may leave one out at a cut
 EMPTY_MORPH = "~"
-CUT_SIGNS = "-=+|/·"
+DASHES = "\u2010\u2011\u2013\u2014"  # what autocorrection and pasting make of a hyphen
+CUT_SIGNS = f"-=+|/·{DASHES}"
 SEPARATORS = "\t;,"
 MOST_COLUMNS = 6  # in which the word and its morphs are looked for
 

@@ -10,9 +10,10 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from morfcore.core._strings import Strings
-from morfcore.core.files import Path, write_atomically
+from morfcore.core.files import Path
 from morfcore.core.seeds import fresh_seed
 from morfcore.core.threads import stream, thread_count
+from morfcore.core.writing import write_atomically
 from morfcore.errors import MorfcoreError
 from morfcore.models import container
 from morfcore.models._segmenter import Segmenter
@@ -200,9 +201,9 @@ class BaseModel(ABC):
     def lacks(self, ability: str) -> MorfcoreError:
         """The refusal of one of `ABILITIES`, which names the methods that have it."""
         description, methods = ABILITIES[ability]
-        fault = f"a model of the method {self.method} cannot {description}"
         if self.letter_separator:
             return MorfcoreError(f"a model with a letter separator cannot {description}")
+        fault = f"a model of the method {self.method} cannot {description}"
         if self.details.get("settings", {}).get("vocab_size") and self.kind == "unigram":
             fault = f"a model that was pruned to a vocab_size cannot {description}"
         return MorfcoreError(f"{fault}; train one with the method {methods}")

@@ -23,7 +23,7 @@ from morfcore.models.kinds import unpack_model
 from morfcore.morfessor import training
 from morfcore.morfessor.exception import MorfessorException
 from morfcore.morfessor.exception import SegmentOnlyModelException as SegmentOnlyModelException
-from morfcore.morfessor.state import State
+from morfcore.morfessor.state import UPDATERS, State
 from morfcore.morfessor.training import LONGEST_MORPH, Dampen
 from morfcore.morfessor.utils import Compound
 from morfcore.morfessor.weights import AnnotationCorpusWeight as AnnotationCorpusWeight
@@ -144,7 +144,7 @@ class BaselineModel:
         updater = 1.0 if corpus_weight is None else corpus_weight
         if isinstance(updater, Real):
             updater = FixedCorpusWeight(float(updater))
-        if not isinstance(updater, CorpusWeight) or hasattr(updater, "update"):
+        if not isinstance(updater, CorpusWeight) or type(updater) not in UPDATERS.values():
             raise MorfessorException(
                 "the corpus weight must be a number or one of the four updaters"
             )
@@ -173,13 +173,15 @@ class BaselineModel:
         encode = self.state.encode
         least = max(freqthreshold, 1)
         dampen = count_modifier or int
-        words = WordCounts(
-            [
-                (word if isinstance(word, str) else encode(word), round(dampen(count)))
-                for word, count in totals.items()
-                if count >= least
-            ]
-        )
+        entries = [
+            (word if isinstance(word, str) else encode(word), round(dampen(count)))
+            for word, count in totals.items()
+            if count >= least
+        ]
+        try:
+            words = WordCounts(entries)
+        except OverflowError:
+            raise MorfessorException("the counts add up to 2^63 or more") from None
         trees = self.state.edit_trees()
         first_new = len(trees.words)
         if len(words):

@@ -1,24 +1,27 @@
 """Choosing the words most worth annotating next."""
 
 import heapq
+import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
+from morfcore.core._counter import WordCounts
 from morfcore.core.files import Path
 from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
-from morfcore.corpus.reader import Reader, Source
+from morfcore.corpus.reader import Source
 from morfcore.corpus.settings import PlainReadSettings, ReadSettings
 from morfcore.errors import MorfcoreError
-from morfcore.gold.analyses import Gold, fold_analyses, read_gold
+from morfcore.gold.analyses import Gold, cuts_of, fold_analyses, read_gold
 from morfcore.methods.job import Job
 from morfcore.methods.tagging import crf
 from morfcore.methods.tagging.bayes import BayesSettings, SamplerSettings, UnsupervisedFit
 from morfcore.methods.tagging.evidence import gather
 from morfcore.methods.tagging.sample import Array, Sample
 from morfcore.models.base import BaseModel
+from morfcore.morphology.model_affixes import AnalysesReader
 from morfcore.morphology.separation import Separation, separator_setting
 from morfcore.settings import listing_keywords, refuse_others, setting
 
@@ -26,6 +29,10 @@ if TYPE_CHECKING:
     from morfcore.keywords import SuggestKeywords
 
 CONTEXT = 4  # letters in the longest string that makes two words alike
+CHOICE = 10  # candidates for each suggestion, at least
+NOT_PLAIN = r"[\d_:-]"
+# Web and mail addresses, whose parts would pass for long and doubtful words.
+ADDRESSES = (r"\S*(?:://|www\.|\w@[\w-]+\.\w)\S*", r"\S+\.(?:com|org|net|pdf)")
 FADING = 0.5  # of a string's worth, with each annotated word that holds it
 
 
@@ -34,6 +41,26 @@ class SuggestSettings(SamplerSettings):
 
     size: int = setting(100, int, "how many words to suggest", above=0)
     letter_separator: str = separator_setting()
+
+
+class _WithoutAddresses(Observer):
+    """Passes on all but the reader's notes on `ADDRESSES`, which the user never gave."""
+
+    def __init__(self, observer: Observer) -> None:
+        self.observer = observer
+
+    def note(self, message: str) -> None:
+        """Take a line for the user."""
+        if not message.startswith(ADDRESSES):
+            self.observer.note(message)
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        """Take the state of a long stage."""
+        self.observer.progress(stage, done, total)
+
+    def pause(self) -> None:
+        """Clear away whatever shows the progress."""
+        self.observer.pause()
 
 
 @listing_keywords("Suggest")
@@ -49,7 +76,8 @@ def suggest(
 
     Args:
         source: As for `train`.
-        annotations: The words annotated so far, to learn from and skip.
+        annotations: The words annotated so far, to learn from and skip; by default, those that
+            an interlinear `source` has analysed.
         threads: How many to use; by default, one for each core, up to 8. No result depends on it.
         progress: True shows a bar; a function is called with a stage, the work done and all of it.
 
@@ -76,9 +104,15 @@ def suggest_words(
     refuse_others(options, "suggest", PlainReadSettings, SuggestSettings)
     settings = SuggestSettings.pick(options)
     reading = ReadSettings.pick(options)
+    if not settings.letter_separator:
+        reading = ReadSettings.pick({**options, "protect": (*reading.protect, *ADDRESSES)})
     threads = thread_count(threads)
     known = {} if annotations is None else read_gold(annotations, reading.encoding, reading.tiers())
-    listed, orthography, *_ = Reader(reading, threads, observer).read_folded(source)
+    reader = AnalysesReader(reading, threads, _WithoutAddresses(observer))
+    listed, orthography, *_ = reader.read_folded(source)
+    if annotations is None and reader.analyses:
+        observer.note(f"learning from the {len(reader.analyses):,} analysed words of the text")
+        known = cuts_of(reader.analyses)
     job = Job(orthography, threads, observer.progress)
     separation = Separation(settings.letter_separator)
     listed = separation.encode_words(listed)
@@ -90,15 +124,26 @@ def suggest_words(
     else:
         model = unsupervised.bayes(BayesSettings.threshold)
     sample = unsupervised.sample
-    # Numbers teach nothing, and the reader of annotations would strip a word of its quotes.
-    written = zip(sample.words, separation.decode_all(list(sample.words)), strict=True)
-    candidates = [word for word, text in written if any(map(str.isalpha, text)) and text[0] != '"']
+    written = dict(zip(sample.words, separation.decode_all(list(sample.words)), strict=True))
+    candidates = _candidates(written, listed, CHOICE * settings.size + len(known))
     words = choose(sample, model, candidates, known, settings.size)
     if not words:
         raise MorfcoreError("no word of two or more letters is left to annotate")
     return {
         separation.decode(word): [separation.decode_morphs(model.segment(word))] for word in words
     }
+
+
+def _candidates(written: Mapping[str, str], counts: WordCounts, enough: int) -> list[str]:
+    """The most ordinary words of which there are enough. `written` has the text of each word.
+
+    Addresses and slips of typing are long and doubtful, and would otherwise come first.
+    """
+    # Numbers teach nothing, and the reader of annotations would strip a word of its quotes.
+    usable = [w for w, text in written.items() if any(map(str.isalpha, text)) and text[0] != '"']
+    plain = [word for word in usable if not re.search(NOT_PLAIN, written[word])]
+    repeated = [word for word in plain if counts.get(word) > 1]
+    return next((words for words in (repeated, plain) if len(words) >= enough), usable)
 
 
 def choose(

@@ -57,7 +57,7 @@ def unsupervised():
 
 
 def literal_probabilities(model, word):
-    """Every segmentation scored from the saved sections, as docs/accuracy.md defines them."""
+    """Every segmentation scored from the saved sections, as the page on formats defines them."""
     parts = base_of(model).sections()
     ends = pairwise(accumulate(parts["patterns_bytes"], initial=0))
     patterns = [parts["patterns"][start:stop].decode() for start, stop in ends]
@@ -309,6 +309,21 @@ def test_decomposed_letters_and_unseen_punctuation(bayes):
     assert bayes.segment("(talossa),") == ["(", *bayes.segment("talossa"), ")", ","]
 
 
+def test_a_hyphen_that_training_never_saw_is_no_stem(bayes, crf):
+    for model in (bayes, crf):
+        assert ("-", "ZZZ") in model.label("talo-talossa")
+        assert model.stems("talo-talossa") == ["talo", "talo"]
+
+
+def test_a_word_that_is_shorter_than_a_stem_stays_whole():
+    stems = {word[:6] for word in many_words(1500)} | set("klt")
+    model = morfcore.train(
+        {stem + end: 1 for stem in sorted(stems) for end in "aio"}, "bayes", chains=2
+    )
+    assert model.segment_batch(["ka", "li", "to"]) == [["ka"], ["li"], ["to"]]
+    assert model.segment(max(sorted(stems), key=len) + "o")[-1] == "o"
+
+
 def test_with_threshold_leaves_the_model_alone(bayes):
     before = bayes.to_bytes()
     eager = pickle.loads(pickle.dumps(bayes.with_threshold(0.001)))
@@ -366,6 +381,11 @@ def test_malformed_sections_are_refused(crf, name):
 def test_a_released_model_opens():
     model = morfcore.load(FIXTURES / "tagger-1.morf")
     assert model.segment("talossa") == ["talo", "ssa"]
+
+
+def test_addresses_are_not_suggested():
+    addresses = {f"{word}-{word[::-1]}_2024": 5 for word in list(toy_counts())[::4]}
+    assert not addresses.keys() & morfcore.suggest(toy_counts() | addresses, size=5).keys()
 
 
 def test_suggestions_are_varied_and_new():

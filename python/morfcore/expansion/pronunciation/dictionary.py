@@ -1,16 +1,15 @@
 """A dictionary folder as Kaldi's prepare_lang.sh takes it, and the pronunciations that go in."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
 from functools import cache
 from itertools import chain
 from typing import TypeAlias
 from unicodedata import category
 
-from morfcore.core.files import STANDARD_STREAM, Path, check_writable, text_output
+from morfcore.core.files import Path
+from morfcore.core.writing import write_folder
 from morfcore.errors import MorfcoreError
 from morfcore.expansion.arpa import SENTENCE_END, SENTENCE_START, UNKNOWN, line_blocks
 from morfcore.expansion.pronunciation.graphones import Pronouncer, align
@@ -98,7 +97,7 @@ class Dictionary:
             self.silence,
             [" ".join(silent)],
         ]
-        write_together(
+        write_folder(
             folder, {**dict(zip(FILES, map(line_blocks, contents), strict=True)), **others}
         )
 
@@ -109,25 +108,6 @@ class Dictionary:
             for phones in ranked:
                 weight = f" {variants[phones] / variants[ranked[0]]:#.6g}" if weighted else ""
                 yield f"{word}{weight} {' '.join(phones)}"
-
-
-def write_together(folder: Path, files: Mapping[str, Iterable[bytes]]) -> None:
-    """Write the blocks of each file. None replaces an old one until all are complete."""
-    os.makedirs(folder, exist_ok=True)
-    with ExitStack() as drafts:
-        for name, blocks in files.items():
-            write = drafts.enter_context(text_output(os.path.join(folder, name)))
-            for block in blocks:
-                write(block)
-
-
-def check_folder(folder: Path, names: Iterable[str]) -> None:
-    """Fail now, and not after the work, if these files cannot be written there."""
-    if folder == STANDARD_STREAM or os.path.isfile(folder):
-        raise MorfcoreError(f"{os.fspath(folder)}: a Kaldi dictionary needs the name of a folder")
-    if os.path.isdir(folder):
-        for name in names:
-            check_writable(os.path.join(folder, name))
 
 
 class Speaker:
@@ -147,6 +127,10 @@ class Speaker:
     def knows(self, word: str) -> bool:
         """Whether the lexicon has the word."""
         return self._orthography.fold(word) in self._listed
+
+    def is_sure_of(self, word: str) -> bool:
+        """Whether it needs no guess: the lexicon has the word, or letters are the phones."""
+        return self._lexicon is None or self.knows(word)
 
     def say(self, words: Iterable[str]) -> Mapping[str, Sequence[Spoken]]:
         """The pronunciations of each word. There is at least one, but it may have no phones."""

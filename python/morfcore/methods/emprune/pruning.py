@@ -23,7 +23,7 @@ from morfcore.words.conventions import alphabet_of
 
 Floats = NDArray[np.float64]
 
-WORDS_PER_TASK = 20_000
+WORDS_PER_TASK = 2000  # few, so that threads share a short list of long runs too
 QUOTA = 0.2  # the share of morphs that one pruning may remove
 FIXED_POINT_RANGE = 2.0**62  # what all letters of the corpus add up to in the E step's integers
 LOWEST_BREAK_EVEN = 1e-3  # corpus weights, for words that count once
@@ -48,11 +48,11 @@ class Pruner:
         self.decoding = decoding
         self.job = job
         self.letters, self.word_tokens, _ = words.letter_counts(LONGEST_WORD)
-        self.binding = job.binding_in(words)
+        self.binding = job.binding_in(words) or job.binding_in(job.rare)
         self.letters = dict.fromkeys(alphabet_of(job.rare), 1.0) | self.letters
         # Here a letter is whatever cannot be cut, such as a vowel with its tone mark.
         alphabet = set(self.letters)
-        if self.binding or job.binding_in(job.rare):
+        if self.binding:
             alphabet = set(smallest_pieces(words, job.orthography.binding))
             alphabet.update(smallest_pieces(job.rare, job.orthography.binding))
             morphs = _that_can_start(morphs, alphabet)
