@@ -32,6 +32,14 @@ def test_models_of_morfessor_2_and_of_long_letters_in_format_1_open_whole():
     assert [count for count, _ in base_of(model).inner.training_words()] == [2, 1]
 
 
+@pytest.mark.parametrize("kind", ["unigram", "edges", "categories", "tagger", "annotated"])
+def test_a_model_of_format_2_opens(kind):
+    model = morfcore.load(FIXTURES / f"{kind}-2.morf")
+    assert model.segment("Painted,") == ["Paint", "ed", ","]
+    if kind == "annotated":
+        assert model.morphemes("dried") == ["dry", "ed"]
+
+
 def test_every_truncation_and_every_altered_byte_is_noticed(model):
     data = model.to_bytes()
     for at in range(len(data)):

@@ -33,6 +33,11 @@ def test_exported_files_keep_their_ids(name):
     assert opened(STORED / name).encode(text).tolist() == ids
 
 
+def test_a_pickle_of_format_2_keeps_its_ids():
+    ids = opened(STORED / "tokenizer-2.pickle").encode("Painted walls")
+    assert ids.tolist() == [388, 261, 420, 322, 331, 331, 263]
+
+
 def test_an_old_model_is_exported_as_it_was(tmp_path):
     morfcore.export(STORED / "format-1.morf", "tokenizers", tmp_path / "t")
     now, then = (json.loads(p.read_bytes()) for p in (tmp_path / "t", STORED / "tokenizer-1.json"))
