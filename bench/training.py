@@ -105,9 +105,11 @@ def settings() -> None:
         jobs = {f"`{option}`": [FINNISH, *option.split()] for option in options}
         for name, arguments in (jobs | hard_lists()).items():
             usage = ours(*arguments, runs=1)
-            yield [name, *usage.cells(), f"{morfcore.load(MODEL).info()['training']['bits']:,.0f}"]
+            bits = morfcore.load(MODEL).info()["training"]["bits"]
+            serial = min(usage.wall, (THREADS * usage.wall - usage.cpu) / (THREADS - 1))
+            yield [name, *usage.cells(), f"{serial / usage.wall:.0%}", f"{bits:,.0f}"]
 
-    table(["setting or list", *USAGE, "bits"], rows())
+    table(["setting or list", *USAGE, "on one thread", "bits"], rows())
 
 
 if __name__ == "__main__":
