@@ -27,10 +27,12 @@ from morfcore.tokens._units import Pattern
 from morfcore.tokens.folder import files_of, usual_roles, write
 from morfcore.tokens.pipeline import Normalizer
 
+Job = Callable[[Any], object]  # of an opened tokenizer
+
 TYPES = ("bpe", "unigram", "metaspace")
 VOCAB_SIZE = 32_000
 SINGLE_LINES = 100_000  # for the jobs that take one line a call
-LONG_PASS = 2  # seconds; a job that takes more is not repeated
+LONG_PASS = 1  # seconds; a job that takes more is not repeated
 
 
 class Peer(NamedTuple):
@@ -77,30 +79,29 @@ PEERS = {
 }
 
 
-def best_pass(peer: Peer, folder: Path, job: Callable[[Any], object], passes: int) -> float:
-    """Its seconds. A first call with one word lets each finish loading."""
-    times = []
-    for _ in range(passes):
-        own = peer.open(folder)
-        own.decode(peer.encode(own, ["a"])[0])
-        gc.collect()
-        times.append(seconds(partial(job, own)))
-        if times[-1] > LONG_PASS:
-            break
-    return min(times)
-
-
-def peer_times(peer: Peer, folder: Path, path: Path, lines: list[str], passes: int) -> list[float]:
-    """For each job; infinite if the peer lacks it. It decodes what its own `encode` gave."""
+def jobs_of(peer: Peer, folder: Path, path: Path, lines: list[str]) -> list[Job | None]:
+    """In the order of the rows. It decodes what its own `encode` gave."""
     few = lines[:SINGLE_LINES]
     ids = peer.encode(peer.open(folder), few)
-    jobs = [
+    return [
         peer.encode_file and (lambda own: peer.encode_file(own, path)),
         lambda own: peer.encode_batch(own, lines),
         lambda own: peer.encode(own, few),
         lambda own: [own.decode(one) for one in ids],
     ]
-    return [best_pass(peer, folder, job, passes) if job else np.inf for job in jobs]
+
+
+def best_passes(jobs: dict[str, Job | None], folder: Path, passes: int) -> dict[str, float]:
+    """The seconds of each that has the job. They take turns, since the machine's speed drifts."""
+    times: dict[str, float] = {}
+    for _ in range(passes):
+        for name, job in jobs.items():
+            if job and times.get(name, 0) < LONG_PASS:
+                own = PEERS[name].open(folder)
+                own.decode(PEERS[name].encode(own, ["a"])[0])  # lets it finish loading
+                gc.collect()
+                times[name] = min(times.get(name, np.inf), seconds(partial(job, own)))
+    return times
 
 
 def agrees(peer: Peer, folder: Path, lines: list[str]) -> bool:
@@ -127,16 +128,17 @@ def rows(path: Path, type: str, passes: int) -> Iterator[list[str]]:
     folder = trained(path, type)
     lines = path.read_text("utf-8").removesuffix("\n").split("\n")
     peers = {name: peer for name, peer in PEERS.items() if type in peer.types}
-    times = {name: peer_times(peer, folder, path, lines, passes) for name, peer in peers.items()}
+    work = {name: jobs_of(peer, folder, path, lines) for name, peer in peers.items()}
     stars = {
         name: "" if agrees(peers[name], folder, lines[:SINGLE_LINES]) else "*" for name in peers
     }
     whole, part = path.stat().st_size / 1e6, len("\n".join(lines[:SINGLE_LINES]).encode()) / 1e6
     jobs = {"a file": whole, "a list of lines": whole, "one line a call": part, "decoding": part}
     for at, (job, megabytes) in enumerate(jobs.items()):
-        own, cells = times["morfcore"][at], []
+        times = best_passes({name: work[name][at] for name in peers}, folder, passes)
+        own, cells = times["morfcore"], []
         for name in list(PEERS)[1:]:
-            taken = times[name][at] if name in times else np.inf
+            taken = times.get(name, np.inf)
             cell = f"{megabytes / taken:.0f}{stars.get(name)} ({taken / own:.1f}x)"
             cells.append(cell if taken < np.inf else "")
         yield [f"{type}, {job}", f"{megabytes / own:.0f}", *cells]
@@ -153,7 +155,7 @@ def rows(path: Path, type: str, passes: int) -> Iterator[list[str]]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", nargs="*", type=Path, help="in UTF-8 (default: Finnish news)")
-    parser.add_argument("--passes", type=int, default=3)
+    parser.add_argument("--passes", type=int, default=5)
     arguments = parser.parse_args()
     os.environ["RAYON_NUM_THREADS"] = str(THREADS)
     tokenizers.set_max_threads(THREADS)

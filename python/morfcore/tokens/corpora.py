@@ -20,7 +20,7 @@ from morfcore.settings import setting
 from morfcore.tokens import id_files
 from morfcore.tokens._encoding import Template
 from morfcore.tokens.codec import Codec
-from morfcore.tokens.id_files import OFFSET_TYPE, Encoded, Numbers
+from morfcore.tokens.id_files import OFFSET_TYPE, Encoded, InMemory, Numbers
 
 Part = tuple[NDArray[Any], NDArray[np.int64]]  # some documents' ids, and where each one's end
 
@@ -47,9 +47,9 @@ class EncodeJob(NamedTuple):
         """Encode files, and those in any folder, in order; into memory if there is no output."""
         self._closing()  # a wrong token is refused before any reading
         if output is None:
-            ids, offsets = [np.zeros(0, self.id_type)], list[NDArray[np.int64]]()
+            ids, offsets = InMemory(), InMemory()
             self._write(data_files(paths), threads, _Joiner(ids, offsets, observer))
-            return Encoded(np.concatenate(ids), np.concatenate(offsets))
+            return Encoded(ids.array(self.id_type), offsets.array(OFFSET_TYPE))
         refuse_overwriting([Files(paths)], str(output), id_files.offsets_path(output))
         files = data_files(paths)
         with id_files.writing(output, self.id_type) as (id_file, offset_file):

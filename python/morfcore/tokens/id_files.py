@@ -42,6 +42,21 @@ class Numbers(Protocol):
         """Take the next part."""
 
 
+class InMemory:
+    """An array that grows in place, where joining its parts would take twice the memory."""
+
+    def __init__(self) -> None:
+        self._bytes = bytearray()
+
+    def append(self, part: NDArray[Any]) -> None:
+        """Take the next part."""
+        self._bytes += part.data
+
+    def array(self, item_type: np.dtype[Any]) -> NDArray[Any]:
+        """All parts, which must be of this type."""
+        return np.frombuffer(self._bytes, item_type)
+
+
 class _ArrayFile:
     """A .npy file that grows. NumPy leaves room in its header for any length."""
 
