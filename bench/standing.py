@@ -60,15 +60,20 @@ def panels() -> list[Panel]:
 
     minutes = column("1.2 million words, one long run", "minutes")
     learning = column("1.2 million words", "wall s") | {k: 60 * v for k, v in minutes.items()}
-    speeds = tables["fin-news-62m.txt, MB/s"]
-    bpe, unigram = speeds["bpe, a list of lines"], speeds["unigram, a list of lines"]
+
+    def fastest(type: str, library: str) -> float:
+        """From a file or from a list of lines, whichever the library does better."""
+        speeds = tables["fin-news-62m.txt, MB/s"]
+        cells = (speeds[f"{type}, {job}"][library] for job in ("a file", "a list of lines"))
+        return max(number(cell) for cell in cells if cell)
+
     encoding = {
-        "morfcore BPE": number(bpe["morfcore"]),
-        "morfcore unigram": number(unigram["morfcore"]),
-        "gigatoken BPE": number(bpe["gigatoken"]),
-        "Hugging Face BPE": number(bpe["tokenizers"]),
-        "tokie BPE": number(bpe["tokie"]),
-        "SentencePiece unigram": number(unigram["SentencePiece"]),
+        "morfcore BPE": fastest("bpe", "morfcore"),
+        "morfcore unigram": fastest("unigram", "morfcore"),
+        "gigatoken BPE": fastest("bpe", "gigatoken"),
+        "Hugging Face BPE": fastest("bpe", "tokenizers"),
+        "tokie BPE": fastest("bpe", "tokie"),
+        "SentencePiece unigram": fastest("unigram", "SentencePiece"),
     }
     scores = column("method", "mean")
     accuracy = {
