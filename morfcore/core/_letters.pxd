@@ -1,6 +1,7 @@
 """Letters are Unicode code points, stored as UTF-8. Kernels only ever see well-formed text."""
 
 from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport memchr
 
 cdef enum:
     CODE_POINTS = 0x110000
@@ -108,6 +109,19 @@ cdef inline void mirror(const uint8_t* text, Py_ssize_t size, uint8_t* mirrored)
             for j in range(i, end):
                 mirrored[size - end + j - i] = text[j]
             end = i
+
+
+cdef inline const uint8_t* find_byte(
+    const uint8_t* text, const uint8_t* end, int byte
+) noexcept nogil:
+    """The next place of a byte, or `end`."""
+    cdef const uint8_t* found = <const uint8_t*>memchr(text, byte, end - text)
+    return end if found == NULL else found
+
+
+cdef inline const uint8_t* end_of_line(const uint8_t* text, const uint8_t* end) noexcept nogil:
+    """The next line feed, or `end`."""
+    return find_byte(text, end, c"\n")
 
 
 cdef inline const uint8_t* skip_spaces(const uint8_t* text, const uint8_t* end) noexcept nogil:

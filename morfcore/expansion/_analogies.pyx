@@ -271,7 +271,7 @@ cdef class Analogies:
                 self.stems.gather(neighbour, cut, stem)
             if not stem.count:
                 continue
-            if ending != NONE:  # or no longer one is known either
+            if ending != NONE:  # if a shorter ending is unknown, so is this one
                 ending = self.stems.endings.lookup(text + cut, size - cut)
             uses = 0 if ending == NONE else self.stems.uses[ending]
             if not row[STEM_ENDINGS]:

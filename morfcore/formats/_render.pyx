@@ -11,11 +11,11 @@ word. Invariants:
 
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memchr, memcmp
+from libc.string cimport memcmp
 
 from morfcore.core._cache cimport VALUE_BYTES, Cache, Lookup, write_value
 from morfcore.core._counter cimport WordCounts
-from morfcore.core._letters cimport skip_spaces, skip_token
+from morfcore.core._letters cimport end_of_line, skip_spaces, skip_token
 from morfcore.core._output cimport Output, Text, borrow
 from morfcore.core._strings cimport Strings, encode
 from morfcore.models._segmenter cimport Pieces, Segmenter
@@ -52,8 +52,8 @@ cdef class Renderer:
         self.cache.tidy()
         while text < end:
             self.segmenter.start_line(line)
-            newline = <const uint8_t*>memchr(text, c"\n", end - text)
-            if newline == NULL:
+            newline = end_of_line(text, end)
+            if newline == end:
                 return self.write_line(text, end)
             self.write_line(text, newline)
             self.output.write(b"\n", 1)

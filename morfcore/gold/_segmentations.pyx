@@ -10,10 +10,10 @@ from libc.string cimport memcmp, memcpy, memset
 from morfcore.core._constants cimport CATEGORIES, STM, ZZZ
 from morfcore.core._counter cimport WordCounts
 from morfcore.core._index cimport NONE
-from morfcore.core._letters cimport skip_spaces, skip_token
+from morfcore.core._letters cimport end_of_line, skip_spaces, skip_token
 from morfcore.core._memory cimport Buffer
 from morfcore.core._strings cimport decode
-from morfcore.words._rows cimport NOT_A_COUNT, Field, end_of_line, excerpt, parse_count
+from morfcore.words._rows cimport NOT_A_COUNT, Field, excerpt, parse_count
 
 from morfcore.words._rows import RowError
 

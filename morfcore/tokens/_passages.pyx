@@ -3,9 +3,9 @@
 cimport cython
 from cpython.unicode cimport PyUnicode_DATA
 from libc.stdint cimport int32_t, uint8_t
-from libc.string cimport memchr
 
 from morfcore.core._index cimport NONE
+from morfcore.core._letters cimport end_of_line, find_byte
 from morfcore.core._output cimport Output, borrow
 from morfcore.core._strings cimport Strings, decode, encode
 from morfcore.core._trie cimport ROOT, Trie
@@ -59,7 +59,7 @@ cdef class Passages:
     cdef int add_each_line(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
         cdef const uint8_t* stop
         while text < end:
-            stop = find_byte(text, end, c"\n")
+            stop = end_of_line(text, end)
             self.add_text(text, stop)
             text = stop + 1
         return 0
@@ -105,11 +105,3 @@ cdef class Passages:
     cdef int copy_normalized(self, const uint8_t* text, const uint8_t* end) except -1 with gil:
         cdef bytes normalized = encode(self.normalize(decode(text, end - text)))
         return self.copy.put(borrow(normalized))
-
-
-cdef inline const uint8_t* find_byte(
-    const uint8_t* text, const uint8_t* end, int byte
-) noexcept nogil:
-    """The next place of a byte, or `end`."""
-    cdef const uint8_t* found = <const uint8_t*>memchr(text, byte, end - text)
-    return end if found == NULL else found

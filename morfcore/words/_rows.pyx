@@ -13,6 +13,7 @@ from libc.string cimport memchr, memcmp
 from morfcore.core._counter cimport Batch, WordCounts
 from morfcore.core._letters cimport (
     SPACE,
+    end_of_line,
     read_letter,
     skip_spaces,
     skip_token,

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from morfcore.core._strings import count_lines
 from morfcore.core.files import (
     STANDARD_STREAM,
     Block,
@@ -232,7 +233,7 @@ def first_lines(blocks: Iterator[Block]) -> tuple[Lines, Iterator[Block]]:
     head, size, newlines = [], 0, 0
     for block in blocks:
         head.append(block)
-        size, newlines = size + len(block.text), newlines + block.text.count(b"\n")
+        size, newlines = size + len(block.text), newlines + count_lines(block.text)
         if size >= SAMPLE_BYTES or newlines >= 3 * SAMPLE_LINES:
             break
     start = b"".join(block.text[:SAMPLE_BYTES] for block in head)[:SAMPLE_BYTES]

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from morfcore.core._strings import count_lines
 from morfcore.core.files import BLOCK_BYTES, Block, Path, lines_from, whole_lines
 from morfcore.corpus._cells import join_cells
 from morfcore.corpus.columns import DEFAULT_COLUMN, find_column, list_columns
@@ -67,7 +68,7 @@ def from_json_lines(blocks: Iterable[Block], name: str, settings: SourceSettings
     def parse(block: Block) -> Batch:
         with suppress(ValueError, msgspec.MsgspecError, RecursionError):
             rows = decoder.decode_lines(block.text)
-            if len(rows) == block.text.count(b"\n"):
+            if len(rows) == count_lines(block.text):
                 part = {key: list(map(attrgetter(member), rows)) for key, member in keys.items()}
                 return _batch(block.line, part, fields)
         # `decode_lines` does not tell which line is blank or wrong.

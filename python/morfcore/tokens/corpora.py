@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from morfcore.core._strings import count_lines
 from morfcore.core.files import STANDARD_STREAM, Path, display_name
 from morfcore.core.progress import QUIET, Observer
 from morfcore.core.threads import stream
@@ -150,7 +151,7 @@ def data_files(paths: Sequence[Path]) -> list[Path]:
 
 
 def _count(documents: Documents) -> int:
-    return documents.count(b"\n") if isinstance(documents, bytes) else len(documents)
+    return count_lines(documents) if isinstance(documents, bytes) else len(documents)
 
 
 def _encode_file(job: EncodeJob, path: Path, number: int) -> tuple[list[Part], Counter[str]]:
