@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from morfcore import expansion, exporting, morphology
-from morfcore.corpus.settings import PlainReadSettings, ReadSettings, SourceSettings
 from morfcore.expansion.reading import TextSettings
 from morfcore.expansion.recognisers import RecogniserSettings
+from morfcore.io.settings import PlainReadSettings, ReadSettings, SourceSettings
 from morfcore.methods.table import METHODS, find_method
 from morfcore.methods.training import AnnotationSettings, PlainSettings, TrainSettings
 from morfcore.morphology.suggestions import SuggestSettings
@@ -29,9 +29,9 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Literal, TypedDict
 
-    from morfcore.core.files import Path
-    from morfcore.corpus.sources import Source
-    from morfcore.gold.analyses import Gold
+    from morfcore.io.files import Path
+    from morfcore.io.sources import Source
+    from morfcore.io.gold.analyses import Gold
     from morfcore.models.model import Model
 '''
 # Of the settings that name a file, or take its contents.

@@ -34,8 +34,8 @@ from matplotlib.figure import Figure
 
 import morfcore
 from morfcore.core._counter import WordCounts
-from morfcore.gold.analyses import Gold, read_gold
-from morfcore.gold.boundaries import Cuts, Scores
+from morfcore.io.gold.analyses import Gold, read_gold
+from morfcore.io.gold.boundaries import Cuts, Scores
 from morfcore.methods.job import Job
 from morfcore.methods.table import METHODS
 from morfcore.methods.tagging import crf

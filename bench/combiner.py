@@ -15,7 +15,7 @@ from harness import LANGUAGES, MORE_LANGUAGES, THREADS, file
 import morfcore
 from morfcore.core._constants import LONGEST_TAGGED_WORD
 from morfcore.core._counter import WordCounts
-from morfcore.gold.analyses import read_gold
+from morfcore.io.gold.analyses import read_gold
 from morfcore.methods import tagging
 from morfcore.methods.job import Job
 from morfcore.methods.tagging.combiner import WINDOW, Combiner, logistic

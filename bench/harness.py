@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from morfcore.core.files import read_chunks
+from morfcore.io.files import read_chunks
 
 DATA = Path(os.environ.get("MORFCORE_DATA", Path(__file__).resolve().parents[2] / "shared/data"))
 OUT = Path(__file__).resolve().parent / "out"

@@ -6,7 +6,7 @@ from pathlib import Path
 from harness import DATA, OUT, measure_morfcore, run_parts, table, write_lines
 
 import morfcore
-from morfcore.gold.interlinear import Tiers, toolbox
+from morfcore.io.interlinear import Tiers, toolbox
 
 FOLDER = DATA / "canonical"
 MODEL = OUT / "morphemes.morf"

@@ -12,7 +12,7 @@ from typing import Any
 from harness import OUT, THREADS, Usage, file, measure, script, write_lines
 
 import morfcore
-from morfcore.gold.analyses import read_gold
+from morfcore.io.gold.analyses import read_gold
 
 Cutter = Callable[[str], list[str]]
 

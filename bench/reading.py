@@ -10,7 +10,7 @@ import pyarrow
 from harness import THREADS, finnish_news, measure_morfcore, table
 from pyarrow import parquet
 
-from morfcore.core.writing import write_atomically
+from morfcore.io.writing import write_atomically
 
 RECORD_LINES = 20
 

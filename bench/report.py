@@ -18,7 +18,7 @@ from harness import (
 )
 
 import morfcore
-from morfcore.gold.analyses import read_gold
+from morfcore.io.gold.analyses import read_gold
 
 CORPORA = {"Finnish": (FINNISH, "fin"), "English": (ENGLISH, "eng")}
 PUBLISHED = [

@@ -15,8 +15,8 @@ import sentencepiece
 from harness import DATA, OUT, THREADS, USAGE, Usage, file, measure_morfcore, run_parts, table
 
 import morfcore
-from morfcore.core.files import read_chunks
-from morfcore.gold.analyses import read_gold
+from morfcore.io.files import read_chunks
+from morfcore.io.gold.analyses import read_gold
 
 TRAINING_SHARE = 0.96
 ADDED_TOKENS = 8000

@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from morfcore.expansion.coverage import oov_rates as oov_rates
     from morfcore.exporting import export as export
     from morfcore.formats.opening import load as load
-    from morfcore.gold.boundaries import Scores as Scores
+    from morfcore.io.gold.boundaries import Scores as Scores
     from morfcore.methods.training import count as count
     from morfcore.methods.training import train as train
     from morfcore.models.base import Tree as Tree

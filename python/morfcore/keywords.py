@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Literal, TypedDict
 
-    from morfcore.core.files import Path
-    from morfcore.corpus.sources import Source
-    from morfcore.gold.analyses import Gold
+    from morfcore.io.files import Path
+    from morfcore.io.gold.analyses import Gold
+    from morfcore.io.sources import Source
     from morfcore.models.model import Model
 
     class TrainKeywords(TypedDict, total=False):

@@ -8,7 +8,7 @@ from support import all_cuts, toy_counts
 
 import morfcore
 from morfcore import MorfcoreError
-from morfcore.gold.analyses import read_gold
+from morfcore.io.gold.analyses import read_gold
 
 GOLD = {"talossa": [("talo", "ssa")], "eu:n": [("eu:", "n"), ("eu", ":", "n")], "on": [("on",)]}
 

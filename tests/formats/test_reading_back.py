@@ -10,8 +10,8 @@ import morfcore
 from morfcore import MorfcoreError, morfessor
 from morfcore.core._counter import WordCounts
 from morfcore.formats.styles import STYLES
-from morfcore.gold._segmentations import list_analyses, parse_segmentation
-from morfcore.gold.analyses import read_gold
+from morfcore.io.gold._segmentations import list_analyses, parse_segmentation
+from morfcore.io.gold.analyses import read_gold
 
 GOLD = {"talossa": [("talo", "ssa")], "puu": [("puu",)], "kissallakin": [("kissa", "lla", "kin")]}
 

@@ -6,7 +6,7 @@ import pytest
 from support import toy_counts
 
 import morfcore
-from morfcore.gold.analyses import read_gold
+from morfcore.io.gold.analyses import read_gold
 
 
 def test_parts_of_addresses_are_not_suggested():

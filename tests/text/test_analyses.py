@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from morfcore.core.files import Block
+from morfcore.io.files import Block
 from morfcore.models.model import base_of
 from morfcore.text import SegmentSettings
 from morfcore.text.joining import join_block

@@ -16,10 +16,10 @@ from morfcore.cli.options import (
     given_settings,
 )
 from morfcore.core.console import Console
-from morfcore.core.writing import text_output
-from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.reader import Files
-from morfcore.corpus.settings import PlainReadSettings
+from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.reader import Files
+from morfcore.io.settings import PlainReadSettings
+from morfcore.io.writing import text_output
 from morfcore.morphology import listing_method
 from morfcore.settings import Settings
 

@@ -7,16 +7,16 @@ from collections.abc import Callable, Sequence
 from morfcore.cli.commands import COMMANDS
 from morfcore.cli.options import Parser
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import STANDARD_STREAM, display_name, with_plain_newlines
 from morfcore.core.threads import thread_count
-from morfcore.core.writing import text_output
-from morfcore.corpus import frequencies, sources
-from morfcore.corpus.contents import first_lines, refuse_nul
-from morfcore.corpus.settings import ReadSettings
-from morfcore.corpus.word_lists import ListLayout, count_rows
 from morfcore.errors import MorfcoreError
 from morfcore.formats import morfessor_text
 from morfcore.formats.opening import open_model_or_text
+from morfcore.io import frequencies, sources
+from morfcore.io.contents import first_lines, refuse_nul
+from morfcore.io.files import STANDARD_STREAM, display_name, with_plain_newlines
+from morfcore.io.settings import ReadSettings
+from morfcore.io.word_lists import ListLayout, count_rows
+from morfcore.io.writing import text_output
 from morfcore.methods import baseline
 from morfcore.methods.baseline._trees import SplitTrees
 from morfcore.methods.baseline.search import Schedule

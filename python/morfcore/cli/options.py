@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
-from morfcore.core.files import STANDARD_STREAM
-from morfcore.corpus.settings import ColumnSetting, ReadSettings, SourceSettings
-from morfcore.corpus.sources import Files
 from morfcore.errors import MorfcoreWarning
+from morfcore.io.files import STANDARD_STREAM
+from morfcore.io.settings import ColumnSetting, ReadSettings, SourceSettings
+from morfcore.io.sources import Files
 from morfcore.settings import Setting, Settings
 from morfcore.words.definition import WordSettings
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from morfcore.core.files import STANDARD_STREAM
-from morfcore.core.writing import text_output
+from morfcore.io.files import STANDARD_STREAM
+from morfcore.io.writing import text_output
 
 
 def print_lines(lines: Iterable[str]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from morfcore.display.markup import Html, card, note, tag
 from morfcore.display.plots import Axis, Points, percent, plot
-from morfcore.gold.analyses import Gold
+from morfcore.io.gold.analyses import Gold
 
 LONGEST_PLOTTED = 20  # letters; longer morphs share the last point of the plot
 

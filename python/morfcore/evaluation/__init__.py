@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Unpack
 
-from morfcore.core.files import Path
-from morfcore.corpus.reader import Source
 from morfcore.evaluation.measures import Evaluation
 from morfcore.evaluation.morphemes import MorphemeScores
-from morfcore.gold.analyses import Gold
-from morfcore.gold.boundaries import Cuts, Scores
+from morfcore.io.files import Path
+from morfcore.io.gold.analyses import Gold
+from morfcore.io.gold.boundaries import Cuts, Scores
+from morfcore.io.reader import Source
 from morfcore.models.model import Model
 from morfcore.settings import listing_keywords
 from morfcore.tokenizer import Tokenizer

@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from morfcore.core.files import Path
 from morfcore.core.threads import thread_count
-from morfcore.core.writing import write_atomically
-from morfcore.corpus.reader import Reader, Source, check_options
-from morfcore.corpus.settings import TIER_NAMES, ReadSettings, SourceSettings
 from morfcore.evaluation import morphemes
 from morfcore.evaluation.predictions import System, predict, predict_morphemes
-from morfcore.gold import boundaries, leipzig
-from morfcore.gold.analyses import Gold, read_annotations, read_gold
-from morfcore.gold.boundaries import Cuts, Scores
+from morfcore.io import leipzig
+from morfcore.io.files import Path
+from morfcore.io.gold import boundaries
+from morfcore.io.gold.analyses import Gold, read_annotations, read_gold
+from morfcore.io.gold.boundaries import Cuts, Scores
+from morfcore.io.reader import Reader, Source, check_options
+from morfcore.io.settings import TIER_NAMES, ReadSettings, SourceSettings
+from morfcore.io.writing import write_atomically
 from morfcore.settings import check_choice
 from morfcore.words._lists import fold_words
 from morfcore.words.conventions import alphabet_of, with_respellings

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from morfcore.gold.analyses import Gold
-from morfcore.gold.boundaries import Cuts, scored_words, weighted_sums
+from morfcore.io.gold.analyses import Gold
+from morfcore.io.gold.boundaries import Cuts, scored_words, weighted_sums
 
 SEPARATOR = "|"  # the task's script counts one edit for a missing cut
 

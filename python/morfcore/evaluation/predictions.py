@@ -6,17 +6,17 @@ from collections.abc import Container, Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from morfcore.core.files import Block, Path, display_name, numbered_lines, read_chunks
 from morfcore.errors import MorfcoreWarning
 from morfcore.formats import lexicon_table, morfessor_text
 from morfcore.formats.opening import open_model_or_text
-from morfcore.gold import leipzig
-from morfcore.gold._segmentations import parse_segmentation
-from morfcore.gold.analyses import annotations_in, cuts_of, fold_analyses, read_annotations
-from morfcore.gold.annotations import Annotations
-from morfcore.gold.boundaries import Cuts
-from morfcore.gold.interlinear import USUAL_TIERS, Tiers
-from morfcore.gold.notations import counted_analyses, is_segmentation
+from morfcore.io import leipzig
+from morfcore.io.files import Block, Path, display_name, numbered_lines, read_chunks
+from morfcore.io.gold._segmentations import parse_segmentation
+from morfcore.io.gold.analyses import annotations_in, cuts_of, fold_analyses, read_annotations
+from morfcore.io.gold.annotations import Annotations
+from morfcore.io.gold.boundaries import Cuts
+from morfcore.io.gold.notations import counted_analyses, is_segmentation
+from morfcore.io.interlinear import USUAL_TIERS, Tiers
 from morfcore.models.base import BaseModel
 from morfcore.models.model import Model, base_of
 from morfcore.tokenizer import Tokenizer, codec_of

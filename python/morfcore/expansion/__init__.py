@@ -8,18 +8,18 @@ from itertools import compress, count
 from typing import TYPE_CHECKING, Any, Unpack
 
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import Path
 from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
-from morfcore.core.writing import check_writable
-from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.reader import Source
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.expansion._spelling import is_word
 from morfcore.expansion.reading import TextSettings, paths_in, read_with_lexicons
 from morfcore.expansion.recognisers import Recogniser, RecogniserSettings
 from morfcore.expansion.table import DEFAULT_METHOD, find_method
 from morfcore.expansion.task import ExpansionSettings, NewWords, Ranking, Task
+from morfcore.io.files import Path
+from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.reader import Source
+from morfcore.io.writing import check_writable
 from morfcore.methods.job import Job
 from morfcore.settings import listing_keywords, refuse_others
 from morfcore.words.definition import COMPOSED

@@ -6,9 +6,9 @@ from math import log10
 from typing import NamedTuple, TypeAlias
 
 from morfcore.core._strings import Strings
-from morfcore.core.files import Path
-from morfcore.core.writing import text_output
 from morfcore.expansion._ngram import LOG_ZERO, NGram
+from morfcore.io.files import Path
+from morfcore.io.writing import text_output
 from morfcore.models.base import batches
 
 # The n-grams of one length, each with the log10 of its probability and of its back-off weight.

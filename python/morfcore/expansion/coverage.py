@@ -6,13 +6,13 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import Path, read_lines
 from morfcore.core.progress import Observer
 from morfcore.core.threads import thread_count
-from morfcore.core.writing import check_writable, write_atomically
-from morfcore.corpus.reader import Source
 from morfcore.errors import MorfcoreError
 from morfcore.expansion.reading import TextSettings, read_text
+from morfcore.io.files import Path, read_lines
+from morfcore.io.reader import Source
+from morfcore.io.writing import check_writable, write_atomically
 from morfcore.settings import listing_keywords, refuse_others
 
 if TYPE_CHECKING:

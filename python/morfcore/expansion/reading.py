@@ -5,14 +5,14 @@ import re
 from collections.abc import Mapping
 
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import Block, Path
 from morfcore.core.progress import Observer
-from morfcore.corpus.contents import SAMPLE_LINES, Contents, Opener
-from morfcore.corpus.reader import Reader, Source
-from morfcore.corpus.settings import ReadSettings
-from morfcore.corpus.sources import Files, WithOptions, names_files
-from morfcore.corpus.summary import Summary
 from morfcore.errors import MorfcoreError
+from morfcore.io.contents import SAMPLE_LINES, Contents, Opener
+from morfcore.io.files import Block, Path
+from morfcore.io.reader import Reader, Source
+from morfcore.io.settings import ReadSettings
+from morfcore.io.sources import Files, WithOptions, names_files
+from morfcore.io.summary import Summary
 from morfcore.settings import setting
 
 # Tags such as <noise> and [laugh]; then hesitations, which have a dash at either edge.

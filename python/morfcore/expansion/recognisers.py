@@ -6,8 +6,6 @@ from collections.abc import Iterable, Sequence
 from math import exp
 
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import Path
-from morfcore.core.writing import check_folder, check_writable
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.expansion.arpa import line_blocks, write_orders
 from morfcore.expansion.pronunciation import dictionary
@@ -16,6 +14,8 @@ from morfcore.expansion.pronunciation.lexicon import NOISE, Lexicon, read_lexico
 from morfcore.expansion.reading import TextSettings
 from morfcore.expansion.task import NewWords, Ranking
 from morfcore.expansion.word_arpa import read_arpa, with_words
+from morfcore.io.files import Path
+from morfcore.io.writing import check_folder, check_writable
 from morfcore.methods.job import Job
 from morfcore.settings import Settings, setting
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from morfcore.core._counter import WordCounts
 from morfcore.core._sorting import alphabetical
 from morfcore.core._strings import Strings, StringSet
-from morfcore.core.files import Path
 from morfcore.expansion.pronunciation.lexicon import Lexicon
 from morfcore.formats.opening import as_model
+from morfcore.io.files import Path
 from morfcore.methods.job import Job
 from morfcore.models.base import BaseModel
 from morfcore.models.model import Model

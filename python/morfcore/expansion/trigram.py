@@ -3,14 +3,14 @@
 from functools import partial
 
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import Path
-from morfcore.core.writing import check_writable
 from morfcore.expansion._ngram import NGram
 from morfcore.expansion._symbols import spell
 from morfcore.expansion.arpa import SENTENCE_END, SENTENCE_START, UNKNOWN, write_arpa
 from morfcore.expansion.sampling import SamplingSettings, morph_corpus, sample_and_rerank
 from morfcore.expansion.symbols import END, Corpus
 from morfcore.expansion.task import NewWords, Task, seed_stream
+from morfcore.io.files import Path
+from morfcore.io.writing import check_writable
 from morfcore.methods.job import Job
 from morfcore.models.base import BaseModel
 from morfcore.settings import setting

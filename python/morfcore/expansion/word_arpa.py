@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from math import isnan, log10
 from typing import TypeAlias
 
-from morfcore.core.files import Path, display_name, read_lines
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.expansion._ngram import LOG_ZERO
 from morfcore.expansion.arpa import SENTENCE_START, UNKNOWN, Order, arpa_log
+from morfcore.io.files import Path, display_name, read_lines
 
 Model: TypeAlias = list[Order]  # the unigrams first
 

@@ -4,16 +4,16 @@ import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Unpack
 
-from morfcore.core.files import Path
 from morfcore.core.threads import thread_count
-from morfcore.core.writing import check_writable, text_output, write_atomically
-from morfcore.corpus.reader import Source, read_for_model, with_options
-from morfcore.corpus.settings import SourceSettings
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.exporting import listings
 from morfcore.formats import morfessor_text
 from morfcore.formats.opening import as_model
 from morfcore.formats.styles import ALIASES, STYLES
+from morfcore.io.files import Path
+from morfcore.io.reader import Source, read_for_model, with_options
+from morfcore.io.settings import SourceSettings
+from morfcore.io.writing import check_writable, text_output, write_atomically
 from morfcore.models.base import BaseModel
 from morfcore.models.model import Model
 from morfcore.settings import Settings, check_choice, listing_keywords, refuse_others, setting

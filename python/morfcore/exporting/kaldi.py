@@ -10,15 +10,7 @@ from itertools import accumulate, chain, pairwise
 from sys import intern
 from typing import NamedTuple
 
-from morfcore.core.files import Block, Path, numbered_lines, whole_lines
 from morfcore.core.threads import thread_count
-from morfcore.core.writing import check_folder
-from morfcore.corpus.contents import Contents, Opener
-from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.reader import Reader, Source
-from morfcore.corpus.settings import ReadSettings
-from morfcore.corpus.sources import WithOptions
-from morfcore.corpus.summary import Summary
 from morfcore.errors import MorfcoreError, MorfcoreWarning, line_error
 from morfcore.expansion.arpa import arpa_blocks, line_blocks, sections_of
 from morfcore.expansion.pronunciation import dictionary
@@ -29,6 +21,14 @@ from morfcore.expansion.symbols import Corpus
 from morfcore.exporting import listings
 from morfcore.formats._render import MarkedText
 from morfcore.formats.styles import STYLES
+from morfcore.io.contents import Contents, Opener
+from morfcore.io.files import Block, Path, numbered_lines, whole_lines
+from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.reader import Reader, Source
+from morfcore.io.settings import ReadSettings
+from morfcore.io.sources import WithOptions
+from morfcore.io.summary import Summary
+from morfcore.io.writing import check_folder
 from morfcore.methods.job import Job
 from morfcore.models.base import BaseModel
 from morfcore.words.definition import settings_of

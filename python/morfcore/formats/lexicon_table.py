@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import Block, numbered_lines
-from morfcore.corpus.word_lists import ListLayout, count_rows
 from morfcore.errors import MorfcoreError
+from morfcore.io._rows import split_row
+from morfcore.io.files import Block, numbered_lines
+from morfcore.io.word_lists import ListLayout, count_rows
 from morfcore.models.unigram import UnigramModel
 from morfcore.words._orthography import Orthography
-from morfcore.words._rows import split_row
 from morfcore.words.conventions import spelled_lexicon
 
 HEADER_BYTES = 2000  # in which the header is looked for, below any title

@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterable
 from itertools import chain, islice
 
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import Block
 from morfcore.core.threads import stream
 from morfcore.errors import MorfcoreError, MorfcoreWarning, line_error
 from morfcore.formats import lexicon_table
 from morfcore.formats._render import MarkedText
 from morfcore.formats.styles import MORFESSOR
-from morfcore.gold._segmentations import count_morphs
+from morfcore.io._rows import RowError
+from morfcore.io.files import Block
+from morfcore.io.gold._segmentations import count_morphs
 from morfcore.models._segmenter import Segmenter
 from morfcore.models.unigram import Decoding, UnigramModel
 from morfcore.words._orthography import Orthography
-from morfcore.words._rows import RowError
 from morfcore.words.conventions import spelled_lexicon
 
 WORDS_PER_BLOCK = 8192

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from morfcore.core.files import (
+from morfcore.errors import MorfcoreError
+from morfcore.io.files import (
     MODEL_SIGNATURE,
     Block,
     Path,
@@ -14,7 +15,6 @@ from morfcore.core.files import (
     text_blocks,
     with_plain_newlines,
 )
-from morfcore.errors import MorfcoreError
 from morfcore.models import container
 from morfcore.models.base import BaseModel
 from morfcore.models.kinds import unpack_model

@@ -8,18 +8,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import BLOCK_BYTES, Block, numbered_lines, text_blocks, with_plain_newlines
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.formats import lexicon_table
-from morfcore.gold._segmentations import list_analyses
-from morfcore.gold.analyses import warn_of_forbidden_cuts
-from morfcore.gold.notations import TAG
+from morfcore.io._rows import RowError
+from morfcore.io.files import BLOCK_BYTES, Block, numbered_lines, text_blocks, with_plain_newlines
+from morfcore.io.gold._segmentations import list_analyses
+from morfcore.io.gold.analyses import warn_of_forbidden_cuts
+from morfcore.io.gold.notations import TAG
 from morfcore.models.categories import LAST_RESORT, CategoryModel, ListedWords, Tables
 from morfcore.models.categories._hmm import Listed
 from morfcore.models.categories.estimation import default_parameters, new_corpus
 from morfcore.words._binding import is_bound_mark
 from morfcore.words._orthography import Orthography
-from morfcore.words._rows import RowError
 from morfcore.words.conventions import implied_orthography
 from morfcore.words.definition import COMPOSED
 

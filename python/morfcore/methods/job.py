@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 from morfcore.core._counter import WordCounts
 from morfcore.core.progress import Observer
 from morfcore.core.threads import stream
-from morfcore.gold.annotations import Annotations
-from morfcore.gold.notations import Analyses
+from morfcore.io.gold.annotations import Annotations
+from morfcore.io.gold.notations import Analyses
 from morfcore.models._segmenter import Segmenter
 from morfcore.models.base import BaseModel
 from morfcore.words._binding import Binding

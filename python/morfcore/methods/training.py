@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, Unpack
 from morfcore.core._constants import LONGEST_WORD
 from morfcore.core._counter import WordCounts
 from morfcore.core._strings import Strings
-from morfcore.core.files import Path
 from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
-from morfcore.core.writing import check_writable, write_atomically
-from morfcore.corpus.reader import Reader, Source
-from morfcore.corpus.settings import ReadSettings
 from morfcore.errors import MorfcoreError
 from morfcore.formats import morfessor_text
-from morfcore.gold.analyses import Gold, cuts_of, fold_analyses, read_annotations
+from morfcore.io.files import Path
+from morfcore.io.gold.analyses import Gold, cuts_of, fold_analyses, read_annotations
+from morfcore.io.reader import Reader, Source
+from morfcore.io.settings import ReadSettings
+from morfcore.io.writing import check_writable, write_atomically
 from morfcore.methods.job import Job, Trained
 from morfcore.methods.table import DEFAULT_METHOD, Method, find_method
 from morfcore.models.base import BaseModel

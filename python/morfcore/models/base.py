@@ -10,11 +10,11 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from morfcore.core._strings import Strings
-from morfcore.core.files import Path
 from morfcore.core.seeds import fresh_seed
 from morfcore.core.threads import stream, thread_count
-from morfcore.core.writing import write_atomically
 from morfcore.errors import MorfcoreError
+from morfcore.io.files import Path
+from morfcore.io.writing import write_atomically
 from morfcore.models import container
 from morfcore.models._segmenter import Segmenter
 from morfcore.models._tokens import TokenSegmenter

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from morfcore.core._strings import Strings
-from morfcore.core.files import MODEL_SIGNATURE
 from morfcore.errors import MorfcoreError
+from morfcore.io.files import MODEL_SIGNATURE
 
 VERSION = 2
 PREAMBLE = struct.Struct("<8sIIQ")  # signature, version, bytes of header, bytes of the whole file

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NoReturn, final
 
-from morfcore.core.files import Path
 from morfcore.errors import MorfcoreError
+from morfcore.io.files import Path
 from morfcore.models.base import BaseModel, Tree
 from morfcore.models.kinds import unpack_model
 

@@ -4,14 +4,14 @@ import re
 from argparse import Namespace
 from collections.abc import Iterator
 
-from morfcore.core.files import Block, with_plain_newlines
-from morfcore.core.writing import check_writable
-from morfcore.corpus import layout
-from morfcore.corpus.contents import first_lines, is_json
-from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.settings import SourceSettings
-from morfcore.corpus.word_lists import ListLayout
 from morfcore.errors import MorfcoreError
+from morfcore.io import layout
+from morfcore.io.contents import first_lines, is_json
+from morfcore.io.files import Block, with_plain_newlines
+from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.settings import SourceSettings
+from morfcore.io.word_lists import ListLayout
+from morfcore.io.writing import check_writable
 from morfcore.morfessor.exception import ArgumentException
 from morfcore.morfessor.flags import DEFAULTS
 

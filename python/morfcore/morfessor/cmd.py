@@ -8,9 +8,9 @@ from functools import lru_cache, partial
 from math import log2
 from typing import Any
 
-from morfcore.core.files import STANDARD_STREAM
-from morfcore.core.writing import text_output
 from morfcore.errors import MorfcoreError
+from morfcore.io.files import STANDARD_STREAM
+from morfcore.io.writing import text_output
 from morfcore.morfessor import weights
 from morfcore.morfessor.baseline import BaselineModel
 from morfcore.morfessor.checks import (

@@ -6,7 +6,7 @@ from itertools import groupby, product
 from math import erfc, sqrt
 from typing import Any, NamedTuple
 
-from morfcore.gold.boundaries import best_shares
+from morfcore.io.gold.boundaries import best_shares
 from morfcore.morfessor.baseline import BaselineModel
 from morfcore.morfessor.exception import MorfessorException
 from morfcore.morfessor.utils import Compound

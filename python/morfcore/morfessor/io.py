@@ -6,7 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from morfcore.core.files import (
+from morfcore.errors import line_error
+from morfcore.formats import lexicon_table
+from morfcore.formats.opening import open_model_or_text
+from morfcore.io import frequencies, sources
+from morfcore.io._rows import RowError
+from morfcore.io.files import (
     Block,
     Path,
     display_name,
@@ -14,21 +19,16 @@ from morfcore.core.files import (
     read_chunks,
     with_plain_newlines,
 )
-from morfcore.core.writing import text_output, write_atomically
-from morfcore.corpus import frequencies, sources
-from morfcore.errors import line_error
-from morfcore.formats import lexicon_table
-from morfcore.formats.opening import open_model_or_text
-from morfcore.gold._segmentations import parse_segmentation
-from morfcore.gold.entries import read_analyses
-from morfcore.gold.notations import parse_entry
+from morfcore.io.gold._segmentations import parse_segmentation
+from morfcore.io.gold.entries import read_analyses
+from morfcore.io.gold.notations import parse_entry
+from morfcore.io.writing import text_output, write_atomically
 from morfcore.models.base import BaseModel
 from morfcore.models.kinds import unpack_model
 from morfcore.morfessor.baseline import BaselineModel, from_model
 from morfcore.morfessor.exception import MorfessorException
 from morfcore.morfessor.utils import MIRRORED_VERSION, Compound
 from morfcore.version import __version__
-from morfcore.words._rows import RowError
 from morfcore.words.definition import AS_GIVEN
 
 Segmentation = tuple[int, Compound, tuple[Compound, ...]]

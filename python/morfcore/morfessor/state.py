@@ -8,7 +8,7 @@ from typing import Self
 
 from morfcore.core._counter import WordCounts
 from morfcore.errors import MorfcoreError
-from morfcore.gold.notations import Analyses
+from morfcore.io.gold.notations import Analyses
 from morfcore.methods._costs import Morfessor2Cost
 from morfcore.methods.baseline._trees import SplitTrees, TreeSegmenter
 from morfcore.methods.baseline.supervision import Supervision

@@ -12,9 +12,9 @@ from morfcore.core._counter import WordCounts
 from morfcore.core._strings import Strings
 from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
-from morfcore.corpus.reader import Reader, Source
-from morfcore.corpus.settings import PlainReadSettings, ReadSettings
 from morfcore.errors import MorfcoreError
+from morfcore.io.reader import Reader, Source
+from morfcore.io.settings import PlainReadSettings, ReadSettings
 from morfcore.methods.affixes.sides import Side, SideAffix, SideParadigm, SideSettings
 from morfcore.methods.job import Job
 from morfcore.methods.table import METHODS

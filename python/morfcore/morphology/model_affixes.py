@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 from unicodedata import category
 
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import MODEL_SIGNATURE, Path, display_name, read_chunks, read_lines
 from morfcore.core.progress import Observer
-from morfcore.corpus.reader import Files, Reader, Source, read_for_model, with_options
-from morfcore.corpus.settings import PlainReadSettings, ReadSettings
-from morfcore.corpus.summary import Summary
 from morfcore.formats.opening import as_model
-from morfcore.gold import interlinear, leipzig
-from morfcore.gold.analyses import annotations_in_text, cuts_of, fold_analyses
-from morfcore.gold.annotations import Annotations
+from morfcore.io import interlinear, leipzig
+from morfcore.io.files import MODEL_SIGNATURE, Path, display_name, read_chunks, read_lines
+from morfcore.io.gold.analyses import annotations_in_text, cuts_of, fold_analyses
+from morfcore.io.gold.annotations import Annotations
+from morfcore.io.reader import Files, Reader, Source, read_for_model, with_options
+from morfcore.io.settings import PlainReadSettings, ReadSettings
+from morfcore.io.summary import Summary
 from morfcore.methods.job import Job
 from morfcore.methods.table import find_method
 from morfcore.models.base import BaseModel

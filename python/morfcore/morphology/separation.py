@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from morfcore.core._counter import WordCounts
-from morfcore.gold.notations import Analyses
+from morfcore.io.gold.notations import Analyses
 from morfcore.words.alphabet import Alphabet
 from morfcore.words.definition import WordSettings
 

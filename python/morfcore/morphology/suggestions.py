@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import Path
 from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
-from morfcore.corpus.reader import Source
-from morfcore.corpus.settings import PlainReadSettings, ReadSettings
 from morfcore.errors import MorfcoreError
-from morfcore.gold.analyses import Gold, cuts_of, fold_analyses, read_gold
+from morfcore.io.files import Path
+from morfcore.io.gold.analyses import Gold, cuts_of, fold_analyses, read_gold
+from morfcore.io.reader import Source
+from morfcore.io.settings import PlainReadSettings, ReadSettings
 from morfcore.methods.job import Job
 from morfcore.methods.tagging import crf
 from morfcore.methods.tagging.bayes import BayesSettings, SamplerSettings, UnsupervisedFit

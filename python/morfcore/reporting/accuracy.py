@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from morfcore.display.markup import Html, card, join, note, segmented_word, table, tag, tiles
 from morfcore.evaluation.predictions import predict
-from morfcore.gold.analyses import Gold
-from morfcore.gold.boundaries import Cuts, score
+from morfcore.io.gold.analyses import Gold
+from morfcore.io.gold.boundaries import Cuts, score
 from morfcore.models.base import BaseModel
 from morfcore.reporting import TABLE_ROWS
 

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from hashlib import sha256
 from typing import TYPE_CHECKING, Unpack
 
-from morfcore.core.files import Path, display_name
-from morfcore.core.writing import check_writable, write_atomically
-from morfcore.corpus.reader import Source, with_options
 from morfcore.display.distributions import plot_cards
 from morfcore.display.markup import Html, asset, join, note, tag
 from morfcore.display.overview import fact_cards, key_figures
 from morfcore.formats.opening import as_model
-from morfcore.gold.analyses import Gold, read_gold
+from morfcore.io.files import Path, display_name
+from morfcore.io.gold.analyses import Gold, read_gold
+from morfcore.io.reader import Source, with_options
+from morfcore.io.writing import check_writable, write_atomically
 from morfcore.models.base import BaseModel
 from morfcore.models.model import Model
 from morfcore.reporting.accuracy import accuracy_section

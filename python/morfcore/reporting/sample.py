@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from morfcore.core._constants import LONGEST_WORD
 from morfcore.core._counter import WordCounts
-from morfcore.corpus.reader import Source, read_for_model
-from morfcore.gold.analyses import Gold
+from morfcore.io.gold.analyses import Gold
+from morfcore.io.reader import Source, read_for_model
 from morfcore.models.base import BaseModel
 from morfcore.words._lists import fold_words
 from morfcore.words.limits import most_frequent

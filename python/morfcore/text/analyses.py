@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 
-from morfcore.core.files import Block
 from morfcore.core.seeds import random_state
 from morfcore.formats._render import MarkedText
 from morfcore.formats.styles import LEIPZIG, STYLES, TABLE
-from morfcore.gold import leipzig
-from morfcore.gold.leipzig import Morphemes
+from morfcore.io import leipzig
+from morfcore.io.files import Block
+from morfcore.io.leipzig import Morphemes
 from morfcore.models.base import BaseModel
 from morfcore.text import SPACE, SegmentSettings
 

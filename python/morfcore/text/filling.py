@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from morfcore.gold.interlinear import Format, Tiers
+from morfcore.io.interlinear import Format, Tiers
 from morfcore.models.base import BaseModel
 from morfcore.text import AnalysisSettings
 from morfcore.text.analyses import Analyser

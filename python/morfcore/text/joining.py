@@ -3,9 +3,9 @@
 import json
 import re
 
-from morfcore.core.files import Block
 from morfcore.errors import line_error
 from morfcore.formats.styles import JSON_LINES, LEIPZIG, STYLES, TABLE
+from morfcore.io.files import Block
 from morfcore.text import SPACE, StyleSettings
 
 # The patterns are compiled at their first use, which most runs never come to.

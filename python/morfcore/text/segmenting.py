@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from morfcore.core.files import Block
 from morfcore.formats._render import MarkedText
 from morfcore.formats.styles import JSON_LINES, STYLES
+from morfcore.io.files import Block
 from morfcore.models.base import BaseModel
 from morfcore.text import SegmentSettings
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from morfcore.core.files import Block, Path, display_name
 from morfcore.core.threads import stream
-from morfcore.corpus import frequencies, sources
-from morfcore.corpus.contents import Opener, find_interlinear, text_to_segment, whole_text
-from morfcore.corpus.settings import SourceSettings
 from morfcore.errors import MorfcoreError
-from morfcore.gold.interlinear import Format
+from morfcore.io import frequencies, sources
+from morfcore.io.contents import Opener, find_interlinear, text_to_segment, whole_text
+from morfcore.io.files import Block, Path, display_name
+from morfcore.io.interlinear import Format
+from morfcore.io.settings import SourceSettings
 from morfcore.models.base import BaseModel
 from morfcore.text import AnalysisSettings, StyleSettings
 from morfcore.text.segmenting import renderer
@@ -73,7 +73,7 @@ class SegmentJob(NamedTuple):
 
     def run_on_cluster(self, paths: Sequence[Path], output: Output, scheduler: str) -> None:
         """As `run`, with each file segmented by a worker of a Dask cluster."""
-        from morfcore.corpus.cluster import map_files
+        from morfcore.io.cluster import map_files
 
         results = _Concatenation(output)
         for result in map_files(scheduler, _segment_file, self, paths):

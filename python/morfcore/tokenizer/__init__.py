@@ -7,13 +7,13 @@ from functools import cached_property
 from threading import local
 from typing import TYPE_CHECKING, Any, Unpack
 
-from morfcore.core.files import Block, Path
 from morfcore.core.progress import Progress, observer_of
 from morfcore.core.threads import thread_count
-from morfcore.corpus.reader import with_options
-from morfcore.corpus.settings import SourceSettings
 from morfcore.errors import MorfcoreError
 from morfcore.formats.opening import as_model
+from morfcore.io.files import Block, Path
+from morfcore.io.reader import with_options
+from morfcore.io.settings import SourceSettings
 from morfcore.models import container
 from morfcore.models.base import BaseModel
 from morfcore.models.kinds import unpack_model

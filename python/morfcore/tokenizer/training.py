@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING, Unpack
 
-from morfcore.core.files import Path
 from morfcore.core.progress import Progress, observer_of
-from morfcore.corpus.sources import Source
+from morfcore.io.files import Path
+from morfcore.io.sources import Source
 from morfcore.settings import listing_keywords
 from morfcore.tokenizer import Tokenizer, from_files
 from morfcore.vocabulary.training import train_files

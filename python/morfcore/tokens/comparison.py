@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from morfcore.core.files import Block, Path, display_name
-from morfcore.corpus.settings import SourceSettings
-from morfcore.corpus.summary import warn_of_skipped
-from morfcore.corpus.verbatim import VerbatimOpener
+from morfcore.io.files import Block, Path, display_name
+from morfcore.io.settings import SourceSettings
+from morfcore.io.summary import warn_of_skipped
+from morfcore.io.verbatim import VerbatimOpener
 
 if TYPE_CHECKING:
     from morfcore.tokens.codec import Codec

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from morfcore.core._strings import count_lines
-from morfcore.core.files import STANDARD_STREAM, Path, display_name
 from morfcore.core.progress import QUIET, Observer
 from morfcore.core.threads import stream
-from morfcore.corpus.documents import DocumentOpener, Documents, DocumentSettings
-from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.sources import Files, files_in
-from morfcore.corpus.summary import of_folder, warn_of_skipped
 from morfcore.errors import MorfcoreError
+from morfcore.io.documents import DocumentOpener, Documents, DocumentSettings
+from morfcore.io.files import STANDARD_STREAM, Path, display_name
+from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.sources import Files, files_in
+from morfcore.io.summary import of_folder, warn_of_skipped
 from morfcore.settings import setting
 from morfcore.tokens import id_files
 from morfcore.tokens._encoding import Template
@@ -69,7 +69,7 @@ class EncodeJob(NamedTuple):
                     os.stat(path)  # a slip in the last name must not cost hours of work
             self.encode(files, threads, joiner.add, warn_of_skipped)
             return
-        from morfcore.corpus.cluster import map_files
+        from morfcore.io.cluster import map_files
 
         results = map_files(self.settings.scheduler, _encode_file, self, files)
         for (parts, skipped), path in zip(results, files, strict=True):

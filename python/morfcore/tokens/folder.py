@@ -10,9 +10,9 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any, TypeAlias
 
-from morfcore.core import files, writing
-from morfcore.core.files import Path
 from morfcore.errors import MorfcoreError, MorfcoreWarning
+from morfcore.io import files, writing
+from morfcore.io.files import Path
 from morfcore.tokens import huggingface, sentencepiece
 from morfcore.tokens.pipeline import BYTE_TOKENS, Pipeline, tokens_of_merges
 

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from morfcore.core.files import Path
-from morfcore.core.writing import wait_for_disk, write_atomically
 from morfcore.errors import MorfcoreError
+from morfcore.io.files import Path
+from morfcore.io.writing import wait_for_disk, write_atomically
 
 SUFFIX = ".npy"
 OFFSET_TYPE = np.dtype(np.int64)

@@ -13,16 +13,16 @@ import numpy as np
 from morfcore.core._counter import WordCounts
 from morfcore.core._sorting import alphabetical
 from morfcore.core._strings import StringSet
-from morfcore.core.files import Path
 from morfcore.core.progress import QUIET, Observer
 from morfcore.core.threads import stream
-from morfcore.corpus.contents import Contents, Opener
-from morfcore.corpus.reader import IN_MEMORY, Reader
-from morfcore.corpus.settings import ReadSettings, SourceSettings
-from morfcore.corpus.sources import Files, Source
-from morfcore.corpus.summary import Summary
-from morfcore.corpus.verbatim import VerbatimOpener
 from morfcore.errors import MorfcoreError, MorfcoreWarning
+from morfcore.io.contents import Contents, Opener
+from morfcore.io.files import Path
+from morfcore.io.reader import IN_MEMORY, Reader
+from morfcore.io.settings import ReadSettings, SourceSettings
+from morfcore.io.sources import Files, Source
+from morfcore.io.summary import Summary
+from morfcore.io.verbatim import VerbatimOpener
 from morfcore.tokens._units import Pattern, count_units
 from morfcore.tokens.pipeline import Normalizer
 from morfcore.vocabulary.units import Units
@@ -144,7 +144,7 @@ class _UnitReader(Reader):
         ]
 
     def _add_on_cluster(self, paths: list[Path], scheduler: str) -> Iterator[Summary]:
-        from morfcore.corpus.cluster import map_files
+        from morfcore.io.cluster import map_files
 
         shared = (self.corpus, self.splitting)
         for counts, summary in map_files(scheduler, _count_file, shared, paths):

@@ -5,8 +5,8 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from morfcore.core.files import Path
 from morfcore.errors import MorfcoreError
+from morfcore.io.files import Path
 from morfcore.tokens import folder, huggingface
 from morfcore.tokens._units import Pattern
 from morfcore.tokens.pipeline import Normalizer, tokens_of_merges

@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from numbers import Real
 
-from morfcore.core.files import Path
-from morfcore.corpus.sources import Source
 from morfcore.errors import MorfcoreError
+from morfcore.io.files import Path
+from morfcore.io.sources import Source
 from morfcore.models.model import Model
 from morfcore.settings import Settings, setting
 from morfcore.tokens._units import Pattern

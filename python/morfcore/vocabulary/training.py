@@ -5,13 +5,13 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from morfcore.core.files import Path
 from morfcore.core.progress import QUIET, Observer
 from morfcore.core.threads import thread_count
-from morfcore.corpus.settings import SourceSettings
-from morfcore.corpus.sources import Source, WithOptions
 from morfcore.errors import MorfcoreError
 from morfcore.formats.opening import as_model
+from morfcore.io.files import Path
+from morfcore.io.settings import SourceSettings
+from morfcore.io.sources import Source, WithOptions
 from morfcore.models.base import BaseModel
 from morfcore.models.model import Model
 from morfcore.settings import refuse_others

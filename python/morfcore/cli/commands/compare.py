@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from morfcore.cli.options import Parser, add_settings
 from morfcore.cli.output import print_lines
-from morfcore.corpus.settings import SourceSettings
 from morfcore.errors import MorfcoreWarning
+from morfcore.io.settings import SourceSettings
 from morfcore.tokenizer import codec_of
 from morfcore.tokens.comparison import measure
 from morfcore.tokens.corpora import data_files

@@ -13,11 +13,11 @@ from morfcore.cli.options import (
 )
 from morfcore.core.console import Console
 from morfcore.core.threads import thread_count
-from morfcore.core.writing import text_output
-from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.reader import Files, Reader
-from morfcore.corpus.settings import ReadSettings
 from morfcore.formats import morfessor_text
+from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.reader import Files, Reader
+from morfcore.io.settings import ReadSettings
+from morfcore.io.writing import text_output
 
 ABOUT = """
 Lists the words of a text with their counts, the most frequent first. It shows what train would

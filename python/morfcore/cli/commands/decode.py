@@ -6,10 +6,10 @@ from argparse import Namespace
 
 from morfcore.cli.options import Parser, add_output, add_quiet
 from morfcore.core.console import Console
-from morfcore.core.files import STANDARD_STREAM
-from morfcore.core.writing import text_output
-from morfcore.corpus.overwriting import refuse_overwriting
 from morfcore.errors import MorfcoreError, MorfcoreWarning
+from morfcore.io.files import STANDARD_STREAM
+from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.writing import text_output
 from morfcore.tokenizer import codec_of
 from morfcore.tokens import id_files
 

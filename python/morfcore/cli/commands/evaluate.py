@@ -7,11 +7,11 @@ from typing import Any
 
 from morfcore.cli.options import MoreFiles, Parser, add_settings, encoding_of, reading_options
 from morfcore.cli.output import print_lines
-from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.settings import SourceSettings
 from morfcore.errors import MorfcoreError
 from morfcore.evaluation.measures import MEASURES, Evaluation
-from morfcore.gold.boundaries import Cuts
+from morfcore.io.gold.boundaries import Cuts
+from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.settings import SourceSettings
 
 # The heading of each figure, in the order of the table. Its length is the column's width.
 HEADINGS = {

@@ -19,17 +19,17 @@ from morfcore.cli.options import (
 )
 from morfcore.cli.output import print_lines
 from morfcore.core.console import Console, say
-from morfcore.core.files import STANDARD_STREAM
 from morfcore.core.threads import thread_count
-from morfcore.core.writing import check_writable, text_output
-from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.reader import Files
 from morfcore.errors import MorfcoreError
 from morfcore.expansion import coverage, read_and_expand
 from morfcore.expansion.reading import TextSettings, read_text
 from morfcore.expansion.recognisers import KALDI_FILES, RecogniserSettings
 from morfcore.expansion.table import DEFAULT_METHOD, find_method
 from morfcore.expansion.task import ExpansionSettings, NewWords
+from morfcore.io.files import STANDARD_STREAM
+from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.reader import Files
+from morfcore.io.writing import check_writable, text_output
 
 HEADER = "     added  vocabulary  type OOV %  token OOV %  type reduction %  token reduction %"
 ROW = "{:10}  {:10}  {:10.2f}  {:11.2f}  {:16.2f}  {:17.2f}"

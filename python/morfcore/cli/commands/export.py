@@ -14,10 +14,10 @@ from morfcore.cli.options import (
     reading_options,
 )
 from morfcore.core.console import Console
-from morfcore.core.files import STANDARD_STREAM
-from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.settings import SourceSettings
 from morfcore.exporting import FORMATS, export
+from morfcore.io.files import STANDARD_STREAM
+from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.settings import SourceSettings
 from morfcore.vocabulary.settings import VocabularySettings
 
 ABOUT = """

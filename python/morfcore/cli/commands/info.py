@@ -7,8 +7,8 @@ from typing import Any
 
 from morfcore.cli.options import MODEL_FILE, Parser, add_settings, encoding_of
 from morfcore.cli.output import print_lines
-from morfcore.corpus.settings import ReadSettings
 from morfcore.formats.opening import as_model
+from morfcore.io.settings import ReadSettings
 from morfcore.words.definition import in_plain_words
 
 ABOUT = """

@@ -9,9 +9,9 @@ from morfcore.cli.options import (
     add_settings,
     encoding_of,
 )
-from morfcore.core.writing import text_output
-from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.settings import ReadSettings
+from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.settings import ReadSettings
+from morfcore.io.writing import text_output
 from morfcore.text import StyleSettings
 from morfcore.text.streams import join_files
 

@@ -12,8 +12,8 @@ from morfcore.cli.options import (
     encoding_of,
     reading_options,
 )
-from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.settings import SourceSettings
+from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.settings import SourceSettings
 from morfcore.reporting.page import report
 
 ABOUT = """

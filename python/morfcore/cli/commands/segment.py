@@ -11,11 +11,11 @@ from morfcore.cli.options import (
     add_settings,
 )
 from morfcore.core.threads import thread_count
-from morfcore.core.writing import text_output
-from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.settings import TIER_NAMES, ReadSettings
-from morfcore.corpus.sources import files_in
 from morfcore.formats.opening import as_model
+from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.settings import TIER_NAMES, ReadSettings
+from morfcore.io.sources import files_in
+from morfcore.io.writing import text_output
 from morfcore.text import AnalysisSettings
 from morfcore.text.streams import SegmentJob
 

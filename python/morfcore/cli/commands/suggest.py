@@ -17,11 +17,11 @@ from morfcore.cli.options import (
     given_settings,
 )
 from morfcore.core.console import Console
-from morfcore.core.writing import check_writable, text_output
-from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.reader import Files
-from morfcore.corpus.settings import PlainReadSettings
 from morfcore.errors import MorfcoreError
+from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.reader import Files
+from morfcore.io.settings import PlainReadSettings
+from morfcore.io.writing import check_writable, text_output
 from morfcore.methods.tagging.bayes import SamplerSettings
 from morfcore.morphology.suggestions import SuggestSettings, suggest_words
 

@@ -11,8 +11,8 @@ from morfcore.cli.options import (
     given_settings,
 )
 from morfcore.core.console import Console
-from morfcore.corpus.sources import Files
 from morfcore.errors import MorfcoreError
+from morfcore.io.sources import Files
 from morfcore.vocabulary.settings import TokenizerSettings
 from morfcore.vocabulary.training import SETTING_GROUPS, train_files
 

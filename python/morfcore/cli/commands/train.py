@@ -12,9 +12,9 @@ from morfcore.cli.options import (
     named_files,
 )
 from morfcore.core.console import Console
-from morfcore.core.writing import check_writable
-from morfcore.corpus.overwriting import refuse_overwriting
-from morfcore.corpus.reader import Files
+from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.reader import Files
+from morfcore.io.writing import check_writable
 from morfcore.methods.table import DEFAULT_METHOD, find_method
 from morfcore.methods.training import PlainSettings, setting_groups, train_model
 

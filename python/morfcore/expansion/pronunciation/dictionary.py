@@ -8,12 +8,12 @@ from itertools import chain
 from typing import TypeAlias
 from unicodedata import category
 
-from morfcore.core.files import Path
-from morfcore.core.writing import write_folder
 from morfcore.errors import MorfcoreError
 from morfcore.expansion.arpa import SENTENCE_END, SENTENCE_START, UNKNOWN, line_blocks
 from morfcore.expansion.pronunciation.graphones import Pronouncer, align
 from morfcore.expansion.pronunciation.lexicon import Entry, Lexicon
+from morfcore.io.files import Path
+from morfcore.io.writing import write_folder
 from morfcore.methods.job import Job
 from morfcore.words._orthography import Orthography
 

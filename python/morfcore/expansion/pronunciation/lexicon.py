@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from unicodedata import normalize
 
-from morfcore.core.files import Path, display_name, read_lines
-from morfcore.corpus.pronunciations import COMMENTS, VARIANT_NUMBER
-from morfcore.corpus.summary import warn_of_skipped
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.expansion.pronunciation._alignment import LONGEST_ENTRY
+from morfcore.io.files import Path, display_name, read_lines
+from morfcore.io.pronunciations import COMMENTS, VARIANT_NUMBER
+from morfcore.io.summary import warn_of_skipped
 from morfcore.words.alphabet import Alphabet
 from morfcore.words.definition import LOWER_CASE
 

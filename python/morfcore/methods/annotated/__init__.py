@@ -9,8 +9,8 @@ from itertools import accumulate, islice
 
 from morfcore.core._counter import WordCounts
 from morfcore.core._strings import Strings
-from morfcore.gold.leipzig import AFFIX
-from morfcore.gold.notations import Analyses
+from morfcore.io.gold.notations import Analyses
+from morfcore.io.leipzig import AFFIX
 from morfcore.methods.annotated._fitting import Fitter
 from morfcore.methods.annotated.edits import find_edits
 from morfcore.methods.annotated.lessons import (

@@ -6,9 +6,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from morfcore.core._constants import LABELS
-from morfcore.gold import leipzig
-from morfcore.gold.annotations import Annotation
-from morfcore.gold.leipzig import AFFIX, ZEROS
+from morfcore.io import leipzig
+from morfcore.io.gold.annotations import Annotation
+from morfcore.io.leipzig import AFFIX, ZEROS
 from morfcore.models.annotated._corrections import MORPH_END, PLACES, UNTAGGED
 from morfcore.words._orthography import Orthography
 

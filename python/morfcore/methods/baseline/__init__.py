@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 from morfcore.core._constants import LONGEST_WORD
 from morfcore.core._counter import WordCounts
 from morfcore.errors import MorfcoreError
-from morfcore.gold.analyses import fold_analyses, read_gold
+from morfcore.io.gold.analyses import fold_analyses, read_gold
 from morfcore.methods._costs import Cost
 from morfcore.methods.baseline import epochs, noise, stalling
 from morfcore.methods.baseline._search import RandomCuts

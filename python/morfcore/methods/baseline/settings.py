@@ -2,9 +2,9 @@
 
 import re
 
-from morfcore.core.files import Path
 from morfcore.errors import MorfcoreError
-from morfcore.gold.analyses import Gold
+from morfcore.io.files import Path
+from morfcore.io.gold.analyses import Gold
 from morfcore.methods.weighing import CostSettings
 from morfcore.models.model import Model
 from morfcore.settings import setting

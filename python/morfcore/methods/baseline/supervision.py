@@ -5,7 +5,7 @@ from collections.abc import Callable
 from math import log
 
 from morfcore.core._counter import WordCounts
-from morfcore.gold.notations import Analyses, Analysis
+from morfcore.io.gold.notations import Analyses, Analysis
 from morfcore.methods._costs import ABSENT_COST, Cost
 from morfcore.methods.baseline._trees import SplitTrees
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from morfcore.core._constants import LONGEST_WORD
 from morfcore.core._counter import WordCounts
-from morfcore.gold.analyses import Gold
-from morfcore.gold.boundaries import score
+from morfcore.io.gold.analyses import Gold
+from morfcore.io.gold.boundaries import score
 from morfcore.methods.baseline._trees import SplitTrees, TreeSegmenter
 from morfcore.methods.weighing import weighed_copy
 from morfcore.models._segmenter import Segmenter

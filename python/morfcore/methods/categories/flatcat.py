@@ -2,7 +2,7 @@
 
 from morfcore.core._counter import WordCounts
 from morfcore.errors import MorfcoreError
-from morfcore.gold.notations import Analyses
+from morfcore.io.gold.notations import Analyses
 from morfcore.methods.categories.settings import CodeLengthSettings
 from morfcore.methods.categories.trainer import Trainer
 from morfcore.methods.job import Job, Trained

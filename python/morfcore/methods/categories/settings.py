@@ -1,7 +1,7 @@
 """The settings that the category methods share."""
 
-from morfcore.core.files import Path
 from morfcore.errors import MorfcoreError
+from morfcore.io.files import Path
 from morfcore.methods.weighing import WeighingSettings
 from morfcore.models.model import Model
 from morfcore.settings import Settings, setting

@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 from morfcore.core._counter import WordCounts
-from morfcore.core.files import display_name
 from morfcore.core.threads import stream
 from morfcore.formats import morfessor_text, tagged_text
 from morfcore.formats.opening import open_model_or_text
+from morfcore.io.files import display_name
 from morfcore.methods import baseline
 from morfcore.methods.categories._joins import Joins
 from morfcore.methods.categories._splits import Splits

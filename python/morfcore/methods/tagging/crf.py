@@ -11,8 +11,8 @@ import numpy as np
 from morfcore.core._constants import LONGEST_TAGGED_WORD
 from morfcore.core._counter import WordCounts
 from morfcore.errors import MorfcoreError, MorfcoreWarning
-from morfcore.gold.boundaries import score
-from morfcore.gold.notations import Analyses
+from morfcore.io.gold.boundaries import score
+from morfcore.io.gold.notations import Analyses
 from morfcore.methods.job import Job, Trained
 from morfcore.methods.tagging.bayes import SamplerSettings, UnsupervisedFit
 from morfcore.methods.tagging.evidence import gather

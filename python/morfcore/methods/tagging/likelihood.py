@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from morfcore.core._constants import LONGEST_TAGGED_WORD
-from morfcore.gold.notations import Analyses
+from morfcore.io.gold.notations import Analyses
 from morfcore.methods.tagging.lbfgs import dot, minimise
 from morfcore.methods.tagging.sample import Array, Sample, Spans, cell_of, ranges
 from morfcore.methods.tagging.shapes import shapes

@@ -7,9 +7,9 @@ from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from morfcore.core._strings import Strings
-from morfcore.gold import leipzig
-from morfcore.gold.alignment import align
-from morfcore.gold.leipzig import AFFIX
+from morfcore.io import leipzig
+from morfcore.io.gold.alignment import align
+from morfcore.io.leipzig import AFFIX
 from morfcore.models.annotated._restorer import Restorer
 from morfcore.words.definition import COMPOSED
 

@@ -1,1 +1,0 @@
-"""Reading words from whatever holds them: lists, text, tables, records, folders and clusters."""

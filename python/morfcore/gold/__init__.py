@@ -1,1 +1,0 @@
-"""Words with their right morphs: reading them in any notation, and scoring against them."""

@@ -1,0 +1,1 @@
+"""Users' files and objects: what each is, and how it is read and written."""

@@ -1,0 +1,57 @@
+"""The word lists of the wordfreq package."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from morfcore.errors import MorfcoreError
+from morfcore.io.files import Path
+
+if TYPE_CHECKING:
+    from morfcore.words.tally import Tally
+
+PREFIX = "wordfreq:"
+CORPUS_SIZE = 10**8  # tokens; wordfreq's rarest words then count once
+NUMBER_STAND_IN = r"0[0.,]"  # it writes each digit of a longer number as 0
+WORDFREQ_DISTANCE = 60  # how far a code may lie from a list's own, as in wordfreq
+SAME_LANGUAGE = 10  # a greater distance means another language, or another script
+
+
+def is_wordfreq(path: Path) -> bool:
+    """Whether a source is `wordfreq:LANGUAGE`."""
+    return isinstance(path, str) and path.startswith(PREFIX)
+
+
+def wordfreq_buckets(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """The words of `wordfreq:LANGUAGE`, in groups of equal count."""
+    try:
+        import wordfreq
+    except ImportError:
+        raise MorfcoreError(f"{path} needs the wordfreq package: pip install wordfreq") from None
+    files = wordfreq.available_languages()
+    language = _match_language(str(path).removeprefix(PREFIX), list(files))
+    if language is None:
+        raise MorfcoreError(f"{path}: no such language; wordfreq has {' '.join(sorted(files))}")
+    is_stand_in = re.compile(NUMBER_STAND_IN).search
+    # Not get_frequency_list, which would keep the list in its cache.
+    for centibels, words in enumerate(wordfreq.read_cBpack(files[language])):
+        count = max(1, round(CORPUS_SIZE * 10 ** (-centibels / 100)))
+        yield count, [word for word in words if "0" not in word or not is_stand_in(word)]
+
+
+def add_words(path: Path, tally: "Tally") -> None:
+    """Count the words of `wordfreq:LANGUAGE`."""
+    for count, words in wordfreq_buckets(path):
+        tally.listed.add_entries(" ".join(words), count)
+
+
+def _match_language(code: str, known: list[str]) -> str | None:
+    """As wordfreq matches codes, except that English does not stand in for Welsh."""
+    import langcodes
+
+    try:
+        best, distance = langcodes.closest_match(code, known, max_distance=WORDFREQ_DISTANCE)
+        is_same = distance <= SAME_LANGUAGE or langcodes.get(code).language == best
+    except ValueError:
+        return None
+    return best if is_same and best in known else None

@@ -1,0 +1,1 @@
+"""Gold standards and annotations: words with their right morphs."""

@@ -1,0 +1,160 @@
+"""Gold standards and annotations, spelled as the training words are."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import accumulate, pairwise
+
+from morfcore.errors import MorfcoreError, MorfcoreWarning
+from morfcore.io import interlinear
+from morfcore.io.files import Path, display_name, read_lines
+from morfcore.io.gold.annotations import Annotations, annotate, warn_of_alignment
+from morfcore.io.gold.entries import SAMPLE_ROWS, read_entries
+from morfcore.io.gold.morphemes import with_tags
+from morfcore.io.gold.notations import Analyses, Analysis
+from morfcore.io.interlinear import USUAL_TIERS, Tiers
+from morfcore.io.leipzig import Morphemes
+from morfcore.words._orthography import Orthography
+from morfcore.words.definition import COMPOSED
+
+Gold = Mapping[str, Sequence[Sequence[str]]]
+
+IN_MEMORY = "the given analyses"
+WORKBOOKS = (".xlsx", ".xlsm", ".ods", ".numbers")
+MOST_PRESUMED = 0.5  # of the words of a treebank that does split words into morphs
+
+
+def read_gold(
+    source: Path | Gold, encoding: str = "utf-8", tiers: Tiers = USUAL_TIERS, fuzzy: bool = False
+) -> Analyses:
+    """The cuts of a gold standard or of annotations. With `fuzzy`, all that Hutmegs allows."""
+    return cuts_of(read_annotations(source, encoding, tiers, fuzzy), source)
+
+
+def read_annotations(
+    source: Path | Gold, encoding: str = "utf-8", tiers: Tiers = USUAL_TIERS, fuzzy: bool = False
+) -> Annotations:
+    """From a file or a mapping, in composed spelling."""
+    if isinstance(source, Mapping):
+        return annotate(_given(source), IN_MEMORY, {})
+    name = display_name(source)
+    if name.lower().endswith(WORKBOOKS):
+        raise MorfcoreError(f"{name}: this is a spreadsheet's own format; save it as CSV in UTF-8")
+    return annotations_in(read_lines(source, encoding), name, tiers, fuzzy)
+
+
+def annotations_in(
+    lines: Iterable[tuple[int, str]], name: str, tiers: Tiers, fuzzy: bool = False
+) -> Annotations:
+    """In the lines of a file of any kind. In a text, a word's most frequent analysis is first."""
+    rows = list(lines)
+    kind = interlinear.find_format([line for _, line in rows[:SAMPLE_ROWS]], name)
+    if kind is None:
+        composed = ((number, COMPOSED.fold(line)) for number, line in rows)
+        first_lines: dict[tuple[str, Morphemes], int] = {}
+        for number, word, analysis in read_entries(composed, name, fuzzy):
+            first_lines.setdefault((word, analysis), number)
+        return annotate(first_lines.keys(), name, first_lines)
+    if annotations := annotations_in_text(kind, rows, name, tiers):
+        return annotations
+    advice = "if they are on an unusual tier, name it with --morpheme-tier"
+    raise MorfcoreError(f"{name}: this is {kind.DESCRIPTION} without analyses; {advice}")
+
+
+def annotations_in_text(
+    kind: interlinear.Format, rows: Sequence[tuple[int, str]], name: str, tiers: Tiers
+) -> Annotations:
+    """In the lines of an interlinear file that are not blank; there may be none."""
+    by_number = dict(rows)
+    text = "\n".join(by_number.get(number, "") for number in range(1, rows[-1][0] + 1))
+    sentences = list(kind.read(text, name, tiers))
+    tokens = [token for sentence in sentences for token in sentence.tokens]
+    words = {token.word for token in tokens}
+    presumed = {token.word for token in tokens if token.is_presumed}
+    if len(presumed) > MOST_PRESUMED * len(words):
+        notice = (
+            f"{name}: {len(presumed):,} of {len(words):,} words have no parts and count as one "
+            "morph; if the file splits off only clitics, it is no source of morphs"
+        )
+        warnings.warn(notice, MorfcoreWarning, stacklevel=2)
+    composed = cache(_composed)  # most tokens recur
+    numbered = [
+        (composed(word, one), sentence.line)
+        for sentence in sentences
+        for word, one, _ in sentence.tokens
+        if one and one.parts
+    ]
+    return annotate((pair for pair, _ in numbered), name, dict(reversed(numbered)))
+
+
+def cuts_of(annotations: Annotations, source: Path | Gold | None = None) -> Analyses:
+    """The morphs of the analyses that could be aligned. With `source`, a warning counts those."""
+    if source is not None:
+        name = IN_MEMORY if isinstance(source, Mapping) else display_name(source)
+        warn_of_alignment(annotations, name)
+    cuts: Analyses = {}
+    for analyses in annotations.values():
+        for analysis in analyses:
+            if analysis.morphs:
+                _add(cuts, tuple(filter(None, analysis.morphs)))
+    return cuts
+
+
+def _given(gold: Gold) -> Iterator[tuple[str, Morphemes]]:
+    for word, analyses in gold.items():
+        if not analyses or not all(one and not isinstance(one, str) for one in analyses):
+            fault = "is not a list of analyses, each a list of morphemes, for"
+            raise MorfcoreError(f"{analyses!r} {fault} {word!r}")
+        yield from dict.fromkeys(_composed(word, with_tags(one)) for one in analyses)
+
+
+def fold_analyses(gold: Analyses, orthography: Orthography) -> Analyses:
+    """The analyses of the words in the entries, as training sees those words."""
+    folded: Analyses = {}
+    forbidden: list[str] = []
+    for entry, analyses in gold.items():
+        for morphs in analyses:
+            ends = set(accumulate(map(len, morphs)))
+            for analysis in _fold_words(entry, ends, orthography):
+                _add(folded, analysis)
+            if ends:
+                forbidden.append(entry)
+    warn_of_forbidden_cuts(forbidden)
+    return folded
+
+
+def warn_of_forbidden_cuts(words: Sequence[str]) -> None:
+    """Tell of given cuts that part a letter from its mark."""
+    if words:
+        notice = f"listed cuts that part a letter from its mark are left out: {len(words):,}"
+        warnings.warn(f"{notice}, as in {words[0]!r}", MorfcoreWarning, stacklevel=3)
+
+
+def _fold_words(entry: str, ends: set[int], orthography: Orthography) -> Iterator[Analysis]:
+    """Takes from `ends` each cut that it can use."""
+    start = 0
+    for written, word, places in orthography.parse(entry):
+        if word is None or places is None:
+            ends.difference_update(range(start + 1, start + len(written) + 1))
+        else:
+            own = {at: start + place for at, place in enumerate(places) if place}
+            cuts = {0, len(word), *(at for at, place in own.items() if place in ends)}
+            ends.difference_update(own.values())
+            yield tuple(word[first:last] for first, last in pairwise(sorted(cuts)))
+        start += len(written)
+
+
+def _add(analyses: Analyses, morphs: Analysis) -> None:
+    known = analyses.setdefault("".join(morphs), [])
+    if morphs not in known:
+        known.append(morphs)
+
+
+def _composed(word: str, analysis: Morphemes) -> tuple[str, Morphemes]:
+    """A morph can compose differently alone, so a word that changes is cut again."""
+    composed = COMPOSED.fold(word)
+    if composed == word or "".join(analysis.parts) != word:
+        return str(composed), analysis._replace(parts=tuple(map(COMPOSED.fold, analysis.parts)))
+    ends = sorted({0, *(len(COMPOSED.fold(start)) for start in accumulate(analysis.parts))})
+    morphs = tuple(composed[start:end] for start, end in pairwise(ends))
+    return composed, Morphemes(morphs, analysis.tags if len(morphs) == len(analysis.tags) else ())
