@@ -6,7 +6,8 @@ from pathlib import Path
 from harness import DATA, OUT, measure_morfcore, run_parts, table, write_lines
 
 import morfcore
-from morfcore.io.interlinear import Tiers, toolbox
+from morfcore.io.interlinear import toolbox
+from morfcore.io.settings import Tiers
 
 FOLDER = DATA / "canonical"
 MODEL = OUT / "morphemes.morf"

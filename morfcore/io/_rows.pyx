@@ -7,7 +7,7 @@ that are then counted.
 """
 
 cimport cython
-from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint32_t
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp
 
 from morfcore.core._counter cimport Batch, WordCounts
@@ -26,10 +26,6 @@ cdef enum:
     MAX_FIELDS = 64  # the last one takes the rest of a longer row
     NO_COLUMN = -1
 
-COUNT_OR_WORD = (
-    'may be a count or a word; pass format="list" for a count, or format="text" for a word'
-)
-
 
 class RowError(Exception):
     """Its arguments are the number of the line within its block, from 0, and the fault."""
@@ -46,26 +42,28 @@ def split_row(str line, str separator, bint quotes):
 
 @cython.final
 cdef class RowCounter:
-    """Adds the rows of one word list to `words`, and counts the rows that it skips."""
+    """Adds the rows of one word list to `words`, and counts the rows that it skips.
+
+    Without `words` it only checks the rows, and counts the entries that are `phrases`.
+    """
 
     cdef WordCounts words
     # These are the fields of a `ListLayout`.
     cdef uint8_t separator  # 0 for white space
     cdef int columns, word_column, count_column
-    cdef bint quotes, optional_count, literal, total_row, counts_last
-    cdef int64_t counted_before  # the total of the files before this one
-    cdef int64_t entries, comments, wordless, zeros, totals  # rows of each kind so far
+    cdef bint quotes, literal, total_row
+    cdef uint64_t total  # of the counts so far
+    cdef readonly int64_t entries, phrases
+    cdef int64_t comments, wordless, zeros, totals  # rows of each kind so far
     cdef const uint8_t* block_end
     cdef Batch batch
 
-    def __cinit__(self, WordCounts words not None, table):
-        self.words, self.counted_before = words, words.total
+    def __cinit__(self, WordCounts words, table):
+        self.words = words
         self.separator = separator_byte(table.separator)
         self.columns, self.word_column = table.columns, table.word_column
         self.count_column = NO_COLUMN if table.count_column is None else table.count_column
-        self.quotes, self.optional_count = table.quotes, table.optional_count
-        self.literal, self.total_row = table.literal, table.total_row
-        self.counts_last = table.counts_last
+        self.quotes, self.literal, self.total_row = table.quotes, table.literal, table.total_row
         if self.word_column < 0 or self.count_column < NO_COLUMN:
             raise ValueError("a column cannot be negative")
 
@@ -83,7 +81,8 @@ cdef class RowCounter:
                     self.add_row(Field(text, stop, False))
                     text = stop + 1
                     line += 1
-                self.words.tally_batch(&self.batch)
+                if self.words is not None:
+                    self.words.tally_batch(&self.batch)
         except (ValueError, OverflowError) as fault:
             raise RowError(line, str(fault)) from None
 
@@ -133,9 +132,6 @@ cdef class RowCounter:
         if size == 2 and is_count(fields[0]):
             return self.add_entry(row, fields[1], parse_count(fields[0]))
         if size == 2 and is_count(fields[1]):
-            if not self.counts_last:
-                with gil:
-                    raise ValueError(f"the number in {excerpt(row)} {COUNT_OR_WORD}")
             return self.add_entry(row, fields[0], parse_count(fields[1]))
         return self.add_entry(row, span(fields, 0, size - 1), 1)
 
@@ -150,7 +146,7 @@ cdef class RowCounter:
         if size == 1:
             # A count beside white space: `uniq -c` writes one for empty lines.
             has_gap = fields[0].end < row.end if is_first else row.start < fields[0].start
-            if count != NOT_A_COUNT and (has_gap or not self.optional_count):
+            if count != NOT_A_COUNT and has_gap:
                 self.wordless += 1
                 return 0
             return self.add_entry(row, fields[0], 1)
@@ -194,10 +190,14 @@ cdef class RowCounter:
         if count == 0:
             self.zeros += 1
             return 0
-        if count == self.words.total - self.counted_before and self.is_total(row, entry):
+        if <uint64_t>count == self.total and self.is_total(row, entry):
             self.totals += 1
             return 0
         self.entries += 1
+        self.total += count
+        if self.words is None:
+            self.phrases += skip_token(entry.start, entry.end) < entry.end
+            return 0
         if entry.quoted and memchr(entry.start, c'"', entry.end - entry.start):
             self.words.tally_batch(&self.batch)  # first, to keep the order of the rows
             with gil:
@@ -297,7 +297,9 @@ cdef const uint8_t* closing_quote(
     text += 1
     while text < end:
         if text[0] == c'"':
-            if text + 1 == end or text[1] == separator or (not separator and text[1] <= c" "):
+            if text + 1 == end or text[1] == separator or text[1] in b"\r\n":
+                return text
+            if not separator and text[1] <= c" ":
                 return text
             if text[1] != c'"':
                 return NULL

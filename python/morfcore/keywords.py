@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from typing import Literal, TypedDict
 
     from morfcore.io.files import Path
-    from morfcore.io.gold.analyses import Gold
     from morfcore.io.sources import Source
+    from morfcore.io.gold.analyses import Gold
     from morfcore.models.model import Model
 
     class TrainKeywords(TypedDict, total=False):
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
             "text",
             "lexicon",
             "jsonl",
+            "json",
             "csv",
             "tsv",
             "flextext",
@@ -107,6 +108,7 @@ if TYPE_CHECKING:
             "text",
             "lexicon",
             "jsonl",
+            "json",
             "csv",
             "tsv",
             "flextext",
@@ -135,6 +137,7 @@ if TYPE_CHECKING:
             "text",
             "lexicon",
             "jsonl",
+            "json",
             "csv",
             "tsv",
             "flextext",
@@ -156,6 +159,7 @@ if TYPE_CHECKING:
             "text",
             "lexicon",
             "jsonl",
+            "json",
             "csv",
             "tsv",
             "flextext",
@@ -197,6 +201,7 @@ if TYPE_CHECKING:
             "text",
             "lexicon",
             "jsonl",
+            "json",
             "csv",
             "tsv",
             "flextext",
@@ -247,6 +252,7 @@ if TYPE_CHECKING:
             "text",
             "lexicon",
             "jsonl",
+            "json",
             "csv",
             "tsv",
             "flextext",
@@ -289,6 +295,7 @@ if TYPE_CHECKING:
             "text",
             "lexicon",
             "jsonl",
+            "json",
             "csv",
             "tsv",
             "flextext",
@@ -315,6 +322,7 @@ if TYPE_CHECKING:
             "text",
             "lexicon",
             "jsonl",
+            "json",
             "csv",
             "tsv",
             "flextext",
@@ -357,6 +365,7 @@ if TYPE_CHECKING:
             "text",
             "lexicon",
             "jsonl",
+            "json",
             "csv",
             "tsv",
             "flextext",
@@ -408,6 +417,7 @@ if TYPE_CHECKING:
             "text",
             "lexicon",
             "jsonl",
+            "json",
             "csv",
             "tsv",
             "flextext",
@@ -436,6 +446,7 @@ if TYPE_CHECKING:
             "text",
             "lexicon",
             "jsonl",
+            "json",
             "csv",
             "tsv",
             "flextext",
@@ -481,6 +492,7 @@ if TYPE_CHECKING:
             "text",
             "lexicon",
             "jsonl",
+            "json",
             "csv",
             "tsv",
             "flextext",
@@ -509,8 +521,8 @@ DESCRIPTIONS = {
         encoding: the encoding of text files (default: utf-8)
         encoding_errors: refuse bytes that are not text in that encoding, or replace them with
             U+FFFD; one of strict, replace (default: strict)
-        format: what the input is, where it could be read in more than one way; one of auto,
-            list, text, lexicon, jsonl, csv, tsv, flextext, toolbox, conllu (default: auto)
+        format: what the input is, whatever its name and its contents; one of auto, list, text,
+            lexicon, jsonl, json, csv, tsv, flextext, toolbox, conllu (default: auto)
         column: the column or field of words or text, by name or number from 1
         count_column: the column or field of counts
         text_tier: in interlinear text, the tier of the words
@@ -636,8 +648,8 @@ DESCRIPTIONS = {
         encoding: the encoding of text files (default: utf-8)
         encoding_errors: refuse bytes that are not text in that encoding, or replace them with
             U+FFFD; one of strict, replace (default: strict)
-        format: what the input is, where it could be read in more than one way; one of auto,
-            list, text, lexicon, jsonl, csv, tsv, flextext, toolbox, conllu (default: auto)
+        format: what the input is, whatever its name and its contents; one of auto, list, text,
+            lexicon, jsonl, json, csv, tsv, flextext, toolbox, conllu (default: auto)
         column: the column or field of words or text, by name or number from 1
         count_column: the column or field of counts
         text_tier: in interlinear text, the tier of the words

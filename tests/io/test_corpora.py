@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import morfcore
 from morfcore import MorfcoreError, MorfcoreWarning, count
 from morfcore.io import files
-from morfcore.io.contents import text_to_segment
+from morfcore.io.inputs import Use, open_file
 from morfcore.io.settings import SourceSettings
 from morfcore.io.writing import write_atomically
 
@@ -236,7 +236,7 @@ def test_reading_options_apply_to_words(run, model):
 
 def test_text_to_segment():
     def text(name, **settings):
-        blocks = text_to_segment(name, SourceSettings(**settings), b"\n")
+        blocks = open_file(name, SourceSettings(**settings), Use.TEXT).read().blocks
         return b"".join(block.text for block in blocks)
 
     assert text(json_lines("a.jsonl", [{"text": "talo on"}])) == b"talo on\n"

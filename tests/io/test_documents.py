@@ -5,13 +5,14 @@ import pytest
 import morfcore
 from morfcore import MorfcoreError
 from morfcore.io import files
-from morfcore.io.documents import DocumentOpener, DocumentSettings
+from morfcore.io.documents import DocumentSettings, read_documents
+from morfcore.io.inputs import Use, open_file
 
 
 def documents(path, text):
     path.write_bytes(text.encode())
     found = []
-    for part in DocumentOpener(path, DocumentSettings()).documents():
+    for part in read_documents(open_file(path, DocumentSettings(), Use.TEXT), whole_files=False):
         found += part.decode().removesuffix("\n").split("\n") if isinstance(part, bytes) else part
     return found
 

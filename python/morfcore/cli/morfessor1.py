@@ -11,10 +11,15 @@ from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError
 from morfcore.formats import morfessor_text
 from morfcore.formats.opening import open_model_or_text
-from morfcore.io import frequencies, sources
-from morfcore.io.contents import first_lines, refuse_nul
-from morfcore.io.files import STANDARD_STREAM, display_name, with_plain_newlines
-from morfcore.io.settings import ReadSettings
+from morfcore.io.files import (
+    STANDARD_STREAM,
+    display_name,
+    is_wordfreq,
+    peek,
+    read_blocks,
+    with_plain_newlines,
+)
+from morfcore.io.frequencies import wordfreq_buckets
 from morfcore.io.word_lists import ListLayout, count_rows
 from morfcore.io.writing import text_output
 from morfcore.methods import baseline
@@ -25,7 +30,6 @@ from morfcore.models._segmenter import Segmenter
 from morfcore.models.base import BaseModel
 from morfcore.version import __version__
 from morfcore.words.definition import AS_GIVEN
-from morfcore.words.tally import Tally
 
 FLUSH, PROGRESS, WORDS, SPLITS, LENGTHS = 1, 2, 4, 8, 16  # the bits of -trace
 GAMMA = (7.0, 1.0)  # the commonest length, and beta
@@ -102,7 +106,7 @@ def run(arguments: Sequence[str]) -> None:
     """Train or load, and print the segmentation below that program's comments."""
     flags = parse(arguments)
     settings, threads = settings_of(flags), thread_count(None)
-    words = read_list(flags.data, threads)
+    words = read_list(flags.data)
     model = load(flags.load) if flags.load else None
     with text_output(STANDARD_STREAM, errors=RAW, flush=bool(flags.trace & FLUSH)) as write:
 
@@ -129,19 +133,20 @@ def run(arguments: Sequence[str]) -> None:
                 comment(f"{length} {types} {types / len(model):.6f}")
 
 
-def read_list(path: str, threads: int) -> WordCounts:
+def read_list(path: str) -> WordCounts:
     """One word a line, after an optional count, with nothing guessed or converted."""
-    name, tally = display_name(path), Tally(ReadSettings(), threads)
-    if frequencies.is_wordfreq(path):
-        frequencies.add_words(path, tally)
-    else:
-        text = with_plain_newlines(sources.file_blocks(path, "utf-8", RAW, b"\n\r"))
-        lines, blocks = first_lines(text)
-        refuse_nul(lines, name)
-        count_rows(tally.listed, blocks, ListLayout(), name, threads)
-    if not len(tally.listed):
+    if is_wordfreq(path):
+        return WordCounts(
+            (word, count) for count, words in wordfreq_buckets(path) for word in words
+        )
+    name, words = display_name(path), WordCounts()
+    head, blocks = peek(with_plain_newlines(read_blocks(path, "utf-8", RAW, b"\n\r")))
+    if b"\0" in head:
+        raise MorfcoreError(f"{name}: holds NUL bytes, so it is binary or UTF-16; save it as UTF-8")
+    count_rows(words, blocks, ListLayout(), name)
+    if not len(words):
         raise MorfcoreError(f"{name}: holds no words")
-    return tally.listed
+    return words
 
 
 def load(path: str) -> BaseModel:

@@ -7,7 +7,7 @@ from morfcore.evaluation.morphemes import MorphemeScores
 from morfcore.io.files import Path
 from morfcore.io.gold.analyses import Gold
 from morfcore.io.gold.boundaries import Cuts, Scores
-from morfcore.io.reader import Source
+from morfcore.io.sources import Source
 from morfcore.models.model import Model
 from morfcore.settings import listing_keywords
 from morfcore.tokenizer import Tokenizer

@@ -16,7 +16,8 @@ from morfcore.io.gold.analyses import annotations_in, cuts_of, fold_analyses, re
 from morfcore.io.gold.annotations import Annotations
 from morfcore.io.gold.boundaries import Cuts
 from morfcore.io.gold.notations import counted_analyses, is_segmentation
-from morfcore.io.interlinear import USUAL_TIERS, Tiers
+from morfcore.io.inputs import Input, Use
+from morfcore.io.settings import USUAL_TIERS, SourceSettings, Tiers
 from morfcore.models.base import BaseModel
 from morfcore.models.model import Model, base_of
 from morfcore.tokenizer import Tokenizer, codec_of
@@ -100,7 +101,8 @@ def _open(words: list[str], path: Path, encoding: str, tiers: Tiers) -> BaseMode
         # The model cuts only the words that the file does not list.
         decoded = predict(words, morfessor_text.read(blocks, name))
         return {**decoded, **_training_analyses(blocks, decoded.keys())}
-    return Listing(annotations_in(numbered_lines(blocks), name, tiers))
+    decoded_file = Input(name, (block.text for block in blocks), SourceSettings(), Use.TEXT)
+    return Listing(annotations_in(decoded_file, tiers))
 
 
 def _is_json_output(path: Path) -> bool:

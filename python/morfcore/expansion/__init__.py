@@ -12,13 +12,14 @@ from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.expansion._spelling import is_word
-from morfcore.expansion.reading import TextSettings, paths_in, read_with_lexicons
+from morfcore.expansion.reading import TextSettings, paths_in, read_text
 from morfcore.expansion.recognisers import Recogniser, RecogniserSettings
 from morfcore.expansion.table import DEFAULT_METHOD, find_method
 from morfcore.expansion.task import ExpansionSettings, NewWords, Ranking, Task
 from morfcore.io.files import Path
 from morfcore.io.overwriting import refuse_overwriting
-from morfcore.io.reader import Source
+from morfcore.io.sources import Source
+from morfcore.io.sources import find_files
 from morfcore.io.writing import check_writable
 from morfcore.methods.job import Job
 from morfcore.settings import listing_keywords, refuse_others
@@ -84,7 +85,9 @@ def read_and_expand(
     if outputs := [*filter(None, [arpa, options.get("save_model")]), *files.writable_outputs()]:
         inputs = paths_in(source, files.lexicon, files.word_arpa, options.get("morphs"))
         refuse_overwriting(inputs, *(os.fspath(path) for path in outputs))
-    text, lexicons = read_with_lexicons(source, reading, job.threads, observer)
+    text = read_text(source, reading, job.threads, observer)
+    inputs = paths_in(source) if reading.format == "lexicon" else []
+    lexicons = [path for group in map(find_files, inputs) for path in group.files]
     words = text.select(array("i", compress(count(), map(is_word, text)))).sorted(by_count=True)
     if not words:
         raise MorfcoreError(

@@ -11,7 +11,7 @@ from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError
 from morfcore.expansion.reading import TextSettings, read_text
 from morfcore.io.files import Path, read_lines
-from morfcore.io.reader import Source
+from morfcore.io.sources import Source
 from morfcore.io.writing import check_writable, write_atomically
 from morfcore.settings import listing_keywords, refuse_others
 

@@ -11,7 +11,8 @@ from morfcore.formats import morfessor_text
 from morfcore.formats.opening import as_model
 from morfcore.formats.styles import ALIASES, STYLES
 from morfcore.io.files import Path
-from morfcore.io.reader import Source, read_for_model, with_options
+from morfcore.io.reader import read_for_model, with_options
+from morfcore.io.sources import Source
 from morfcore.io.settings import SourceSettings
 from morfcore.io.writing import check_writable, text_output, write_atomically
 from morfcore.models.base import BaseModel

@@ -21,13 +21,13 @@ from morfcore.expansion.symbols import Corpus
 from morfcore.exporting import listings
 from morfcore.formats._render import MarkedText
 from morfcore.formats.styles import STYLES
-from morfcore.io.contents import Contents, Opener
 from morfcore.io.files import Block, Path, numbered_lines, whole_lines
+from morfcore.io.inputs import Contents, Input
 from morfcore.io.overwriting import refuse_overwriting
-from morfcore.io.reader import Reader, Source
+from morfcore.io.reader import Reader
+from morfcore.io.sources import Source
 from morfcore.io.settings import ReadSettings
 from morfcore.io.sources import WithOptions
-from morfcore.io.summary import Summary
 from morfcore.io.writing import check_folder
 from morfcore.methods.job import Job
 from morfcore.models.base import BaseModel
@@ -56,13 +56,14 @@ class Transcripts(Reader):
         self.ids: list[str] = []
         self.sentences: list[list[str]] = []
 
-    def add_contents(self, contents: Contents, opener: Opener) -> Summary:
-        """Count the words, and keep the lines unless they are those of a list."""
-        if contents.table is None:
-            blocks = list(whole_lines(contents.blocks, opener.name))
-            self._keep_lines(blocks, opener.name)
-            contents = contents._replace(blocks=iter(blocks))
-        return super().add_contents(contents, opener)
+    def prepare(self, file: Input, contents: Contents) -> Contents:
+        """Keep the lines, unless they are those of a list."""
+        contents = super().prepare(file, contents)
+        if contents.layout is not None:
+            return contents
+        blocks = list(whole_lines(contents.blocks, file.name))
+        self._keep_lines(blocks, file.name)
+        return contents._replace(blocks=iter(blocks))
 
     def _keep_lines(self, blocks: list[Block], name: str) -> None:
         for number, line in numbered_lines(blocks):

@@ -31,7 +31,6 @@ def find_columns(blocks: Sequence[Block]) -> ListLayout | None:
                     columns=len(names),
                     word_column=names.index("morph"),
                     count_column=names.index("count"),
-                    optional_count=False,
                     quotes=True,
                     first_line=number + 1,
                 )

@@ -7,7 +7,6 @@ from itertools import chain, islice
 
 from morfcore.errors import MorfcoreError
 from morfcore.io.files import (
-    MODEL_SIGNATURE,
     Block,
     Path,
     display_name,
@@ -15,23 +14,18 @@ from morfcore.io.files import (
     text_blocks,
     with_plain_newlines,
 )
+from morfcore.io.formats import FORMATS, binary_format
 from morfcore.models import container
 from morfcore.models.base import BaseModel
 from morfcore.models.kinds import unpack_model
 from morfcore.models.model import Model, base_of
 
-SIGNATURE_BYTES = 5  # of a model's signature suffice, so that a damaged model is named as one
-PICKLE_SIGNATURE = b"\x80"
-TAR_SIGNATURE = b"ustar"  # FlatCat's archive
-TAR_SIGNATURE_OFFSET = 257
 # The first row, after any comments, ends in a category.
 TAGGED_ROW = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:\s*+#.*+)*+\s*\d+[ \t].*\S/(?:PRE|STM|SUF|ZZZ|NON)[ \t]*$", re.MULTILINE
 )
-# The files that users may mistake for a model, by their first bytes.
+# The tokenizers that users may mistake for a model, by their first bytes.
 REFUSED = {
-    b"\x1f\x8b": "compressed; its name must end in .gz",
-    b"PK\x03\x04": "a zip archive, not a model file",
     b"{": "JSON, not a model file that morfcore reads",
     b"\n\x0e\n\x05<unk>": "a SentencePiece model, which is a tokenizer and no model of morphs",
 }
@@ -76,19 +70,23 @@ def open_model_or_text(
     chunks = read_chunks(path)
     first = next(chunks, b"")
     chunks = chain([first], chunks)
-    if first and MODEL_SIGNATURE.startswith(first[:SIGNATURE_BYTES]):
+    binary = binary_format(first)
+    if binary is FORMATS["model"] or (first and container.SIGNATURE.startswith(first)):
         return unpack_model(container.gather(chunks), name)
-    if first.startswith(PICKLE_SIGNATURE):
+    if binary is FORMATS["pickle"]:
         from morfcore.formats import morfessor_pickle
 
         found = morfessor_pickle.read(b"".join(chunks), name)
         if not isinstance(found, BaseModel):
             raise MorfcoreError(f"{name}: this pickle holds no Morfessor model")
         return found
-    if _is_tar_archive(first):
+    if binary is FORMATS["tar"]:  # FlatCat's archive
         from morfcore.formats import tagged_text
 
         return tagged_text.read_archive(chunks, name, encoding)
+    if binary:
+        remedy = f"; {binary.remedy}" if binary is FORMATS["compressed"] else ", not a model file"
+        raise MorfcoreError(f"{name}: this is {binary.description}{remedy}")
     for signature, kind in REFUSED.items():
         if first.startswith(signature):
             raise MorfcoreError(f"{name}: this is {kind}")
@@ -107,12 +105,6 @@ def _read_text_model(blocks: Iterator[Block], name: str) -> BaseModel:
 
         return tagged_text.read(blocks, name)
     return morfessor_text.read(blocks, name)
-
-
-def _is_tar_archive(start: bytes) -> bool:
-    """Text may spell the signature by chance, but only a header has zeros before it."""
-    has_signature = start.startswith(TAR_SIGNATURE, TAR_SIGNATURE_OFFSET)
-    return has_signature and b"\0" in start[:TAR_SIGNATURE_OFFSET]
 
 
 def _has_zero_bytes(encoding: str) -> bool:

@@ -4,8 +4,10 @@ import codecs
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
+from io import BufferedReader
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from morfcore.core._strings import count_lines
@@ -14,10 +16,12 @@ from morfcore.errors import MorfcoreError, line_error
 Path: TypeAlias = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
+WORDFREQ_PREFIX = "wordfreq:"
 BLOCK_BYTES = 1 << 18
 LONGEST_LINE = 1 << 28
-MODEL_SIGNATURE = b"\x89morf\r\n\x1a"  # as in PNG, it shows up a transfer in text mode
+HEAD_BYTES = 1 << 20
 ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+ZSTD_WINDOW_BITS = 31  # as `zstd --long=31` needs, with which large dumps are packed
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": ZSTD}
 
 
@@ -33,26 +37,36 @@ def display_name(path: Path) -> str:
     return "standard input" if path == STANDARD_STREAM else os.fspath(path)
 
 
+def is_wordfreq(path: Path) -> bool:
+    """Whether a source is `wordfreq:LANGUAGE`."""
+    return isinstance(path, str) and path.startswith(WORDFREQ_PREFIX)
+
+
 def compression(path: Path) -> str | None:
     """The module that a file's suffix asks for, if any."""
-    return COMPRESSIONS.get(os.path.splitext(path)[1].lower())
+    name = os.fspath(path)
+    return COMPRESSIONS.get(name[name.rfind(".") :].lower())
 
 
 def read_chunks(path: Path) -> Iterator[bytes]:
     """A file's bytes, decompressed. It is opened once, and a pipe's come as they arrive."""
-    with open(
-        0 if path == STANDARD_STREAM else path, "rb", closefd=path != STANDARD_STREAM
-    ) as file:
+    is_stream = path == STANDARD_STREAM
+    with open(0 if is_stream else path, "rb", buffering=0, closefd=not is_stream) as file:
         if not (module := compression(path)):
-            yield from iter(partial(file.read1, BLOCK_BYTES), b"")
+            while chunk := file.read(BLOCK_BYTES):
+                yield chunk
             return
+        packer, limits = import_module(module), {}
+        if module == ZSTD:
+            limits["options"] = {packer.DecompressionParameter.window_log_max: ZSTD_WINDOW_BITS}
         try:
-            with import_module(module).open(file) as unpacked:
+            with packer.open(BufferedReader(file), **limits) as unpacked:
                 yield from iter(partial(unpacked.read, BLOCK_BYTES), b"")
         except Exception as fault:  # each module has exceptions of its own
             raise MorfcoreError(f"{display_name(path)}: cannot decompress: {fault}") from None
 
 
+@cache
 def text_codec(encoding: str) -> codecs.CodecInfo:
     """The codec of a text encoding."""
     try:
@@ -88,10 +102,10 @@ def text_blocks(
             return letters.encode("utf-8", "surrogatepass")
         except UnicodeError as fault:
             before = fault.object[: fault.start] if isinstance(fault, UnicodeDecodeError) else b""
-            if line == 1 and chunk.startswith(MODEL_SIGNATURE):
-                raise MorfcoreError(f"{name}: this is a model, where text is expected") from None
             advice = "save it as UTF-8, or name the encoding of all files with --encoding"
-            if may_replace:
+            if line == 1 and chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                advice = "save it as UTF-8, or pass --encoding utf-16"
+            elif may_replace:
                 advice = f"if a few bytes are damaged, pass --encoding-errors replace; {advice}"
             place = line + before.count(b"\n")
             raise line_error(name, place, f"not {encoding} text; {advice}") from None
@@ -155,6 +169,58 @@ def lines_from(blocks: Iterable[Block], first: int) -> Iterator[Block]:
             yield Block(rest, first)
 
 
+def numbered_blocks(texts: Iterable[bytes]) -> Iterator[Block]:
+    """Pieces of UTF-8 as the blocks of one file."""
+    line = 1
+    for text in texts:
+        yield Block(text, line)
+        line += count_lines(text)
+
+
+def with_line_feeds(blocks: Iterator[Block]) -> Iterator[Block]:
+    """A lone CR ends a line only in a file without LF, or parallel texts would fall out of step."""
+    head, blocks = peek(blocks)
+    return with_plain_newlines(blocks) if b"\r" in head and b"\n" not in head else blocks
+
+
+def within_limit(blocks: Iterable[Block], limit: int, name: str, remedy: str) -> Iterator[Block]:
+    """The blocks of a document that may have at most `limit` bytes."""
+    size = 0
+    for block in blocks:
+        size += len(block.text)
+        if size > limit:
+            fault = f"one document passes the limit of {limit >> 20:,} MB"
+            raise MorfcoreError(f"{name}: {fault}; {remedy}")
+        yield block
+
+
+def without_byte_order_mark(blocks: Iterator[Block]) -> Iterator[Block]:
+    """The same text, without the mark that may start it."""
+    if first := next(blocks, None):
+        yield Block(first.text.removeprefix(codecs.BOM_UTF8), first.line)
+        yield from blocks
+
+
+def peek(blocks: Iterator[Block]) -> tuple[bytes, Iterator[Block]]:
+    """The lines of the first megabyte, however a pipe delivers them; and all blocks again."""
+    first, size = [], 0
+    for block in blocks:
+        first.append(block)
+        size += len(block.text)
+        if size > HEAD_BYTES:
+            break
+    head = b"".join(block.text[: HEAD_BYTES + 1] for block in first)
+    if size > HEAD_BYTES:
+        end = _last_break(head[:HEAD_BYTES], b"\n\r")
+        head = head[:end] or head[:HEAD_BYTES].decode("utf-8", "ignore").encode()
+    return head, chain(first, blocks)
+
+
+def whole_text(blocks: Iterable[Block]) -> str:
+    """All blocks as one string."""
+    return b"".join(block.text for block in blocks).decode("utf-8", "surrogatepass")
+
+
 def _too_long(name: str, line: int) -> MorfcoreError:
     return line_error(name, line, f"the line passes the limit of {LONGEST_LINE >> 20} MB")
 
@@ -166,7 +232,11 @@ def numbered_lines(blocks: Iterable[Block]) -> Iterator[tuple[int, str]]:
         yield from ((n, line) for n, line in enumerate(lines, block.line) if line.strip())
 
 
+def read_blocks(path: Path, encoding: str, errors: str, breaks: bytes) -> Iterator[Block]:
+    """A text file as it is, for a reader that knows what the file holds."""
+    return text_blocks(read_chunks(path), display_name(path), encoding, errors, breaks)
+
+
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
     """The lines of a file that are not blank, with their numbers."""
-    blocks = text_blocks(read_chunks(path), display_name(path), encoding, breaks=b"\n\r")
-    return numbered_lines(with_plain_newlines(blocks))
+    return numbered_lines(with_plain_newlines(read_blocks(path, encoding, "strict", b"\n\r")))

@@ -2,24 +2,26 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from morfcore.errors import MorfcoreError
-from morfcore.io.files import Path
+from morfcore.io.files import WORDFREQ_PREFIX, Path, numbered_blocks
+from morfcore.io.inputs import Contents, Input, Use
+from morfcore.io.word_lists import ENTRIES
 
-if TYPE_CHECKING:
-    from morfcore.words.tally import Tally
-
-PREFIX = "wordfreq:"
 CORPUS_SIZE = 10**8  # tokens; wordfreq's rarest words then count once
 NUMBER_STAND_IN = r"0[0.,]"  # it writes each digit of a longer number as 0
 WORDFREQ_DISTANCE = 60  # how far a code may lie from a list's own, as in wordfreq
 SAME_LANGUAGE = 10  # a greater distance means another language, or another script
 
 
-def is_wordfreq(path: Path) -> bool:
-    """Whether a source is `wordfreq:LANGUAGE`."""
-    return isinstance(path, str) and path.startswith(PREFIX)
+def read_wordfreq(file: Input) -> Contents:
+    """A row for each count, with all the words that have it; or as text, a word a line."""
+    buckets = (bucket for bucket in wordfreq_buckets(file.name) if bucket[1])
+    if file.use is Use.TEXT:
+        lines = ("\n".join([*words, ""]).encode() for _, words in buckets)
+        return Contents(file.format.description, numbered_blocks(lines))
+    rows = (f"{count}\t{' '.join(words)}\n".encode() for count, words in buckets)
+    return Contents(file.format.description, numbered_blocks(rows), ENTRIES)
 
 
 def wordfreq_buckets(path: Path) -> Iterator[tuple[int, list[str]]]:
@@ -29,7 +31,7 @@ def wordfreq_buckets(path: Path) -> Iterator[tuple[int, list[str]]]:
     except ImportError:
         raise MorfcoreError(f"{path} needs the wordfreq package: pip install wordfreq") from None
     files = wordfreq.available_languages()
-    language = _match_language(str(path).removeprefix(PREFIX), list(files))
+    language = _match_language(str(path).removeprefix(WORDFREQ_PREFIX), list(files))
     if language is None:
         raise MorfcoreError(f"{path}: no such language; wordfreq has {' '.join(sorted(files))}")
     is_stand_in = re.compile(NUMBER_STAND_IN).search
@@ -37,12 +39,6 @@ def wordfreq_buckets(path: Path) -> Iterator[tuple[int, list[str]]]:
     for centibels, words in enumerate(wordfreq.read_cBpack(files[language])):
         count = max(1, round(CORPUS_SIZE * 10 ** (-centibels / 100)))
         yield count, [word for word in words if "0" not in word or not is_stand_in(word)]
-
-
-def add_words(path: Path, tally: "Tally") -> None:
-    """Count the words of `wordfreq:LANGUAGE`."""
-    for count, words in wordfreq_buckets(path):
-        tally.listed.add_entries(" ".join(words), count)
 
 
 def _match_language(code: str, known: list[str]) -> str | None:

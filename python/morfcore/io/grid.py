@@ -1,33 +1,28 @@
-"""The first lines of a file as rows and columns, and the refusal that lists the columns."""
+"""The first lines of a file as rows and columns, below any title and header."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice, pairwise, takewhile
+from typing import NamedTuple
 
-from morfcore.errors import MorfcoreError
 from morfcore.io._rows import split_row
-from morfcore.io.columns import list_columns
-from morfcore.io.files import LONGEST_LINE
 from morfcore.io.word_lists import ListLayout
 
-Lines: TypeAlias = Sequence[tuple[int, str]]  # with their numbers, and without blank ones
-
-DELIMITERS = "\t;,|"  # the separators of CSV; white space and colons part only word lists
-COMMENT = re.compile(r'"?#+ |sep=.$|;;;(\s|$)')
+SAMPLE_LINES = 200
+MOST_TITLES = 10
+COMMENT = re.compile(r'"?#+ |sep=.$')  # the second is Excel's note of the separator
 RULE = re.compile(r"[-=+|:\s]+")  # under the header of a Markdown table
 # Wider than what passes as a count, so that a bad count is refused and not taken for a word.
-NUMBER = re.compile(r"[-+]?\d[\d.,'\s]*(?:[eE][-+]?\d+)?%?")
-CHOOSE_COLUMN = "choose the words or the text with --column"
-CHOOSE_COUNTS = ", and any counts with --count-column"
-
-
-class SeveralColumns(MorfcoreError):
-    """A table in which the user must choose the words or the counts."""
-
-    def without_counts(self) -> "SeveralColumns":
-        """The refusal for a command that takes no counts."""
-        return SeveralColumns(str(self).removesuffix(CHOOSE_COUNTS))
+NUMBER = re.compile(r"[-+]?[0-9][0-9.,'\s]*(?:[eE][-+]?[0-9]+)?%?")
+COUNT_OR_GAP = re.compile(r"(?i)\b\d|^(nan|n/?a|null|none|inf)$")
+TAG = re.compile(r"[A-Z]+[0-9]?|[-_.]*|noun|verb|adj|adv|pron")
+WORD_NAMES = re.compile(r"(?i)(word|token|term|form|word[ _]?form|morph)s?")
+COUNT_NAMES = re.compile(r"(?i)counts?|freq\.?|frequency|occurrences|n")
+NOT_COUNT_NAMES = re.compile(
+    r"(?i)|#|no\.?|(.*_)?(rank|id|index|label|class|score|rating|stars|year|len|length|level)"
+)
+TEXT_NAMES = re.compile(r"(?i)(.*_)?(text|sentence|content|title|body)")
 
 
 class Row(NamedTuple):
@@ -37,130 +32,184 @@ class Row(NamedTuple):
     line: str
     fields: list[str]
 
-    def has_number(self, column: int) -> bool:
-        """Whether the row has this column, with a number in it."""
-        return column < len(self.fields) and NUMBER.fullmatch(self.fields[column]) is not None
+    def is_header(self, names: Collection[str] = ()) -> bool:
+        """Whether a field is one of `names`, which are case-folded; or by default a usual name."""
+        if names:
+            return any(field.casefold() in names for field in self.fields)
+        usual = (WORD_NAMES, COUNT_NAMES, NOT_COUNT_NAMES, TEXT_NAMES)
+        fields = [field for field in self.fields if len(field) > 1]  # N is also a tag
+        is_named = any(name.fullmatch(field) for name in usual for field in fields)
+        return is_named and not any(map(NUMBER.fullmatch, self.fields))
 
 
-class Grid(NamedTuple):
-    """The first rows of a table."""
+class Grid:
+    """The rows that one separator makes of a file's first lines.
 
-    separator: str
-    quotes: bool  # cells may be quoted as in CSV
-    width: int
-    body: list[Row]
-    header: Row | None = None
-    titles: tuple[str, ...] = ()  # the lines above the body that might have been entries
-    first_line: int = 1  # the number of the first line below the titles and the header
+    Attributes:
+        width: The commonest number of fields, among the rows that have several.
+        numeric: The columns that hold a number in most rows of that width.
+        body: The rows below the titles and the header.
+        regular: Those of them that have that width, and a number in each of those columns.
+    """
 
-    def below(self, size: int, has_header: bool) -> "Grid":
-        """The grid whose first `size` rows are titles, and the last of those perhaps a header."""
-        if size == 0:
-            return self
-        above, body = self.body[:size], self.body[size:]
-        first_line = above[-1].number + 1
-        header = above.pop() if has_header else None
-        if body and RULE.fullmatch(body[0].line):
-            first_line = body.pop(0).number + 1
-        titles = tuple(row.line.strip() for row in above if not RULE.fullmatch(row.line))
-        return self._replace(body=body, header=header, titles=titles, first_line=first_line)
+    def __init__(self, head: bytes, separator: str, names: Collection[str] = ()) -> None:
+        """`names` are case-folded names of columns, by which the header is found."""
+        lines = first_lines(head)
+        self.separator = separator
+        # Outside CSV, quotation marks are mostly part of the words.
+        self.quotes = separator in ",;" or most('"' in line for _, line in lines)
+        self.body = self._rows(lines)
+        # A list may begin with any number of words that have no count.
+        several = [row for row in self.body if len(row.fields) > 1]
+        if not several and separator == " ":
+            several = self._rows(first_lines(head, rb"\S[ \t]+\S"))
+        # They are counted from the end, so that in a short file a title loses a tie.
+        widths = Counter(len(row.fields) for row in reversed(several))
+        self.width = max(widths, key=widths.__getitem__, default=1)
+        full = [row.fields for row in several if len(row.fields) == self.width]
+        full = [fields for fields in full if any(map(NUMBER.fullmatch, fields))] or full
+        self.numeric = [
+            at for at in range(self.width) if most(NUMBER.fullmatch(row[at]) for row in full)
+        ]
+        self.header: Row | None = None
+        self.titles: tuple[str, ...] = ()  # the lines above the body that might have been entries
+        self.first_line = 2 if head.removeprefix(b"\xef\xbb\xbf").startswith(b"sep=") else 1
+        self._set_heading_apart(names)
+        self.regular = list(filter(self._is_regular, self.body))
 
     def names(self) -> list[str]:
         """The name of each column, or an empty string."""
-        return self.header.fields if self.header else [""] * self.width
-
-    def examples(self) -> list[str]:
-        """A cell of each column."""
-        return next((row.fields for row in self.body if len(row.fields) >= self.width), [])
+        names = self.header.fields if self.header else []
+        return names + [""] * (self.width - len(names))
 
     def cells(self, column: int) -> list[str]:
-        """A column's cells, in the rows that have every column."""
-        return [row.fields[column] for row in self.body if column < len(row.fields) == self.width]
+        """A column's cells, in the regular rows."""
+        return [row.fields[column] for row in self.regular if column < len(row.fields)]
 
-    def numeric_columns(self) -> list[int]:
-        """The columns that mostly hold numbers."""
-        columns = range(self.width)
-        return [at for at in columns if share(map(NUMBER.fullmatch, self.cells(at))) >= 0.5]
+    def has_words(self, column: int) -> bool:
+        """Whether most cells of a column are single words."""
+        return most(len(cell.split()) == 1 for cell in self.cells(column))
 
-    def named(self, pattern: re.Pattern[str], columns: Iterable[int]) -> int | None:
-        """The first of the columns that has such a name."""
+    def word_columns(self) -> list[int]:
+        """The columns that may hold a list's words: the one named so, or those without tags."""
+        others = [at for at in range(self.width) if at not in self.numeric]
+        untagged = [at for at in others if not all(map(TAG.fullmatch, self.cells(at)))]
+        return self.named(WORD_NAMES, others) or untagged or others
+
+    def count_columns(self) -> list[int]:
+        """The columns that may hold counts: the one named so, or those without ranks or shares."""
+        if named := self.named(COUNT_NAMES, self.numeric):
+            return named
+        others = self.named(NOT_COUNT_NAMES, self.numeric) if self.header else []
+        numeric = [at for at in self.numeric if at not in others]
+        whole = [at for at in numeric if not any("." in cell for cell in self.cells(at))] or numeric
+        return [at for at in whole if not self.steps(at) or min(self.steps(at)) <= 0] or whole
+
+    def steps(self, column: int) -> set[int]:
+        """By how much the whole numbers of a column differ from one row to the next."""
+        values = [int(cell) for cell in self.cells(column) if re.fullmatch(r"[0-9]{1,19}", cell)]
+        return {second - first for first, second in pairwise(values)}
+
+    def named(self, pattern: re.Pattern[str], columns: Iterable[int]) -> list[int]:
+        """Those of the columns that have such a name."""
         names = self.names()
-        return next((at for at in columns if pattern.fullmatch(names[at])), None)
+        return [at for at in columns if pattern.fullmatch(names[at])]
 
     def word_list(self, word_column: int, count_column: int | None) -> ListLayout:
         """How to read the file as a word list with these columns."""
-        has_bare_words = any(len(row.fields) == 1 and not row.has_number(0) for row in self.body)
         return ListLayout(
             separator=self.separator,
             columns=self.width,
             word_column=word_column,
             count_column=count_column,
-            optional_count=has_bare_words and self.separator == " ",
             quotes=self.quotes,
             first_line=self.first_line,
             header=self.header.line.strip() if self.header else "",
             titles=self.titles,
+            total_row=True,
         )
 
-    def refusal(self, name: str) -> SeveralColumns:
-        """The one refusal of a table: it lists the columns, and names the options that choose."""
-        fault = f"this is a table with the columns {list_columns(self.names(), self.examples())}"
-        advice = CHOOSE_COLUMN
-        if self.numeric_columns():
-            advice += CHOOSE_COUNTS
-        elif not self.header:
-            advice += ", or all of it with --format text"
-        return SeveralColumns(f"{name}: {fault}; {advice}")
+    def _rows(self, lines: Iterable[tuple[int, str]]) -> list[Row]:
+        rows = (Row(at, line, split_row(line, self.separator, self.quotes)) for at, line in lines)
+        return [row for row in rows if row.fields]
+
+    def _is_regular(self, row: Row) -> bool:
+        is_full = len(row.fields) == self.width
+        return is_full and all(NUMBER.fullmatch(row.fields[at]) for at in self.numeric)
+
+    def _set_heading_apart(self, names: Collection[str]) -> None:
+        size, has_header = self._find_heading(names)
+        above, self.body = self.body[:size], self.body[size:]
+        if above and self.body and RULE.fullmatch(self.body[0].line):
+            self.first_line = self.body.pop(0).number + 1
+        elif above:
+            self.first_line = above[-1].number + 1
+        if has_header:
+            self.header = above[-1]
+            if self.header.is_header() or (names and self.header.is_header(names)):
+                above.pop()  # any other might be an entry, so it is counted as a title
+            if len(self.header.fields) == 1 or not self.body:
+                self.width, self.numeric = len(self.header.fields), []
+        self.titles = tuple(row.line.strip() for row in above if not RULE.fullmatch(row.line))
+
+    def _find_heading(self, names: Collection[str]) -> tuple[int, bool]:
+        """The number of rows above the first entry, and whether the last of them is a header."""
+        top = self.body[: MOST_TITLES + 1]
+        for at, row in enumerate(top):
+            if names and row.is_header(names):
+                return at + 1, True
+        if not self.numeric:
+            at = next((at for at, row in enumerate(top) if len(row.fields) >= self.width), 0)
+            if self.width == 1:
+                at = next((at for at, row in enumerate(top) if " " not in row.fields[0]), 0)
+            has_header = bool(top) and (top[at].is_header() or self._names_sentences(at))
+            return (at + 1, True) if has_header else (0, False)
+        above = list(takewhile(lambda row: not self._is_regular(row), top))
+        size = len(list(takewhile(lambda row: not self._may_be_entry(row), above)))
+        for at, row in enumerate(above):
+            if len(row.fields) >= self.width and row.is_header():
+                size = max(size, at + 1)
+        if not 0 < size <= MOST_TITLES:
+            return 0, False
+        while size > 1 and RULE.fullmatch(top[size - 1].line):
+            size -= 1
+        width = len(top[size - 1].fields)
+        return size, width == self.width or (width > self.width and self.separator != " ")
+
+    def _names_sentences(self, at: int) -> bool:
+        """Whether a row is single words, and each row below it has a phrase."""
+        below = [" ".join(row.fields).split() for row in self.body[at + 1 :]]
+        are_phrases = most(len(words) > self.width for words in below)
+        return are_phrases and all(map(str.isidentifier, self.body[at].fields))
+
+    def _may_be_entry(self, row: Row) -> bool:
+        """An entry whose count is bad or missing must not pass for a title."""
+        if len(row.fields) == 1:
+            is_word = len(row.fields[0].split()) == 1 and not row.fields[0].endswith(":")
+            return is_word and (self.separator == " " or self.separator in row.line)
+        if self.separator == " " and self.numeric[0] > 0:  # `New York 7`, but not a longer title
+            return len(row.fields) <= self.width + 1 and row.fields[-1][:1].isdigit()
+        return any(
+            COUNT_OR_GAP.search(row.fields[at]) for at in self.numeric if at < len(row.fields)
+        )
 
 
-def share(answers: Iterable[object]) -> float:
-    """The share of answers that are true; 0 if there are none."""
-    counted = Counter(map(bool, answers))
-    return counted[True] / max(counted.total(), 1)
+def first_lines(head: bytes, holding: bytes = rb"\S") -> list[tuple[int, str]]:
+    """The first lines that hold a pattern and are no comments, with their numbers."""
+    return list(islice(_lines_holding(head, re.compile(holding)), SAMPLE_LINES))
 
 
-def without_comments(lines: Lines) -> Lines:
-    """The lines that say what a file is."""
-    return [(number, line) for number, line in lines if not COMMENT.match(line)]
+def _lines_holding(head: bytes, pattern: re.Pattern[bytes]) -> Iterator[tuple[int, str]]:
+    number, start = 1, 0
+    while found := pattern.search(head, start):
+        number += head.count(b"\n", start, found.start())
+        first = head.rfind(b"\n", 0, found.start()) + 1
+        start = head.find(b"\n", found.start()) % (len(head) + 1)
+        line = head[first:start].decode("utf-8", "replace").removeprefix("\ufeff")
+        if line.strip() and not COMMENT.match(line):
+            yield number, line
 
 
-def split_lines(lines: Lines, separator: str) -> Grid:
-    """The rows that are not empty, in a grid as wide as most of those with several fields."""
-    # Outside CSV, quotation marks are mostly part of the words.
-    quotes = separator in ",;" or share('"' in line for _, line in lines) > 0.5
-    rows = [Row(number, line, split_row(line, separator, quotes)) for number, line in lines]
-    if separator in DELIMITERS and any(line.count('"') % 2 for _, line in lines):
-        rows = csv_rows(lines, separator) or rows  # a quoted cell may hold line breaks
-    rows = [row for row in rows if row.fields]
-    # Counted from the end, so that in a short file a title loses a tie.
-    widths = Counter(len(row.fields) for row in reversed(rows) if len(row.fields) > 1)
-    return Grid(separator, quotes, max(widths, key=widths.__getitem__, default=1), rows)
-
-
-def csv_reader(lines: Iterable[str], separator: str, quotes: bool) -> Any:
-    """A strict reader of CSV whose cells may be as long as our lines."""
-    import csv
-
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
-    quoting: Any = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
-    return csv.reader(
-        lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
-    )
-
-
-def csv_rows(lines: Lines, separator: str) -> list[Row]:
-    """The rows, if the lines are well-formed CSV. The last may be cut off within a cell."""
-    import csv
-
-    reader = csv_reader((f"{line}\n" for _, line in lines), separator, quotes=True)
-    rows, start = [], 0
-    try:
-        for fields in reader:
-            rows.append(Row(*lines[start], [field.strip() for field in fields]))
-            start = reader.line_num
-    except csv.Error:
-        is_cut_off = reader.line_num == len(lines) and len(rows) > 1
-        is_a_word = f'{separator}"{separator}' in f"{separator}{lines[start][1]}{separator}"
-        if is_a_word or not is_cut_off:
-            return []
-    return rows
+def most(answers: Iterable[object]) -> bool:
+    """Whether more than half of the answers are true."""
+    return sum(1 if answer else -1 for answer in answers) > 0

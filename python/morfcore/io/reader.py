@@ -1,8 +1,7 @@
 """The one reader of words."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -10,14 +9,12 @@ from morfcore.core._counter import WordCounts
 from morfcore.core.progress import QUIET, Observer
 from morfcore.core.threads import stream, thread_count
 from morfcore.errors import MorfcoreError
-from morfcore.io import frequencies, sources
-from morfcore.io.contents import Contents, Opener
-from morfcore.io.files import STANDARD_STREAM, Block, Path, display_name
+from morfcore.io import files, formats
+from morfcore.io.files import Block, Path, with_plain_newlines
+from morfcore.io.inputs import Contents, Input, Use
 from morfcore.io.settings import ReadSettings, SourceSettings
-from morfcore.io.sources import Files as Files
-from morfcore.io.sources import Source as Source
-from morfcore.io.sources import WithOptions
-from morfcore.io.summary import Summary, of_folder, warn_of_skipped
+from morfcore.io.sources import FileGroup, Files, Source, WithOptions, find_files, open_files
+from morfcore.io.summary import Summary, warn_of_skipped
 from morfcore.io.word_lists import count_rows
 from morfcore.settings import refuse_others
 from morfcore.words._orthography import Orthography
@@ -25,18 +22,15 @@ from morfcore.words.conventions import with_respellings
 from morfcore.words.definition import settings_of
 from morfcore.words.tally import Respell, Tally, TrainingWords
 
-IN_MEMORY = "the given words"
+TextCounter = Callable[[list[bytes]], object]  # counts some blocks of text, on one thread
 
 
 class Reader:
     """Gathers words from any number of sources, and tells `observer` what each one was."""
 
-    def __init__(
-        self,
-        settings: ReadSettings,
-        threads: int,
-        observer: Observer = QUIET,
-    ) -> None:
+    use = Use.WORDS
+
+    def __init__(self, settings: ReadSettings, threads: int, observer: Observer = QUIET) -> None:
         self.settings, self.threads, self.observer = settings, threads, observer
         self.tally = Tally(settings, threads)
         self.names: list[str] = []  # of the sources so far
@@ -52,47 +46,23 @@ class Reader:
         self.add(source)
         return self.tally.training_words(", ".join(self.names), self.observer.note, respell)
 
-    def opener(self, name: str) -> Opener:
-        """What opens one source."""
-        return Opener(name, self.settings)
-
     def add(self, source: Source) -> None:
-        """Count the words of a source."""
+        """Count the words of a source, whose type says what it is."""
         if isinstance(source, str | os.PathLike):
-            self._add_files([source])
+            self._add_groups([find_files(source)])
         elif isinstance(source, Files):
-            self._add_files(source)
+            self._add_groups([find_files(path) for path in source])
         else:
             self._add_objects(source)
 
-    def add_file(self, path: Path) -> Summary:
-        """Count the words of one file."""
-        if frequencies.is_wordfreq(path):
-            frequencies.add_words(path, self.tally)
-            self.tally.lacks_numbers = True
-            return Summary("word frequencies", Counter())
-        opener = self.opener(display_name(path))
-        return self.add_contents(opener.open_file(path), opener)
+    def add_files(self, paths: Iterable[Path], plain_format: formats.Format) -> Summary:
+        """Count the words of some files, of which the plain ones have `plain_format`."""
+        summary = Summary()
+        opened = open_files(paths, self.settings, self.use, summary.skipped, plain_format)
+        self._count(((file, self.read_file(file)) for file in opened), summary)
+        return summary
 
-    def add_contents(self, contents: Contents, opener: Opener) -> Summary:
-        """Count the words of what `opener` has opened."""
-        kind, table, blocks = contents
-        blocks = self._with_progress(blocks)
-        if table is None:
-            texts = (block.text for block in blocks)
-            stream(texts, self.tally.text_counters(self.settings.utterance_ids))
-            return Summary(kind, opener.skipped)
-        skipped = count_rows(self.tally.listed, blocks, table, opener.name, self.threads)
-        opener.skip_titles(table.titles, may_be_entries=table.columns == 1)
-        return Summary(kind, skipped + opener.skipped)
-
-    def _with_progress(self, blocks: Iterable[Block]) -> Iterator[Block]:
-        for block in blocks:
-            self._bytes_read += len(block.text)
-            self.observer.progress("reading", self._bytes_read, 0)
-            yield block
-
-    def add_counts(self, counts: Mapping[str, int]) -> Summary:
+    def add_counts(self, counts: Mapping[str, int]) -> None:
         """Add words with their counts."""
         if self.settings.utterance_ids:
             raise MorfcoreError("utterance_ids applies only to text")
@@ -106,50 +76,107 @@ class Reader:
             except (TypeError, ValueError, OverflowError):
                 fault = "a word must be a string, and its count whole, from 0 to 2^63 - 1 in all"
                 raise MorfcoreError(f"{word!r}: {count!r:.40}: {fault}") from None
-        return Summary("words with counts", Counter())
 
-    def _add_objects(self, source: Iterable[Any]) -> None:
-        from morfcore.io.memory import open_objects
+    # Subclasses change the steps from here on.
 
-        opener = self.opener(IN_MEMORY)
-        opened = source if isinstance(source, Mapping) else open_objects(source, opener)
-        if isinstance(opened, Files):
-            self._add_files(opened)
-        elif self.settings.scheduler:
-            raise MorfcoreError("a scheduler applies only to files")
-        elif isinstance(opened, Contents):
-            self._report(IN_MEMORY, self.add_contents(opened, opener))
-        else:
-            self._report(IN_MEMORY, self.add_counts(opened))
+    def read_file(self, file: Input) -> Contents:
+        """What a file holds."""
+        return file.read()
 
-    def _add_files(self, paths: Iterable[Path]) -> None:
-        given = [(path, sources.files_in(path) if _is_folder(path) else None) for path in paths]
-        files: list[Path] = []
-        for path, inside in given:
-            files += inside[0] if inside else [path]
-        if self.settings.scheduler:
-            summaries = self._add_on_cluster(files, self.settings.scheduler)
-        else:
-            summaries = map(self.add_file, files)
-        for path, inside in given:
-            if inside:
-                summary = of_folder(list(islice(summaries, len(inside[0]))), inside[1])
-            else:
-                summary = next(summaries)
-            self._report(display_name(path), summary)
-        next(summaries, None)  # lets the cluster's client close
+    def prepare(self, file: Input, contents: Contents) -> Contents:
+        """The contents of a file or of Python objects, as they are to be counted."""
+        return Contents(contents.description, with_plain_newlines(contents.blocks), contents.layout)
 
-    def _add_on_cluster(self, paths: list[Path], scheduler: str) -> Iterator[Summary]:
+    def text_counters(self) -> list[TextCounter]:
+        """One for each thread."""
+        return self.tally.text_counters(self.settings.utterance_ids)
+
+    def add_on_cluster(
+        self, paths: list[Path], plain_formats: list[formats.Format], scheduler: str
+    ) -> Iterator[Summary]:
+        """Have each file counted by a worker of a cluster, and add the results in order."""
         from morfcore.io.cluster import map_files
 
-        for tally, summary in map_files(scheduler, _count_file, self.settings, paths):
+        shared = (self.settings, plain_formats)
+        for tally, summary in map_files(scheduler, _count_file, shared, paths):
             self.tally.merge(tally)
             yield summary
 
-    def _report(self, name: str, summary: Summary) -> None:
+    def end_source(self, name: str, summary: Summary, is_folder: bool = False) -> None:
+        """Tell the user how a source was read."""
         self.names.append(name)
-        self.observer.note(f"{name}: {summary.describe()}")
+        self.observer.note(f"{name}: {summary.describe(is_folder)}")
         warn_of_skipped(name, summary.skipped)
+
+    def _add_groups(self, groups: list[FileGroup]) -> None:
+        on_cluster: Iterator[Summary] = iter(())
+        plain_formats = [group.plain_format(self.settings, self.use) for group in groups]
+        pairs = list(zip(groups, plain_formats, strict=True))
+        if scheduler := self.settings.scheduler:
+            paths = [path for group in groups for path in group.files]
+            of_each_file = [plain for group, plain in pairs for _ in group.files]
+            on_cluster = self.add_on_cluster(paths, of_each_file, scheduler)
+        for group, plain_format in pairs:
+            summary = Summary(group.skipped())
+            if scheduler:
+                for of_file in islice(on_cluster, len(group.files)):
+                    summary.add(of_file)
+            else:
+                summary.add(self.add_files(group.files, plain_format))
+            self.end_source(group.name, summary, group.is_folder)
+        next(on_cluster, None)  # lets the cluster's client close
+
+    def _add_objects(self, source: Iterable[Any]) -> None:
+        from morfcore.io import objects
+
+        is_counts = isinstance(source, Mapping)
+        opened = None if is_counts else objects.open_objects(source, self.settings, self.use)
+        if isinstance(opened, Files):
+            self.add(opened)
+            return
+        if self.settings.scheduler:
+            raise MorfcoreError("a scheduler applies only to files")
+        summary = Summary(opened[0].skipped if opened else None)
+        if isinstance(source, Mapping):
+            self.add_counts(source)
+            summary.descriptions["words with counts"] = 1
+        elif opened:
+            self._count([opened], summary)
+        self.end_source(opened[0].name if opened else objects.NAME, summary)
+
+    def _count(self, inputs: Iterable[tuple[Input, Contents]], summary: Summary) -> None:
+        """Text goes to the threads in batches, so that a small file costs no more than its text."""
+
+        def batches() -> Iterator[list[bytes]]:
+            batch, size = [], 0
+            for file, found in inputs:
+                description, blocks, layout, _ = self.prepare(file, found)
+                summary.descriptions[description] += 1
+                self.tally.lacks_numbers |= file.format is formats.WORDFREQ
+                if layout is not None:
+                    rows = map(self._counted, blocks)
+                    file.skipped.update(count_rows(self.tally.listed, rows, layout, file.name))
+                    continue
+                for block in blocks:
+                    batch.append(block.text)
+                    size += len(block.text)
+                    if 2 * size >= files.BLOCK_BYTES:
+                        self._report_progress(size)
+                        yield batch
+                        batch, size = [], 0
+            if batch:
+                self._report_progress(size)
+                yield batch
+
+        stream(batches(), self.text_counters())
+
+    def _counted(self, block: Block) -> Block:
+        self._report_progress(len(block.text))
+        return block
+
+    def _report_progress(self, size: int) -> None:
+        self._bytes_read += size
+        self.observer.progress("reading", self._bytes_read, 0)
 
 
 def check_options(words: Source | None, options: Mapping[str, Any], user: str) -> None:
@@ -175,11 +202,9 @@ def read_for_model(
     return reader.read_folded(source, lambda *_: orthography).words if fold else reader.read(source)
 
 
-def _count_file(settings: ReadSettings, path: Path, _: int) -> tuple[Tally, Summary]:
+def _count_file(
+    shared: tuple[ReadSettings, list[formats.Format]], path: Path, number: int
+) -> tuple[Tally, Summary]:
+    settings, plain_formats = shared
     reader = Reader(settings, threads=1)
-    summary = reader.add_file(path)
-    return reader.tally, summary
-
-
-def _is_folder(path: Path) -> bool:
-    return path != STANDARD_STREAM and os.path.isdir(path)
+    return reader.tally, reader.add_files([path], plain_formats[number])

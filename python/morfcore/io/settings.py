@@ -1,14 +1,24 @@
 """How words are read."""
 
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 from morfcore.errors import MorfcoreError
-from morfcore.io.interlinear import FORMATS, Tiers
+from morfcore.io.formats import CHOICES
 from morfcore.settings import Setting, Settings, setting
 from morfcore.words.definition import WordSettings
 
 TIER_NAMES = ("text_tier", "morpheme_tier")
+
+
+class Tiers(NamedTuple):
+    """The tiers of interlinear text that the user named; None for the usual ones."""
+
+    text: str | None = None
+    morphemes: str | None = None
+
+
+USUAL_TIERS = Tiers()
 
 
 class ColumnSetting(Setting):
@@ -38,8 +48,8 @@ class SourceSettings(Settings):
     format: str = setting(
         "auto",
         str,
-        "what the input is, where it could be read in more than one way",
-        choices=("auto", "list", "text", "lexicon", "jsonl", "csv", "tsv", *FORMATS),
+        "what the input is, whatever its name and its contents",
+        choices=("auto", *CHOICES),
     )
     column: str | None = _column("the column or field of words or text, by name or number from 1")
     count_column: str | None = _column("the column or field of counts")
@@ -60,10 +70,6 @@ class SourceSettings(Settings):
             raise MorfcoreError("count_column does not apply to the format text")
         if self.format == "lexicon" and self.names_columns():
             raise MorfcoreError("a lexicon has no columns to choose: its words come first")
-
-    def separators(self) -> str:
-        """The separators that the format allows; empty if it allows any."""
-        return {"csv": "\t;,|", "tsv": "\t"}.get(self.format, "")
 
     def tiers(self) -> Tiers:
         """Those that the user named."""

@@ -1,25 +1,25 @@
-"""Where words come from: files, folders, or strings in memory."""
+"""Where words come from, and the files in a folder."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
-from morfcore.errors import MorfcoreError
-from morfcore.io.contents import RECORD_SUFFIXES
-from morfcore.io.files import COMPRESSIONS, Block, Path, display_name, read_chunks, text_blocks
-from morfcore.io.frequencies import is_wordfreq
+from morfcore.io import formats
+from morfcore.io.files import STANDARD_STREAM, Path, display_name
+from morfcore.io.inputs import Input, Use, open_file
+from morfcore.io.settings import SourceSettings
+from morfcore.io.summary import warn_of_skipped
 
 Source: TypeAlias = Path | Mapping[str, int] | Iterable[Any]
 
-LINES_PER_BLOCK = 20_000
-FILE_SUFFIXES = (".txt", ".csv", ".tsv", *RECORD_SUFFIXES, *COMPRESSIONS)
 # What lies beside the data in a repository, a saved dataset or a Spark job's output.
 NOT_DATA = (
-    r"\..*|(README|LICEN[CS]E)(\.\w+)?|_SUCCESS|_(common_)?metadata|__MACOSX|Thumbs\.db"
-    r"|(dataset_infos?|dataset_dict|state)\.json"
+    r"\..*|(README|LICEN[CS]E)(\.\w+)?|_SUCCESS|_(common_)?metadata|__MACOSX"
+    r"|(?i:thumbs\.db|desktop\.ini)|(dataset_infos?|dataset_dict|state)\.json"
 )
+DATASET_STATE = "state.json"  # in it, Hugging Face's `save_to_disk` lists the dataset's files
 
 
 class Files(list[Path]):
@@ -33,75 +33,92 @@ class WithOptions(NamedTuple):
     options: Mapping[str, Any]
 
 
-def files_in(folder: Path) -> tuple[list[str], list[str]]:
-    """The data files in a folder and below it, in order of name; and what is passed over."""
-    found: list[str] = []
-    passed: list[str] = []
+class FileGroup(NamedTuple):
+    """A file or a folder that the user named."""
+
+    name: str
+    files: list[Path]
+    is_folder: bool = False
+    passed_over: tuple[str, ...] = ()  # the names in the folder that hold no data
+
+    def skipped(self) -> Counter[str]:
+        """The files that were passed over, as a cause with its number."""
+        cause = "hidden and descriptive files such as {!r}"
+        return Counter({cause.format(name): len(self.passed_over) for name in self.passed_over[:1]})
+
+    def plain_format(self, settings: SourceSettings, use: Use) -> formats.Format:
+        """How its plain files are read. Those of a folder are lists only if all of them are."""
+        if not self.is_folder or settings.format != "auto" or settings.utterance_ids:
+            return formats.PLAIN
+        from morfcore.io.plain import are_all_lists
+
+        named = (
+            path for path in self.files if formats.suffix_of(str(path)) not in formats.BY_SUFFIX
+        )
+        opened = (open_file(path, settings, use) for path in named)
+        plain = (file for file in opened if file.format is formats.PLAIN)
+        return formats.PLAIN if are_all_lists(plain) else formats.FORMATS["text"]
+
+
+def open_files(
+    paths: Iterable[Path],
+    settings: SourceSettings,
+    use: Use,
+    skipped: Counter[str],
+    plain_format: formats.Format = formats.PLAIN,
+) -> Iterator[Input]:
+    """Each file in turn. Those that are plain get `plain_format`."""
+    for path in paths:
+        file = open_file(path, settings, use, skipped)
+        if file.format is formats.PLAIN:
+            file.format = plain_format
+        yield file
+
+
+def find_files(path: Path) -> FileGroup:
+    """A file itself; or the data files in a folder and below it, in order of name."""
+    if path == STANDARD_STREAM or not os.path.isdir(path):
+        return FileGroup(display_name(path), [path])
+    found: list[Path] = []
+    passed_over: list[str] = []
     seen: set[str] = set()
+    is_not_data = re.compile(NOT_DATA).fullmatch
 
-    def visit(path: str) -> None:
-        if not os.path.isdir(path):
-            found.append(path)
-        elif os.path.realpath(path) not in seen:  # links may lead in a circle
-            seen.add(os.path.realpath(path))
-            for name in sorted(os.listdir(path)):
-                if not re.fullmatch(NOT_DATA, name):
-                    visit(os.path.join(path, name))
-                elif not name.startswith(".morfcore-"):  # the output that is being written
-                    passed.append(name)
+    def visit(folder: str) -> None:
+        if os.path.realpath(folder) in seen:  # links may lead in a circle
+            return
+        seen.add(os.path.realpath(folder))
+        entries = {entry.name: entry for entry in os.scandir(folder)}
+        listed = _dataset_files(folder) if DATASET_STATE in entries else None
+        for name in sorted(entries):
+            entry = entries[name]
+            if is_not_data(name) or (listed is not None and name not in listed):
+                if not name.startswith(".morfcore-"):  # the output that is being written
+                    passed_over.append(name)
+            elif entry.is_dir():
+                visit(entry.path)
+            else:
+                found.append(entry.path)
 
-    visit(os.fspath(folder))
-    return found, passed
-
-
-def names_files(items: Sequence[Any]) -> bool:
-    """Whether the first items of an iterable are files. What might be files or words is refused."""
-    if any(isinstance(item, os.PathLike) for item in items):
-        return True
-    strings = [item for item in items if isinstance(item, str) and len(item) < 1000]
-    sure = list(filter(_is_surely_file, strings))
-    if not strings or len(sure) == len(items):
-        return bool(sure)
-    # A slip in one name must not turn them all into words.
-    existing = list(filter(os.path.isfile, sure))
-    if existing and 2 * len(sure) >= len(items):
-        return True
-    doubtful = [item for item in strings if item in sure or _may_be_file(item)]
-    if 2 * len(doubtful) >= len(items) or (existing and len(items) <= 10):
-        raise files_or_words(doubtful[0])
-    return False
+    visit(os.fspath(path))
+    return FileGroup(display_name(path), found, True, tuple(passed_over))
 
 
-def files_or_words(example: str) -> MorfcoreError:
-    """The refusal of strings that might be either."""
-    return MorfcoreError(
-        f"{example!r} might be a file or a word; give files as pathlib.Path objects,"
-        " or words with their counts, as in collections.Counter(words)"
-    )
+def data_files(paths: Iterable[Path]) -> list[Path]:
+    """The files, and those in any folder, with a warning of what is passed over."""
+    files: list[Path] = []
+    for group in map(find_files, paths):
+        warn_of_skipped(group.name, group.skipped())
+        files += group.files
+    return files
 
 
-def _is_surely_file(item: str) -> bool:
-    if is_wordfreq(item):
-        return True
-    if item.lower().endswith(FILE_SUFFIXES) and (os.sep in item or " " not in item):
-        return True
-    return not item.isalpha() and any(map(str.isalnum, item)) and os.path.isfile(item)
+def _dataset_files(folder: str) -> set[str] | None:
+    """The files of a saved dataset, beside which `map` leaves caches; None for another folder."""
+    import json
 
-
-def _may_be_file(item: str) -> bool:
-    if not any(map(str.isalnum, item)) or "://" in item:
-        return False
-    return os.path.exists(item) or bool(re.fullmatch(r"\S*\w[/\\]\S*|\S+\w\.[a-z]\w{1,7}", item))
-
-
-def file_blocks(path: Path, encoding: str, errors: str, breaks: bytes) -> Iterator[Block]:
-    """A text file as it is."""
-    return text_blocks(read_chunks(path), display_name(path), encoding, errors, breaks)
-
-
-def string_blocks(lines: Iterable[str]) -> Iterator[Block]:
-    """Strings as the lines of a file."""
-    source, first = iter(lines), 1
-    while batch := list(islice(source, LINES_PER_BLOCK)):
-        yield Block("\n".join([*batch, ""]).encode("utf-8", "surrogatepass"), first)
-        first += len(batch)
+    try:
+        with open(os.path.join(folder, DATASET_STATE), "rb") as state:
+            return {entry["filename"] for entry in json.load(state)["_data_files"]}
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return None

@@ -2,36 +2,36 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
 
 from morfcore.errors import MorfcoreWarning
 
 MOST_NAMED = 5  # kinds of file, or causes
 
 
-class Summary(NamedTuple):
-    """How a source was read."""
+class Summary:
+    """How the files of one source were read.
 
-    kind: str
-    skipped: Counter[str]  # by cause
+    Attributes:
+        descriptions: The number of files that were read in each way.
+        skipped: What was left out, by cause.
+    """
 
-    def describe(self) -> str:
+    def __init__(self, skipped: Counter[str] | None = None) -> None:
+        self.descriptions = Counter[str]()
+        self.skipped = Counter[str]() if skipped is None else skipped
+
+    def add(self, other: "Summary") -> None:
+        """Include the files of another summary."""
+        self.descriptions.update(other.descriptions)
+        self.skipped.update(other.skipped)
+
+    def describe(self, is_folder: bool) -> str:
         """In one line for the user. A warning gives the causes."""
-        if self.skipped.total():
-            return f"read as {self.kind}; {self.skipped.total():,} skipped"
-        return f"read as {self.kind}"
-
-
-def of_folder(summaries: Sequence[Summary], passed: Sequence[str]) -> Summary:
-    """One summary for a folder's files, and for the names in it that were passed over."""
-    skipped = Counter[str]()
-    for summary in summaries:
-        skipped.update(summary.skipped)
-    if passed:
-        skipped[f"hidden and descriptive files such as {passed[0]!r}"] = len(passed)
-    kinds = Counter(summary.kind for summary in summaries)
-    return Summary(f"a folder with {_listing(kinds) or 'no files'}", +skipped)
+        if is_folder:
+            text = f"read as a folder with {_listing(self.descriptions) or 'no files'}"
+        else:
+            text = f"read as {next(iter(self.descriptions))}"
+        return f"{text}; {self.skipped.total():,} skipped" if self.skipped.total() else text
 
 
 def warn_of_skipped(name: str, skipped: Counter[str]) -> None:

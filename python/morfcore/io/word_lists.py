@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from morfcore.core._counter import WordCounts
-from morfcore.core.threads import stream
 from morfcore.errors import line_error
 from morfcore.io._rows import RowCounter, RowError
 from morfcore.io.files import Block, lines_from, whole_lines
@@ -20,14 +19,12 @@ class ListLayout(NamedTuple):
     columns: int = 2
     word_column: int = 1
     count_column: int | None = 0
-    optional_count: bool = True
     quotes: bool = False
     first_line: int = 1
     header: str = ""
     titles: tuple[str, ...] = ()  # the lines above the first that name no known column
     literal: bool = False  # every line that can be an entry is one
     total_row: bool = False  # the last row may be a spreadsheet's sum
-    counts_last: bool = True  # `talo 12` has a count, also in a list without counts
 
     def describe(self) -> str:
         """How the list is read, in words for the user."""
@@ -44,22 +41,35 @@ class ListLayout(NamedTuple):
         return kind
 
 
-ONE_COLUMN = ListLayout(columns=1, word_column=0, count_column=None)
+ONE_COLUMN = ListLayout(columns=1, word_column=0, count_column=None, literal=True)
+ENTRIES = ListLayout("\t", literal=True)  # the rows that other formats turn their entries into
 
 
 def count_rows(
-    words: WordCounts, blocks: Iterable[Block], table: ListLayout, name: str, threads: int = 1
+    words: WordCounts, blocks: Iterable[Block], table: ListLayout, name: str
 ) -> Counter[str]:
     """Add a list's entries to `words`. Return the number of skipped rows, by cause."""
     rows = RowCounter(words, table)
-
-    def add(block: Block) -> None:
-        try:
-            rows.add(block.text)
-        except RowError as fault:
-            raise line_error(name, block.line + fault.args[0], fault.args[1]) from None
-
-    # One thread decompresses and decodes while another parses.
-    body = lines_from(whole_lines(blocks, name), table.first_line)
-    stream(body, [lambda block: block] * min(threads, 2), add)
+    for block in lines_from(whole_lines(blocks, name), table.first_line):
+        _add_block(rows, block, table, name)
     return Counter(rows.skipped())
+
+
+def has_single_words(head: bytes, table: ListLayout, name: str) -> bool:
+    """Whether most entries in the first lines of a list are single words. A bad row is refused."""
+    rows = RowCounter(None, table)
+    for block in lines_from([Block(head, 1)], table.first_line):
+        _add_block(rows, block, table, name)
+    return 2 * rows.phrases < rows.entries
+
+
+def _add_block(rows: RowCounter, block: Block, table: ListLayout, name: str) -> None:
+    try:
+        rows.add(block.text)
+    except RowError as error:
+        line, fault = error.args
+        remedy = "mend the line" if table.literal else "mend it, or pass --format text for no list"
+        if "count '" in fault and not table.literal:
+            column = f"--column {table.word_column + 1}"
+            remedy = f"write the counts so, or pass --format text {column} for the words alone"
+        raise line_error(name, block.line + line, f"{fault}; {remedy}") from None

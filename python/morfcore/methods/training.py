@@ -14,7 +14,8 @@ from morfcore.errors import MorfcoreError
 from morfcore.formats import morfessor_text
 from morfcore.io.files import Path
 from morfcore.io.gold.analyses import Gold, cuts_of, fold_analyses, read_annotations
-from morfcore.io.reader import Reader, Source
+from morfcore.io.reader import Reader
+from morfcore.io.sources import Source
 from morfcore.io.settings import ReadSettings
 from morfcore.io.writing import check_writable, write_atomically
 from morfcore.methods.job import Job, Trained

@@ -10,8 +10,8 @@ from typing import Any
 
 from morfcore.core._strings import Strings
 from morfcore.errors import MorfcoreError
-from morfcore.io.files import MODEL_SIGNATURE
 
+SIGNATURE = b"\x89morf\r\n\x1a"  # as in PNG, it shows up a transfer in text mode
 VERSION = 2
 PREAMBLE = struct.Struct("<8sIIQ")  # signature, version, bytes of header, bytes of the whole file
 CHECKSUM = struct.Struct("<I")
@@ -22,7 +22,7 @@ def pack(header: Mapping[str, Any], sections: Mapping[str, bytes]) -> bytes:
     sizes = {name: len(section) for name, section in sections.items()}
     text = json.dumps({**header, "sections": sizes}, allow_nan=False).encode()
     size = PREAMBLE.size + len(text) + sum(sizes.values()) + CHECKSUM.size
-    parts = [PREAMBLE.pack(MODEL_SIGNATURE, VERSION, len(text), size), text, *sections.values()]
+    parts = [PREAMBLE.pack(SIGNATURE, VERSION, len(text), size), text, *sections.values()]
     checksum = 0
     for part in parts:
         checksum = zlib.crc32(part, checksum)
@@ -44,7 +44,7 @@ def unpack(data: bytes) -> tuple[dict[str, Any], dict[str, bytes]]:
     if len(data) < PREAMBLE.size:
         raise MorfcoreError("the model file is cut short")
     signature, version, header_size, size = PREAMBLE.unpack_from(data)
-    if signature != MODEL_SIGNATURE:
+    if signature != SIGNATURE:
         raise MorfcoreError("the model file was altered, as by a copy in text mode")
     if len(data) < size:
         raise MorfcoreError(f"the model file is cut short: {len(data):,} of {size:,} bytes")

@@ -5,10 +5,13 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from morfcore.errors import MorfcoreError
-from morfcore.io import layout
-from morfcore.io.contents import first_lines, is_json
+from morfcore.io.columns import SeveralColumns
 from morfcore.io.files import Block, with_plain_newlines
+from morfcore.io.grid import first_lines, most
+from morfcore.io.inputs import Input, Use
 from morfcore.io.overwriting import refuse_overwriting
+from morfcore.io.plain import find_list
+from morfcore.io.refusals import kind_of_analyses
 from morfcore.io.settings import SourceSettings
 from morfcore.io.word_lists import ListLayout
 from morfcore.io.writing import check_writable
@@ -54,25 +57,28 @@ def check_evaluation_arguments(args: Namespace) -> None:
 
 def check_training_file(args: Namespace, start: Block, name: str) -> None:
     """Refuse a file of the wrong kind. Morfessor would train on its numbers, titles and quotes."""
-    lines, _ = first_lines(with_plain_newlines([start]))
-    if is_json(lines, name):
-        raise MorfcoreError(f"{name}: this is JSON Lines; {CONVERTS}")
-    if not args.separator:
-        layout.refuse_analyses(lines, name)
+    file = Input(name, [start.text], SourceSettings(), Use.WORDS)
+    head = next(with_plain_newlines([start])).text
+    lines = [line.strip() for _, line in first_lines(head)]
+    if file.format.name in ("json", "jsonl"):
+        raise MorfcoreError(f"{name}: this is {file.format.description}; {CONVERTS}")
+    if not args.separator and (kind := kind_of_analyses(lines)):
+        raise MorfcoreError(f"{name}: this is {kind}, not a word list or text")
     try:
-        table = layout.detect(lines, name, SourceSettings())
-    except layout.SeveralColumns:
-        raise MorfcoreError(f"{name}: this is a table of several columns; {CONVERTS}") from None
-    except MorfcoreError:
-        return  # text with many numbers, which only the native commands can be told of
-    if not isinstance(table, ListLayout):
-        phrases = sum(len(line.split()) > 3 for _, line in lines)
-        if args.list and not args.separator and 2 * phrases > len(lines):
+        table = (file.read().layout if file.format.name in ("csv", "tsv") else None) or find_list(
+            head, file
+        )
+    except MorfcoreError as fault:
+        if isinstance(fault, SeveralColumns):
+            raise MorfcoreError(f"{name}: this is a table of several columns; {CONVERTS}") from None
+        return  # a list with a bad row, which Morfessor's own reader refuses or accepts
+    if table is None:
+        if args.list and not args.separator and most(len(line.split()) > 3 for line in lines):
             raise MorfcoreError(f"{name}: this is running text; leave out --traindata-list")
     elif table.count_column is not None and not args.list:
         raise MorfcoreError(f"{name}: this is a list with counts; pass --traindata-list")
     elif table.count_column is not None:
-        _check_counted_list(table, [line for _, line in lines], name)
+        _check_counted_list(table, lines, name)
 
 
 def _check_counted_list(table: ListLayout, lines: list[str], name: str) -> None:

@@ -9,13 +9,15 @@ from typing import Any
 from morfcore.errors import line_error
 from morfcore.formats import lexicon_table
 from morfcore.formats.opening import open_model_or_text
-from morfcore.io import frequencies, sources
+from morfcore.io import frequencies
 from morfcore.io._rows import RowError
 from morfcore.io.files import (
     Block,
     Path,
     display_name,
+    is_wordfreq,
     numbered_lines,
+    read_blocks,
     read_chunks,
     with_plain_newlines,
 )
@@ -102,7 +104,7 @@ class MorfessorIO:
 
     def read_corpus_list_file(self, file_name: Path) -> Iterator[tuple[int, Compound]]:
         """The count and the word of each line. A missing count is 1."""
-        if frequencies.is_wordfreq(file_name):
+        if is_wordfreq(file_name):
             for count, words in frequencies.wordfreq_buckets(file_name):
                 yield from ((count, self._atoms(word)) for word in words)
             return
@@ -270,7 +272,7 @@ class MorfessorIO:
                 file.write(pickle.dumps(obj))
 
     def _blocks(self, file_name: Path) -> Iterator[Block]:
-        for block in sources.file_blocks(file_name, self.encoding or "utf-8", "strict", b"\n"):
+        for block in read_blocks(file_name, self.encoding or "utf-8", "strict", b"\n"):
             if block.line == 1 and self.check_start:
                 self.check_start(block, display_name(file_name))
             yield block

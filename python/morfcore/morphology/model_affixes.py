@@ -11,12 +11,14 @@ from morfcore.core._counter import WordCounts
 from morfcore.core.progress import Observer
 from morfcore.formats.opening import as_model
 from morfcore.io import interlinear, leipzig
-from morfcore.io.files import MODEL_SIGNATURE, Path, display_name, read_chunks, read_lines
+from morfcore.io.files import Path, read_chunks
+from morfcore.io.formats import FORMATS, Kind, binary_format
 from morfcore.io.gold.analyses import annotations_in_text, cuts_of, fold_analyses
 from morfcore.io.gold.annotations import Annotations
-from morfcore.io.reader import Files, Reader, Source, read_for_model, with_options
+from morfcore.io.inputs import Contents, Input
+from morfcore.io.reader import Reader, read_for_model, with_options
+from morfcore.io.sources import Files, Source
 from morfcore.io.settings import PlainReadSettings, ReadSettings
-from morfcore.io.summary import Summary
 from morfcore.methods.job import Job
 from morfcore.methods.table import find_method
 from morfcore.models.base import BaseModel
@@ -58,16 +60,13 @@ class AnalysesReader(Reader):
         super().__init__(settings, threads, observer)
         self.analyses: Annotations = {}
 
-    def add_file(self, path: Path) -> Summary:
-        """Count the words of one file. Its analyses take a second reading, which no pipe allows."""
-        summary, name, settings = super().add_file(path), display_name(path), self.settings
-        if os.path.isfile(path) and settings.encoding_errors == "strict":
-            for chosen in interlinear.FORMATS:
-                kind = interlinear.find_format([], name, chosen)
-                if kind and summary.kind == kind.DESCRIPTION:
-                    lines = list(read_lines(path, settings.encoding))
-                    self.analyses |= annotations_in_text(kind, lines, name, settings.tiers())
-        return summary
+    def read_file(self, file: Input) -> Contents:
+        """The text of a file. Any analyses are kept."""
+        if file.format.kind is not Kind.INTERLINEAR:
+            return file.read()
+        sentences = interlinear.parse(file, self.settings.tiers())
+        self.analyses |= annotations_in_text(sentences, file.name)
+        return interlinear.text_of(file, sentences)
 
 
 def find_uses(
@@ -120,7 +119,7 @@ def _model_and_words(source: Any, model: Any) -> tuple[Any, Source | None]:
 def _is_model_file(item: object) -> bool:
     if not isinstance(item, str | os.PathLike) or not os.path.isfile(item):
         return False
-    return next(read_chunks(item), b"").startswith(MODEL_SIGNATURE)
+    return binary_format(next(read_chunks(item), b"")) is FORMATS["model"]
 
 
 def _most_frequent(words: WordCounts) -> dict[str, int]:

@@ -13,7 +13,7 @@ from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError
 from morfcore.io.files import Path
 from morfcore.io.gold.analyses import Gold, cuts_of, fold_analyses, read_gold
-from morfcore.io.reader import Source
+from morfcore.io.sources import Source
 from morfcore.io.settings import PlainReadSettings, ReadSettings
 from morfcore.methods.job import Job
 from morfcore.methods.tagging import crf

@@ -12,7 +12,8 @@ from morfcore.display.overview import fact_cards, key_figures
 from morfcore.formats.opening import as_model
 from morfcore.io.files import Path, display_name
 from morfcore.io.gold.analyses import Gold, read_gold
-from morfcore.io.reader import Source, with_options
+from morfcore.io.reader import with_options
+from morfcore.io.sources import Source
 from morfcore.io.writing import check_writable, write_atomically
 from morfcore.models.base import BaseModel
 from morfcore.models.model import Model

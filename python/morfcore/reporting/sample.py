@@ -5,7 +5,8 @@ from typing import NamedTuple
 from morfcore.core._constants import LONGEST_WORD
 from morfcore.core._counter import WordCounts
 from morfcore.io.gold.analyses import Gold
-from morfcore.io.reader import Source, read_for_model
+from morfcore.io.reader import read_for_model
+from morfcore.io.sources import Source
 from morfcore.models.base import BaseModel
 from morfcore.words._lists import fold_words
 from morfcore.words.limits import most_frequent

@@ -2,18 +2,19 @@
 
 from functools import cache
 
-from morfcore.io.interlinear import Format, Tiers
+from morfcore.io import interlinear
+from morfcore.io.files import whole_text
+from morfcore.io.inputs import Input
 from morfcore.models.base import BaseModel
 from morfcore.text import AnalysisSettings
 from morfcore.text.analyses import Analyser
 
 
-def filled(
-    kind: Format, text: str, name: str, tiers: Tiers, model: BaseModel, settings: AnalysisSettings
-) -> str:
+def filled(file: Input, model: BaseModel, settings: AnalysisSettings) -> str:
     """The analyses are morphemes if the model knows any, as the file's own analyses would be."""
     settings = settings.replace(
         canonical="morphemes" in model.abilities and settings.threshold is None,
         tags="label" in model.abilities,
     )
-    return kind.fill(text, name, tiers, cache(Analyser(model, settings).word))
+    text, analyse = whole_text(file.blocks()), cache(Analyser(model, settings).word)
+    return interlinear.module_of(file).fill(text, file.name, file.settings.tiers(), analyse)

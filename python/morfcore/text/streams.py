@@ -1,23 +1,20 @@
 """Segments and joins whole files, block by block, on threads or on a cluster."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from morfcore.core.threads import stream
-from morfcore.errors import MorfcoreError
-from morfcore.io import frequencies, sources
-from morfcore.io.contents import Opener, find_interlinear, text_to_segment, whole_text
-from morfcore.io.files import Block, Path, display_name
-from morfcore.io.interlinear import Format
+from morfcore.io.files import Block, Path
+from morfcore.io.formats import Kind
+from morfcore.io.inputs import Input, Use, open_file
 from morfcore.io.settings import SourceSettings
+from morfcore.io.summary import warn_of_skipped
 from morfcore.models.base import BaseModel
 from morfcore.text import AnalysisSettings, StyleSettings
 from morfcore.text.segmenting import renderer
 
 Output = Callable[[bytes], object]
 
-SAMPLE_LETTERS = 1 << 13  # show whether a file is interlinear text
 LINES_PER_FILE = 1 << 40  # gives each line of each file a number, and so a random state
 
 
@@ -36,40 +33,26 @@ class SegmentJob(NamedTuple):
         workers = [renderer(self.model, self.settings) for _ in range(threads)]
         results = _Concatenation(output)
         for number, path in enumerate(paths, first_number):
-            blocks = _read_blocks(path, self.reading, self.settings)
+            file = _open(path, self.reading, self.settings)
             results.next_file()
-            name, first = display_name(path), list(islice(blocks, 1))
-            blocks = chain(first, blocks)
-            if kind := self._find_interlinear(first, name):
-                if self.fills:
-                    results.write(self._filled(kind, blocks, name, len(paths)))
-                    continue
-                blocks = Opener(name, self.reading).sentences(kind, blocks)
-            numbered = (Block(text, line + number * LINES_PER_FILE) for text, line in blocks)
-            stream(numbered, workers, results.write)
+            is_interlinear = file.format.kind is Kind.INTERLINEAR
+            if any(self.reading.tiers()) and not is_interlinear:
+                raise file.refusal("tiers apply to interlinear text", "name its --format")
+            if is_interlinear and self.fills:
+                results.write(self._filled(file, len(paths)))
+            else:
+                blocks = file.read().blocks
+                numbered = (Block(text, line + number * LINES_PER_FILE) for text, line in blocks)
+                stream(numbered, workers, results.write)
+            warn_of_skipped(file.name, file.skipped)
 
-    def _find_interlinear(self, first: list[Block], name: str) -> Format | None:
-        """By the first block alone, so that a pipe's lines need not wait."""
-        start = whole_text(first)[:SAMPLE_LETTERS].replace("\ufeff", "")
-        lines = [line for line in start.splitlines() if line.strip()]
-        is_named = self.reading.format != "auto" or any(self.reading.tiers())
-        is_telling = len(lines) > 1 or "<" in start or "\t_" in start  # XML or CoNLL-U
-        if self.settings.utterance_ids or not (is_telling or is_named):
-            return None
-        kind = find_interlinear(lines, name, self.reading)
-        if kind is None and any(self.reading.tiers()):
-            raise MorfcoreError(f"{name}: tiers apply to interlinear text; name its --format")
-        return kind
-
-    def _filled(self, kind: Format, blocks: Iterator[Block], name: str, files: int) -> bytes:
+    def _filled(self, file: Input, files: int) -> bytes:
         from morfcore.text.filling import filled
 
         if files > 1:
-            advice = "segment it alone, or choose a --style to get only its words"
-            raise MorfcoreError(f"{name}: this is {kind.DESCRIPTION}, to be written back; {advice}")
-        text, tiers = whole_text(blocks), self.reading.tiers()
-        text = filled(kind, text, name, tiers, self.model, self.settings)
-        return text.encode("utf-8", "surrogatepass")
+            fault = f"this is {file.format.description}, to be written back"
+            raise file.refusal(fault, "segment it alone, or choose a --style to get only its words")
+        return filled(file, self.model, self.settings).encode()
 
     def run_on_cluster(self, paths: Sequence[Path], output: Output, scheduler: str) -> None:
         """As `run`, with each file segmented by a worker of a Dask cluster."""
@@ -90,8 +73,9 @@ def join_files(
     results = _Concatenation(output)
     for path in paths:
         results.next_file()
-        for block in _read_blocks(path, SourceSettings(encoding=encoding), settings):
-            results.write(join_block(block, settings, display_name(path)))
+        file = _open(path, SourceSettings(encoding=encoding, format="text"), settings)
+        for block in file.read().blocks:
+            results.write(join_block(block, settings, file.name))
 
 
 def _segment_file(job: SegmentJob, path: Path, number: int) -> bytes:
@@ -100,11 +84,11 @@ def _segment_file(job: SegmentJob, path: Path, number: int) -> bytes:
     return b"".join(parts)
 
 
-def _read_blocks(path: Path, reading: SourceSettings, settings: StyleSettings) -> Iterator[Block]:
-    if frequencies.is_wordfreq(path):
-        buckets = frequencies.wordfreq_buckets(path)
-        return sources.string_blocks(word for _, words in buckets for word in words)
-    return text_to_segment(path, reading, settings.block_breaks())
+def _open(path: Path, reading: SourceSettings, settings: StyleSettings) -> Input:
+    """The first bytes that arrive decide the format, so that a pipe's lines need not wait."""
+    file = open_file(path, reading, Use.TEXT, start_bytes=1)
+    file.breaks = settings.block_breaks()
+    return file
 
 
 class _Concatenation:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from morfcore.io.files import Block, Path, display_name
+from morfcore.io.files import Block, Path, whole_lines, without_byte_order_mark
+from morfcore.io.inputs import Use, open_file
 from morfcore.io.settings import SourceSettings
 from morfcore.io.summary import warn_of_skipped
-from morfcore.io.verbatim import VerbatimOpener
 
 if TYPE_CHECKING:
     from morfcore.tokens.codec import Codec
@@ -73,9 +73,9 @@ def cut_words(codec: "Codec", words: Iterable[str]) -> dict[str, list[str]]:
 
 def _blocks(paths: Iterable[Path], settings: SourceSettings) -> Iterator[Block]:
     for path in paths:
-        opener = VerbatimOpener(display_name(path), settings, is_file=True)
-        yield from opener.open_file(path).blocks
-        warn_of_skipped(opener.name, opener.skipped)
+        file = open_file(path, settings, Use.TEXT)
+        yield from whole_lines(without_byte_order_mark(file.read().blocks), file.name)
+        warn_of_skipped(file.name, file.skipped)
 
 
 def _letters(text: bytes) -> int:

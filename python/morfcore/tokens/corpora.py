@@ -12,11 +12,12 @@ from morfcore.core._strings import count_lines
 from morfcore.core.progress import QUIET, Observer
 from morfcore.core.threads import stream
 from morfcore.errors import MorfcoreError
-from morfcore.io.documents import DocumentOpener, Documents, DocumentSettings
+from morfcore.io.documents import Documents, DocumentSettings, read_documents
 from morfcore.io.files import STANDARD_STREAM, Path, display_name
+from morfcore.io.inputs import Use, open_file
 from morfcore.io.overwriting import refuse_overwriting
-from morfcore.io.sources import Files, files_in
-from morfcore.io.summary import of_folder, warn_of_skipped
+from morfcore.io.sources import Files, data_files
+from morfcore.io.summary import warn_of_skipped
 from morfcore.settings import setting
 from morfcore.tokens import id_files
 from morfcore.tokens._encoding import Template
@@ -91,13 +92,13 @@ class EncodeJob(NamedTuple):
 
         def tasks() -> Iterator[tuple[str, Documents, int]]:
             for file_number, path in enumerate(files, first_file):
-                opener = DocumentOpener(path, self.settings)
+                file = open_file(path, self.settings, Use.TEXT)
                 number = hash((self.draw, file_number)) % (1 << 62)
-                for documents in opener.documents():
-                    yield opener.name, documents, number
+                for documents in read_documents(file, self.settings.documents == "files"):
+                    yield file.name, documents, number
                     if self.codec.is_random:
                         number += _count(documents)
-                report(opener.name, opener.skipped)
+                report(file.name, file.skipped)
 
         def encode(task: tuple[str, Documents, int]) -> Part:
             name, documents, number = task
@@ -138,16 +139,6 @@ class _Joiner:
         self._offsets.append(ends + self._size)
         self._size += len(ids)
         self._observer.progress("tokens", self._size, 0)
-
-
-def data_files(paths: Sequence[Path]) -> list[Path]:
-    """The files, and those in any folder, with a warning of what is passed over."""
-    files: list[Path] = []
-    for path in paths:
-        found, passed = files_in(path)
-        warn_of_skipped(display_name(path), of_folder([], passed).skipped)
-        files += found
-    return files
 
 
 def _count(documents: Documents) -> int:

@@ -14,15 +14,16 @@ from morfcore.core._counter import WordCounts
 from morfcore.core._sorting import alphabetical
 from morfcore.core._strings import StringSet
 from morfcore.core.progress import QUIET, Observer
-from morfcore.core.threads import stream
 from morfcore.errors import MorfcoreError, MorfcoreWarning
-from morfcore.io.contents import Contents, Opener
-from morfcore.io.files import Path
-from morfcore.io.reader import IN_MEMORY, Reader
+from morfcore.io.files import Path, peek, without_byte_order_mark
+from morfcore.io.formats import Format
+from morfcore.io.inputs import Contents, Input, Use
+from morfcore.io.plain import has_lone_words
+from morfcore.io.reader import Reader, TextCounter
 from morfcore.io.settings import ReadSettings, SourceSettings
 from morfcore.io.sources import Files, Source
 from morfcore.io.summary import Summary
-from morfcore.io.verbatim import VerbatimOpener
+from morfcore.io.word_lists import ONE_COLUMN
 from morfcore.tokens._units import Pattern, count_units
 from morfcore.tokens.pipeline import Normalizer
 from morfcore.vocabulary.units import Units
@@ -86,6 +87,8 @@ def _check_weights(weights: Sequence[float], parts: int) -> None:
 class _UnitReader(Reader):
     """Counts units in place of words, and weighs them as each part ends."""
 
+    use = Use.TOKENS
+
     def __init__(
         self, corpus: Corpus, splitting: Splitting, threads: int, observer: Observer = QUIET
     ) -> None:
@@ -98,15 +101,18 @@ class _UnitReader(Reader):
         self._added = re.compile(b"|".join(map(re.escape, added)))
         self._openers = {token[:1] for token in added}
 
-    def opener(self, name: str) -> Opener:
-        return VerbatimOpener(name, self.settings, name != IN_MEMORY, self.corpus.plain_lists)
+    def prepare(self, file: Input, contents: Contents) -> Contents:
+        """Text stays as it is written."""
+        description, blocks, layout, _ = contents
+        blocks = without_byte_order_mark(blocks)
+        if layout is None and self.corpus.plain_lists and self.settings.format == "auto":
+            head, blocks = peek(blocks)
+            if has_lone_words(head):
+                description, layout = f"a {ONE_COLUMN.describe()}", ONE_COLUMN
+        return Contents(description, blocks, layout)
 
-    def add_contents(self, contents: Contents, opener: Opener) -> Summary:
-        if contents.table is not None:
-            return super().add_contents(contents, opener)
-        texts = (block.text for block in self._with_progress(contents.blocks))
-        stream(texts, [partial(self._count_text, counts) for counts in self._counts])
-        return Summary(contents.kind, opener.skipped)
+    def text_counters(self) -> list[TextCounter]:
+        return [partial(self._count_text, counts) for counts in self._counts]
 
     def take_counts(self) -> WordCounts:
         """The units since the last call."""
@@ -124,11 +130,12 @@ class _UnitReader(Reader):
                     count_units(counts, self.splitting.pattern, self._pieces(spelling), times)
         return counts
 
-    def _count_text(self, counts: WordCounts, text: bytes) -> None:
+    def _count_text(self, counts: WordCounts, texts: list[bytes]) -> None:
         if self.settings.utterance_ids:
-            text = UTTERANCE_ID.sub(b"", text)
-        lines = text.splitlines() if self.splitting.normalizer.prefix_space else [text]
-        count_units(counts, self.splitting.pattern, chain.from_iterable(map(self._pieces, lines)))
+            texts = [UTTERANCE_ID.sub(b"", text) for text in texts]
+        if self.splitting.normalizer.prefix_space:
+            texts = [line for text in texts for line in text.splitlines()]
+        count_units(counts, self.splitting.pattern, chain.from_iterable(map(self._pieces, texts)))
 
     def _pieces(self, text: bytes) -> Iterable[bytes]:
         """What lies between the added tokens, normalized."""
@@ -143,18 +150,20 @@ class _UnitReader(Reader):
             (prefix + normalizer.apply(one)).encode("utf-8", "surrogatepass") for one in decoded
         ]
 
-    def _add_on_cluster(self, paths: list[Path], scheduler: str) -> Iterator[Summary]:
+    def add_on_cluster(
+        self, paths: list[Path], plain_formats: list[Format], scheduler: str
+    ) -> Iterator[Summary]:
         from morfcore.io.cluster import map_files
 
-        shared = (self.corpus, self.splitting)
+        shared = (self.corpus, self.splitting, plain_formats)
         for counts, summary in map_files(scheduler, _count_file, shared, paths):
             self._counts[0].merge(counts)
             yield summary
 
-    def _report(self, name: str, summary: Summary) -> None:
+    def end_source(self, name: str, summary: Summary, is_folder: bool = False) -> None:
         """A part has ended."""
         weights, number = self.corpus.weights, len(self.names)
-        super()._report(name, summary)
+        super().end_source(name, summary, is_folder)
         counted = self.take_counts()
         counted.drop_index()
         ids, counts = np.asarray(self.texts.absorb(counted)), np.asarray(counted.count_array())
@@ -167,7 +176,10 @@ class _UnitReader(Reader):
         self.totals[ids] += counts
 
 
-def _count_file(shared: tuple[Corpus, Splitting], path: Path, _: int) -> tuple[WordCounts, Summary]:
-    reader = _UnitReader(*shared, threads=1)
-    summary = reader.add_file(path)
+def _count_file(
+    shared: tuple[Corpus, Splitting, list[Format]], path: Path, number: int
+) -> tuple[WordCounts, Summary]:
+    corpus, splitting, plain_formats = shared
+    reader = _UnitReader(corpus, splitting, threads=1)
+    summary = reader.add_files([path], plain_formats[number])
     return reader.take_counts(), summary

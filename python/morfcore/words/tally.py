@@ -35,16 +35,17 @@ class Tally:
         self._in_text = [WordCounts() for _ in range(threads)]
         self._quoting = [0] * threads  # apostrophes that pair up within a line
 
-    def text_counters(self, has_ids: bool = False) -> list[Callable[[bytes], object]]:
-        """For each thread, a function that counts a block of running text."""
+    def text_counters(self, has_ids: bool = False) -> list[Callable[[list[bytes]], object]]:
+        """For each thread, a function that counts some blocks of running text."""
         # Apostrophes stay on their words until all text is in, and shows what they are.
         loose = self.settings.orthography()
         loose = loose.replace(letters=loose.letters + conventions.APOSTROPHES)
         if loose.has_patterns:  # they are slow, so they wait to be tried on each distinct token
             loose = Orthography(whole_tokens=True)
 
-        def count(thread: int, block: bytes) -> None:
-            self._quoting[thread] += count_text(self._in_text[thread], block, loose, has_ids)
+        def count(thread: int, blocks: list[bytes]) -> None:
+            text = b"\n".join(blocks)
+            self._quoting[thread] += count_text(self._in_text[thread], text, loose, has_ids)
 
         return [partial(count, thread) for thread in range(len(self._in_text))]
 

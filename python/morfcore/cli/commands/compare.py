@@ -10,9 +10,9 @@ from morfcore.cli.options import Parser, add_settings
 from morfcore.cli.output import print_lines
 from morfcore.errors import MorfcoreWarning
 from morfcore.io.settings import SourceSettings
+from morfcore.io.sources import data_files
 from morfcore.tokenizer import codec_of
 from morfcore.tokens.comparison import measure
-from morfcore.tokens.corpora import data_files
 
 HEADINGS = ("file", "tokenizer", "tokens", "bytes a token", "tokens a word")
 NAME_COLUMNS = 2  # the others hold figures

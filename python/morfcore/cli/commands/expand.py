@@ -28,7 +28,7 @@ from morfcore.expansion.table import DEFAULT_METHOD, find_method
 from morfcore.expansion.task import ExpansionSettings, NewWords
 from morfcore.io.files import STANDARD_STREAM
 from morfcore.io.overwriting import refuse_overwriting
-from morfcore.io.reader import Files
+from morfcore.io.sources import Files
 from morfcore.io.writing import check_writable, text_output
 
 HEADER = "     added  vocabulary  type OOV %  token OOV %  type reduction %  token reduction %"

@@ -14,7 +14,7 @@ from morfcore.core.threads import thread_count
 from morfcore.formats.opening import as_model
 from morfcore.io.overwriting import refuse_overwriting
 from morfcore.io.settings import TIER_NAMES, ReadSettings
-from morfcore.io.sources import files_in
+from morfcore.io.sources import data_files
 from morfcore.io.writing import text_output
 from morfcore.text import AnalysisSettings
 from morfcore.text.streams import SegmentJob
@@ -57,10 +57,7 @@ def run(arguments: Namespace) -> None:
     reading = ReadSettings.pick(vars(arguments))
     model = as_model(arguments.model, arguments.model_encoding or reading.encoding)
     job = SegmentJob(settings.adapt(model), settings, reading, fills="style" not in arguments)
-    files = []
-    for path in arguments.files:
-        data_files, _ = files_in(path)
-        files += data_files
+    files = data_files(arguments.files)
     with text_output(arguments.output, reading.encoding) as write:
         if reading.scheduler:
             job.run_on_cluster(files, write, reading.scheduler)

@@ -13,7 +13,7 @@ from morfcore.cli.options import (
 )
 from morfcore.core.console import Console
 from morfcore.io.overwriting import refuse_overwriting
-from morfcore.io.reader import Files
+from morfcore.io.sources import Files
 from morfcore.io.writing import check_writable
 from morfcore.methods.table import DEFAULT_METHOD, find_method
 from morfcore.methods.training import PlainSettings, setting_groups, train_model

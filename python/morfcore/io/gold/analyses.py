@@ -1,26 +1,28 @@
 """Gold standards and annotations, spelled as the training words are."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate, pairwise
 
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.io import interlinear
-from morfcore.io.files import Path, display_name, read_lines
+from morfcore.io.files import Path, display_name, numbered_lines, with_plain_newlines
+from morfcore.io.formats import Kind
 from morfcore.io.gold.annotations import Annotations, annotate, warn_of_alignment
-from morfcore.io.gold.entries import SAMPLE_ROWS, read_entries
+from morfcore.io.gold.entries import read_entries
 from morfcore.io.gold.morphemes import with_tags
 from morfcore.io.gold.notations import Analyses, Analysis
-from morfcore.io.interlinear import USUAL_TIERS, Tiers
+from morfcore.io.inputs import Input, Use, open_file
+from morfcore.io.interlinear.tokens import Sentence
 from morfcore.io.leipzig import Morphemes
+from morfcore.io.settings import USUAL_TIERS, SourceSettings, Tiers
 from morfcore.words._orthography import Orthography
 from morfcore.words.definition import COMPOSED
 
 Gold = Mapping[str, Sequence[Sequence[str]]]
 
 IN_MEMORY = "the given analyses"
-WORKBOOKS = (".xlsx", ".xlsm", ".ods", ".numbers")
 MOST_PRESUMED = 0.5  # of the words of a treebank that does split words into morphs
 
 
@@ -37,37 +39,33 @@ def read_annotations(
     """From a file or a mapping, in composed spelling."""
     if isinstance(source, Mapping):
         return annotate(_given(source), IN_MEMORY, {})
-    name = display_name(source)
-    if name.lower().endswith(WORKBOOKS):
-        raise MorfcoreError(f"{name}: this is a spreadsheet's own format; save it as CSV in UTF-8")
-    return annotations_in(read_lines(source, encoding), name, tiers, fuzzy)
+    return annotations_in(
+        open_file(source, SourceSettings(encoding=encoding), Use.TEXT), tiers, fuzzy
+    )
 
 
-def annotations_in(
-    lines: Iterable[tuple[int, str]], name: str, tiers: Tiers, fuzzy: bool = False
-) -> Annotations:
-    """In the lines of a file of any kind. In a text, a word's most frequent analysis is first."""
-    rows = list(lines)
-    kind = interlinear.find_format([line for _, line in rows[:SAMPLE_ROWS]], name)
-    if kind is None:
-        composed = ((number, COMPOSED.fold(line)) for number, line in rows)
-        first_lines: dict[tuple[str, Morphemes], int] = {}
-        for number, word, analysis in read_entries(composed, name, fuzzy):
-            first_lines.setdefault((word, analysis), number)
-        return annotate(first_lines.keys(), name, first_lines)
-    if annotations := annotations_in_text(kind, rows, name, tiers):
-        return annotations
-    advice = "if they are on an unusual tier, name it with --morpheme-tier"
-    raise MorfcoreError(f"{name}: this is {kind.DESCRIPTION} without analyses; {advice}")
+def annotations_in(file: Input, tiers: Tiers, fuzzy: bool = False) -> Annotations:
+    """In a file of any format. In a text, a word's most frequent analysis is first."""
+    description = file.format.description
+    if file.format.kind is Kind.INTERLINEAR:
+        if annotations := annotations_in_text(interlinear.parse(file, tiers), file.name):
+            return annotations
+        remedy = "if they are on an unusual tier, name it with --morpheme-tier"
+        raise file.refusal(f"this is {description} without analyses", remedy)
+    if file.format.kind is not Kind.TEXT:
+        remedy = file.format.remedy or "give one word a line, and then its morphs"
+        raise file.refusal(f"this is {description}", remedy)
+    file.breaks = b"\n\r"
+    lines = numbered_lines(with_plain_newlines(file.blocks()))
+    composed = ((number, COMPOSED.fold(line)) for number, line in lines)
+    first_lines: dict[tuple[str, Morphemes], int] = {}
+    for number, word, analysis in read_entries(composed, file.name, fuzzy):
+        first_lines.setdefault((word, analysis), number)
+    return annotate(first_lines.keys(), file.name, first_lines)
 
 
-def annotations_in_text(
-    kind: interlinear.Format, rows: Sequence[tuple[int, str]], name: str, tiers: Tiers
-) -> Annotations:
-    """In the lines of an interlinear file that are not blank; there may be none."""
-    by_number = dict(rows)
-    text = "\n".join(by_number.get(number, "") for number in range(1, rows[-1][0] + 1))
-    sentences = list(kind.read(text, name, tiers))
+def annotations_in_text(sentences: Sequence[Sentence], name: str) -> Annotations:
+    """In the sentences of an interlinear file; there may be none."""
     tokens = [token for sentence in sentences for token in sentence.tokens]
     words = {token.word for token in tokens}
     presumed = {token.word for token in tokens if token.is_presumed}

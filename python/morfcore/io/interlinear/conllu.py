@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.io import leipzig
-from morfcore.io.interlinear import Tiers
 from morfcore.io.interlinear.tokens import (
     Analyser,
     Sentence,
@@ -18,8 +17,8 @@ from morfcore.io.interlinear.tokens import (
     spliced,
     without_punctuation,
 )
+from morfcore.io.settings import Tiers
 
-DESCRIPTION = "a CoNLL-U treebank"
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 USUAL_TIER = "MSeg"
 EMPTY = "_"

@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.io import leipzig
-from morfcore.io.interlinear import Tiers
 from morfcore.io.interlinear.tokens import (
     Analyser,
     Sentence,
@@ -22,8 +21,8 @@ from morfcore.io.interlinear.tokens import (
     spliced,
     without_punctuation,
 )
+from morfcore.io.settings import Tiers
 
-DESCRIPTION = "interlinear text"
 # The usual markers of text, the likeliest first, each with the marker of its morphemes.
 USUAL_MARKERS = {"tx": "mb", "t": "m", "txt": "mb", "text": "mb", "gla": "m"}
 MORPHEME_TIERS = ("mb", "m", "mr", "mo", "morph", "mph")

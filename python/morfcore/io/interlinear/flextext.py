@@ -8,10 +8,9 @@ from xml.parsers import expat
 
 from morfcore.errors import MorfcoreError, line_error
 from morfcore.io import leipzig
-from morfcore.io.interlinear import Tiers
 from morfcore.io.interlinear.tokens import Analyser, Sentence, Token, spliced, without_punctuation
+from morfcore.io.settings import Tiers
 
-DESCRIPTION = "a FLEx export"
 USUAL_TIER = "txt"
 TAGS = {"prefix": "PRE", "proclitic": "PRE", "suffix": "SUF", "enclitic": "SUF"} | dict.fromkeys(
     ("root", "stem", "bound root", "bound stem"), "STM"
