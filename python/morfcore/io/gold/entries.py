@@ -1,37 +1,37 @@
-"""Finding the entries in a file of analyses: below which heading, and in which columns."""
+"""The entries in a file of analyses, whose rows are all read in one way."""
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, product, takewhile
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from morfcore.errors import MorfcoreError, MorfcoreWarning, line_error
 from morfcore.io import leipzig
 from morfcore.io.gold import marked
 from morfcore.io.gold.alignment import align
-from morfcore.io.gold.lines import Analysed, parse_loosely, with_details
-from morfcore.io.gold.morphemes import with_tags
+from morfcore.io.gold.morphemes import parse_analyses, with_tags
 from morfcore.io.gold.notations import (
-    MOST_COLUMNS,
-    SEPARATORS,
     TAG,
     Analyses,
-    Columns,
-    Entry,
     counted_analyses,
-    filled_fields,
+    find_notation,
     has_cut,
     is_segmentation,
-    parse_cells,
-    parse_entry,
-    possible_columns,
+    spell,
+    split_cells,
+    surface_analyses,
+)
+from morfcore.io.gold.tables import (
+    Layout,
+    find_layout,
+    fitting_layouts,
+    plain_layout,
+    spelling_size,
 )
 from morfcore.io.leipzig import Morphemes
 
 Rows = Sequence[tuple[int, str]]  # lines with their numbers
 NumberedAnalysis = tuple[int, str, Morphemes]  # the number of a line, its word, and an analysis
-Parser = Callable[[str], Entry | None]
 
 MOST_HEADING_ROWS = 5
 MOST_NAMED_LINES = 20
@@ -39,13 +39,6 @@ SAMPLE_ROWS = 60
 COLUMN_NAMES = "word|token|form|segment|morph|analys"
 WORD_HEADER = "(word|token|form|unsegmented)s?"
 DRAFT_NAMES = "propos|suggest|correct|predict|guess|auto|gold|manual"
-
-
-class Layout(NamedTuple):
-    """How to read the rows of a table."""
-
-    parse: Parser  # of those whose morphs spell their word
-    columns: Columns | None = None
 
 
 def read_analyses(lines: Iterable[tuple[int, str]], name: str) -> Analyses:
@@ -68,12 +61,20 @@ def read_entries(
     if not rows:
         raise MorfcoreError(f"{name}: holds no words")
     texts = [line for _, line in rows]
+    sample = texts[:SAMPLE_ROWS]
     if is_segmentation(texts):
-        analyses = ((number, one) for number, line in rows for one in _counted_morphemes(line))
-    elif split := marked.find_style(texts[:SAMPLE_ROWS], texts):
-        analyses = ((row[0], one) for row in rows for one in marked.cut_words(*row, split, name))
-    else:
-        return _entries_in_columns(rows, _choose_layout(texts, name), name, fuzzy, must_spell)
+        return _named((number, one) for number, line in rows for one in _counted_morphemes(line))
+    layout = find_layout(sample) or plain_layout(sample)
+    if not any(has_cut(surface_analyses(*layout.split(line))) for line in sample):
+        _refuse_counts(rows, name)
+        is_tabbed = 2 * sum("\t" in line.strip() for line in sample) > len(sample)
+        if not is_tabbed and (split := marked.find_style(sample, texts)):
+            words = ((row[0], one) for row in rows for one in marked.cut_words(*row, split, name))
+            return _named(words)
+    return _read_table(rows, layout, name, fuzzy, must_spell)
+
+
+def _named(analyses: Iterable[tuple[int, Morphemes]]) -> Iterator[NumberedAnalysis]:
     return ((number, leipzig.spelled(one.parts), one) for number, one in analyses)
 
 
@@ -83,122 +84,111 @@ def _counted_morphemes(line: str) -> Iterator[Morphemes]:
     return map(Morphemes, counted_analyses(line))
 
 
-def _entries_in_columns(
+def _refuse_counts(rows: Rows, name: str) -> None:
+    """Refuse a word list, and `count m1 + m2` with a malformed row."""
+    if all([len(morphs) for morphs in counted_analyses(line)] == [1] for _, line in rows):
+        raise MorfcoreError(f"{name}: this is a word list with counts, and holds no cuts")
+    bad_rows = [row for row in rows if not counted_analyses(row[1])]
+    if 0 < 2 * len(bad_rows) <= len(rows) and any(has_cut(counted_analyses(x)) for _, x in rows):
+        raise _refusal(name, bad_rows, "'count morph + morph'")
+
+
+def _read_table(
     rows: Rows, layout: Layout, name: str, fuzzy: bool, must_spell: bool
 ) -> Iterator[NumberedAnalysis]:
-    def read(line: str) -> Analysed | None:
-        if entry := layout.parse(line):
-            return with_details(line, entry, layout.columns, fuzzy)
-        return None if must_spell else parse_loosely(line, layout.columns)
+    size = _heading_size(rows, layout, name)
+    header, body = rows[size - 1][1] if size else "", rows[size:]
+    entries = [layout.split(line) for _, line in body]
+    if layout.is_spread:  # morphemes could not be told from the remarks that follow them
+        spread = (layout.cells(line) for _, line in body)
+        must_spell |= any(0 < spelling_size(word, cells) < len(cells) for word, cells in spread)
+    if alternatives := _with_alternatives(body, header, layout, name):
+        entries = alternatives
+    else:
+        _refuse_rivals(body, layout, name)
+    to_plain = find_notation(entries)
+    bad_rows = []
+    for (number, line), (word, text) in zip(body, entries, strict=True):
+        analyses = parse_analyses(word, to_plain(text), fuzzy) if word else []
+        if not analyses or (must_spell and not spell(word, to_plain(text))):
+            bad_rows.append((number, line))
+        yield from ((number, word, analysis) for analysis in analyses)
+    if bad_rows:
+        raise _refusal(name, bad_rows, layout.describe(must_spell))
 
-    def is_entry(line: str) -> bool:
-        return bool(layout.parse(line)) or _is_no_heading(line, read(line))
 
-    body = rows[_heading_size(rows, is_entry, name) :]
+def _with_alternatives(body: Rows, header: str, layout: Layout, name: str) -> list[tuple[str, str]]:
+    """The entries, if further columns hold only alternatives, and those only for some words."""
+    if layout != Layout(layout.separator) or re.search(DRAFT_NAMES, header.lower()):
+        return []
+    table = [split_cells(line, layout.separator) for _, line in body]
+    wide = [cells for cells in table if len(cells) > 2]
+    are_analyses = (surface_analyses(row[0], cell) for row in wide for cell in row[2:] if cell)
+    if not 0 < len(wide) < len(table) or not all(are_analyses):
+        return []
+    notice = (
+        f"{name}: column 3 has further analyses, as for {wide[0][0][:40]!r},"
+        " and both count as right; put corrections in column 2"
+    )
+    warnings.warn(notice, MorfcoreWarning, stacklevel=2)
+    return [("".join(cells[:1]), ", ".join(filter(None, cells[1:]))) for cells in table]
+
+
+def _refuse_rivals(body: Rows, layout: Layout, name: str) -> None:
+    """Refuse a row that also has morphs outside the column of the analyses."""
     for number, line in body:
-        if not (analysed := read(line)):
-            raise _refusal(name, [row for row in body if not read(row[1])])
-        yield from ((number, analysed.word, analysis) for analysis in analysed.analyses)
-    if all([len(morphs) for morphs in counted_analyses(line)] == [1] for _, line in body):
-        raise MorfcoreError(f"{name}: this is a word list with counts, and holds no cuts")
+        cells = split_cells(line, layout.separator)
+        if len(cells) <= max(2, layout.word, layout.morphs):
+            continue
+        word, text = cells[layout.word], cells[layout.morphs]
+        for at, cell in enumerate(cells):
+            is_other = at not in (layout.word, layout.morphs)
+            is_rival = is_other and has_cut(surface_analyses(word, cell))
+            if at == layout.morphs + 1 and is_other and not layout.is_spread:
+                is_rival |= spelling_size(word, cells[layout.morphs :]) > 1 and bool(text)
+            if is_rival:
+                first, second = sorted([layout.morphs + 1, at + 1])
+                fault = f"columns {first} and {second} each hold morphs"
+                raise line_error(name, number, f"{fault}; keep the analyses in one column")
 
 
-def _is_no_heading(line: str, analysed: Analysed | None) -> bool:
-    """Whether a row whose morphemes do not spell its word is an entry all the same."""
-    if analysed is None or re.fullmatch(WORD_HEADER, analysed.word.lower()):
-        return False
-    word, (first, *_) = analysed
-    if _is_misspelled_entry(f"{word} {leipzig.spelled(first.parts)}"):
-        return True
-    is_marked = any(mark in line for mark in ("\t", "@@", *leipzig.SIGNS))
-    is_named = re.search(COLUMN_NAMES, line.lower())
-    return is_marked and len(first.parts) > 1 and " " not in word and not is_named
-
-
-def _choose_layout(lines: list[str], name: str) -> Layout:
-    """Columns are chosen once for a file: in a single row, a lemma can pass for an analysis."""
-    sample = lines[:SAMPLE_ROWS]
-
-    def fit(parse: Parser) -> tuple[int, int]:
-        entries = list(filter(None, map(parse, sample)))
-        return len(list(filter(has_cut, entries))), len(entries)
-
-    candidates = dict.fromkeys(chain.from_iterable(map(possible_columns, sample)))
-    best = max(candidates, key=lambda columns: fit(columns.parse), default=None)
-    if best is None:
-        return Layout(parse_cells)
-    cuts, entries = fit(best.parse)
-    if not cuts:
-        return max(Layout(parse_cells), Layout(best.parse, best), key=lambda one: fit(one.parse)[1])
-    if fit(parse_entry)[1] > entries:
-        return Layout(parse_entry)
-    return _beside_other_columns(best, lines, name)
-
-
-def _beside_other_columns(best: Columns, lines: list[str], name: str) -> Layout:
-    """Further columns may hold remarks, alternatives for some words, or a rival analysis."""
-    wide = [line for line in lines if len(filled_fields(line, best.separator)) > 2]
-    if not wide:
-        return Layout(lambda line: best.parse(line) or parse_entry(line), best)
-    first = next(at for at, line in enumerate(lines) if best.parse(line))
-    header, body = "".join(lines[:first][-1:]).lower(), lines[first:]
-    others = [best._replace(morphs=at) for at in range(MOST_COLUMNS) if at not in best[1:]]
-    for_some_words = not any(all(map(one.parse, body)) for one in others)
-    if for_some_words and not re.search(DRAFT_NAMES, header) and all(map(parse_entry, body)):
-        _warn_of_alternatives(best, others, wide, name)
-        return Layout(parse_entry)
-    if rivals := [one for one in others if any(has_cut(one.parse(line)) for line in wide)]:
-        listed = " and ".join(str(one.morphs + 1) for one in sorted([best, *rivals]))
-        raise MorfcoreError(f"{name}: columns {listed} each hold morphs; keep only the right one")
-    return Layout(best.parse, best)
-
-
-def _warn_of_alternatives(best: Columns, others: list[Columns], rows: list[str], name: str) -> None:
-    """They may be meant as corrections of what stands beside them."""
-    for row, other in product(rows, others):
-        if (entry := other.parse(row)) and best.parse(row) not in (None, entry):
-            notice = (
-                f"{name}: column {other.morphs + 1} has further analyses, as for {entry[0][:40]!r},"
-                f" and both count as right; put corrections in column {best.morphs + 1}"
-            )
-            warnings.warn(notice, MorfcoreWarning, stacklevel=2)
-            return
-
-
-def _heading_size(rows: Rows, is_entry: Callable[[str], bool], name: str) -> int:
-    """The number of rows above the first entry. An entry with a slip must not pass for a title."""
-    above = list(takewhile(lambda row: not is_entry(row[1]), rows[: MOST_HEADING_ROWS + 1]))
-    slips = [row for row in above if _is_misspelled_entry(row[1])]
-    unnamed = [row for row in above if not re.search(COLUMN_NAMES, row[1].lower())]
-    if slips or len(above) > min(MOST_HEADING_ROWS, len(rows) - 1):
-        raise _refusal(name, slips or unnamed or above)
-    if above and above[-1] in unnamed:  # above a header that names its columns stand only titles
-        separator = next((mark for mark in SEPARATORS if mark in rows[len(above)][1]), "\t")
-        tabular = [row for row in above if len(filled_fields(row[1], separator)) > 1]
-        if len(tabular) > 1:  # a table has one header
-            raise _refusal(name, [row for row in tabular if row in unnamed] or unnamed)
-        for number, line in unnamed:
+def _heading_size(rows: Rows, layout: Layout, name: str) -> int:
+    """The number of rows above the first entry. A warning shows them, unless they name columns."""
+    first_rows = rows[: MOST_HEADING_ROWS + 1]
+    above = list(takewhile(lambda row: not _is_entry(row[1], layout), first_rows))
+    if len(above) == len(first_rows):
+        return 0
+    if above and not re.search(COLUMN_NAMES, above[-1][1].lower()):
+        for number, line in above:
             notice = f"{name}:{number}: taken for a heading: {line.strip()[:60]!r}"
             warnings.warn(notice, MorfcoreWarning, stacklevel=2)
     return len(above)
 
 
+def _is_entry(line: str, layout: Layout) -> bool:
+    """Whether a row at the top of a table is neither a title nor a header."""
+    word, text = layout.split(line)
+    if surface_analyses(word, text):
+        return True
+    analyses = parse_analyses(word, find_notation([(word, text)])(text))
+    if not word or not analyses or re.fullmatch(WORD_HEADER, word.lower()):
+        return False
+    morphemes = leipzig.sounded(analyses[0].parts)
+    if re.search(COLUMN_NAMES, line.lower()):
+        return len(morphemes) > 1 and bool(align(word, morphemes))
+    is_cut = len(morphemes) > 1 and layout.separator in line and " " not in word
+    return is_cut or bool(align(word, morphemes))
+
+
 def _is_blank(line: str) -> bool:
     if line.lstrip('"').startswith("#"):  # a comment, unless it analyses a word such as #tag
-        return line.startswith("# ") or not (parse_cells(line) or any(possible_columns(line)))
-    return not line.strip(',;\t "')
+        return line.startswith("# ") or not any(fitting_layouts(line))
+    return not line.strip(',;\t "') or line.isspace()
 
 
-def _is_misspelled_entry(line: str) -> bool:
-    word, *morphs = re.split(r"[\s,;]+", line.strip().lower())
-    spelled = "".join(morphs)
-    alike = spelled[:3] == word[:3] or spelled[-3:] == word[-3:]
-    return alike and len(word) > 2 and not re.fullmatch(WORD_HEADER, word)
-
-
-def _refusal(name: str, bad_rows: Rows) -> MorfcoreError:
+def _refusal(name: str, bad_rows: Rows, expected: str) -> MorfcoreError:
     (number, line), *later = bad_rows[: MOST_NAMED_LINES + 1]
-    fault = f"expected a word and its morphs, found {line.strip()[:60]!r}"
+    fault = f"expected {expected}, found {line.strip()[:60]!r}"
     if len(re.findall(r"[^\s,;]+", line)) == 1:
         fault += " (a word of one morph is written twice)"
     if later:

@@ -7,7 +7,7 @@ from functools import partial
 from morfcore.errors import line_error
 from morfcore.io import leipzig
 from morfcore.io.gold.morphemes import with_tags
-from morfcore.io.gold.notations import CUT_SIGNS, has_cut, parse_entry, possible_columns
+from morfcore.io.gold.notations import CUT_SIGNS
 from morfcore.io.leipzig import Morphemes
 
 Splitter = Callable[[str], list[list[str]]]  # from a line to the morphs of each of its words
@@ -15,16 +15,13 @@ Splitter = Callable[[str], list[list[str]]]  # from a line to the morphs of each
 OPENINGS = ("<w>", "▁")  # in these styles a space parts morphs
 GLUES = ("@@ ", " + ", "+ +", "+ ", " +")  # each before those that it holds
 REFERENCE = r"&#(38|43|60|9601);"  # how `segment` writes a marker that is part of the text
+FEWEST_CUT = 0.25  # of a list's words; with fewer, the signs may be a word list's own hyphens
 
 
 def find_style(sample: Sequence[str], lines: Sequence[str]) -> Splitter | None:
-    """How the lines mark cuts; None if they give each word beside its morphs, or mark none."""
+    """How lines that are no table mark their cuts; None if they mark none."""
     if sample[0].startswith('{"') and '"morphs"' in sample[0]:
         return _split_json
-    analysed = [line for line in sample if _is_word_with_morphs(line[:1000])]
-    tabular = [line for line in sample if "\t" in line.strip()]
-    if len(analysed) > 0.1 * len(sample) or len(tabular) > 0.5 * len(sample):
-        return None
     for opening in OPENINGS:
         if all(line.lstrip().startswith(opening) for line in sample):
             return partial(_split_at_openings, opening)
@@ -34,7 +31,7 @@ def find_style(sample: Sequence[str], lines: Sequence[str]) -> Splitter | None:
     if all(len(line.split()) == 1 for line in lines) and not re.search("[,;]", "".join(sample)):
         marked = {sign: sum(sign in line.strip()[1:-1] for line in sample) for sign in CUT_SIGNS}
         sign = max(marked, key=marked.__getitem__)
-        if marked[sign] > 0.25 * len(sample):
+        if marked[sign] > FEWEST_CUT * len(sample):
             return _split_leipzig if sign in leipzig.SIGNS else partial(_split_at_glue, sign)
     return None
 
@@ -46,11 +43,6 @@ def cut_words(number: int, line: str, split: Splitter, name: str) -> list[Morphe
     except (ValueError, TypeError, LookupError, RecursionError):
         raise line_error(name, number, 'expected an object with "morphs" and "offsets"') from None
     return [analysis for analysis in map(with_tags, words) if analysis.parts]
-
-
-def _is_word_with_morphs(line: str) -> bool:
-    entries = [parse_entry(line), *(columns.parse(line) for columns in possible_columns(line))]
-    return any(map(has_cut, entries))
 
 
 def _split_at_openings(opening: str, line: str) -> list[list[str]]:

@@ -1,23 +1,31 @@
-"""Reading one analysis whose morphemes need not spell its word, with its signs and tags."""
+"""Reading analyses whose morphemes need not spell their word, with their signs and tags."""
 
 import re
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise, product
 
 from morfcore.io import leipzig
-from morfcore.io.gold.notations import CLOSE_TAG, DASHES, FUZZY_MARKS
+from morfcore.io.gold.notations import CLOSE_TAG, DASHES, FUZZY_MARKS, GLUE, spell
 from morfcore.io.leipzig import Morphemes
 
 TAGGED = re.compile(CLOSE_TAG)
-GLUE = re.compile(r"@@ | @@| \+ ")
 MOST_FUZZY_MORPHS = 6  # of one word; each multiplies its alternatives
 
 
-def parse_analyses(word: str, text: str) -> list[Morphemes]:
+def parse_analyses(word: str, text: str, fuzzy: bool = False) -> list[Morphemes]:
     """The alternatives in `funny-est, fun ny est`. Signs that the word has too are letters."""
+    if "".join(morphs := text.split()) == word:
+        return [Morphemes(tuple(morphs))]
     alternatives = [text] if "," in word else text.split(",")
-    found = (_parse(word, one) for one in alternatives)
-    return [analysis for analysis in found if analysis.parts]
+    written = [analysis for one in alternatives if (analysis := _parse(word, one)).parts]
+    cuts = spell(word, text)
+    if fuzzy and cuts and any(mark in text and mark not in word for mark in FUZZY_MARKS):
+        allowed = (cut for one in alternatives for cut in fuzzy_alternatives(one.split()))
+        cuts = [cut for cut in allowed if "".join(cut) == word] or cuts
+    # As written, an analysis also has its signs, tags and capitals.
+    if not cuts or [_letters(one.parts) for one in written] == list(map(_letters, cuts)):
+        return written
+    return [Morphemes(cut) for cut in cuts]
 
 
 def with_tags(entries: Iterable[str | Sequence[str]]) -> Morphemes:
@@ -26,6 +34,10 @@ def with_tags(entries: Iterable[str | Sequence[str]]) -> Morphemes:
     pairs = [(str(part), tag) for part, tag in pairs if part]
     tags = tuple(tag for _, tag in pairs)
     return Morphemes(tuple(part for part, _ in pairs), tags if any(tags) else ())
+
+
+def _letters(parts: Sequence[str]) -> list[str]:
+    return [leipzig.letters(part).lower() for part in parts]
 
 
 def _parse(word: str, text: str) -> Morphemes:

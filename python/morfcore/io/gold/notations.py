@@ -1,13 +1,7 @@
-"""The ways in which a line gives a word with its morphs.
-
-These parsers take only an analysis that spells its word, which decides between the notations and
-shows where a table has its columns. `lines` reads the others.
-"""
+"""The notations of morphs that spell their word. `morphemes` reads those that need not."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, permutations
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 from morfcore.io._rows import RowError, split_row
 from morfcore.io.gold._segmentations import parse_segmentation
@@ -19,37 +13,15 @@ Entry = tuple[str, list[Analysis]]  # a word and its alternatives
 TAG = re.compile(r"(?:\*\d)?/(?:PRE|STM|SUF|ZZZ|NON)(?=\s|,|$)")
 CLOSE_TAG = r"(?:\*\d)?/(PRE|STM|SUF|ZZZ|NON)(?=[-=~<>]|$)"  # before a sign, or in a single morph
 FUZZY_MARKS = '"^'  # of Hutmegs
+GLUE = re.compile(r"@@ | @@| \+ ")
 # Morpho Challenge: `surface:LABEL`, with a backslash before a colon of the word's own.
 LABEL = re.compile(r"(?<![\\\s]):\S*?(?=,?(?:\s|$))")
+EMPTY_MORPH = re.compile(r"(?:^| )~(?=,?(?: |$))")
+MORPHOLEX = re.compile(r"(?:[{}]|<[^<>()]+<|\([^<>()]+\)|>[^<>()]+>)+")
 LETTER_SEPARATORS = "_|.·/"  # an analysis may leave one out at a cut
-EMPTY_MORPH = "~"
 DASHES = "\u2010\u2011\u2013\u2014"  # what autocorrection and pasting make of a hyphen
 CUT_SIGNS = f"-=+|/·{DASHES}"
 SEPARATORS = "\t;,"
-MOST_COLUMNS = 6  # in which the word and its morphs are looked for
-
-
-class Columns(NamedTuple):
-    """Where a table with further columns has what matters."""
-
-    separator: str
-    word: int
-    morphs: int
-
-    def parse(self, line: str) -> Entry | None:
-        """The entry in these columns, if the morphs spell the word."""
-        fields = split_row(line, self.separator, True)
-        if max(self.word, self.morphs) >= len(fields):
-            return None
-        return _analyse(fields[self.word], fields[self.morphs])
-
-
-def possible_columns(line: str) -> Iterator[Columns]:
-    """The pairs of columns in which one spells the other."""
-    for separator in SEPARATORS:
-        width = min(len(split_row(line, separator, True)), MOST_COLUMNS)
-        pairs = (Columns(separator, *pair) for pair in permutations(range(width), 2))
-        yield from (columns for columns in pairs if columns.parse(line))
 
 
 def counted_analyses(line: str) -> list[Analysis]:
@@ -76,68 +48,66 @@ def are_annotations(lines: Sequence[str]) -> bool:
     """Whether most of the first lines are a word with morphs that spell it."""
     sample = [line.strip()[:1000] for line in lines[:20] if line.strip()]
     uncounted = [line for line in sample if not line[0].isdigit() and not line[-1].isdigit()]
-    analysed = [line for line in uncounted if parse_entry(line) or any(possible_columns(line))]
-    return 2 * len(analysed) > len(sample)
+    return 2 * len(list(filter(parse_entry, uncounted))) > len(sample)
 
 
 def parse_entry(line: str) -> Entry | None:
-    """For a line that holds a word, then its analyses, and nothing else."""
-    counted = counted_analyses(line)
-    # `12 12` is a number, analysed as itself.
-    if len(counted) == 1 and counted[0] != (line.split()[0],):
-        return "".join(counted[0]), counted
-    return next(filter(None, (_analyse(*reading) for reading in readings(line))), None)
-
-
-def parse_cells(line: str) -> Entry | None:
-    """As `parse_entry`, but remarks may follow a morph in each column."""
-    if entry := parse_entry(line):
-        return entry
+    """For a lone line that holds a word, then analyses that spell it."""
     for separator in SEPARATORS:
-        word, *cells = filled_fields(line, separator) or [""]
-        for size, spelled in enumerate(accumulate(cells), 1):
-            if len(spelled) == len(word) and (entry := _analyse(word, " ".join(cells[:size]))):
-                return entry
-    return None
-
-
-def has_cut(entry: Entry | None) -> bool:
-    """Whether there is an entry, and it has an analysis of several morphs."""
-    return entry is not None and any(len(analysis) > 1 for analysis in entry[1])
-
-
-def filled_fields(line: str, separator: str) -> list[str]:
-    """The fields that are not empty."""
-    return list(filter(None, split_row(line, separator, True)))
-
-
-def readings(line: str) -> Iterator[tuple[str, str]]:
-    """What may be a line's word, each with the text of its analyses."""
-    for separator in SEPARATORS:
-        fields = filled_fields(line, separator)
-        if len(fields) > 1:
-            yield fields[0], ", ".join(fields[1:])
-            yield fields[0], " ".join(fields[1:])  # a morph in each column
-    word, *rest = line.split()
-    yield word, " ".join(rest)
-    if word.endswith(":"):
-        yield word[:-1], " ".join(rest)
-
-
-def _analyse(word: str, text: str) -> Entry | None:
-    for notation in _without_marks(word, text):
-        if word and (analyses := _spell(word, notation.split())):
+        word, *cells = split_cells(line, separator) or [""]
+        if analyses := surface_analyses(word, " ".join(cells)):
             return word, analyses
-    return None
+    counted = counted_analyses(line)
+    return ("".join(counted[0]), counted) if len(counted) == 1 else None
 
 
-def _without_marks(word: str, text: str) -> Iterator[str]:
-    yield text
-    yield re.sub(r"@@ | @@| \+ ", " ", TAG.sub("", text))
-    surfaces = LABEL.sub("", text).replace("\\:", ":")
-    yield re.sub(rf"(?:^| ){EMPTY_MORPH}(?=,?(?: |$))", "", surfaces)
-    yield _signs_to_spaces(word, re.sub(CLOSE_TAG, "", TAG.sub("", text)))
-    yield re.sub(f"[{FUZZY_MARKS}]", "", surfaces)
+def split_cells(line: str, separator: str) -> list[str]:
+    """The cells of a row. Where a tab is wanted and there is none, the first space serves."""
+    if separator != "\t" or "\t" in line.strip():
+        cells = split_row(line, separator, True)
+    else:
+        cells = line.strip().split(maxsplit=1)
+    if len(cells) > 1 and cells[0].endswith(":") and ":" not in cells[1]:  # `walked: walk ed`
+        cells[0] = cells[0][:-1]
+    return cells
+
+
+def find_notation(entries: Sequence[tuple[str, str]]) -> Callable[[str], str]:
+    """What turns a file's analyses into plain ones, given each word with the text of its own."""
+    for word, text in entries:
+        if "(" in text and "(" not in word and MORPHOLEX.fullmatch(text):
+            return _without_brackets
+        if ":" in text and not spell(word, text) and spell(word, _without_labels(text)):
+            return _without_labels
+    return str
+
+
+def surface_analyses(word: str, text: str) -> list[Analysis]:
+    """The analyses in a text of any notation, if they spell the word."""
+    return spell(word, find_notation([(word, text)])(text))
+
+
+def has_cut(analyses: Sequence[Analysis]) -> bool:
+    """Whether any has several morphs."""
+    return any(len(analysis) > 1 for analysis in analyses)
+
+
+def spell(word: str, text: str) -> list[Analysis]:
+    """The analyses in a plain text, in the word's own letters; none unless they all spell it."""
+    if not word:
+        return []
+    if analyses := _group(word, text.split()):
+        return analyses
+    bare = re.sub(CLOSE_TAG, "", TAG.sub("", text)) if "/" in text else text
+    return _group(word, _signs_to_spaces(word, GLUE.sub(" ", bare)).split())
+
+
+def _without_labels(text: str) -> str:
+    return EMPTY_MORPH.sub("", LABEL.sub("", text).replace("\\:", ":"))
+
+
+def _without_brackets(text: str) -> str:
+    return re.sub("[<>(){}]+", " ", text)
 
 
 def _signs_to_spaces(word: str, text: str) -> str:
@@ -150,12 +120,12 @@ def _signs_to_spaces(word: str, text: str) -> str:
         elif letter == ",":
             letters.append(", ")
             at = 0
-        else:
+        elif letter not in FUZZY_MARKS:
             letters.append(" " if letter in CUT_SIGNS else letter)
     return "".join(letters)
 
 
-def _spell(word: str, morphs: list[str]) -> list[Analysis] | None:
+def _group(word: str, morphs: list[str]) -> list[Analysis]:
     """Group morphs into analyses. A comma separates two only where the word is complete."""
     analyses: list[Analysis] = []
     current: list[str] = []
@@ -169,11 +139,11 @@ def _spell(word: str, morphs: list[str]) -> list[Analysis] | None:
             morph = morph.removesuffix(",") if at + len(morph) > len(word) else morph
             own = word[at : at + len(morph)]
         if own.lower() != morph.lower():
-            return None
+            return []
         if morph:
             current.append(own)
             at += len(morph)
         if at == len(word):
             analyses.append(tuple(current))
             current, at = [], 0
-    return None if current else analyses
+    return [] if current else analyses
