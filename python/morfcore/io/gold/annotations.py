@@ -50,7 +50,7 @@ def _refuse_wrong_file(
         word, one = pairs[at]
         fault = f"expected each word's morphemes, but {fault}, as in {_shown(word, one)}"
         if line := lines.get((word, Morphemes(one.parts, one.tags))):
-            raise line_error(name, line, fault)
+            raise line_error(name, line, f"{fault}; write each row as in 'walked<TAB>walk ed'")
         raise MorfcoreError(f"{name}: {fault}")
 
 

@@ -2,8 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, takewhile
 
 from morfcore.errors import MorfcoreError, MorfcoreWarning, line_error
 from morfcore.io import leipzig
@@ -17,17 +17,12 @@ from morfcore.io.gold.notations import (
     find_notation,
     has_cut,
     is_segmentation,
+    parse_entry,
     spell,
     split_cells,
     surface_analyses,
 )
-from morfcore.io.gold.tables import (
-    Layout,
-    find_layout,
-    fitting_layouts,
-    plain_layout,
-    spelling_size,
-)
+from morfcore.io.gold.tables import Layout, find_layout, fitting_layouts, spelling_size
 from morfcore.io.leipzig import Morphemes
 
 Rows = Sequence[tuple[int, str]]  # lines with their numbers
@@ -38,6 +33,7 @@ MOST_NAMED_LINES = 20
 SAMPLE_ROWS = 60
 COLUMN_NAMES = "word|token|form|segment|morph|analys"
 WORD_HEADER = "(word|token|form|unsegmented)s?"
+TABULAR = re.compile(r"^[^\s,;{]+[,;]\S|\t")  # unlike running text and JSON
 DRAFT_NAMES = "propos|suggest|correct|predict|guess|auto|gold|manual"
 
 
@@ -62,13 +58,15 @@ def read_entries(
         raise MorfcoreError(f"{name}: holds no words")
     texts = [line for _, line in rows]
     sample = texts[:SAMPLE_ROWS]
-    if is_segmentation(texts):
-        return _named((number, one) for number, line in rows for one in _counted_morphemes(line))
-    layout = find_layout(sample) or plain_layout(sample)
+    title = _heading(rows, lambda line: "+" in line or bool(counted_analyses(line)))
+    if is_segmentation(texts[len(title) :]) and not any(parse_entry(row[1]) for row in title):
+        _warn_of_heading(title, name)
+        return _named((at, one) for at, line in rows[len(title) :] for one in _counted(line))
+    layout = find_layout(sample)
     if not any(has_cut(surface_analyses(*layout.split(line))) for line in sample):
-        _refuse_counts(rows, name)
-        is_tabbed = 2 * sum("\t" in line.strip() for line in sample) > len(sample)
-        if not is_tabbed and (split := marked.find_style(sample, texts)):
+        _refuse_counts(rows[len(title) :], name)
+        is_tabular = 2 * sum(bool(TABULAR.search(line.strip())) for line in sample) > len(sample)
+        if not is_tabular and (split := marked.find_style(sample, texts)):
             words = ((row[0], one) for row in rows for one in marked.cut_words(*row, split, name))
             return _named(words)
     return _read_table(rows, layout, name, fuzzy, must_spell)
@@ -78,7 +76,7 @@ def _named(analyses: Iterable[tuple[int, Morphemes]]) -> Iterator[NumberedAnalys
     return ((number, leipzig.spelled(one.parts), one) for number, one in analyses)
 
 
-def _counted_morphemes(line: str) -> Iterator[Morphemes]:
+def _counted(line: str) -> Iterator[Morphemes]:
     if TAG.search(line) and not line.lstrip().startswith("#"):
         return map(with_tags, marked.split_counted(line))
     return map(Morphemes, counted_analyses(line))
@@ -96,16 +94,16 @@ def _refuse_counts(rows: Rows, name: str) -> None:
 def _read_table(
     rows: Rows, layout: Layout, name: str, fuzzy: bool, must_spell: bool
 ) -> Iterator[NumberedAnalysis]:
-    size = _heading_size(rows, layout, name)
-    header, body = rows[size - 1][1] if size else "", rows[size:]
-    entries = [layout.split(line) for _, line in body]
-    if layout.is_spread:  # morphemes could not be told from the remarks that follow them
+    heading = _heading(rows, lambda line: _is_entry(line, layout))
+    _warn_of_heading(heading, name)
+    header, body = heading[-1][1] if heading else "", rows[len(heading) :]
+    if layout.is_spread:  # only by spelling can morphs be told from the cells that follow them
         spread = (layout.cells(line) for _, line in body)
-        must_spell |= any(0 < spelling_size(word, cells) < len(cells) for word, cells in spread)
-    if alternatives := _with_alternatives(body, header, layout, name):
-        entries = alternatives
-    else:
+        has_remarks = any(0 < spelling_size(word, cells) < len(cells) for word, cells in spread)
+        must_spell = must_spell or has_remarks or layout.word > layout.morphs
+    if not (entries := _with_alternatives(body, header, layout, name)):
         _refuse_rivals(body, layout, name)
+        entries = [layout.split(line) for _, line in body]
     to_plain = find_notation(entries)
     bad_rows = []
     for (number, line), (word, text) in zip(body, entries, strict=True):
@@ -141,43 +139,44 @@ def _refuse_rivals(body: Rows, layout: Layout, name: str) -> None:
         if len(cells) <= max(2, layout.word, layout.morphs):
             continue
         word, text = cells[layout.word], cells[layout.morphs]
-        for at, cell in enumerate(cells):
-            is_other = at not in (layout.word, layout.morphs)
-            is_rival = is_other and has_cut(surface_analyses(word, cell))
-            if at == layout.morphs + 1 and is_other and not layout.is_spread:
-                is_rival |= spelling_size(word, cells[layout.morphs :]) > 1 and bool(text)
-            if is_rival:
+        others = [(at, cell) for at, cell in enumerate(cells) if cell and at != layout.word]
+        for (at, cell), joined in zip(others, accumulate(cell for _, cell in others), strict=True):
+            if at != layout.morphs and has_cut(surface_analyses(word, cell)):
                 first, second = sorted([layout.morphs + 1, at + 1])
-                fault = f"columns {first} and {second} each hold morphs"
-                raise line_error(name, number, f"{fault}; keep the analyses in one column")
+                fault = f"columns {first} and {second} each hold morphs; keep only the right one"
+                raise line_error(name, number, fault)
+            if joined == word != cell and not layout.is_spread and not spell(word, text):
+                raise _refusal(name, [(number, line)], layout.describe(must_spell=False))
 
 
-def _heading_size(rows: Rows, layout: Layout, name: str) -> int:
-    """The number of rows above the first entry. A warning shows them, unless they name columns."""
+def _heading(rows: Rows, is_entry: Callable[[str], bool]) -> Rows:
+    """The rows above the first entry, if that is near the top."""
     first_rows = rows[: MOST_HEADING_ROWS + 1]
-    above = list(takewhile(lambda row: not _is_entry(row[1], layout), first_rows))
-    if len(above) == len(first_rows):
-        return 0
-    if above and not re.search(COLUMN_NAMES, above[-1][1].lower()):
-        for number, line in above:
+    above = list(takewhile(lambda row: not is_entry(row[1]), first_rows))
+    return above if len(above) < len(first_rows) else []
+
+
+def _warn_of_heading(heading: Rows, name: str) -> None:
+    """It may be an entry with a slip, unless its last row names the columns."""
+    if heading and not re.search(COLUMN_NAMES, heading[-1][1].lower()):
+        for number, line in heading:
             notice = f"{name}:{number}: taken for a heading: {line.strip()[:60]!r}"
             warnings.warn(notice, MorfcoreWarning, stacklevel=2)
-    return len(above)
 
 
 def _is_entry(line: str, layout: Layout) -> bool:
     """Whether a row at the top of a table is neither a title nor a header."""
-    word, text = layout.split(line)
-    if surface_analyses(word, text):
+    word, text = layout.split(line.lower())
+    fits = (surface_analyses(*other.split(line)) for other in fitting_layouts(line))
+    if surface_analyses(word, text) or any(map(has_cut, fits)):
         return True
-    analyses = parse_analyses(word, find_notation([(word, text)])(text))
-    if not word or not analyses or re.fullmatch(WORD_HEADER, word.lower()):
+    names_columns = any(one not in word for one in re.findall(COLUMN_NAMES, text))
+    analyses = parse_analyses(word, text) if word else []
+    if not analyses or names_columns or re.fullmatch(WORD_HEADER, word):
         return False
     morphemes = leipzig.sounded(analyses[0].parts)
-    if re.search(COLUMN_NAMES, line.lower()):
-        return len(morphemes) > 1 and bool(align(word, morphemes))
-    is_cut = len(morphemes) > 1 and layout.separator in line and " " not in word
-    return is_cut or bool(align(word, morphemes))
+    is_phrase = " " in (text if layout.separator == " " else word)
+    return (len(morphemes) > 1 and not is_phrase) or bool(align(word, morphemes))
 
 
 def _is_blank(line: str) -> bool:

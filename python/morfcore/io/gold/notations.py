@@ -21,7 +21,8 @@ MORPHOLEX = re.compile(r"(?:[{}]|<[^<>()]+<|\([^<>()]+\)|>[^<>()]+>)+")
 LETTER_SEPARATORS = "_|.·/"  # an analysis may leave one out at a cut
 DASHES = "\u2010\u2011\u2013\u2014"  # what autocorrection and pasting make of a hyphen
 CUT_SIGNS = f"-=+|/·{DASHES}"
-SEPARATORS = "\t;,"
+SIGN = re.compile(f"[{re.escape(CUT_SIGNS)},{FUZZY_MARKS}]")
+SEPARATORS = {"\t": "a tab", ";": "a semicolon", ",": "a comma", " ": "a space"}
 
 
 def counted_analyses(line: str) -> list[Analysis]:
@@ -62,11 +63,10 @@ def parse_entry(line: str) -> Entry | None:
 
 
 def split_cells(line: str, separator: str) -> list[str]:
-    """The cells of a row. Where a tab is wanted and there is none, the first space serves."""
-    if separator != "\t" or "\t" in line.strip():
-        cells = split_row(line, separator, True)
-    else:
-        cells = line.strip().split(maxsplit=1)
+    """The cells of a row. Of spaces, only the first parts two cells."""
+    if separator == " ":
+        line, separator = "\t".join(line.split(maxsplit=1)), "\t"
+    cells = split_row(line, separator, True)
     if len(cells) > 1 and cells[0].endswith(":") and ":" not in cells[1]:  # `walked: walk ed`
         cells[0] = cells[0][:-1]
     return cells
@@ -94,12 +94,10 @@ def has_cut(analyses: Sequence[Analysis]) -> bool:
 
 def spell(word: str, text: str) -> list[Analysis]:
     """The analyses in a plain text, in the word's own letters; none unless they all spell it."""
-    if not word:
-        return []
     if analyses := _group(word, text.split()):
         return analyses
-    bare = re.sub(CLOSE_TAG, "", TAG.sub("", text)) if "/" in text else text
-    return _group(word, _signs_to_spaces(word, GLUE.sub(" ", bare)).split())
+    text = GLUE.sub(" ", re.sub(CLOSE_TAG, "", TAG.sub("", text)) if "/" in text else text)
+    return _group(word, (_signs_to_spaces(word, text) if SIGN.search(text) else text).split())
 
 
 def _without_labels(text: str) -> str:
@@ -143,7 +141,7 @@ def _group(word: str, morphs: list[str]) -> list[Analysis]:
         if morph:
             current.append(own)
             at += len(morph)
-        if at == len(word):
+        if current and at == len(word):
             analyses.append(tuple(current))
             current, at = [], 0
     return [] if current else analyses

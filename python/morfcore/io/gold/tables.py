@@ -1,5 +1,7 @@
 """Where a table has its words and their analyses. That is decided once for a file."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import permutations, product
 from typing import NamedTuple
@@ -7,6 +9,7 @@ from typing import NamedTuple
 from morfcore.io.gold.notations import SEPARATORS, has_cut, split_cells, surface_analyses
 
 MOST_COLUMNS = 6  # in which the word and its morphs are looked for
+FIRST_SEPARATOR = re.compile("[\t;,]| (?!.*\t)")
 LONGEST_ROW = 1000  # letters that are looked at; a line of running text may have millions
 
 
@@ -34,29 +37,24 @@ class Layout(NamedTuple):
 
     def describe(self, must_spell: bool) -> str:
         """What a row must hold, for a message."""
-        separator = {"\t": "a tab", ";": "a semicolon", ",": "a comma"}[self.separator]
+        separator = SEPARATORS[self.separator]
         morphs = "morphs that spell it" if must_spell else "its morphs"
         place = f"{'from' if self.is_spread else 'in'} column {self.morphs + 1}"
         return f"a word in column {self.word + 1} and {morphs} {place}, parted by {separator}"
 
 
-def find_layout(sample: Sequence[str]) -> Layout | None:
-    """That in which most rows have morphs that spell their word; None if no row has any."""
+def find_layout(sample: Sequence[str]) -> Layout:
+    """That in which most rows have morphs that spell their word, or else the first two columns."""
     sample = [line[:LONGEST_ROW] for line in sample]
 
     def fit(layout: Layout) -> tuple[int, int]:
         found = [surface_analyses(*layout.split(line)) for line in sample]
         return sum(map(has_cut, found)), sum(map(bool, found))
 
-    candidates = {layout for line in sample for layout in fitting_layouts(line)}
-    return max(sorted(candidates), key=fit, default=None)
-
-
-def plain_layout(sample: Sequence[str]) -> Layout:
-    """For morphemes that never spell their word: the first two columns."""
-    separator = max(SEPARATORS, key=lambda mark: sum(mark in line for line in sample))
-    in_words = any(separator in line.split()[0] for line in sample)  # else it parts alternatives
-    return Layout(separator if in_words else "\t")
+    if candidates := {layout for line in sample for layout in fitting_layouts(line)}:
+        return max(sorted(candidates), key=fit)
+    marks = Counter(found[0] for line in sample if (found := FIRST_SEPARATOR.search(line.strip())))
+    return Layout(max(SEPARATORS, key=marks.__getitem__))
 
 
 def fitting_layouts(line: str) -> Iterator[Layout]:
