@@ -9,9 +9,8 @@ from morfcore.errors import MorfcoreError, MorfcoreWarning, line_error
 from morfcore.io import leipzig
 from morfcore.io.gold import marked
 from morfcore.io.gold.alignment import align
-from morfcore.io.gold.morphemes import parse_analyses, with_tags
+from morfcore.io.gold.morphemes import parse_analyses
 from morfcore.io.gold.notations import (
-    TAG,
     Analyses,
     counted_analyses,
     find_notation,
@@ -52,7 +51,10 @@ def read_analyses(lines: Iterable[tuple[int, str]], name: str) -> Analyses:
 def read_entries(
     lines: Iterable[tuple[int, str]], name: str, fuzzy: bool = False, must_spell: bool = False
 ) -> Iterator[NumberedAnalysis]:
-    """Each word with each of its analyses. Comments and a heading are passed over."""
+    """Each word with each of its analyses. Comments and a heading are passed over.
+
+    A file is Morfessor's `count m1 + m2`, or marks the cuts within its words, or is a table.
+    """
     rows = [(number, line) for number, line in lines if not _is_blank(line)]
     if not rows:
         raise MorfcoreError(f"{name}: holds no words")
@@ -61,25 +63,20 @@ def read_entries(
     title = _heading(rows, lambda line: "+" in line or bool(counted_analyses(line)))
     if is_segmentation(texts[len(title) :]) and not any(parse_entry(row[1]) for row in title):
         _warn_of_heading(title, name)
-        return _named((at, one) for at, line in rows[len(title) :] for one in _counted(line))
+        body = rows[len(title) :]
+        return _with_words((row[0], one) for row in body for one in marked.counted_words(row[1]))
     layout = find_layout(sample)
     if not any(has_cut(surface_analyses(*layout.split(line))) for line in sample):
         _refuse_counts(rows[len(title) :], name)
         is_tabular = 2 * sum(bool(TABULAR.search(line.strip())) for line in sample) > len(sample)
         if not is_tabular and (split := marked.find_style(sample, texts)):
             words = ((row[0], one) for row in rows for one in marked.cut_words(*row, split, name))
-            return _named(words)
+            return _with_words(words)
     return _read_table(rows, layout, name, fuzzy, must_spell)
 
 
-def _named(analyses: Iterable[tuple[int, Morphemes]]) -> Iterator[NumberedAnalysis]:
+def _with_words(analyses: Iterable[tuple[int, Morphemes]]) -> Iterator[NumberedAnalysis]:
     return ((number, leipzig.spelled(one.parts), one) for number, one in analyses)
-
-
-def _counted(line: str) -> Iterator[Morphemes]:
-    if TAG.search(line) and not line.lstrip().startswith("#"):
-        return map(with_tags, marked.split_counted(line))
-    return map(Morphemes, counted_analyses(line))
 
 
 def _refuse_counts(rows: Rows, name: str) -> None:
@@ -133,7 +130,7 @@ def _with_alternatives(body: Rows, header: str, layout: Layout, name: str) -> li
 
 
 def _refuse_rivals(body: Rows, layout: Layout, name: str) -> None:
-    """Refuse a row that also has morphs outside the column of the analyses."""
+    """Refuse a row with morphs in a second column, or with one in each of several."""
     for number, line in body:
         cells = split_cells(line, layout.separator)
         if len(cells) <= max(2, layout.word, layout.morphs):

@@ -7,7 +7,7 @@ from functools import partial
 from morfcore.errors import line_error
 from morfcore.io import leipzig
 from morfcore.io.gold.morphemes import with_tags
-from morfcore.io.gold.notations import CUT_SIGNS
+from morfcore.io.gold.notations import CUT_SIGNS, TAG, counted_analyses
 from morfcore.io.leipzig import Morphemes
 
 Splitter = Callable[[str], list[list[str]]]  # from a line to the morphs of each of its words
@@ -45,6 +45,13 @@ def cut_words(number: int, line: str, split: Splitter, name: str) -> list[Morphe
     return [analysis for analysis in map(with_tags, words) if analysis.parts]
 
 
+def counted_words(line: str) -> list[Morphemes]:
+    """The same for `count m1 + m2`."""
+    if TAG.search(line) and not line.lstrip().startswith("#"):
+        return list(map(with_tags, _split_at_glue(" + ", " ".join(line.split()[1:]))))
+    return list(map(Morphemes, counted_analyses(line)))
+
+
 def _split_at_openings(opening: str, line: str) -> list[list[str]]:
     return [list(map(_unescaped, word.split())) for word in line.split(opening)]
 
@@ -52,11 +59,6 @@ def _split_at_openings(opening: str, line: str) -> list[list[str]]:
 def _split_at_glue(glue: str, line: str) -> list[list[str]]:
     words = [word.split("\0") for word in line.replace(glue, "\0").split()]
     return [list(map(_unescaped, word)) for word in words] if "+" in glue else words
-
-
-def split_counted(line: str) -> list[list[str]]:
-    """The splitter of `count m1 + m2`."""
-    return _split_at_glue(" + ", " ".join(line.split()[1:]))
 
 
 def _split_leipzig(line: str) -> list[list[str]]:
