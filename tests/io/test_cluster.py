@@ -2,7 +2,10 @@
 
 import logging
 import os
+import subprocess
+import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -60,7 +63,7 @@ def test_a_worker_may_die(cluster, files):
 
     class Crash(distributed.WorkerPlugin):
         def transition(self, key, start, finish, **_):
-            if finish == "executing" and "count_file" in str(key) and not os.path.exists(marker):
+            if finish == "executing" and "call" in str(key) and not os.path.exists(marker):
                 Path(marker).touch()
                 os._exit(1)
 
@@ -95,3 +98,47 @@ def test_the_last_worker_may_leave(files, monkeypatch):
         cluster.scale(0)
         with pytest.raises(MorfcoreError, match="no workers"):
             list(results)
+
+
+WITHOUT_MORFCORE = "import sys; sys.modules['morfcore'] = None"
+SCHEDULER = """
+import asyncio, distributed
+async def serve():
+    async with distributed.Scheduler(host="127.0.0.1", port=0, dashboard_address=None) as scheduler:
+        print(scheduler.address, flush=True)
+        while not scheduler.tasks:
+            await asyncio.sleep(0.05)
+        {}
+asyncio.run(serve())
+"""
+
+
+@contextmanager
+def bare_scheduler(once_it_has_tasks):
+    code = WITHOUT_MORFCORE + SCHEDULER.format(once_it_has_tasks)
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as process:
+        try:
+            yield process.stdout.readline().decode().strip()
+        finally:
+            process.kill()
+
+
+@pytest.mark.parametrize("has_morfcore", [True, False])
+def test_only_the_workers_need_morfcore(run, files, has_morfcore):
+    worker = [sys.executable, "-m", "distributed.cli.dask_worker", "--no-nanny", "--no-dashboard"]
+    worker += ["--host", "127.0.0.1", *([] if has_morfcore else ["--preload", WITHOUT_MORFCORE])]
+    with (
+        bare_scheduler("await scheduler.finished()") as address,
+        subprocess.Popen([*worker, address]) as process,
+    ):
+        try:
+            answer = run("count", *files, "--scheduler", address, fails=not has_morfcore)
+        finally:
+            process.kill()
+    assert answer == run("count", *files) if has_morfcore else "workers need" in answer
+
+
+def test_a_scheduler_that_dies_is_one_line(run, files):
+    with bare_scheduler("import os; os._exit(1)") as address:
+        message = run("count", *files, "--scheduler", address, fails=True)
+    assert message == f"morfcore: {address}: the connection to the scheduler was lost"

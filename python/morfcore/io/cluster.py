@@ -1,10 +1,14 @@
 """Spreading files over a Dask cluster. Its workers must see them under the same paths."""
 
+import logging
+import operator
 import os
 import pickle
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 from morfcore.errors import MorfcoreError
@@ -16,6 +20,7 @@ Result = TypeVar("Result")
 PATIENCE = 20  # seconds, for the scheduler, and for a worker after the last has left
 START_PATIENCE = 60  # seconds, for the first worker
 LEAST_PENDING = 16  # tasks; a cluster that adapts starts workers only for those that wait
+CLIENT_LOGS = ("client", "batched", "comm", "core")  # log tracebacks of what they also raise
 
 
 class Watch:
@@ -37,7 +42,7 @@ class Watch:
             try:
                 return future.result(timeout=1)
             except TimeoutError:
-                if future.status == "error":  # the task's own, such as a network disk's
+                if future.status == "error":
                     raise
 
 
@@ -53,24 +58,61 @@ def map_files(
         raise MorfcoreError(
             'a scheduler needs the dask extra: pip install "dask[distributed]"'
         ) from None
-    try:
-        client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
-    except (OSError, ValueError) as fault:
-        raise MorfcoreError(f"{address}: cannot reach a Dask scheduler: {fault}") from None
-    with client:
-        watch = Watch(client, address)
-        # A task, and not scattered data, so that it too can be made again.
-        common = client.submit(pickle.loads, pickle.dumps(shared), pure=False)
-        pending: deque[Any] = deque()
+    with _logs_silenced():
         try:
-            for number, path in enumerate(paths):
-                place = path if is_wordfreq(path) else os.path.abspath(path)
-                pending.append(client.submit(work, common, place, number, pure=False))
-                # Results wait in the workers' memory, so only a few tasks run ahead.
-                if len(pending) > max(LEAST_PENDING, 2 * watch.threads):
-                    yield watch.result(pending.popleft())
-            while pending:
+            client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
+        except (OSError, ValueError) as fault:
+            raise MorfcoreError(f"{address}: cannot reach a Dask scheduler: {fault}") from None
+        with client:
+            # As bytes, so that the scheduler needs no morfcore.
+            task = distributed.protocol.pickle.dumps(partial(_attempt, work, shared))
+            for result in _results(Watch(client, address), task, paths):
+                if isinstance(result, Exception):
+                    raise result
+                yield result
+
+
+def _results(watch: Watch, task: bytes, paths: Sequence[Path]) -> Iterator[Any]:
+    pending: deque[Any] = deque()
+    submit = partial(watch.client.submit, pure=False)
+    try:
+        work = submit(pickle.loads, task)  # not scattered data, so that it too can be made again
+        for number, path in enumerate(paths):
+            place = path if is_wordfreq(path) else os.path.abspath(path)
+            pending.append(submit(operator.call, work, place, number))
+            # Results wait in the workers' memory, so only a few tasks run ahead.
+            if len(pending) > max(LEAST_PENDING, 2 * watch.threads):
                 yield watch.result(pending.popleft())
-        except (distributed.KilledWorker, distributed.CancelledError, ImportError) as fault:
-            cause = str(fault).splitlines()[0] if str(fault) else type(fault).__name__
-            raise MorfcoreError(f"{address}: the cluster failed: {cause}") from None
+        while pending:
+            yield watch.result(pending.popleft())
+    except MorfcoreError:
+        raise
+    except Exception as fault:  # Dask's have no common class
+        raise MorfcoreError(f"{watch.address}: {_cause(fault, watch.client)}") from None
+
+
+def _attempt(work: Callable[..., Result], *arguments: object) -> Result | Exception:
+    """Return the work's own failure, so that whatever is raised is the cluster's."""
+    try:
+        return work(*arguments)
+    except Exception as fault:
+        return fault
+
+
+def _cause(fault: Exception, client: Any) -> str:
+    if isinstance(fault, OSError) or client.status != "running":
+        return "the connection to the scheduler was lost"
+    if isinstance(fault, ImportError):
+        return f"the workers need this version of morfcore: {fault}"
+    first_line = str(fault).partition("\n")[0]
+    return f"the cluster failed: {first_line or type(fault).__name__}"
+
+
+@contextmanager
+def _logs_silenced() -> Iterator[None]:
+    with ExitStack() as restore:
+        for name in CLIENT_LOGS:
+            logger = logging.getLogger(f"distributed.{name}")
+            restore.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
+        yield
