@@ -2,10 +2,13 @@
 
 import errno
 import os
+import signal
 import stat
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from importlib import import_module
+from threading import current_thread, main_thread
 from typing import BinaryIO, cast
 
 from morfcore.errors import MorfcoreError
@@ -54,22 +57,41 @@ def write_atomically(path: Path) -> Iterator[BinaryIO]:
             yield cast(BinaryIO, opened)
 
 
-def write_folder(folder: Path, files: Mapping[str, Iterable[bytes]]) -> None:
-    """Write the blocks of each file. None replaces an old one until all are complete."""
+@contextmanager
+def write_together(obsolete: Iterable[Path] = ()) -> Iterator[Callable[[Path], BinaryIO]]:
+    """A function that opens the files of a set. They replace the old set once all are complete.
+
+    The last to be opened must be one that no reader can do without. It is absent while the others
+    change, so a kill leaves no set that loads. `obsolete` names old files that have no successor.
+    """
+    opened: list[tuple[Path, BinaryIO]] = []
+    with ExitStack() as stack:
+
+        def open_file(path: Path) -> BinaryIO:
+            file = stack.enter_context(_output(path))
+            opened.append((path, file))
+            return file
+
+        yield open_file
+        drafts = {}
+        for path, file in opened:
+            if not _is_stream(path):
+                with _blaming(path):
+                    _close_on_disk(file)
+                drafts[os.path.realpath(path)] = file.name
+        with _signals_deferred():
+            _exchange(drafts, [os.fspath(path) for path in obsolete])
+
+
+def write_folder(
+    folder: Path, files: Mapping[str, Iterable[bytes]], required: str, obsolete: Iterable[str] = ()
+) -> None:
+    """Write the blocks of each file, as one set. No reader can do without the file `required`."""
     check_folder(folder, files)
     os.makedirs(folder, exist_ok=True)
-    with ExitStack() as drafts:
-        for name, blocks in files.items():
-            file = drafts.enter_context(write_atomically(os.path.join(folder, name)))
-            file.writelines(blocks)
-            wait_for_disk(file)
-
-
-def wait_for_disk(file: BinaryIO) -> None:
-    """Files that belong together must do this before the first replaces an old one."""
-    file.flush()
-    if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-        os.fsync(file.fileno())
+    with write_together(os.path.join(folder, name) for name in obsolete) as open_file:
+        for name in sorted(files, key=lambda name: name == required):
+            open_file(os.path.join(folder, name)).writelines(files[name])
 
 
 def check_folder(folder: Path, names: Iterable[str]) -> None:
@@ -107,6 +129,17 @@ def _is_stream(path: Path) -> bool:
 
 @contextmanager
 def _replacement(path: Path) -> Iterator[BinaryIO]:
+    is_stream = _is_stream(path)
+    with _output(path) as file:
+        yield file
+        if not is_stream:
+            _close_on_disk(file)
+            os.replace(file.name, os.path.realpath(path))
+
+
+@contextmanager
+def _output(path: Path) -> Iterator[BinaryIO]:
+    """A stream itself; for a file, a draft with its permissions."""
     if _is_stream(path):
         with (
             _blaming(path),
@@ -118,9 +151,50 @@ def _replacement(path: Path) -> Iterator[BinaryIO]:
         with suppress(FileNotFoundError):
             os.chmod(file.name, stat.S_IMODE(os.stat(path).st_mode))
         yield file
-        wait_for_disk(file)
-        file.close()
-        os.replace(file.name, os.path.realpath(path))
+
+
+def _close_on_disk(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+    file.close()
+
+
+def _exchange(drafts: Mapping[str, str], obsolete: Sequence[str]) -> None:
+    """Move all old files aside, and then each draft to its path. A failure undoes it all.
+
+    The last path is the first to be emptied and the last to be filled.
+    """
+    old = [path for path in (*reversed(list(drafts)), *obsolete) if os.path.isfile(path)]
+    mark = os.urandom(3).hex()
+    backups = {path: f"{path}.{mark}.old" for path in old}
+    renames = [*backups.items(), *((draft, path) for path, draft in drafts.items())]
+    done = []
+    try:
+        for source, target in renames:
+            with _blaming(target if target in drafts else source, source):
+                os.replace(source, target)
+            done.append((source, target))
+    except OSError:
+        for source, target in reversed(done):
+            os.replace(target, source)
+        raise
+    for backup in backups.values():
+        with suppress(OSError):  # the new set is whole; Windows keeps a file that is mapped
+            os.unlink(backup)
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """Let the handlers of Ctrl-C, SIGTERM and SIGHUP run only after the block."""
+    with ExitStack() as deferred, ExitStack() as restore:
+        defer: Callable[..., object] = deferred.callback
+        if current_thread() is main_thread():  # handlers interrupt no other
+            for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+                number = getattr(signal, name, None)  # Windows has no SIGHUP
+                if number and callable(handler := signal.getsignal(number)):
+                    restore.callback(signal.signal, number, handler)
+                    signal.signal(number, partial(defer, handler))
+        yield
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import re
 import warnings
 from base64 import b64encode
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 from morfcore.errors import MorfcoreError, MorfcoreWarning
@@ -87,10 +87,8 @@ def check_writable(folder: Path) -> None:
 
 def write(folder: Path, contents: Contents) -> None:
     """No file is replaced until all are written. An earlier tokenizer's other files are removed."""
-    writing.write_folder(folder, {name: [content] for name, content in contents.items()})
-    for name in set(NAMES) - contents.keys():
-        with suppress(FileNotFoundError):
-            os.unlink(os.path.join(folder, name))
+    blocks = {name: [content] for name, content in contents.items()}
+    writing.write_folder(folder, blocks, DESCRIPTION, obsolete=set(NAMES) - contents.keys())
     if stale := [name for name in OTHER_VOCABULARIES if os.path.exists(os.path.join(folder, name))]:
         fault = f"some programs would read an older tokenizer from {' and '.join(stale)}"
         warnings.warn(f"{os.fspath(folder)}: {fault}", MorfcoreWarning, stacklevel=1)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from morfcore.errors import MorfcoreError
 from morfcore.io.files import Path
-from morfcore.io.writing import wait_for_disk, write_atomically
+from morfcore.io.writing import write_together
 
 SUFFIX = ".npy"
 OFFSET_TYPE = np.dtype(np.int64)
@@ -85,12 +85,12 @@ def offsets_path(path: Path) -> str:
 @contextmanager
 def writing(path: Path, id_type: np.dtype[Any]) -> Iterator[tuple[Numbers, Numbers]]:
     """The files for the ids and their offsets. They replace any old ones once both are whole."""
-    with write_atomically(offsets_path(path)) as offset_file, write_atomically(path) as id_file:
-        ids, offsets = _ArrayFile(id_file, id_type), _ArrayFile(offset_file, OFFSET_TYPE)
+    with write_together() as open_file:
+        offsets = _ArrayFile(open_file(offsets_path(path)), OFFSET_TYPE)
+        ids = _ArrayFile(open_file(path), id_type)  # last, since ids load without their offsets
         yield ids, offsets
         ids.write_header()
         offsets.write_header()
-        wait_for_disk(offset_file)  # the ids do so next, and take their place first
 
 
 def read(path: Path) -> Encoded:

@@ -28,6 +28,7 @@ FILES = (
     "optional_silence.txt",
     "extra_questions.txt",
 )
+REQUIRED_FILE = "nonsilence_phones.txt"  # Kaldi makes either lexicon from the other
 SILENCE_WORD = "!SIL"
 RESERVED_WORDS = frozenset([SENTENCE_START, SENTENCE_END, "<eps>", "#0"])
 RESERVED_PHONE = re.compile(r"#.*|.*_[BESI]|<eps>")
@@ -97,9 +98,8 @@ class Dictionary:
             self.silence,
             [" ".join(silent)],
         ]
-        write_folder(
-            folder, {**dict(zip(FILES, map(line_blocks, contents), strict=True)), **others}
-        )
+        blocks = dict(zip(FILES, map(line_blocks, contents), strict=True))
+        write_folder(folder, {**blocks, **others}, REQUIRED_FILE)
 
     def _lines(self, weighted: bool) -> Iterator[str]:
         for word in sorted(self.words):
