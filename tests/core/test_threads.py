@@ -1,14 +1,17 @@
 """Threads keep the order of results and of failures, and may share a word list."""
 
+import itertools
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
 
 import pytest
 from support import many_words
 
 from morfcore.core._counter import WordCounts
 from morfcore.core._strings import Strings
-from morfcore.core.threads import Team, stream
+from morfcore.core.threads import ITEMS_PER_WORKER, Team, stream
 
 
 def slow_at_first(item):
@@ -48,3 +51,53 @@ def test_threads_may_search_a_list_that_has_no_index_yet():
             words.drop_index()
             for found in pool.map(lambda _: words.counts_of(wanted), range(4)):
                 assert list(found) == list(counts.values())
+
+
+@pytest.mark.parametrize("from_pipe", [False, True])
+@pytest.mark.parametrize("good", [0, 1, 2, 30])
+def test_a_failure_to_read_comes_after_the_results_before_it(good, from_pipe):
+    results, before = [], threading.enumerate()
+    items = (item if item < good else 1 // 0 for item in range(50))
+    with pytest.raises(ZeroDivisionError):
+        stream(items, [abs] * 3, results.append, from_pipe=from_pipe)
+    assert (results, threading.enumerate()) == (list(range(good)), before)
+
+
+@pytest.mark.parametrize(("items", "workers"), [(5, 1), (1, 4)])
+def test_one_worker_or_one_item_needs_no_thread(items, workers):
+    results = []
+    stream(range(items), [lambda _: threading.get_ident()] * workers, results.append)
+    assert results == [threading.get_ident()] * items
+
+
+@pytest.mark.parametrize("from_pipe", [False, True])
+def test_reading_stays_a_few_items_ahead(from_pipe):
+    read, leads = [], []
+    items = (read.append(item) or item for item in range(200))
+    stream(items, [abs] * 3, lambda item: leads.append(len(read) - item), from_pipe=from_pipe)
+    assert max(leads) <= 3 * ITEMS_PER_WORKER
+
+
+def test_a_pipe_is_answered_before_its_next_item():
+    answers = SimpleQueue()
+
+    def questions():
+        for item in range(20):
+            yield item
+            assert answers.get(timeout=20) == item
+
+    stream(questions(), [abs] * 3, answers.put, from_pipe=True)
+
+
+def test_ctrl_c_stops_nested_work_and_leaves_no_thread():
+    def work(item):
+        if item:
+            stream(itertools.count(), [abs] * 2)
+
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    before = threading.enumerate()
+    with pytest.raises(KeyboardInterrupt):
+        stream(range(9), [work] * 3, interrupt)
+    assert threading.enumerate() == before

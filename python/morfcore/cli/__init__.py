@@ -70,6 +70,14 @@ def _describe(error: OSError) -> str:
     return f"standard output: {cause}" if error.errno in (errno.ENOSPC, errno.EFBIG) else cause
 
 
+class _Interrupted(KeyboardInterrupt, SystemExit):
+    """Ctrl-C as an exit, which waits for no worker."""
+
+
+def _interrupt(*_: object) -> None:
+    raise _Interrupted
+
+
 @contextmanager
 def _exit_on_signals() -> Iterator[None]:
     """Turn the signals that would end the process into an exception.
@@ -78,6 +86,9 @@ def _exit_on_signals() -> Iterator[None]:
     """
     with ExitStack() as restore:
         if current_thread() is main_thread():  # no other may set a handler
+            if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+                signal.signal(signal.SIGINT, _interrupt)
+                restore.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
             for name in ("SIGTERM", "SIGHUP"):
                 number = getattr(signal, name, None)  # Windows has no SIGHUP
                 if number is not None and signal.getsignal(number) == signal.SIG_DFL:

@@ -1,23 +1,28 @@
-"""Python threads over kernels that release the GIL."""
+"""Python threads over kernels that release the GIL. No worker outlives the call that starts it."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from itertools import islice
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from functools import partial
+from itertools import chain, islice
+from operator import call
 from queue import Empty, SimpleQueue
-from threading import Condition, Lock, Thread
-from typing import Generic, Self, TypeVar
+from threading import Semaphore, Thread, local
+from typing import Any, Self, TypeAlias, TypeVar
 
 from morfcore.errors import MorfcoreError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Outcome = BaseException | None  # how some work ended; None if it succeeded
-Work = Callable[[int, int], object]  # does one part, given its number and the number of parts
+Outcome: TypeAlias = "SimpleQueue[tuple[Any, BaseException | None]]"  # gets a result or a failure
 
 MOST_THREADS_BY_DEFAULT = 8  # past this, the serial steps dominate and each thread costs memory
 MOST_THREADS = 256
+ITEMS_PER_WORKER = 2  # are read ahead, so that a worker finds its next one waiting
 KEYBOARD_INTERVAL = 0.1  # seconds; on Windows, Ctrl-C does not interrupt a wait
+
+_this_thread = local()  # a worker's has its `pool`
 
 
 def thread_count(threads: int | None) -> int:
@@ -31,133 +36,177 @@ def thread_count(threads: int | None) -> int:
     return threads
 
 
-class Team:
-    """Threads for many short rounds of work; a round costs a fraction of an executor's."""
-
-    def __init__(self, size: int) -> None:
-        self.size = size  # the caller is one of them
-        self._tasks: SimpleQueue[tuple[Work, int, int] | None] = SimpleQueue()
-        self._outcomes: SimpleQueue[Outcome] = SimpleQueue()
-
-    def __enter__(self) -> Self:
-        for _ in range(self.size - 1):
-            _start(self._serve)
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        for _helper in range(self.size - 1):
-            self._tasks.put(None)
-
-    def run(self, work: Work, parts: int) -> None:
-        """Call work(part, parts) for each part, on whichever thread is free."""
-        for part in range(1, parts):
-            self._tasks.put((work, part, parts))
-        work(0, parts)
-        with suppress(Empty):  # what no helper has taken yet
-            while task := self._tasks.get_nowait():
-                work(task[1], parts)
-                self._outcomes.put(None)
-        for _ in range(1, parts):
-            _await_success(self._outcomes)
-
-    def _serve(self) -> None:
-        while task := self._tasks.get():
-            work, part, parts = task
-            try:
-                work(part, parts)
-            except BaseException as failure:
-                self._outcomes.put(failure)
-            else:
-                self._outcomes.put(None)
-
-
 def stream(
     items: Iterable[Item],
     workers: Sequence[Callable[[Item], Result]],
     deliver: Callable[[Result], object] = lambda _: None,
+    *,
+    from_pipe: bool = False,
 ) -> None:
     """Pass each item to one of the workers, each on its own thread; deliver results in order.
 
-    A result is delivered without waiting for the next item, so a pipe gets its answers at once.
-    Failures keep their place in the order too, so the first in the input is the one raised.
+    The calling thread reads the items and delivers, and does the work too if there is only one
+    worker or one item. Failures keep their place, so the first in the input is the one raised.
+
+    With `from_pipe`, no result waits for the next item, since another thread reads. Nothing can
+    end its wait for a silent pipe, so this is only for a command, whose process ends soon after.
     """
-    _Stream(items, deliver).run(workers)
+    failures: list[Exception] = []
+    items = _until_failure(items, failures)
+    if len(workers) > 1 and not from_pipe:
+        first = list(islice(items, 2))
+        items = chain(first, items)
+        if len(first) < 2:
+            workers = workers[:1]
+    if len(workers) == 1:
+        for item in items:
+            stop_if_cancelled()
+            deliver(workers[0](item))
+    else:
+        with Pool(workers) as pool:
+            pool.stream(items, deliver, from_pipe)
+    if failures:
+        raise failures.pop()
 
 
-class _Stream(Generic[Item, Result]):
-    """A thread takes an item with the next turn, works on it, and delivers when its turn comes."""
+def stop_if_cancelled() -> None:
+    """Long work calls this now and then, so that its caller can leave soon after Ctrl-C."""
+    pool = getattr(_this_thread, "pool", None)
+    if pool and pool.is_closed:
+        raise KeyboardInterrupt
 
-    def __init__(self, items: Iterable[Item], deliver: Callable[[Result], object]) -> None:
-        self._items, self._deliver = iter(items), deliver
-        self._reading = Lock()
-        self._turns_taken = 0
-        self._turn_changed = Condition()
-        self._current_turn = 0
-        self._has_ended = False
-        self._outcome: SimpleQueue[Outcome] = SimpleQueue()
 
-    def run(self, workers: Sequence[Callable[[Item], Result]]) -> None:
+class Pool:
+    """A thread for each worker, within a `with` block. Leaving it drops the items that wait."""
+
+    def __init__(self, workers: Sequence[Callable[[Any], object]]) -> None:
+        self.is_closed = False
+        self._workers = workers
+        self._threads: list[Thread] = []
+        self._tasks: SimpleQueue[tuple[Any, Outcome] | None] = SimpleQueue()
+
+    def __enter__(self) -> Self:
         try:
-            for worker in workers:
-                _start(self._serve, worker)
-            _await_success(self._outcome)  # the caller only waits, so Ctrl-C always reaches it
-        finally:
-            self._has_ended = True
+            for worker in self._workers:
+                self._threads.append(_start(self._serve, worker))
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
 
-    def _serve(self, work: Callable[[Item], Result]) -> None:
-        while not self._has_ended:
+    def __exit__(self, *exception: object) -> None:
+        self.is_closed = True
+        for _ in self._workers:
+            self._tasks.put(None)
+        if any(isinstance(part, SystemExit) for part in exception):
+            return  # a process that is ending need not wait for a long kernel
+        for thread in self._threads:
+            while thread.is_alive():
+                thread.join(KEYBOARD_INTERVAL)
+
+    def stream(
+        self, items: Iterable[Any], deliver: Callable[[Any], object], from_pipe: bool = False
+    ) -> None:
+        """As the function `stream`, but the calling thread never does the work."""
+        read_ahead = _read_ahead_on_thread if from_pipe else _read_ahead
+        outcomes = read_ahead(map(self._submit, items), ITEMS_PER_WORKER * len(self._workers))
+        with closing(outcomes):
+            for outcome in outcomes:
+                deliver(_result(outcome))
+
+    def _submit(self, item: object) -> Outcome:
+        outcome: Outcome = SimpleQueue()
+        self._tasks.put((item, outcome))
+        return outcome
+
+    def _serve(self, work: Callable[[Any], object]) -> None:
+        _this_thread.pool = self
+        while (task := self._tasks.get()) and not self.is_closed:
+            item, outcome = task
             try:
-                with self._reading:
-                    turn = self._turns_taken
-                    self._turns_taken += 1
-                    taken = list(islice(self._items, 1))
-                results = [work(item) for item in taken]
+                outcome.put((work(item), None))
             except BaseException as failure:
-                with self._in_turn(turn):
-                    self._end(failure)
-            else:
-                with self._in_turn(turn):
-                    if results:
-                        self._hand_over(results[0])
-                    else:
-                        self._end(None)
-
-    def _hand_over(self, result: Result) -> None:
-        try:
-            if not self._has_ended:
-                self._deliver(result)
-        except BaseException as failure:
-            self._end(failure)
-
-    @contextmanager
-    def _in_turn(self, turn: int) -> Iterator[None]:
-        with self._turn_changed:
-            self._turn_changed.wait_for(lambda: self._has_ended or self._current_turn == turn)
-        yield
-        with self._turn_changed:
-            self._current_turn += 1
-            self._turn_changed.notify_all()
-
-    def _end(self, outcome: Outcome) -> None:
-        if not self._has_ended:
-            self._has_ended = True
-            self._outcome.put(outcome)
+                outcome.put((None, failure))
 
 
-def _start(work: Callable[..., None], *arguments: object) -> None:
+class Team(Pool):
+    """Threads for many short rounds of work; a round costs a fraction of an executor's."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__([call] * (size - 1))
+        self.size = size  # the caller is one of them
+
+    def run(self, work: Callable[[int, int], object], parts: int) -> None:
+        """Call work(part, parts) for each part, on whichever thread is free."""
+        stop_if_cancelled()
+        outcomes = [self._submit(partial(work, part, parts)) for part in range(1, parts)]
+        work(0, parts)
+        with suppress(Empty):  # what no helper has taken yet
+            while task := self._tasks.get_nowait():
+                do_part, outcome = task
+                outcome.put((do_part(), None))
+        for outcome in outcomes:
+            _result(outcome)
+
+
+def _until_failure(items: Iterable[Item], failures: list[Exception]) -> Iterator[Item]:
+    """Set a failure to read aside, since the items before it come first."""
     try:
-        Thread(target=work, args=arguments, daemon=True).start()
+        for item in items:  # noqa: UP028 (`yield from` would close the caller's file or cursor)
+            yield item
+    except Exception as failure:
+        failures.append(failure)
+
+
+def _read_ahead(outcomes: Iterator[Outcome], most: int) -> Generator[Outcome, None, None]:
+    waiting = deque(islice(outcomes, most))
+    while waiting:
+        yield waiting.popleft()
+        waiting.extend(islice(outcomes, 1))
+
+
+def _read_ahead_on_thread(outcomes: Iterator[Outcome], most: int) -> Generator[Outcome, None, None]:
+    waiting: SimpleQueue[Outcome | None] = SimpleQueue()
+    room, is_wanted = Semaphore(most), True
+
+    def read() -> None:
+        try:
+            while room.acquire() and is_wanted and (outcome := next(outcomes, None)):
+                waiting.put(outcome)
+        finally:
+            waiting.put(None)
+
+    reader = _start(read)
+    try:
+        while outcome := _take(waiting):
+            yield outcome
+            room.release()
+        reader.join()
+    finally:
+        is_wanted = False
+        room.release()
+
+
+def _start(work: Callable[..., None], *arguments: object) -> Thread:
+    thread = Thread(target=work, args=arguments, daemon=True)
+    try:
+        thread.start()
     except RuntimeError:
         raise MorfcoreError("the system allows no more threads; ask for fewer") from None
+    return thread
 
 
-def _await_success(outcomes: "SimpleQueue[Outcome]") -> None:
-    """Wait for the next outcome, and raise it if it is a failure."""
+def _result(outcome: Outcome) -> Any:
+    result, failure = _take(outcome)
+    if failure is not None:
+        raise failure
+    return result
+
+
+def _take(queue: "SimpleQueue[Item]") -> Item:
     while True:
+        stop_if_cancelled()
         try:
-            failure = outcomes.get(timeout=KEYBOARD_INTERVAL)
+            return queue.get(timeout=KEYBOARD_INTERVAL)
         except Empty:
             continue
-        if failure is not None:
-            raise failure
-        return

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from morfcore.core.threads import stop_if_cancelled
 from morfcore.expansion._ranker import Ranker
 from morfcore.expansion.task import seed_stream
 from morfcore.methods.job import Job
@@ -57,6 +58,7 @@ def _train_ranker(rows: Features, labels: NDArray[np.float32], seed: int) -> Ran
     ranker = Ranker(rows.shape[1], seed)
     seeds = seed_stream(seed)
     for left in range(ROUNDS, 0, -1):
+        stop_if_cancelled()
         rate, decay = FIRST_RATE * left / ROUNDS, FIRST_DECAY * left / ROUNDS
         ranker.learn(rows, labels, STEPS, rate, decay, next(seeds))
     return ranker

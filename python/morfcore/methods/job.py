@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from morfcore.core._counter import WordCounts
 from morfcore.core.progress import Observer
-from morfcore.core.threads import stream
+from morfcore.core.threads import Pool, stop_if_cancelled, stream
 from morfcore.io.gold.annotations import Annotations
 from morfcore.io.gold.notations import Analyses
 from morfcore.models._segmenter import Segmenter
@@ -44,11 +44,13 @@ class Job(NamedTuple):
     def follow(self, stage: str, steps: Iterable[tuple[int, int]]) -> None:
         """Run work that yields its progress."""
         for done, total in steps:
+            stop_if_cancelled()
             self.progress(stage, done, total)
 
     def spans(self, stage: str, size: int, step: int) -> Iterator[Span]:
         """Ranges that cover `size` items. Ctrl-C and the bar get their turn between them."""
         for start in range(0, size, step):
+            stop_if_cancelled()
             self.progress(stage, start, size)
             yield start, min(start + step, size)
         self.progress(stage, size, size)
@@ -56,14 +58,15 @@ class Job(NamedTuple):
     def map(
         self, stage: str, work: Callable[[Item], Result], items: Sequence[Item]
     ) -> list[Result]:
-        """On all threads. The caller only waits, so Ctrl-C reaches it even in a long item."""
+        """On all threads. The caller only waits, so Ctrl-C ends a command even in a long item."""
         results: list[Result] = []
 
         def deliver(result: Result) -> None:
             results.append(result)
             self.progress(stage, len(results), len(items))
 
-        stream(items, [work] * min(self.threads, len(items) or 1), deliver)
+        with Pool([work] * min(self.threads, len(items))) as pool:
+            pool.stream(items, deliver)
         return results
 
     def run(self, stage: str, work: Callable[[], Result]) -> Result:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
-from itertools import chain, islice
 from typing import Any
 
 from morfcore.core.threads import stream, thread_count
@@ -57,11 +56,8 @@ class Codec:
         workers = [encode] * thread_count(threads)
         batches = iter(partial(take_texts, iter(texts), LETTERS_PER_TASK), [])
         tasks = ((batch, take_numbers(len(batch))) for batch in batches)
-        first_tasks = list(islice(tasks, 2))
-        if len(first_tasks) == 1:  # starting threads would take longer
-            return encode(first_tasks[0])
         results: list[Ids] = []
-        stream(chain(first_tasks, tasks), workers, results.extend)
+        stream(tasks, workers, results.extend)
         return results
 
     def decode(self, ids: Iterable[int], skip_special_tokens: bool = True) -> str:

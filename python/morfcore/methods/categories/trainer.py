@@ -98,10 +98,7 @@ class Trainer:
         """Work on all words, and add up the results."""
         spans = self.spans(stage, len(self.words))
         results: list[int | None] = []
-        if threads == 1 or len(self.words) <= ITEMS_PER_STEP:
-            results = [work(*span) for span in spans]
-        else:
-            stream(spans, [lambda span: work(*span)] * threads, results.append)
+        stream(spans, [lambda span: work(*span)] * threads, results.append)
         return sum(result or 0 for result in results)
 
     def estimate(self) -> None:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 
+from morfcore.core.threads import stop_if_cancelled
 from morfcore.methods.tagging.sample import Array
 
 HISTORY = 6
@@ -18,6 +19,7 @@ def minimise(
     value, gradient = objective(point)
     values = deque([value], maxlen=HISTORY)
     for _ in range(MOST_STEPS):
+        stop_if_cancelled()
         step = -_precondition(gradient, history)
         for _halving in range(MOST_HALVINGS):
             new_value, new_gradient = objective(point + step)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from morfcore.core._constants import LONGEST_TAGGED_WORD, PRE, STM, SUF
+from morfcore.core.threads import stop_if_cancelled
 from morfcore.methods.tagging.sample import Array, Sample, ranges, shuffled
 from morfcore.models.tagger import TaggerModel
 from morfcore.models.tagger._tagger import MORPH_TAP, WEIGHT_UNIT
@@ -71,6 +72,7 @@ def distil(sample: Sample, cuts: Array, seed: int) -> Weights:
     rows = np.zeros((1 + len(owners), 2), np.float32)
     targets, size = np.ascontiguousarray(cuts, np.float32), len(sample.words)
     for epoch in range(min(EPOCHS + EXTRA_STEPS // size, MOST_EPOCHS)):
+        stop_if_cancelled()
         order = shuffled(size, seed + epoch)
         sample.table.regress(targets, order, slots, rows, REACH, LEARNING_RATE)
     priors = np.r_[rows[0, 0], np.zeros(LONGEST_TAGGED_WORD)]
