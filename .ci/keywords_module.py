@@ -30,8 +30,8 @@ if TYPE_CHECKING:
     from typing import Literal, TypedDict
 
     from morfcore.io.files import Path
-    from morfcore.io.sources import Source
     from morfcore.io.gold.analyses import Gold
+    from morfcore.io.sources import Source
     from morfcore.models.model import Model
 '''
 # Of the settings that name a file, or take its contents.

@@ -1,4 +1,7 @@
-"""The speed and peak memory of `morfcore count` on the Finnish news in each kind of file."""
+"""The speed and peak memory of `morfcore count` on the Finnish news in each kind of file.
+
+The second table sets a folder of small files beside the same text in one file.
+"""
 
 import csv
 import json
@@ -7,12 +10,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pyarrow
-from harness import THREADS, finnish_news, measure_morfcore, table
+from harness import THREADS, finnish_news, measure_morfcore, seconds, table
 from pyarrow import parquet
 
+import morfcore
 from morfcore.io.writing import write_atomically
 
 RECORD_LINES = 20
+SMALL_FILES = 5_000
 
 
 def write_text(path: Path, texts: Iterable[str]) -> None:
@@ -60,5 +65,23 @@ def rows() -> Iterator[list[str]]:
         yield [f"`.{kind}`", f"{megabytes / usage.wall:.0f}", f"{usage.megabytes:.0f}"]
 
 
+def small_files() -> Iterator[list[str]]:
+    lines = finnish_news().read_text("utf-8").split("\n")[: 2 * SMALL_FILES]
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, whole = Path(scratch, "folder"), Path(scratch, "whole.txt")
+        folder.mkdir()
+        write_text(whole, lines)
+        for number in range(SMALL_FILES):
+            (folder / f"{number}.txt").write_text("\n".join(lines[2 * number :][:2]), "utf-8")
+        timers = {
+            "the command": lambda path: measure_morfcore("count", path, runs=5).wall,
+            "Python": lambda path: seconds(lambda: morfcore.count(path), runs=5),
+        }
+        for name, timed in timers.items():
+            many, one = timed(folder), timed(whole)
+            yield [name, f"{many:.3f}", f"{one:.3f}", f"{many / one:.1f}"]
+
+
 if __name__ == "__main__":
     table(["counting", "MB of text a second", "peak MB"], rows())
+    table(["counting by", f"{SMALL_FILES:,} files, s", "one file, s", "ratio"], small_files())

@@ -103,7 +103,7 @@ cdef class RowCounter:
         if starts_with_hash(fields[0]) and self.is_comment(row, fields, size):
             self.comments += 1
             return 0
-        if self.columns == 1:
+        if self.columns == 1 or (self.separator == c"\t" and is_lone_word(row, fields, size)):
             return self.add_plain_row(row, fields, size)
         if self.columns == 2 and self.count_column != NO_COLUMN:
             if size > 2:
@@ -228,6 +228,10 @@ cdef int check_one_number(
 
 cdef inline Field span(const Field* fields, int first, int last) noexcept nogil:
     return Field(fields[first].start, fields[last].end, fields[last].quoted)
+
+
+cdef inline bint is_lone_word(Field row, const Field* fields, int size) noexcept nogil:
+    return size == 1 and skip_token(row.start, row.end) == row.end and not is_count(fields[0])
 
 
 cdef inline bint is_count(Field field) noexcept nogil:

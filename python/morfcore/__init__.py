@@ -20,7 +20,7 @@ _HOMES = {
     "MorphemeScores": "evaluation.morphemes",
     "OovRates": "expansion.coverage",
     "Paradigm": "morphology",
-    "Scores": "gold.boundaries",
+    "Scores": "io.gold.boundaries",
     "Tokenizer": "tokenizer",
     "Tree": "models.base",
     "affixes": "morphology",

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from typing import Literal, TypedDict
 
     from morfcore.io.files import Path
-    from morfcore.io.sources import Source
     from morfcore.io.gold.analyses import Gold
+    from morfcore.io.sources import Source
     from morfcore.models.model import Model
 
     class TrainKeywords(TypedDict, total=False):

@@ -37,7 +37,8 @@ def test_count_lists_the_most_frequent_first(run):
 
 def test_a_file_that_an_option_swallows_is_named(run):
     assert (
-        run("count", "--protect", "a-b", "words.txt", "--protect", "c.d", stdin="c.d") == "1 c.d\n"
+        run("count", "--protect", "a-b", "words.txt", "--protect", "c.d", stdin="1 c.d")
+        == "1 c.d\n"
     )
     assert "warning: words.txt is taken as a value of --protect" in run.stderr
 

@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import sys
-from collections import Counter
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -91,10 +91,12 @@ def test_a_long_cell():
 
 def test_quotation_marks_in_plain_tsv():
     assert count(write("a.tsv", '1\t"No" he said\n2\tso it is\n'), column=2)['"'] == 2
-    name = write("b.tsv", "1\tso it is\n" * 300 + '2\t"No" he said\n')
-    with pytest.raises(MorfcoreError, match=r"b.tsv:301: .*--format tsv"):
+    assert count(write("b.tsv", 'id\ttext\n1\t"So it\n2\tis so"\n'))['"'] == 2
+    name = write("c.tsv", "1\tso it is\n" * 300 + '2\t"""No"" he said"\n')
+    with pytest.raises(MorfcoreError, match=r"c.tsv:301: .*--format csv .*--format tsv"):
         count(name, column=2)
-    assert count(name, column=2, format="tsv")['"'] == 2
+    assert count(name, column=2, format="csv")['"'] == 2
+    assert count(name, column=2, format="tsv")['"'] == 6
 
 
 def test_a_row_with_an_unquoted_separator_is_refused():
@@ -140,7 +142,7 @@ def test_parquet_in_many_batches():
 def test_nested_fields_and_counts():
     record = {"pair": {"fi": "talo on"}, "turns": [{"say": "a b"}, {"say": "b"}], "n": 3}
     name = json_lines("a.jsonl", [record])
-    with pytest.raises(MorfcoreError, match="1 'pair', 2 'turns', 3 'n'; choose"):
+    with pytest.raises(MorfcoreError, match=r"1 'pair', 2 'turns', 3 'n'; .*choose"):
         count(name)
     with pytest.raises(MorfcoreError, match=r"NAME\.fi"):
         count(name, column="pair")
@@ -204,21 +206,60 @@ def test_datasets_records_and_batches():
         count([("talo", 3)])
 
 
-@pytest.mark.parametrize("names", [["finnish", "english"], ["data/corpus.fi"], ["corpus.fi"]])
-def test_what_may_be_files_or_words_is_refused(names):
-    write("finnish", "talo on\n"), write("english", "house is\n")
-    with pytest.raises(MorfcoreError, match=r"pathlib\.Path.*Counter"):
-        count(names)
-    assert count(Counter(names)) == dict.fromkeys(names, 1)
-    assert count(map(Path, ["finnish", "english"])).keys() == {"talo", "on", "house", "is"}
+@pytest.mark.parametrize(
+    "strings",
+    [
+        ["1990 was good", "2000 was bad"],
+        ["and/or", "km/h"],
+        ["w2v"],
+        ["Apollo 13"],
+        ["a.txt", "is"],
+    ],
+)
+def test_strings_are_text(strings):
+    write("w2v", "talo on\n"), write("a.txt", "talo on\n")
+    assert count(strings) == count(write("b", "\n".join(strings)), format="text")
 
 
-@pytest.mark.parametrize("more", [[], ["talo"] * 300])
-def test_a_number_that_ends_a_string_is_not_taken_for_a_count(more):
-    items = [*more, "Apollo 13", "Route 66"]
-    with pytest.raises(MorfcoreError, match=r'format="list".*format="text"'):
-        count(items)
-    assert (count(items, format="list")["Apollo"], count(items, format="text")["13"]) == (13, 1)
+def test_strings_that_all_have_the_form_of_names_are_files():
+    write("data/corpus.fi", "talo on\n"), write("my text.txt", "on\n"), write("w2v", "se\n")
+    assert count(["data/corpus.fi", "my text.txt", "./w2v"]) == {"on": 2, "talo": 1, "se": 1}
+    assert count([Path("w2v"), "w2v"]) == {"se": 2}
+    assert count(["13 Apollo"], format="list") == {"Apollo": 13}
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_json_array(indent):
+    for name in ("a.json", "a"):
+        assert count(write(name, json.dumps([{"text": t} for t in TEXTS], indent=indent))) == WORDS
+    assert count(write("b.json", json.dumps(TEXTS, indent=indent))) == WORDS
+    with pytest.raises(MorfcoreError, match=r"c\.json:2: not valid JSON"):
+        count(write("c.json", '[{"text": "a"},\n{"text": ]'))
+
+
+@pytest.mark.parametrize("before", [0, 40_000])
+def test_half_a_surrogate_pair_is_not_text(before):
+    texts = ["talo on"] * before + ["se \ud83d"]
+    for source in (json_lines("a.jsonl", ({"text": text} for text in texts)), texts):
+        with pytest.raises(MorfcoreError, match=f":{before + 1}: .*--encoding-errors replace"):
+            count(source)
+        with pytest.warns(MorfcoreWarning, match=r"U\+FFFD \(1\)"):
+            assert count(source, encoding_errors="replace")["\ufffd"] == 1
+
+
+def test_a_saved_dataset_gives_only_its_own_files():
+    write("d/train/state.json", json.dumps({"_data_files": [{"filename": "data-0.txt"}]}))
+    write("d/train/data-0.txt", "talo on"), write("d/train/cache-1f.txt", "talo on")
+    Path("d/desktop.ini").write_bytes("[.ShellClassInfo]".encode("utf-16"))
+    with pytest.warns(MorfcoreWarning, match=r"\(3\)"):
+        assert count("d") == {"talo": 1, "on": 1}
+
+
+def test_zstandard_with_a_long_window():
+    zstd = import_module(files.ZSTD)
+    with zstd.open("a.zst", "wb", options={zstd.CompressionParameter.window_log: 31}) as file:
+        file.write(b"talo on\n")
+    assert count("a.zst") == {"talo": 1, "on": 1}
 
 
 def test_reading_options_apply_to_words(run, model):
@@ -240,11 +281,9 @@ def test_text_to_segment():
         return b"".join(block.text for block in blocks)
 
     assert text(json_lines("a.jsonl", [{"text": "talo on"}])) == b"talo on\n"
-    assert text(write("a.csv", "id,text\r\n1,on\r\n")) == b"id,text\r\n1,on\r\n"
-    assert text("a.csv", column="text") == b"on\n"
-    with pytest.raises(MorfcoreError, match="--format text"):
-        text(write("b.csv", "word,count\non,3\n"), column="word")
-    assert text("b.csv", column="word", format="text") == b"on\n"
+    assert text(write("a.csv", "id,text\r\n1,on\r\n")) == b"on\n"
+    assert text("a.csv", format="text") == b"id,text\r\n1,on\r\n"
+    assert text(write("b.csv", "word,count\non,3\n"), column="word") == b"on\n"
 
 
 def test_an_input_or_a_read_only_file_is_not_replaced(run, model):

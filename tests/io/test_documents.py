@@ -1,8 +1,12 @@
 """Files as the documents that `encode` takes."""
 
-import pytest
+import csv
+import io
 
-import morfcore
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
 from morfcore import MorfcoreError
 from morfcore.io import files
 from morfcore.io.documents import DocumentSettings, read_documents
@@ -38,13 +42,25 @@ def test_a_column_named_text_is_the_default(tmp_path, name, text):
     assert documents(tmp_path / name, text) == ["Yes", "<b>No</b>, sir"]
 
 
-def test_words_come_from_that_column_too_unless_it_has_counts(tmp_path):
-    path = tmp_path / "a.csv"
-    path.write_text("id,text\n1,a b c\n2,a d e\n")
-    assert morfcore.count(path) == {"a": 2, "b": 1, "c": 1, "d": 1, "e": 1}
-    path.write_text("count,text\n5,a b c\n2,a d e\n")
-    with pytest.raises(MorfcoreError, match="--count-column"):
-        morfcore.count(path)
+@given(
+    st.lists(st.lists(st.text('a ,;"\t\r\n#ä'), min_size=3, max_size=3), min_size=1),
+    st.sampled_from(",;\t|"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.integers(1, 50),
+)
+def test_cells_come_back_as_a_csv_writer_wrote_them(tmp_path_factory, rows, mark, quoting, block):
+    text = io.StringIO()
+    csv.writer(text, delimiter=mark, quoting=quoting).writerows([["id", "text", "note"], *rows])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(files, "BLOCK_BYTES", block)
+        found = documents(tmp_path_factory.getbasetemp() / "a.csv", text.getvalue())
+    assert found == [row[1] for row in rows]
+
+
+def test_a_treebank_gives_its_sentences(tmp_path):
+    row = "{}\t{}\tlemma\tNOUN\tNN\tCase=Nom\t0\troot\t0:root\tGloss=x\n".format
+    text = "# sent_id = 1\n" + row(1, "Dogs") + row(2, "walk") + "\n" + row(1, "Yes")
+    assert documents(tmp_path / "unnamed", text) == ["Dogs walk", "Yes"]
 
 
 @pytest.mark.parametrize(

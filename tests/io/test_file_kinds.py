@@ -1,4 +1,4 @@
-"""A file is a list or text only where nothing else is plausible, and each advice works."""
+"""What is refused, and that each remedy works."""
 
 import gzip
 import io
@@ -51,22 +51,31 @@ def read(tmp_path):
     [
         (rows("r{c}x,{s},{bit}", "id,body,label\n"), "2 'body'", {"column": "body"}, IN_SENTENCES),
         (rows("{i},{w},{s}", "id,type,body\n"), "3 'body'", {"column": 3}, IN_SENTENCES),
-        (rows("{s};{w}", "lause;aihe\n"), "1 'lause'", {"column": 1}, IN_SENTENCES),
-        (rows("{bit}\t{s}"), "--column", {"column": 2}, IN_SENTENCES),
+        (rows("{bit}\t{s}"), "--utterance-ids", {"utterance_ids": True}, IN_SENTENCES),
         (rows("1|{i}|{s}"), "--column", {"column": 3}, IN_SENTENCES),
-        (rows("{s}\tit is new"), "--column", {"column": 1}, IN_SENTENCES),
-        (rows("{s}\t{s}"), "--format text", {"format": "text"}, IN_SENTENCES + IN_SENTENCES),
-        (rows("{c}\t{w}，好。"), "--column", {"column": 2}, ONCE | {"，": 16, "好": 16, "。": 16}),
-        (rows("{w},{bit}", "word,positive\n"), "1 'word'", {"column": "word"}, ONCE),
-        (rows("{w},{bit}"), "--column", {"column": 1}, ONCE),
-        (rows("{w}\t{stars}"), "--column", {"column": 1}, ONCE),
-        (rows("{stars},{w}"), "--column", {"column": 2}, ONCE),
         (rows("{w},{c}", "word,year\n"), "--column", {"column": 1}, ONCE),
-        (rows("{w},3{i}{bit}", "nimi,ikä\n"), "--column", {"column": 1}, ONCE),
-        (rows("{w}\tN"), "--column", {"column": 1}, ONCE),
-        (rows("{w} NOUN"), "--column", {"column": 1}, ONCE),
         (rows("{w}\t{bit}\t{c}"), "--count-column", {"count_column": 3}, COUNTS),
         (rows("{w}\t{w}t\t{c}"), "--count-column", {"column": 1, "count_column": 3}, COUNTS),
+        (rows("{i}. {w}"), "--format text --column 2", {"format": "text", "column": 2}, ONCE),
+        (
+            rows("{w},{c}.5", "word,freq\n"),
+            "--format text --column 1",
+            {"format": "text", "column": 1},
+            ONCE,
+        ),
+        (
+            rows("{c} {w}") + "no count",
+            "input:17: .*--format text",
+            {"format": "text"},
+            Counter(f"{rows('{c} {w}')} no count".split()),
+        ),
+        (
+            "pää on\n".encode("utf-16"),
+            "--encoding utf-16",
+            {"encoding": "utf-16"},
+            {"pää": 1, "on": 1},
+        ),
+        ("it is\n".encode("utf-16-be"), "utf-16-be", {"encoding": "utf-16-be"}, {"it": 1, "is": 1}),
         (rows("{i} {s}"), "--utterance-ids", {"utterance_ids": True}, IN_SENTENCES),
         (rows("utt_{i} {s}"), "--utterance-ids", {"utterance_ids": True}, IN_SENTENCES),
         (rows("1 {s}"), "--format list", {"format": "list"}, IN_SENTENCES),
@@ -111,9 +120,7 @@ def archive(kind):
         ("a", '<?xml version="1.0"?>\n<ANNOTATION_DOCUMENT AUTHOR="">\n', "ELAN"),
         ("a", rows("{i}\n00:00:01,000 --> 00:00:02,000\n{s}\n"), "subtitle"),
         ("a", rows("the/DT {w}/NN sat/VBD"), "tags"),
-        ("a", '[\n "talo",\n "puu"\n]', "JSON document"),
         ("a", rows("{w}/AB", "16\n"), "Hunspell"),
-        ("a", '[\n {"text": "talo"}\n]', "JSON document"),
     ],
     ids=lambda value: value if len(value) < 14 else "",
 )
@@ -134,7 +141,9 @@ def test_other_formats_are_refused_by_name(read, name, text, kind):
     ],
 )
 def test_pronunciation_lexicons(read, pattern):
-    assert read(rows(pattern)) == read(rows(pattern), format="lexicon") == ONCE
+    with pytest.raises(MorfcoreError, match="--format lexicon"):
+        read(rows(pattern))
+    assert read(rows(pattern), format="lexicon") == ONCE
 
 
 @pytest.mark.parametrize(
@@ -170,37 +179,29 @@ def test_prose_is_text(read, text):
         (rows("{w}", "ad hoc\nNew York\n"), ONCE | {"ad": 1, "hoc": 1, "New": 1, "York": 1}),
         (rows("{w}", "New York City\n"), ONCE | {"New": 1, "York": 1, "City": 1}),
         ("7 New York City\n5 on\n3 ei\n", {"New": 7, "York": 7, "City": 7, "on": 5, "ei": 3}),
-        (rows("{w}", "words\n#tag\n#\n"), ONCE | {"words": 1, "#tag": 1, "#": 1}),
         ("\n".join(map(str, range(300))) + "\non", Counter([*map(str, range(300)), "on"])),
-        ("on\n" * 300 + "talo 12\n3 puu\n", {"on": 300, "talo": 12, "puu": 3}),
         ("on\nei\n3 puu\n4 talo\n", {"on": 1, "ei": 1, "puu": 3, "talo": 4}),
         ("1 on\n1 Sum\n", {"on": 1, "Sum": 1}),
         ("1 on\n1 ei\n2 Total\n1 puu\n", {"on": 1, "ei": 1, "Total": 2, "puu": 1}),
         (rows("{w} {c}", "#tag 4\n# 5\n"), COUNTS | {"#tag": 4, "#": 5}),
         (rows("{w},N,{c}", "#,X,5\n"), COUNTS | {"#": 5}),
     ],
-    ids=range(12),
+    ids=range(10),
 )
 def test_no_entry_is_lost(read, text, expected, options):
     assert read(text, **options) == expected
 
 
-@pytest.mark.parametrize("head", ["word", "Word list"])
-def test_a_heading_that_may_be_an_entry_names_the_option_that_keeps_it(read, head):
-    text = rows("{w}", f"{head}\n")
-    with pytest.warns(MorfcoreWarning, match="--format list keeps"):
-        assert read(text) == ONCE
-    assert read(text, format="list") == ONCE | Counter(head.split())
+def test_a_header_of_unusual_names(read):
+    text = rows("{s};{w}", "lause;aihe\n")
+    with pytest.raises(MorfcoreError, match="1 'lause', 2 'aihe'"):
+        read(text, "a.csv")
+    with pytest.warns(MorfcoreWarning, match="heading lines"):
+        assert read(text, "a.csv", column=1) == IN_SENTENCES
 
 
 def test_a_small_number_before_a_space_is_a_count(read):
     assert read(rows("{stars} {w}")) == read(rows("{w}\t{stars}"), count_column=2)
-
-
-def test_numbered_words(read):
-    assert read(rows("{i}. {w}")) == ONCE
-    with pytest.raises(MorfcoreError, match="many numbers"):
-        read(rows("{w}={c}"))
 
 
 def test_the_summary_counts_what_is_skipped(run):
@@ -242,7 +243,7 @@ def test_the_count_of_an_invisible_word_is_no_word(read):
 @pytest.mark.filterwarnings("ignore::morfcore.MorfcoreWarning")
 @given(
     st.lists(st.sampled_from([*'ab12 \t,;"#.\n\n|+:{}/-²', "word", "text", "count", " + "])),
-    st.sampled_from(["auto", "list", "text", "lexicon", "jsonl", "csv", "tsv"]),
+    st.sampled_from(["auto", "list", "text", "lexicon", "jsonl", "json", "csv", "tsv", "conllu"]),
     st.sampled_from([None, None, 1, 2, "word"]),
     st.sampled_from([None, None, 2, "count"]),
 )

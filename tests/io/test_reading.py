@@ -64,17 +64,17 @@ def test_word_lists_as_people_save_them(read, text, newline):
     assert read(text.replace("\n", newline)) == COUNTS
 
 
-@pytest.mark.parametrize("head", ["", "word\n", "Words of the week\n", "# comment\n"])
+@pytest.mark.parametrize("head", ["", "word\n", "Words of the week\nWord\n", "# comment\n"])
 @pytest.mark.parametrize("pattern", ["{w}\n", "{w};;\n", '"{w}"\n'])
 def test_lists_without_counts(read, head, pattern):
-    assert read(rows(pattern, head) + rows(pattern)) == dict.fromkeys(COUNTS, 2)
+    assert read(rows(pattern, head) + rows(pattern), "words.csv") == dict.fromkeys(COUNTS, 2)
 
 
 def test_entries_that_look_like_something_else(read):
     assert read("word\nwords\nwording\n") == {"word": 1, "words": 1, "wording": 1}
     assert read("talo\n3 kissa\nkoira\n2 auto\n") == {"talo": 1, "kissa": 3, "koira": 1, "auto": 2}
     assert read("5 New York\n4 #tag\n3 a\n2 Los Angeles\n1 ,\n")["York"] == 5
-    assert read('"a,b",2\n"say ""hi""",1\n') == {"a,b": 2, "say": 1, '"hi"': 1}
+    assert read('"a,b",2\n"say ""hi""",1\nc,1\n') == {"a,b": 2, "c": 1, "say": 1, '"hi"': 1}
 
 
 @pytest.mark.parametrize(
@@ -94,14 +94,12 @@ def test_entries_that_look_like_something_else(read):
         (f"{2**62} a\n{2**62} b\n", "words.txt:2: counts must"),
         ("a\t5\t9\nb\t7\t2\nc\t3\t4\n", "a table with the columns"),
         ('{"talo": 3, "kissa": 2, "koira": 1}', "no column 'text', but 1 'talo'"),
-        ("talo (3)\nkissa (2)\nkoira (1)\n", "many numbers"),
-        ("1 It is a sentence.\n2 So is this one.\n3 And this one too.\n", "beside phrases"),
+        ("1 It is a sentence.\n2 So is this one.\n3 And this one too.\n", "starts with a number"),
         ("talossa\ttalo ssa\nkissat\tkissa t\n", "annotation file"),
         ("1 talo + ssa\n1 on\n", "segmentation"),
         (b"3 talo\n2 p\xe4iv\xe4\n", "words.txt:2: not utf-8 text"),
         ("3 talo\n".encode("utf-16-le"), "NUL bytes"),
         ("\n \n", "no words"),
-        ("word,count\n", "no words"),
     ],
 )
 def test_bad_files_are_refused_with_place_and_cause(read, text, message):
@@ -180,17 +178,15 @@ def test_wordfreq():
         morfcore.count("wordfreq:xx")
 
 
-@pytest.mark.parametrize("pattern", ["{i} {w}\n", "{w}\t{i}\n"])
-def test_ranks_and_ids_are_no_counts(read, pattern):
+@pytest.mark.parametrize(("pattern", "column"), [("{i} {w}\n", 2), ("{w}\t{i}\n", 1)])
+def test_ranks_and_ids_are_no_counts(read, pattern, column):
     words = [f"w{chr(0x100 + i)}" for i in range(40)]
-    assert read("".join(pattern.format(i=i, w=w) for i, w in enumerate(words))) == dict.fromkeys(
-        words, 1
-    )
-    assert (
-        read(",word\n0,walk\n1,walked\n")
-        == read("rank\tword\n1\twalk\n2\twalked\n")
-        == {"walk": 1, "walked": 1}
-    )
+    text = "".join(pattern.format(i=i, w=w) for i, w in enumerate(words))
+    with pytest.raises(MorfcoreError, match="--column"):
+        read(text)
+    assert read(text, column=column) == dict.fromkeys(words, 1)
+    assert read(",word\n0,walk\n1,walked\n", "a.csv") == {"walk": 1, "walked": 1}
+    assert read("rank\tword\n1\twalk\n2\twalked\n", "a.tsv") == {"walk": 1, "walked": 1}
 
 
 def test_a_first_entry_of_two_words_is_kept_in_a_declared_list(read):
@@ -200,7 +196,7 @@ def test_a_first_entry_of_two_words_is_kept_in_a_declared_list(read):
 def test_a_slip_in_one_file_name_is_no_word(tmp_path):
     (tmp_path / "a.txt").write_text("talo\n")
     with pytest.raises(FileNotFoundError):
-        morfcore.count([str(tmp_path / "a.txt"), "b.txt", "c"])
+        morfcore.count([str(tmp_path / "a.txt"), "b.txt"])
 
 
 def test_any_iterable_may_name_files(tmp_path):

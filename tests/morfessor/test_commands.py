@@ -126,7 +126,7 @@ def test_atoms_work_in_every_file(run):
     ("command", "cause"),
     [
         ("morfessor-segment -l toy.morf -o toy.morf words.txt", "already reads"),
-        ("morfessor-train text -A gold -S gold", "already reads"),
+        ("morfessor-train text -A mixed -S mixed", "already reads"),
         ("morfessor-evaluate mixed toy.morf --logfile mixed", "already reads"),
         ("morfessor-segment -l toy.morf mixed --output-format {count[0]}", "--output-format"),
         ("morfessor-train mixed", "--traindata-list"),

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from support import many_words
 
+import morfcore
 from morfcore import MorfcoreError, Tokenizer, train_tokenizer
 
 WORDS = list(many_words(1200))
@@ -58,7 +59,9 @@ def test_a_word_list_is_not_taken_for_text(run):
 
 @pytest.mark.parametrize("kind", ["unigram", "bpe"])
 def test_lone_surrogates_get_no_tokens(kind):
-    assert "".join(pieces([*LINES, "a\ud800b " * 500], type=kind)).encode()
+    with pytest.warns(morfcore.MorfcoreWarning, match="replaced"):
+        found = pieces([*LINES, "a\ud800b " * 500], type=kind, encoding_errors="replace")
+    assert "".join(found).encode()
 
 
 def test_a_cluster_gives_the_files_of_a_local_run(run):

@@ -176,7 +176,7 @@ def test_a_disk_that_is_full_at_the_end_keeps_both_files(tokenizer, tmp_path, mo
 @pytest.mark.parametrize("text", ['{\n "a": 1\n}\n', '{"text": "talo", "a": 1}\n'])
 def test_a_whole_file_may_look_like_json(tokenizer, tmp_path, text):
     (tmp_path / "a.json").write_bytes(text.encode())
-    found = tokenizer.encode_files(tmp_path / "a.json", documents="files")
+    found = tokenizer.encode_files(tmp_path / "a.json", documents="files", format="text")
     assert documents(found) == expected(tokenizer, [text])
 
 

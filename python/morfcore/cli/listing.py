@@ -17,8 +17,8 @@ from morfcore.cli.options import (
 )
 from morfcore.core.console import Console
 from morfcore.io.overwriting import refuse_overwriting
-from morfcore.io.sources import Files
 from morfcore.io.settings import PlainReadSettings
+from morfcore.io.sources import Files
 from morfcore.io.writing import text_output
 from morfcore.morphology import listing_method
 from morfcore.settings import Settings

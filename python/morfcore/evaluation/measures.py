@@ -13,8 +13,8 @@ from morfcore.io.gold import boundaries
 from morfcore.io.gold.analyses import Gold, read_annotations, read_gold
 from morfcore.io.gold.boundaries import Cuts, Scores
 from morfcore.io.reader import Reader, check_options
-from morfcore.io.sources import Source
 from morfcore.io.settings import TIER_NAMES, ReadSettings, SourceSettings
+from morfcore.io.sources import Source
 from morfcore.io.writing import write_atomically
 from morfcore.settings import check_choice
 from morfcore.words._lists import fold_words

@@ -18,8 +18,7 @@ from morfcore.expansion.table import DEFAULT_METHOD, find_method
 from morfcore.expansion.task import ExpansionSettings, NewWords, Ranking, Task
 from morfcore.io.files import Path
 from morfcore.io.overwriting import refuse_overwriting
-from morfcore.io.sources import Source
-from morfcore.io.sources import find_files
+from morfcore.io.sources import Source, find_files
 from morfcore.io.writing import check_writable
 from morfcore.methods.job import Job
 from morfcore.settings import listing_keywords, refuse_others

@@ -11,9 +11,8 @@ from morfcore.io.files import Block
 from morfcore.io.inputs import Contents, Input
 from morfcore.io.objects import is_file_name
 from morfcore.io.reader import Reader
-from morfcore.io.sources import Source
 from morfcore.io.settings import ReadSettings
-from morfcore.io.sources import Files, WithOptions
+from morfcore.io.sources import Files, Source, WithOptions
 from morfcore.settings import setting
 
 # Tags such as <noise> and [laugh]; then hesitations, which have a dash at either edge.

@@ -12,8 +12,8 @@ from morfcore.formats.opening import as_model
 from morfcore.formats.styles import ALIASES, STYLES
 from morfcore.io.files import Path
 from morfcore.io.reader import read_for_model, with_options
-from morfcore.io.sources import Source
 from morfcore.io.settings import SourceSettings
+from morfcore.io.sources import Source
 from morfcore.io.writing import check_writable, text_output, write_atomically
 from morfcore.models.base import BaseModel
 from morfcore.models.model import Model

@@ -25,9 +25,8 @@ from morfcore.io.files import Block, Path, numbered_lines, whole_lines
 from morfcore.io.inputs import Contents, Input
 from morfcore.io.overwriting import refuse_overwriting
 from morfcore.io.reader import Reader
-from morfcore.io.sources import Source
 from morfcore.io.settings import ReadSettings
-from morfcore.io.sources import WithOptions
+from morfcore.io.sources import Source, WithOptions
 from morfcore.io.writing import check_folder
 from morfcore.methods.job import Job
 from morfcore.models.base import BaseModel

@@ -7,7 +7,7 @@ from typing import Any
 
 from morfcore.errors import MorfcoreError
 from morfcore.io._cells import join_cells
-from morfcore.io.files import STANDARD_STREAM, compression
+from morfcore.io.files import compression, is_regular_file
 from morfcore.io.inputs import Contents, Input, Use
 from morfcore.io.records import (
     BATCH_ROWS,
@@ -25,7 +25,7 @@ BATCH_BYTES = 1 << 20
 def read_arrow(file: Input) -> Contents:
     """The chosen columns, which alone are read."""
     description, path = file.format.description, file.path
-    if path is None or path == STANDARD_STREAM or compression(path) or not os.path.isfile(path):
+    if path is None or compression(path) or not is_regular_file(path):
         raise file.refusal(f"this is {description}", "give it as a file, and not a compressed one")
     if file.settings.format not in ("auto", "list", "text"):
         raise file.refusal(f"this is {description}", "leave out --format")

@@ -12,8 +12,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from morfcore.errors import MorfcoreError
-from morfcore.io.files import STANDARD_STREAM, Path
-from morfcore.io.frequencies import is_wordfreq
+from morfcore.io.files import STANDARD_STREAM, Path, is_wordfreq
 
 Result = TypeVar("Result")
 

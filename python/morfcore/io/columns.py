@@ -42,7 +42,8 @@ def choose_columns(file: Input, grid: "Grid") -> SeveralColumns:
 def choose_field(file: Input, names: Sequence[str]) -> MorfcoreError:
     """The refusal of records that lack the default column."""
     fault = f"has no column {DEFAULT_COLUMN!r}, but {_listed(names) or 'none at all'}"
-    return file.refusal(fault, _remedy(file, may_have_counts=True))
+    as_text = "pass --format text for the file as it is, or " if "json" in file.format.name else ""
+    return file.refusal(fault, as_text + _remedy(file, may_have_counts=True))
 
 
 def _remedy(file: Input, may_have_counts: bool) -> str:

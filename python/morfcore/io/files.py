@@ -42,6 +42,11 @@ def is_wordfreq(path: Path) -> bool:
     return isinstance(path, str) and path.startswith(WORDFREQ_PREFIX)
 
 
+def is_regular_file(path: Path) -> bool:
+    """Whether a source can be read more than once, unlike a pipe."""
+    return path != STANDARD_STREAM and os.path.isfile(path)
+
+
 def compression(path: Path) -> str | None:
     """The module that a file's suffix asks for, if any."""
     name = os.fspath(path)

@@ -58,7 +58,7 @@ TABLE = [
     Format("csv", TEXT, "a table", ".csv", b"", "tables:read_table"),
     Format("tsv", TEXT, "a table", ".tsv", b"", "tables:read_table"),
     Format("flextext", INTERLINEAR, "a FLEx export", ".flextext",
-           rb"\s*(?:<[^>]*>\s*){1,9}?<interlinear-text", SENTENCES),
+           rb"\s*<[^\0]{0,2000}?<interlinear-text", SENTENCES),
     Format("toolbox", INTERLINEAR, "interlinear text", ".tb .igt .sfm",
            rb"\s*\\(?:(?:_sh|id|ref|tx?|txt|gla)\s|[\w-]+(?:[ \t].*)?\s+\\[\w-]+\s)", SENTENCES),
     Format("conllu", INTERLINEAR, "a CoNLL-U treebank", ".conllu",
@@ -67,7 +67,7 @@ TABLE = [
     Format("parquet", BINARY, "Parquet", ".parquet", rb"PAR1\x15", "arrow:read_arrow"),
     Format("arrow", BINARY, "Arrow", ".arrow .feather", rb"ARROW1\0|\xff{4}", "arrow:read_arrow"),
     # The rest is refused by name.
-    Format("elan", MARKUP, "an ELAN file", ".eaf", rb"\s*(?:<[^>]*>\s*){0,9}?<ANNOTATION_DOCUMENT",
+    Format("elan", MARKUP, "an ELAN file", ".eaf", rb"\s*<(?:[^\0]{0,2000}?<)?ANNOTATION_DOC",
            REFUSE, "export it from ELAN as a FLEx file or a Toolbox file (File > Export As)"),
     Format("xml", MARKUP, "XML or HTML markup", ".xml .html .htm",
            rb'\s*<(?:\?xml\s|(?i:!doctype |html[\s>])|[\w:]+(?: [\w:-]+="[^"]*")+>|p>.*</p>)',
@@ -89,9 +89,7 @@ TABLE = [
     Format("pickle", BINARY, "a pickle", "", rb"\x80[\x02-\x05]", REFUSE, "text is expected here"),
     Format("office", BINARY, "an office file",
            ".docx .xlsx .xlsm .pptx .odt .ods .odp .numbers .epub",
-           rb"\xd0\xcf\x11\xe0|%PDF-|\{\\rtf|SQLite format 3\0"
-           rb"|PK\x03\x04.{26}(?:\[Content_|mimetype)",
-           REFUSE, SAVE),
+           rb"\xd0\xcf\x11\xe0|%PDF-|\{\\rtf|SQLite format 3\0", REFUSE, SAVE),
     Format("zip", BINARY, "a zip archive", "", rb"PK\x03\x04", REFUSE, UNPACK),
     Format("tar", BINARY, "a tar archive", "", rb".{256}\0ustar", REFUSE, UNPACK),
     Format("archive", BINARY, "a 7z or RAR archive", "", rb"7z\xbc\xaf|Rar!\x1a", REFUSE, UNPACK),
@@ -116,7 +114,10 @@ def decide(name: str, start: bytes, settings: "SourceSettings") -> Format:
     say what the cells are, so the file itself is decided as usual.
     """
     if binary := binary_format(start):
-        return binary
+        is_zipped_office = (
+            binary.name == "zip" and suffix_of(name) in FORMATS["office"].suffixes.split()
+        )
+        return FORMATS["office"] if is_zipped_office else binary
     has_columns = settings.names_columns()
     if settings.format != "auto" and not (has_columns and settings.format in ("text", "list")):
         return FORMATS[settings.format]

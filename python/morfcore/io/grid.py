@@ -39,7 +39,11 @@ class Row(NamedTuple):
         usual = (WORD_NAMES, COUNT_NAMES, NOT_COUNT_NAMES, TEXT_NAMES)
         fields = [field for field in self.fields if len(field) > 1]  # N is also a tag
         is_named = any(name.fullmatch(field) for name in usual for field in fields)
-        return is_named and not any(map(NUMBER.fullmatch, self.fields))
+        return is_named and not self.has_number()
+
+    def has_number(self) -> bool:
+        """Whether any field is one."""
+        return any(map(NUMBER.fullmatch, self.fields))
 
 
 class Grid:
@@ -66,10 +70,10 @@ class Grid:
         # They are counted from the end, so that in a short file a title loses a tie.
         widths = Counter(len(row.fields) for row in reversed(several))
         self.width = max(widths, key=widths.__getitem__, default=1)
-        full = [row.fields for row in several if len(row.fields) == self.width]
-        full = [fields for fields in full if any(map(NUMBER.fullmatch, fields))] or full
+        full = [row for row in several if len(row.fields) == self.width]
+        full = list(filter(Row.has_number, full)) or full
         self.numeric = [
-            at for at in range(self.width) if most(NUMBER.fullmatch(row[at]) for row in full)
+            at for at in range(self.width) if most(NUMBER.fullmatch(row.fields[at]) for row in full)
         ]
         self.header: Row | None = None
         self.titles: tuple[str, ...] = ()  # the lines above the body that might have been entries
@@ -158,6 +162,8 @@ class Grid:
         for at, row in enumerate(top):
             if names and row.is_header(names):
                 return at + 1, True
+            if len(row.fields) >= self.width > 1 and (row.is_header() or row.has_number()):
+                break  # below this row, the name would be a cell
         if not self.numeric:
             at = next((at for at, row in enumerate(top) if len(row.fields) >= self.width), 0)
             if self.width == 1:

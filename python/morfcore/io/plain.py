@@ -73,18 +73,14 @@ def find_list(head: bytes, file: Input) -> ListLayout | None:
     and most entries must be single words. A file that only just fails is refused, since its reader
     would want neither a word list with a line less nor a text of numbers.
     """
-    refusal = None
-    for grid in _numeric_grids(head):
-        try:
-            layout = _counted_layout(grid, file)
-            if layout and has_single_words(head, layout, file.name):
-                return layout
-        except MorfcoreError as fault:
-            if _is_surely_table(grid):
-                refusal = refusal or fault
-    if refusal:
-        raise refusal
-    return None
+    grid = _numeric_grid(head)
+    try:
+        layout = grid and _counted_layout(grid, file)
+        return layout if layout and has_single_words(head, layout, file.name) else None
+    except MorfcoreError:
+        if grid and _is_surely_table(grid):
+            raise
+        return None
 
 
 def has_lone_words(head: bytes) -> bool:
@@ -97,14 +93,14 @@ def _peek_lines(file: Input) -> tuple[bytes, Iterator[Block]]:
     return next(with_plain_newlines([Block(head, 1)])).text, blocks
 
 
-def _numeric_grids(head: bytes) -> list[Grid]:
-    """The grids with numbers beside words; first those with the most rows of single words."""
+def _numeric_grid(head: bytes) -> Grid | None:
+    """Of the grids with numbers beside words, the one with the most rows of single words."""
     if not DIGIT.search(head):
-        return []
+        return None
     separators = [mark for mark in SEPARATORS if mark.encode() in head or mark == " "]
     grids = [Grid(head, separator) for separator in separators]
     grids = [grid for grid in grids if 0 < len(grid.numeric) < grid.width]
-    return sorted(grids, key=_single_words, reverse=True)
+    return max(grids, key=_single_words, default=None)
 
 
 def _single_words(grid: Grid) -> int:
@@ -122,7 +118,8 @@ def _counted_layout(grid: Grid, file: Input) -> ListLayout | None:
         if is_named or not are_ids:
             return grid.word_list(words[0], counts[0])
     is_prose = grid.separator in " :" and len(words) > 2
-    if not is_prose and (len(grid.regular) >= SURE_ROWS or (is_named and grid.separator != " ")):
+    is_delimited = grid.separator == "\t" or (is_named and grid.separator != " ")
+    if is_delimited or (len(grid.regular) >= SURE_ROWS and not is_prose):
         raise choose_columns(file, grid)
     return None
 
@@ -134,10 +131,10 @@ def _is_surely_table(grid: Grid) -> bool:
 
 
 def _declared_layout(head: bytes, file: Input) -> ListLayout:
-    for grid in _numeric_grids(head):
+    grid = _numeric_grid(head)
+    is_table = grid is not None and 2 * len(grid.regular) > len(grid.body)
+    if grid and is_table and (grid.separator not in " :" or len(grid.word_columns()) == 1):
         words, counts = grid.word_columns(), grid.count_columns()
-        if 2 * len(grid.regular) <= len(grid.body) or (grid.separator in " :" and len(words) > 1):
-            continue
         if len(words) > 1 or len(counts) > 1:
             raise choose_columns(file, grid)
         layout = grid.word_list(words[0], counts[0] if counts else None)

@@ -72,9 +72,10 @@ class Reader:
             if hasattr(count, "column_names"):
                 raise MorfcoreError(f"give one split of the dataset, as in dataset[{word!r}]")
             try:
+                str.encode(word)  # refuses half of a surrogate pair
                 self.tally.listed.add_entries(word, int(count) if count == int(count) else -1)
             except (TypeError, ValueError, OverflowError):
-                fault = "a word must be a string, and its count whole, from 0 to 2^63 - 1 in all"
+                fault = "a word must be text, and its count whole, from 0 to 2^63 - 1 in all"
                 raise MorfcoreError(f"{word!r}: {count!r:.40}: {fault}") from None
 
     # Subclasses change the steps from here on.
@@ -155,7 +156,8 @@ class Reader:
                 self.tally.lacks_numbers |= file.format is formats.WORDFREQ
                 if layout is not None:
                     rows = map(self._counted, blocks)
-                    file.skipped.update(count_rows(self.tally.listed, rows, layout, file.name))
+                    skipped = count_rows(self.tally.listed, rows, layout, file.name, self.threads)
+                    file.skipped.update(skipped)
                     continue
                 for block in blocks:
                     batch.append(block.text)

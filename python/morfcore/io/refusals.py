@@ -57,7 +57,8 @@ def kind_of_analyses(lines: list[str]) -> str | None:
 
 
 def _is_analysis(line: str) -> bool:
-    word, *morphs = line.split(", ")[0].split()
+    word, *rest = line.split()
+    morphs = " ".join(rest).partition(", ")[0].split()  # of the first alternative
     is_spelled_out = len(morphs) == len(word)  # as in a graphemic lexicon
     return "".join(morphs) == word and not is_spelled_out and (len(morphs) > 1 or "\t" in line)
 

@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 from morfcore.core._counter import WordCounts
+from morfcore.core.threads import Pool
 from morfcore.errors import line_error
 from morfcore.io._rows import RowCounter, RowError
 from morfcore.io.files import Block, lines_from, whole_lines
@@ -46,12 +49,17 @@ ENTRIES = ListLayout("\t", literal=True)  # the rows that other formats turn the
 
 
 def count_rows(
-    words: WordCounts, blocks: Iterable[Block], table: ListLayout, name: str
+    words: WordCounts, blocks: Iterable[Block], table: ListLayout, name: str, threads: int = 1
 ) -> Counter[str]:
     """Add a list's entries to `words`. Return the number of skipped rows, by cause."""
     rows = RowCounter(words, table)
-    for block in lines_from(whole_lines(blocks, name), table.first_line):
-        _add_block(rows, block, table, name)
+    add = partial(_add_block, rows, table, name)
+    body = lines_from(whole_lines(blocks, name), table.first_line)
+    for block in islice(body, 1 if threads > 1 else None):
+        add(block)
+    if second := next(body, None):
+        with Pool([add]) as pool:  # it parses while this thread decompresses and decodes
+            pool.stream(chain([second], body), lambda _: None)
     return Counter(rows.skipped())
 
 
@@ -59,11 +67,11 @@ def has_single_words(head: bytes, table: ListLayout, name: str) -> bool:
     """Whether most entries in the first lines of a list are single words. A bad row is refused."""
     rows = RowCounter(None, table)
     for block in lines_from([Block(head, 1)], table.first_line):
-        _add_block(rows, block, table, name)
+        _add_block(rows, table, name, block)
     return 2 * rows.phrases < rows.entries
 
 
-def _add_block(rows: RowCounter, block: Block, table: ListLayout, name: str) -> None:
+def _add_block(rows: RowCounter, table: ListLayout, name: str, block: Block) -> None:
     try:
         rows.add(block.text)
     except RowError as error:

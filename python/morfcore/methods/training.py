@@ -15,8 +15,8 @@ from morfcore.formats import morfessor_text
 from morfcore.io.files import Path
 from morfcore.io.gold.analyses import Gold, cuts_of, fold_analyses, read_annotations
 from morfcore.io.reader import Reader
-from morfcore.io.sources import Source
 from morfcore.io.settings import ReadSettings
+from morfcore.io.sources import Source
 from morfcore.io.writing import check_writable, write_atomically
 from morfcore.methods.job import Job, Trained
 from morfcore.methods.table import DEFAULT_METHOD, Method, find_method

@@ -14,8 +14,8 @@ from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError
 from morfcore.io.reader import Reader
-from morfcore.io.sources import Source
 from morfcore.io.settings import PlainReadSettings, ReadSettings
+from morfcore.io.sources import Source
 from morfcore.methods.affixes.sides import Side, SideAffix, SideParadigm, SideSettings
 from morfcore.methods.job import Job
 from morfcore.methods.table import METHODS

@@ -17,8 +17,8 @@ from morfcore.io.gold.analyses import annotations_in_text, cuts_of, fold_analyse
 from morfcore.io.gold.annotations import Annotations
 from morfcore.io.inputs import Contents, Input
 from morfcore.io.reader import Reader, read_for_model, with_options
-from morfcore.io.sources import Files, Source
 from morfcore.io.settings import PlainReadSettings, ReadSettings
+from morfcore.io.sources import Files, Source
 from morfcore.methods.job import Job
 from morfcore.methods.table import find_method
 from morfcore.models.base import BaseModel

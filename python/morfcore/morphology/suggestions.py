@@ -13,8 +13,8 @@ from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError
 from morfcore.io.files import Path
 from morfcore.io.gold.analyses import Gold, cuts_of, fold_analyses, read_gold
-from morfcore.io.sources import Source
 from morfcore.io.settings import PlainReadSettings, ReadSettings
+from morfcore.io.sources import Source
 from morfcore.methods.job import Job
 from morfcore.methods.tagging import crf
 from morfcore.methods.tagging.bayes import BayesSettings, SamplerSettings, UnsupervisedFit

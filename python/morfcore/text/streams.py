@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from morfcore.core.threads import stream
-from morfcore.io.files import Block, Path
+from morfcore.io.files import Block, Path, is_regular_file
 from morfcore.io.formats import Kind
 from morfcore.io.inputs import Input, Use, open_file
 from morfcore.io.settings import SourceSettings
@@ -43,7 +43,7 @@ class SegmentJob(NamedTuple):
             else:
                 blocks = file.read().blocks
                 numbered = (Block(text, line + number * LINES_PER_FILE) for text, line in blocks)
-                stream(numbered, workers, results.write)
+                stream(numbered, workers, results.write, from_pipe=not is_regular_file(path))
             warn_of_skipped(file.name, file.skipped)
 
     def _filled(self, file: Input, files: int) -> bytes:

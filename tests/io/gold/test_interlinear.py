@@ -13,8 +13,9 @@ import morfcore
 from morfcore import MorfcoreError, MorfcoreWarning
 from morfcore.io import leipzig
 from morfcore.io.gold.analyses import read_annotations
-from morfcore.io.interlinear import Tiers, conllu, flex, toolbox
+from morfcore.io.interlinear import conllu, flextext, toolbox
 from morfcore.io.leipzig import Morphemes
+from morfcore.io.settings import Tiers
 
 FLEX = """<?xml version="1.0" encoding="utf-8"?>
 <document><interlinear-text><paragraphs><paragraph><phrases><phrase><words>
@@ -133,7 +134,7 @@ def test_lines_that_do_not_pair_up_are_counted_and_left_alone():
 
 def test_words_stay_text_in_xml():
     text = FLEX.replace(">talossa</item>", ">a&lt;b&amp;</item><morphemes/>")
-    root = ElementTree.fromstring(flex.fill(text, "in", Tiers(), split_last))
+    root = ElementTree.fromstring(flextext.fill(text, "in", Tiers(), split_last))
     assert [item.text for item in root.iterfind(".//morph/item")][-2:] == ["a<b", "-&"]
     assert len(root.findall(".//morphemes")) == 2
 
@@ -149,7 +150,7 @@ def test_entities_reach_no_other_file(tmp_path):
 
 @pytest.mark.parametrize(
     ("kind", "text", "fault"),
-    [(flex, FLEX[:200], "in:6: bad XML"), (conllu, CONLLU + "1\ttalo\n", "in:8: expected")],
+    [(flextext, FLEX[:200], "in:6: bad XML"), (conllu, CONLLU + "1\ttalo\n", "in:8: expected")],
 )
 def test_a_broken_file_is_refused_at_its_line(kind, text, fault):
     with pytest.raises(MorfcoreError, match=fault):
@@ -177,7 +178,7 @@ def test_published_files(data, name, word, analysis):
 def test_published_files_change_only_by_the_new_analyses(data):
     text = (data / "formats/apalai.flextext").read_bytes().decode()
     new = r"\s*<morphemes analysisStatus.*?</morphemes>"
-    assert re.sub(new, "", flex.fill(text, "in", Tiers(), split_last), flags=re.DOTALL) == text
+    assert re.sub(new, "", flextext.fill(text, "in", Tiers(), split_last), flags=re.DOTALL) == text
     text = gzip.decompress((data / "formats/chukchi.conllu.gz").read_bytes()).decode()
     filled = conllu.fill(text, "in", Tiers(), lambda word: Morphemes((word,)))
     assert re.sub(r"\tMSeg=.*", "\t_", re.sub(r"\|MSeg=.*", "", filled)) == text != filled
@@ -198,7 +199,7 @@ def test_a_starred_analysis_is_not_overwritten():
 )
 def test_flex_keeps_notes_and_does_not_analyse_signs(word):
     text = f"<interlinear-text><word>{word}</word></interlinear-text>"
-    assert flex.fill(text, "in", Tiers(), split_last) == text
+    assert flextext.fill(text, "in", Tiers(), split_last) == text
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
@@ -239,7 +240,7 @@ def damaged(text, rng):
 @pytest.mark.parametrize("kind", FILES)
 def test_a_damaged_file_is_read_or_refused(tmp_path, kind):
     rng, path = random.Random(1), tmp_path / "in"
-    module = {"flex": flex, "conllu": conllu}.get(kind, toolbox)
+    module = {"flex": flextext, "conllu": conllu}.get(kind, toolbox)
     for _ in range(100):
         text = damaged(FILES[kind], rng)
         path.write_bytes(text.encode())

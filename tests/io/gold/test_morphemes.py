@@ -183,5 +183,5 @@ def test_corrections_beside_the_proposals_are_warned_of(file):
 
 def test_a_workbook_is_named(tmp_path):
     (tmp_path / "mine.xlsx").write_bytes(b"PK\x03\x04\xff")
-    with pytest.raises(MorfcoreError, match="save it as CSV"):
+    with pytest.raises(MorfcoreError, match="plain text or CSV"):
         read_gold(tmp_path / "mine.xlsx")

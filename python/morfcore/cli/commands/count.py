@@ -16,8 +16,8 @@ from morfcore.core.threads import thread_count
 from morfcore.formats import morfessor_text
 from morfcore.io.overwriting import refuse_overwriting
 from morfcore.io.reader import Reader
-from morfcore.io.sources import Files
 from morfcore.io.settings import ReadSettings
+from morfcore.io.sources import Files
 from morfcore.io.writing import text_output
 
 ABOUT = """

@@ -19,8 +19,8 @@ from morfcore.cli.options import (
 from morfcore.core.console import Console
 from morfcore.errors import MorfcoreError
 from morfcore.io.overwriting import refuse_overwriting
-from morfcore.io.sources import Files
 from morfcore.io.settings import PlainReadSettings
+from morfcore.io.sources import Files
 from morfcore.io.writing import check_writable, text_output
 from morfcore.methods.tagging.bayes import SamplerSettings
 from morfcore.morphology.suggestions import SuggestSettings, suggest_words

@@ -52,8 +52,8 @@ def annotations_in(file: Input, tiers: Tiers, fuzzy: bool = False) -> Annotation
             return annotations
         remedy = "if they are on an unusual tier, name it with --morpheme-tier"
         raise file.refusal(f"this is {description} without analyses", remedy)
-    if file.format.kind is not Kind.TEXT:
-        remedy = file.format.remedy or "give one word a line, and then its morphs"
+    if file.format.kind is Kind.BINARY or file.format.remedy:
+        remedy = file.format.remedy or "save it as CSV"
         raise file.refusal(f"this is {description}", remedy)
     file.breaks = b"\n\r"
     lines = numbered_lines(with_plain_newlines(file.blocks()))

@@ -45,13 +45,6 @@ def is_segmentation(lines: Sequence[str]) -> bool:
     return has_cuts
 
 
-def are_annotations(lines: Sequence[str]) -> bool:
-    """Whether most of the first lines are a word with morphs that spell it."""
-    sample = [line.strip()[:1000] for line in lines[:20] if line.strip()]
-    uncounted = [line for line in sample if not line[0].isdigit() and not line[-1].isdigit()]
-    return 2 * len(list(filter(parse_entry, uncounted))) > len(sample)
-
-
 def parse_entry(line: str) -> Entry | None:
     """For a lone line that holds a word, then analyses that spell it."""
     for separator in SEPARATORS:
