@@ -47,6 +47,8 @@ def column_cells(bytes block not None, uint8_t separator, bint quotes, int colum
     cdef Py_ssize_t line = 0
     cdef int size, filled
     cdef Field field, cell
+    if not 0 <= column < width:
+        raise ValueError("the column is out of range")
     lines, cells = [], []
     while text < end:
         size = filled = 0

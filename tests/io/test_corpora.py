@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import morfcore
 from morfcore import MorfcoreError, MorfcoreWarning, count
-from morfcore.io import files
+from morfcore.io import files, formats, tables
 from morfcore.io.inputs import Use, open_file
 from morfcore.io.settings import SourceSettings
 from morfcore.io.writing import write_atomically
@@ -295,3 +295,41 @@ def test_an_input_or_a_read_only_file_is_not_replaced(run, model):
     with pytest.raises(PermissionError):
         model.save("t.txt")
     assert Path("t.txt").read_text() == "talo on\n"
+
+
+def test_a_header_alone_is_no_word():
+    with pytest.raises(MorfcoreError, match="no words"):
+        count(write("a.csv", "word,count\n"))
+
+
+def test_a_cell_that_never_closes_is_scanned_only_a_few_times(monkeypatch):
+    sizes, scan = [], tables.column_cells
+
+    def measured(text, *layout):
+        sizes.append(len(text))
+        return scan(text, *layout)
+
+    monkeypatch.setattr(files, "BLOCK_BYTES", 100)
+    monkeypatch.setattr(tables, "column_cells", measured)
+    text = "id,text\n" + "1,on se\n" * 9 + '2,"on se\n' + "3,on se\n" * 50_000
+    with pytest.raises(MorfcoreError, match=r"a.csv:11: a quotation mark is never closed"):
+        count(write("a.csv", text))
+    assert sum(sizes) < 4 * len(text)
+
+
+def test_the_kernel_refuses_a_column_outside_the_table():
+    with pytest.raises(ValueError, match="out of range"):
+        tables.column_cells(b"a,b\n", ord(","), True, 2, 2)
+
+
+@pytest.mark.parametrize("start", ["\\a", "\\a b", "#", "<p>", "1", "a/", "[", "{"])
+def test_signatures_take_linear_time(start):
+    """A pattern that tried each space anew would take hours."""
+    text = (start + " " * 2_000_000 + "x").encode()
+    assert formats.decide("a", text, SourceSettings()) is formats.PLAIN
+
+
+def test_half_a_surrogate_pair_is_no_text_to_encode():
+    for name in (json_lines("a.jsonl", [{"text": "\ud83d"}]), write("a.json", '["\\ud83d"]')):
+        with pytest.raises(MorfcoreError, match="surrogate"):
+            list(open_file(name, SourceSettings(), Use.TEXT).read().records)

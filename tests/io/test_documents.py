@@ -68,5 +68,5 @@ def test_a_treebank_gives_its_sentences(tmp_path):
     [("a.csv", "id,type,body\n1,text,a b c\n2,image,d e f\n"), ("a.jsonl", '{"body": "a"}\n')],
 )
 def test_a_refusal_names_only_options_that_apply(tmp_path, name, text):
-    with pytest.raises(MorfcoreError, match=r"with --column$"):
+    with pytest.raises(MorfcoreError, match=r"with --column($|; or)"):
         documents(tmp_path / name, text)

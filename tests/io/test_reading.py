@@ -93,7 +93,7 @@ def test_entries_that_look_like_something_else(read):
         (f"3 a\n{2**63} b\n", "words.txt:2: the count"),
         (f"{2**62} a\n{2**62} b\n", "words.txt:2: counts must"),
         ("a\t5\t9\nb\t7\t2\nc\t3\t4\n", "a table with the columns"),
-        ('{"talo": 3, "kissa": 2, "koira": 1}', "no column 'text', but 1 'talo'"),
+        ('{"talo": 3, "kissa": 2, "koira": 1}', "the columns 1 'talo'"),
         ("1 It is a sentence.\n2 So is this one.\n3 And this one too.\n", "starts with a number"),
         ("talossa\ttalo ssa\nkissat\tkissa t\n", "annotation file"),
         ("1 talo + ssa\n1 on\n", "segmentation"),

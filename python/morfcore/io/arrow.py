@@ -6,18 +6,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from morfcore.errors import MorfcoreError
+from morfcore.io import records
 from morfcore.io._cells import join_cells
 from morfcore.io.files import compression, is_regular_file
 from morfcore.io.inputs import Contents, Input, Use
-from morfcore.io.records import (
-    BATCH_ROWS,
-    Batch,
-    Field,
-    batch_of_columns,
-    choose_fields,
-    holds_entries,
-    read_cells,
-)
+from morfcore.io.records import BATCH_ROWS, Batch, Field
 
 BATCH_BYTES = 1 << 20
 
@@ -45,7 +38,7 @@ def read_arrow(file: Input) -> Contents:
 
     with naming_faults():
         names, read = _open(pyarrow.OSFile(os.fspath(path)), file)
-    fields = choose_fields(names, file)
+    fields = records.choose_fields(names, file)
 
     def batches() -> Iterator[Batch]:
         first = 1
@@ -57,7 +50,7 @@ def read_arrow(file: Input) -> Contents:
                     yield _batch(first + start, rows.slice(start, step), fields, file)
                 first += len(rows)
 
-    return read_cells(file, description, ".".join(fields[0]), batches())
+    return records.read_cells(file, description, ".".join(fields[0]), batches())
 
 
 def _open(source: Any, file: Input) -> tuple[list[str], Callable[[list[str]], Iterable[Any]]]:
@@ -87,9 +80,9 @@ def _batch(first: int, rows: Any, fields: list[Field], file: Input) -> Batch:
     """Strings that are only counted become lines without a Python object for each."""
     column = rows.column(0)
     width = {"string": 4, "large_string": 8}.get(str(column.type))  # of an offset
-    is_counted_text = file.use is not Use.TEXT and not holds_entries(file)
+    is_counted_text = file.use is not Use.TEXT and not records.holds_entries(file)
     if not width or column.null_count or len(fields[0]) > 1 or not is_counted_text:
-        return batch_of_columns(first, rows.to_pydict(), fields)
+        return records.batch_of_columns(first, rows.to_pydict(), fields)
     _, offsets, letters = column.buffers()
     used = memoryview(offsets.slice(column.offset * width, (len(column) + 1) * width)).cast("B")
     ends = used.cast("i") if width == 4 else used.cast("q")

@@ -3,14 +3,7 @@
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from morfcore.io.files import (
-    LONGEST_LINE,
-    whole_lines,
-    whole_text,
-    with_line_feeds,
-    within_limit,
-    without_byte_order_mark,
-)
+from morfcore.io.files import LONGEST_LINE, as_lines
 from morfcore.io.inputs import Input
 from morfcore.io.settings import SourceSettings
 from morfcore.settings import setting
@@ -35,12 +28,10 @@ class DocumentSettings(SourceSettings):
 def read_documents(file: Input, whole_files: bool) -> Iterator[Documents]:
     """All documents of a file, in order. An empty line or cell is an empty document."""
     contents = file.read()
-    blocks = without_byte_order_mark(contents.blocks)
     if contents.records is not None:
         yield from contents.records
     elif whole_files:
-        remedy = "split it, or encode its lines"
-        yield [whole_text(within_limit(blocks, LONGEST_LINE, file.name, remedy))]
+        yield [file.document(contents.blocks, LONGEST_LINE, "split it, or encode its lines")]
     else:
-        for text, _ in whole_lines(with_line_feeds(blocks), file.name):
+        for text, _ in as_lines(contents.blocks, file.name):
             yield text.replace(b"\r\n", b"\n") if b"\r" in text else text

@@ -182,21 +182,14 @@ def numbered_blocks(texts: Iterable[bytes]) -> Iterator[Block]:
         line += count_lines(text)
 
 
-def with_line_feeds(blocks: Iterator[Block]) -> Iterator[Block]:
-    """A lone CR ends a line only in a file without LF, or parallel texts would fall out of step."""
-    head, blocks = peek(blocks)
-    return with_plain_newlines(blocks) if b"\r" in head and b"\n" not in head else blocks
+def as_lines(blocks: Iterator[Block], name: str) -> Iterator[Block]:
+    """Blocks of whole lines as they are written, without a byte order mark.
 
-
-def within_limit(blocks: Iterable[Block], limit: int, name: str, remedy: str) -> Iterator[Block]:
-    """The blocks of a document that may have at most `limit` bytes."""
-    size = 0
-    for block in blocks:
-        size += len(block.text)
-        if size > limit:
-            fault = f"one document passes the limit of {limit >> 20:,} MB"
-            raise MorfcoreError(f"{name}: {fault}; {remedy}")
-        yield block
+    A lone CR ends a line only in a file without LF, or parallel texts would fall out of step.
+    """
+    head, blocks = peek(without_byte_order_mark(blocks))
+    has_only_returns = b"\r" in head and b"\n" not in head
+    return whole_lines(with_plain_newlines(blocks) if has_only_returns else blocks, name)
 
 
 def without_byte_order_mark(blocks: Iterator[Block]) -> Iterator[Block]:
@@ -206,16 +199,20 @@ def without_byte_order_mark(blocks: Iterator[Block]) -> Iterator[Block]:
         yield from blocks
 
 
+def take(blocks: Iterator[Block], size: int) -> list[Block]:
+    """The next blocks, until they hold `size` bytes or there are no more."""
+    taken = []
+    while size > 0 and (block := next(blocks, None)):
+        taken.append(block)
+        size -= len(block.text)
+    return taken
+
+
 def peek(blocks: Iterator[Block]) -> tuple[bytes, Iterator[Block]]:
     """The lines of the first megabyte, however a pipe delivers them; and all blocks again."""
-    first, size = [], 0
-    for block in blocks:
-        first.append(block)
-        size += len(block.text)
-        if size > HEAD_BYTES:
-            break
+    first = take(blocks, HEAD_BYTES + 1)
     head = b"".join(block.text[: HEAD_BYTES + 1] for block in first)
-    if size > HEAD_BYTES:
+    if len(head) > HEAD_BYTES:
         end = _last_break(head[:HEAD_BYTES], b"\n\r")
         head = head[:end] or head[:HEAD_BYTES].decode("utf-8", "ignore").encode()
     return head, chain(first, blocks)

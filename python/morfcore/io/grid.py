@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from itertools import islice, pairwise, takewhile
+from collections.abc import Collection, Iterable
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from morfcore.io._rows import split_row
@@ -32,10 +32,12 @@ class Row(NamedTuple):
     line: str
     fields: list[str]
 
-    def is_header(self, names: Collection[str] = ()) -> bool:
-        """Whether a field is one of `names`, which are case-folded; or by default a usual name."""
-        if names:
-            return any(field.casefold() in names for field in self.fields)
+    def has_name(self, names: Collection[str]) -> bool:
+        """Whether a field is one of `names`, which are case-folded."""
+        return any(field.casefold() in names for field in self.fields)
+
+    def is_header(self) -> bool:
+        """Whether a field is a usual name of a column, and none is a number."""
         usual = (WORD_NAMES, COUNT_NAMES, NOT_COUNT_NAMES, TEXT_NAMES)
         fields = [field for field in self.fields if len(field) > 1]  # N is also a tag
         is_named = any(name.fullmatch(field) for name in usual for field in fields)
@@ -54,6 +56,8 @@ class Grid:
         numeric: The columns that hold a number in most rows of that width.
         body: The rows below the titles and the header.
         regular: Those of them that have that width, and a number in each of those columns.
+        header: The row that names the columns, if any.
+        titles: The lines above the body that might have been entries.
     """
 
     def __init__(self, head: bytes, separator: str, names: Collection[str] = ()) -> None:
@@ -75,10 +79,18 @@ class Grid:
         self.numeric = [
             at for at in range(self.width) if most(NUMBER.fullmatch(row.fields[at]) for row in full)
         ]
-        self.header: Row | None = None
-        self.titles: tuple[str, ...] = ()  # the lines above the body that might have been entries
+        size, has_header = self._find_heading(names)
+        above, self.body = self.body[:size], self.body[size:]
         self.first_line = 2 if head.removeprefix(b"\xef\xbb\xbf").startswith(b"sep=") else 1
-        self._set_heading_apart(names)
+        if above:
+            has_rule = self.body and RULE.fullmatch(self.body[0].line)
+            self.first_line = (self.body.pop(0) if has_rule else above[-1]).number + 1
+        self.header = above[-1] if has_header else None
+        if self.header and (len(self.header.fields) == 1 or not self.body):
+            self.width, self.numeric = len(self.header.fields), []
+        if self.header and (self.header.is_header() or self.header.has_name(names)):
+            above.pop()  # any other might be an entry, so it is counted as a title
+        self.titles = tuple(row.line.strip() for row in above if not RULE.fullmatch(row.line))
         self.regular = list(filter(self._is_regular, self.body))
 
     def names(self) -> list[str]:
@@ -86,9 +98,17 @@ class Grid:
         names = self.header.fields if self.header else []
         return names + [""] * (self.width - len(names))
 
+    def first_row(self) -> list[str]:
+        """The cells of the first regular row, by which a message shows the columns."""
+        return self.regular[0].fields if self.regular else []
+
     def cells(self, column: int) -> list[str]:
         """A column's cells, in the regular rows."""
         return [row.fields[column] for row in self.regular if column < len(row.fields)]
+
+    def is_table(self) -> bool:
+        """Whether most rows have the same several columns, or there is only their header."""
+        return self.width > 1 and (2 * len(self.regular) > len(self.body) or not self.body)
 
     def has_words(self, column: int) -> bool:
         """Whether most cells of a column are single words."""
@@ -107,7 +127,14 @@ class Grid:
         others = self.named(NOT_COUNT_NAMES, self.numeric) if self.header else []
         numeric = [at for at in self.numeric if at not in others]
         whole = [at for at in numeric if not any("." in cell for cell in self.cells(at))] or numeric
-        return [at for at in whole if not self.steps(at) or min(self.steps(at)) <= 0] or whole
+        return [at for at in whole if min(self.steps(at), default=0) <= 0] or whole
+
+    def list_columns(self) -> tuple[int, int | None] | None:
+        """The column of a list's words and that of any counts, unless either has a rival."""
+        words, counts = self.word_columns(), self.count_columns()
+        if len(words) != 1 or len(counts) > 1:
+            return None
+        return words[0], counts[0] if counts else None
 
     def steps(self, column: int) -> set[int]:
         """By how much the whole numbers of a column differ from one row to the next."""
@@ -141,26 +168,11 @@ class Grid:
         is_full = len(row.fields) == self.width
         return is_full and all(NUMBER.fullmatch(row.fields[at]) for at in self.numeric)
 
-    def _set_heading_apart(self, names: Collection[str]) -> None:
-        size, has_header = self._find_heading(names)
-        above, self.body = self.body[:size], self.body[size:]
-        if above and self.body and RULE.fullmatch(self.body[0].line):
-            self.first_line = self.body.pop(0).number + 1
-        elif above:
-            self.first_line = above[-1].number + 1
-        if has_header:
-            self.header = above[-1]
-            if self.header.is_header() or (names and self.header.is_header(names)):
-                above.pop()  # any other might be an entry, so it is counted as a title
-            if len(self.header.fields) == 1 or not self.body:
-                self.width, self.numeric = len(self.header.fields), []
-        self.titles = tuple(row.line.strip() for row in above if not RULE.fullmatch(row.line))
-
     def _find_heading(self, names: Collection[str]) -> tuple[int, bool]:
         """The number of rows above the first entry, and whether the last of them is a header."""
         top = self.body[: MOST_TITLES + 1]
         for at, row in enumerate(top):
-            if names and row.is_header(names):
+            if row.has_name(names):
                 return at + 1, True
             if len(row.fields) >= self.width > 1 and (row.is_header() or row.has_number()):
                 break  # below this row, the name would be a cell
@@ -202,18 +214,16 @@ class Grid:
 
 def first_lines(head: bytes, holding: bytes = rb"\S") -> list[tuple[int, str]]:
     """The first lines that hold a pattern and are no comments, with their numbers."""
-    return list(islice(_lines_holding(head, re.compile(holding)), SAMPLE_LINES))
-
-
-def _lines_holding(head: bytes, pattern: re.Pattern[bytes]) -> Iterator[tuple[int, str]]:
+    pattern, lines = re.compile(holding), list[tuple[int, str]]()
     number, start = 1, 0
-    while found := pattern.search(head, start):
+    while len(lines) < SAMPLE_LINES and (found := pattern.search(head, start)):
         number += head.count(b"\n", start, found.start())
         first = head.rfind(b"\n", 0, found.start()) + 1
         start = head.find(b"\n", found.start()) % (len(head) + 1)
         line = head[first:start].decode("utf-8", "replace").removeprefix("\ufeff")
         if line.strip() and not COMMENT.match(line):
-            yield number, line
+            lines.append((number, line))
+    return lines
 
 
 def most(answers: Iterable[object]) -> bool:

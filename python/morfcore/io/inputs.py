@@ -7,8 +7,8 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from morfcore.errors import MorfcoreError
-from morfcore.io import formats
-from morfcore.io.files import Block, Path, display_name, is_wordfreq, read_chunks, text_blocks
+from morfcore.io import files, formats
+from morfcore.io.files import Block, Path
 from morfcore.io.settings import SourceSettings
 
 if TYPE_CHECKING:
@@ -74,8 +74,17 @@ class Input:
         """The file as text, exactly as it is written."""
         encoding, errors = self.settings.encoding, self.settings.encoding_errors
         chunks = chain([self.start], self._rest)
-        blocks = text_blocks(chunks, self.name, encoding, errors, self.breaks, may_replace=True)
+        blocks = files.text_blocks(
+            chunks, self.name, encoding, errors, self.breaks, may_replace=True
+        )
         return blocks if errors == "strict" else map(self._count_replaced, blocks)
+
+    def document(self, blocks: Iterator[Block], limit: int, remedy: str) -> str:
+        """The blocks as one string, which may have at most `limit` bytes."""
+        taken = files.take(blocks, limit + 1)
+        if sum(len(block.text) for block in taken) > limit:
+            raise self.refusal(f"one document passes the limit of {limit >> 20:,} MB", remedy)
+        return files.whole_text(taken).removeprefix("\ufeff")
 
     def skip_titles(self, titles: Sequence[str]) -> None:
         """Count the lines above a table."""
@@ -99,8 +108,8 @@ def open_file(
     start_bytes: int = SIGNATURE_BYTES,
 ) -> Input:
     """A file, standard input, or `wordfreq:LANGUAGE`."""
-    chunks = () if is_wordfreq(path) else read_chunks(path)
-    file = Input(display_name(path), chunks, settings, use, skipped, path, start_bytes)
-    if is_wordfreq(path):
+    chunks = () if files.is_wordfreq(path) else files.read_chunks(path)
+    file = Input(files.display_name(path), chunks, settings, use, skipped, path, start_bytes)
+    if files.is_wordfreq(path):
         file.format = formats.WORDFREQ
     return file

@@ -5,23 +5,13 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import partial
-from itertools import chain, count, islice
+from itertools import chain, count, repeat
 from typing import Any
 
-from morfcore.io import formats
+from morfcore.io import formats, records
 from morfcore.io.files import BLOCK_BYTES, COMPRESSIONS, is_wordfreq, numbered_blocks
 from morfcore.io.inputs import Contents, Input, Use
-from morfcore.io.records import (
-    BATCH_ROWS,
-    Batch,
-    batch_of_columns,
-    batch_of_mappings,
-    cell_text,
-    choose_fields,
-    is_missing,
-    keys_of,
-    read_cells,
-)
+from morfcore.io.records import BATCH_ROWS, in_batches
 from morfcore.io.settings import SourceSettings
 from morfcore.io.sources import Files
 
@@ -54,7 +44,7 @@ def open_objects(source: Any, settings: SourceSettings, use: Use) -> tuple[Input
     if any(isinstance(item, os.PathLike) for item in names):
         return Files(items)
     if names and isinstance(names[0], Mapping):
-        return file, _read_mappings(items, file)
+        return file, records.read_mappings(file, "records", items)
     lines = _lines(items, file)
     if file.format is formats.PLAIN:
         return file, Contents("running text", numbered_blocks(lines))
@@ -83,38 +73,26 @@ def _read_table(table: Any, file: Input) -> Contents:
     """A pandas or Polars frame, an Arrow table, or a Hugging Face dataset."""
     labels = list(table.column_names if hasattr(table, "column_names") else table.columns)
     names = list(map(str, labels))
-    fields = choose_fields(names, file)
+    fields = records.choose_fields(names, file)
     roots = {field[0]: labels[names.index(field[0])] for field in fields}
     if hasattr(table, "select_columns"):  # a dataset would decode its audio and images too
         parts = table.select_columns(list(roots)).with_format(None).iter(BATCH_ROWS)
     else:
-        columns = (_in_batches(table[label]) for label in roots.values())
+        columns = (in_batches(table[label]) for label in roots.values())
         parts = (dict(zip(roots, cells, strict=True)) for cells in zip(*columns, strict=True))
-    batches = (batch_of_columns(at * BATCH_ROWS + 1, part, fields) for at, part in enumerate(parts))
-    return read_cells(file, "a table", ".".join(fields[0]), batches)
-
-
-def _read_mappings(records: Iterator[Any], file: Input) -> Contents:
-    """One mapping a record. The first records give the columns."""
-    head = list(islice(records, BATCH_ROWS))
-    fields = choose_fields(keys_of(head), file)
-
-    def batches() -> Iterator[Batch]:
-        for first, part in zip(count(1, BATCH_ROWS), _in_batches(chain(head, records))):
-            yield batch_of_mappings(range(first, first + len(part)), part, fields)
-
-    return read_cells(file, "records", ".".join(fields[0]), batches())
+    batches = map(records.batch_of_columns, count(1, BATCH_ROWS), parts, repeat(fields))
+    return records.read_cells(file, "a table", ".".join(fields[0]), batches)
 
 
 def _lines(items: Iterator[Any], file: Input) -> Iterator[bytes]:
     """Strings as the lines of a file."""
 
     def line(number: int, item: Any) -> str:
-        if not isinstance(item, str) and not is_missing(item):
+        if not isinstance(item, str) and not records.is_missing(item):
             raise TypeError(f"words must be strings, not {item!r:.40}; give counts as a mapping")
-        return cell_text(file, number, item).removesuffix("\n")
+        return records.cell_text(file, number, item).removesuffix("\n")
 
-    for first, part in zip(count(1, BATCH_ROWS), _in_batches(items)):
+    for first, part in zip(count(1, BATCH_ROWS), in_batches(items)):
         try:
             text = "\n".join([*(str.removesuffix(item, "\n") for item in part), ""]).encode()
         except (TypeError, UnicodeError):  # rare, and so not looked for in each item beforehand
@@ -124,19 +102,8 @@ def _lines(items: Iterator[Any], file: Input) -> Iterator[bytes]:
 
 def _unbatched(source: Any) -> Iterator[Any]:
     """The items of an iterable, in which a batch of strings may stand for its strings."""
-    for item in chain.from_iterable(_in_batches(source)):
+    for item in chain.from_iterable(in_batches(source)):
         if isinstance(item, (str, bytes, Mapping)) or not isinstance(item, Iterable):
             yield item
         else:
-            yield from chain.from_iterable(_in_batches(item))
-
-
-def _in_batches(items: Any) -> Iterator[list[Any]]:
-    """The items of an iterable or of an Arrow column, as lists of Python objects."""
-    if hasattr(items, "to_pylist"):
-        for start in range(0, len(items), BATCH_ROWS):
-            yield items.slice(start, BATCH_ROWS).to_pylist()
-    else:
-        rest = iter(items)
-        while batch := list(islice(rest, BATCH_ROWS)):
-            yield batch
+            yield from chain.from_iterable(in_batches(item))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from morfcore.errors import MorfcoreError
 from morfcore.io import refusals
-from morfcore.io.columns import choose_columns
+from morfcore.io.columns import SeveralColumns
 from morfcore.io.files import Block, peek, with_plain_newlines
 from morfcore.io.grid import NUMBER, Grid, first_lines, most
 from morfcore.io.inputs import Contents, Input, Use
@@ -73,12 +73,15 @@ def find_list(head: bytes, file: Input) -> ListLayout | None:
     and most entries must be single words. A file that only just fails is refused, since its reader
     would want neither a word list with a line less nor a text of numbers.
     """
-    grid = _numeric_grid(head)
+    if not (grid := _numeric_grid(head)):
+        return None
     try:
-        layout = grid and _counted_layout(grid, file)
+        layout = _counted_layout(grid, file)
         return layout if layout and has_single_words(head, layout, file.name) else None
     except MorfcoreError:
-        if grid and _is_surely_table(grid):
+        # The rows of a table have different words, unlike `Chapter 1`, `Chapter 2`.
+        words = {tuple(f for f in row.fields if not NUMBER.fullmatch(f)) for row in grid.regular}
+        if len(words) > 1 and 2 * len(words) > len(grid.body):
             raise
         return None
 
@@ -100,44 +103,36 @@ def _numeric_grid(head: bytes) -> Grid | None:
     separators = [mark for mark in SEPARATORS if mark.encode() in head or mark == " "]
     grids = [Grid(head, separator) for separator in separators]
     grids = [grid for grid in grids if 0 < len(grid.numeric) < grid.width]
-    return max(grids, key=_single_words, default=None)
 
+    def single_words(grid: Grid) -> int:
+        return sum(len(cell.split()) == 1 for cell in grid.cells(grid.word_columns()[0]))
 
-def _single_words(grid: Grid) -> int:
-    return sum(len(cell.split()) == 1 for cell in grid.cells(grid.word_columns()[0]))
+    return max(grids, key=single_words, default=None)
 
 
 def _counted_layout(grid: Grid, file: Input) -> ListLayout | None:
     """The one way in which a grid is a list with counts. A table that has none is refused."""
-    words, counts = grid.word_columns(), grid.count_columns()
     is_named = grid.header is not None and grid.header.is_header()
     if not is_named and len(grid.titles) >= max(len(grid.regular), 1):
         return None
-    if len(words) == len(counts) == 1 and (grid.has_words(words[0]) or not grid.regular):
-        are_ids = len(grid.regular) >= SURE_IDS and grid.steps(counts[0]) == {1}
+    word, count = grid.list_columns() or (0, None)
+    if count is not None and (grid.has_words(word) or not grid.regular):
+        are_ids = len(grid.regular) >= SURE_IDS and grid.steps(count) == {1}
         if is_named or not are_ids:
-            return grid.word_list(words[0], counts[0])
-    is_prose = grid.separator in " :" and len(words) > 2
+            return grid.word_list(word, count)
+    is_prose = grid.separator in " :" and len(grid.word_columns()) > 2
     is_delimited = grid.separator == "\t" or (is_named and grid.separator != " ")
     if is_delimited or (len(grid.regular) >= SURE_ROWS and not is_prose):
-        raise choose_columns(file, grid)
+        raise SeveralColumns.of(file, grid.names(), grid.first_row())
     return None
-
-
-def _is_surely_table(grid: Grid) -> bool:
-    """Whether most lines are rows with different words, unlike `Chapter 1`, `Chapter 2`."""
-    words = {tuple(f for f in row.fields if not NUMBER.fullmatch(f)) for row in grid.regular}
-    return len(words) > 1 and 2 * len(words) > len(grid.body)
 
 
 def _declared_layout(head: bytes, file: Input) -> ListLayout:
     grid = _numeric_grid(head)
-    is_table = grid is not None and 2 * len(grid.regular) > len(grid.body)
-    if grid and is_table and (grid.separator not in " :" or len(grid.word_columns()) == 1):
-        words, counts = grid.word_columns(), grid.count_columns()
-        if len(words) > 1 or len(counts) > 1:
-            raise choose_columns(file, grid)
-        layout = grid.word_list(words[0], counts[0] if counts else None)
+    if grid and grid.is_table() and (grid.separator not in " :" or len(grid.word_columns()) == 1):
+        if not (columns := grid.list_columns()):
+            raise SeveralColumns.of(file, grid.names(), grid.first_row())
+        layout = grid.word_list(*columns)
         has_only_header = grid.separator != " " and grid.titles == (layout.header,)
         if layout.titles and not has_only_header:
             return layout._replace(first_line=1, header="", titles=())

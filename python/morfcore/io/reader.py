@@ -1,7 +1,9 @@
 """The one reader of words."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -11,9 +13,9 @@ from morfcore.core.threads import stream, thread_count
 from morfcore.errors import MorfcoreError
 from morfcore.io import files, formats
 from morfcore.io.files import Block, Path, with_plain_newlines
-from morfcore.io.inputs import Contents, Input, Use
+from morfcore.io.inputs import Contents, Input, Use, open_file
 from morfcore.io.settings import ReadSettings, SourceSettings
-from morfcore.io.sources import FileGroup, Files, Source, WithOptions, find_files, open_files
+from morfcore.io.sources import Files, Source, WithOptions, find_files
 from morfcore.io.summary import Summary, warn_of_skipped
 from morfcore.io.word_lists import count_rows
 from morfcore.settings import refuse_others
@@ -48,19 +50,35 @@ class Reader:
 
     def add(self, source: Source) -> None:
         """Count the words of a source, whose type says what it is."""
-        if isinstance(source, str | os.PathLike):
-            self._add_groups([find_files(source)])
-        elif isinstance(source, Files):
-            self._add_groups([find_files(path) for path in source])
-        else:
-            self._add_objects(source)
+        if isinstance(source, str | os.PathLike | Files):
+            self._add_paths(source if isinstance(source, Files) else [source])
+            return
+        from morfcore.io import objects
+
+        opened = None
+        if not isinstance(source, Mapping):
+            opened = objects.open_objects(source, self.settings, self.use)
+        if isinstance(opened, Files):
+            self._add_paths(opened)
+        elif self.settings.scheduler:
+            raise MorfcoreError("a scheduler applies only to files")
+        elif opened:
+            self.end_source(opened[0].name, self._count([opened], opened[0].skipped))
+        elif isinstance(source, Mapping):
+            self.add_counts(source)
+            self.end_source(objects.NAME, Summary(Counter(), Counter(["words with counts"])))
 
     def add_files(self, paths: Iterable[Path], plain_format: formats.Format) -> Summary:
         """Count the words of some files, of which the plain ones have `plain_format`."""
-        summary = Summary()
-        opened = open_files(paths, self.settings, self.use, summary.skipped, plain_format)
-        self._count(((file, self.read_file(file)) for file in opened), summary)
-        return summary
+        skipped = Counter[str]()
+
+        def read(path: Path) -> tuple[Input, Contents]:
+            file = open_file(path, self.settings, self.use, skipped)
+            if file.format is formats.PLAIN:
+                file.format = plain_format
+            return file, self.read_file(file)
+
+        return self._count(map(read, paths), skipped)
 
     def add_counts(self, counts: Mapping[str, int]) -> None:
         """Add words with their counts."""
@@ -109,16 +127,16 @@ class Reader:
         self.observer.note(f"{name}: {summary.describe(is_folder)}")
         warn_of_skipped(name, summary.skipped)
 
-    def _add_groups(self, groups: list[FileGroup]) -> None:
+    def _add_paths(self, named: Iterable[Path]) -> None:
+        groups = list(map(find_files, named))
+        pairs = [(group, group.plain_format(self.settings, self.use)) for group in groups]
         on_cluster: Iterator[Summary] = iter(())
-        plain_formats = [group.plain_format(self.settings, self.use) for group in groups]
-        pairs = list(zip(groups, plain_formats, strict=True))
         if scheduler := self.settings.scheduler:
             paths = [path for group in groups for path in group.files]
             of_each_file = [plain for group, plain in pairs for _ in group.files]
             on_cluster = self.add_on_cluster(paths, of_each_file, scheduler)
         for group, plain_format in pairs:
-            summary = Summary(group.skipped())
+            summary = Summary(group.skipped, Counter())
             if scheduler:
                 for of_file in islice(on_cluster, len(group.files)):
                     summary.add(of_file)
@@ -127,58 +145,30 @@ class Reader:
             self.end_source(group.name, summary, group.is_folder)
         next(on_cluster, None)  # lets the cluster's client close
 
-    def _add_objects(self, source: Iterable[Any]) -> None:
-        from morfcore.io import objects
-
-        is_counts = isinstance(source, Mapping)
-        opened = None if is_counts else objects.open_objects(source, self.settings, self.use)
-        if isinstance(opened, Files):
-            self.add(opened)
-            return
-        if self.settings.scheduler:
-            raise MorfcoreError("a scheduler applies only to files")
-        summary = Summary(opened[0].skipped if opened else None)
-        if isinstance(source, Mapping):
-            self.add_counts(source)
-            summary.descriptions["words with counts"] = 1
-        elif opened:
-            self._count([opened], summary)
-        self.end_source(opened[0].name if opened else objects.NAME, summary)
-
-    def _count(self, inputs: Iterable[tuple[Input, Contents]], summary: Summary) -> None:
+    def _count(self, inputs: Iterable[tuple[Input, Contents]], skipped: Counter[str]) -> Summary:
         """Text goes to the threads in batches, so that a small file costs no more than its text."""
+        summary = Summary(skipped, Counter())
 
-        def batches() -> Iterator[list[bytes]]:
-            batch, size = [], 0
+        def text_blocks() -> Iterator[Block]:
             for file, found in inputs:
                 description, blocks, layout, _ = self.prepare(file, found)
                 summary.descriptions[description] += 1
                 self.tally.lacks_numbers |= file.format is formats.WORDFREQ
-                if layout is not None:
-                    rows = map(self._counted, blocks)
-                    skipped = count_rows(self.tally.listed, rows, layout, file.name, self.threads)
-                    file.skipped.update(skipped)
-                    continue
-                for block in blocks:
-                    batch.append(block.text)
-                    size += len(block.text)
-                    if 2 * size >= files.BLOCK_BYTES:
-                        self._report_progress(size)
-                        yield batch
-                        batch, size = [], 0
-            if batch:
-                self._report_progress(size)
-                yield batch
+                blocks = map(self._report_progress, blocks)
+                if layout is None:
+                    yield from blocks
+                else:
+                    listed = self.tally.listed
+                    skipped.update(count_rows(listed, blocks, layout, file.name, self.threads))
 
-        stream(batches(), self.text_counters())
+        batches = iter(partial(files.take, text_blocks(), (files.BLOCK_BYTES + 1) // 2), [])
+        stream(([block.text for block in batch] for batch in batches), self.text_counters())
+        return summary
 
-    def _counted(self, block: Block) -> Block:
-        self._report_progress(len(block.text))
-        return block
-
-    def _report_progress(self, size: int) -> None:
-        self._bytes_read += size
+    def _report_progress(self, block: Block) -> Block:
+        self._bytes_read += len(block.text)
         self.observer.progress("reading", self._bytes_read, 0)
+        return block
 
 
 def check_options(words: Source | None, options: Mapping[str, Any], user: str) -> None:

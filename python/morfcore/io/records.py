@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice, repeat
 from typing import Any, NamedTuple, TypeAlias
 
 from morfcore.errors import line_error
-from morfcore.io.columns import DEFAULT_COLUMN, choose_field, find_column
+from morfcore.io.columns import DEFAULT_COLUMN, SeveralColumns, find_column
 from morfcore.io.files import Block
 from morfcore.io.inputs import REPLACED, Contents, Input, Use
 from morfcore.io.word_lists import ENTRIES
@@ -32,7 +32,7 @@ def choose_fields(names: Sequence[str], file: Input) -> list[Field]:
     """The field of the text, and that of the counts if there is one."""
     settings = file.settings
     if settings.column is None and DEFAULT_COLUMN not in map(str.lower, names):
-        raise choose_field(file, names)
+        raise SeveralColumns.of(file, names)
     fields = []
     for wanted in filter(None, (settings.column or DEFAULT_COLUMN, settings.count_column)):
         root, *inner = [wanted] if wanted in names else wanted.split(".")
@@ -45,6 +45,17 @@ def keys_of(records: Iterable[Mapping[Any, Any]]) -> list[str]:
     return [str(key) for key in dict.fromkeys(chain.from_iterable(records))]
 
 
+def in_batches(items: Any) -> Iterator[list[Any]]:
+    """The items of an iterable or of an Arrow column, as lists of Python objects."""
+    if hasattr(items, "to_pylist"):
+        for start in range(0, len(items), BATCH_ROWS):
+            yield items.slice(start, BATCH_ROWS).to_pylist()
+    else:
+        rest = iter(items)
+        while batch := list(islice(rest, BATCH_ROWS)):
+            yield batch
+
+
 def batch_of_columns(first: int, columns: Mapping[str, list[Any]], fields: list[Field]) -> Batch:
     """Given the top-level columns of the records from number `first` on."""
     texts, *counts = (
@@ -54,10 +65,26 @@ def batch_of_columns(first: int, columns: Mapping[str, list[Any]], fields: list[
     return Batch(range(first, first + len(texts)), texts, counts[0] if counts else None)
 
 
-def batch_of_mappings(numbers: Sequence[int], records: list[Any], fields: list[Field]) -> Batch:
-    """Given the records with their numbers."""
-    columns = {field[0]: [record.get(field[0]) for record in records] for field in fields}
-    return batch_of_columns(1, columns, fields)._replace(numbers=numbers)
+def batch_of_mappings(file: Input, records: dict[int, Any], fields: list[Field]) -> Batch:
+    """Given the records by their numbers."""
+    columns = {root: [record.get(root) for record in records.values()] for root, *_ in fields}
+    _, texts, counts, _ = batch_of_columns(1, columns, fields)
+    if file.use is Use.TEXT:  # other uses find half a surrogate pair when they encode the cells
+        texts = list(map(cell_text, repeat(file), records, texts))
+    return Batch(list(records), texts, counts)
+
+
+def read_mappings(file: Input, description: str, records: Iterable[Any]) -> Contents:
+    """One mapping a record. The first records give the columns."""
+    parts = in_batches(records)
+    if not (head := next(parts, None)):
+        return Contents(description, iter(()))
+    fields = choose_fields(keys_of(head), file)
+    batches = (
+        batch_of_mappings(file, dict(enumerate(part, at * BATCH_ROWS + 1)), fields)
+        for at, part in enumerate(chain([head], parts))
+    )
+    return read_cells(file, description, ".".join(fields[0]), batches)
 
 
 def holds_entries(file: Input) -> bool:
@@ -79,7 +106,7 @@ def read_cells(file: Input, description: str, column: str, batches: Iterator[Bat
 def cell_text(file: Input, number: int, cell: Any) -> str:
     """A list gives a line for each item, and a missing value nothing."""
     if isinstance(cell, str):
-        return cell if cell.isascii() else well_formed(file, number, cell)
+        return cell if cell.isascii() else _well_formed(file, number, cell)
     if is_missing(cell):
         file.skipped[MISSING_DOCUMENTS if file.use is Use.TEXT else MISSING] += 1
         return ""
@@ -91,7 +118,7 @@ def cell_text(file: Input, number: int, cell: Any) -> str:
     raise line_error(file.name, number, " ".join(fault.split()))
 
 
-def well_formed(file: Input, number: int, text: str) -> str:
+def _well_formed(file: Input, number: int, text: str) -> str:
     """Half of a surrogate pair is treated like a byte that is not text."""
     text, replaced = re.subn(SURROGATE, "\ufffd", text)
     if replaced and file.settings.encoding_errors == "strict":

@@ -3,12 +3,12 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from morfcore.io import formats
 from morfcore.io.files import STANDARD_STREAM, Path, display_name
-from morfcore.io.inputs import Input, Use, open_file
+from morfcore.io.inputs import Use, open_file
 from morfcore.io.settings import SourceSettings
 from morfcore.io.summary import warn_of_skipped
 
@@ -38,13 +38,8 @@ class FileGroup(NamedTuple):
 
     name: str
     files: list[Path]
-    is_folder: bool = False
-    passed_over: tuple[str, ...] = ()  # the names in the folder that hold no data
-
-    def skipped(self) -> Counter[str]:
-        """The files that were passed over, as a cause with its number."""
-        cause = "hidden and descriptive files such as {!r}"
-        return Counter({cause.format(name): len(self.passed_over) for name in self.passed_over[:1]})
+    is_folder: bool
+    skipped: Counter[str]  # the files in the folder that hold no data, as a cause with its number
 
     def plain_format(self, settings: SourceSettings, use: Use) -> formats.Format:
         """How its plain files are read. Those of a folder are lists only if all of them are."""
@@ -60,25 +55,10 @@ class FileGroup(NamedTuple):
         return formats.PLAIN if are_all_lists(plain) else formats.FORMATS["text"]
 
 
-def open_files(
-    paths: Iterable[Path],
-    settings: SourceSettings,
-    use: Use,
-    skipped: Counter[str],
-    plain_format: formats.Format = formats.PLAIN,
-) -> Iterator[Input]:
-    """Each file in turn. Those that are plain get `plain_format`."""
-    for path in paths:
-        file = open_file(path, settings, use, skipped)
-        if file.format is formats.PLAIN:
-            file.format = plain_format
-        yield file
-
-
 def find_files(path: Path) -> FileGroup:
     """A file itself; or the data files in a folder and below it, in order of name."""
     if path == STANDARD_STREAM or not os.path.isdir(path):
-        return FileGroup(display_name(path), [path])
+        return FileGroup(display_name(path), [path], False, Counter())
     found: list[Path] = []
     passed_over: list[str] = []
     seen: set[str] = set()
@@ -101,14 +81,15 @@ def find_files(path: Path) -> FileGroup:
                 found.append(entry.path)
 
     visit(os.fspath(path))
-    return FileGroup(display_name(path), found, True, tuple(passed_over))
+    causes = (f"hidden and descriptive files such as {passed_over[0]!r}" for _ in passed_over)
+    return FileGroup(display_name(path), found, True, Counter(causes))
 
 
 def data_files(paths: Iterable[Path]) -> list[Path]:
     """The files, and those in any folder, with a warning of what is passed over."""
     files: list[Path] = []
     for group in map(find_files, paths):
-        warn_of_skipped(group.name, group.skipped())
+        warn_of_skipped(group.name, group.skipped)
         files += group.files
     return files
 

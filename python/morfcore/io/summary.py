@@ -2,23 +2,18 @@
 
 import warnings
 from collections import Counter
+from typing import NamedTuple
 
 from morfcore.errors import MorfcoreWarning
 
 MOST_NAMED = 5  # kinds of file, or causes
 
 
-class Summary:
-    """How the files of one source were read.
+class Summary(NamedTuple):
+    """How the files of one source were read."""
 
-    Attributes:
-        descriptions: The number of files that were read in each way.
-        skipped: What was left out, by cause.
-    """
-
-    def __init__(self, skipped: Counter[str] | None = None) -> None:
-        self.descriptions = Counter[str]()
-        self.skipped = Counter[str]() if skipped is None else skipped
+    skipped: Counter[str]  # what was left out, by cause
+    descriptions: Counter[str]  # the number of files that were read in each way
 
     def add(self, other: "Summary") -> None:
         """Include the files of another summary."""
