@@ -5,17 +5,19 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from morfcore import expansion, exporting, morphology
+from morfcore.expansion import table as expansion_table
 from morfcore.expansion.reading import TextSettings
 from morfcore.expansion.recognisers import RecogniserSettings
+from morfcore.exporting import targets as exporting
 from morfcore.io.settings import PlainReadSettings, ReadSettings, SourceSettings
 from morfcore.methods.table import METHODS, find_method
 from morfcore.methods.training import AnnotationSettings, PlainSettings, TrainSettings
+from morfcore.morphology import listings as morphology
 from morfcore.morphology.suggestions import SuggestSettings
+from morfcore.segmenting.settings import SegmentSettings
 from morfcore.settings import Setting, Settings
-from morfcore.text import SegmentSettings
-from morfcore.tokens.corpora import EncodeSettings
-from morfcore.vocabulary.settings import TokenizerSettings, VocabularySettings
+from morfcore.tokenizer.corpora import EncodeSettings
+from morfcore.tokenizer.trainers.settings import TokenizerSettings, VocabularySettings
 
 HEADER = '''"""The keywords of the API, for `help`, editors and type checkers.
 
@@ -79,7 +81,7 @@ def functions() -> dict[str, Keywords]:
         "Suggest": Keywords([SuggestSettings, PlainReadSettings]),
         "Expand": Keywords(
             [TextSettings, RecogniserSettings],
-            {name: expansion.table.find_method(name).SETTINGS for name in expansion.table.METHODS},
+            {name: expansion_table.find_method(name).SETTINGS for name in expansion_table.METHODS},
             ["size"],
         ),
         "OovRates": Keywords([TextSettings]),

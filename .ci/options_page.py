@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from morfcore.cli import commands
+from morfcore.cli.commands import table as commands
 from morfcore.cli.help import ARGUMENTS, Rows, groups, usage
 from morfcore.cli.options import SHARED_GROUPS, Choice
 

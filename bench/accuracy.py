@@ -42,7 +42,7 @@ from morfcore.methods.tagging import crf
 from morfcore.methods.tagging.bayes import BayesSettings, UnsupervisedFit
 from morfcore.methods.tagging.evidence import gather
 from morfcore.morphology.suggestions import choose
-from morfcore.words._orthography import Orthography
+from morfcore.orthography._orthography import Orthography
 
 LABELLED = DATA / "formats/morpho-challenge-2010.latin1.fin"
 THRESHOLDS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7)

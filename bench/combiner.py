@@ -22,7 +22,7 @@ from morfcore.methods.tagging.combiner import WINDOW, Combiner, logistic
 from morfcore.methods.tagging.features import extract
 from morfcore.methods.tagging.posterior import PRIORS, sample_posterior
 from morfcore.methods.tagging.sample import Array, Sample
-from morfcore.words._orthography import Orthography
+from morfcore.orthography._orthography import Orthography
 
 EVERY_LANGUAGE = LANGUAGES + MORE_LANGUAGES
 # Each long list is also cut down to its most frequent words, to stand for a small corpus.

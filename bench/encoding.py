@@ -22,10 +22,10 @@ import tokie
 from harness import OUT, THREADS, finnish_news, measure_morfcore, seconds, table
 
 import morfcore
-from morfcore.tokenizer import codec_of
-from morfcore.tokens._units import Pattern
-from morfcore.tokens.folder import files_of, usual_roles, write
-from morfcore.tokens.pipeline import Normalizer
+from morfcore.tokenizer.formats.folder import files_of, usual_roles, write
+from morfcore.tokenizer.interface import codec_of
+from morfcore.tokenizer.runtime._units import Pattern
+from morfcore.tokenizer.runtime.pipeline import Normalizer
 
 Job = Callable[[Any], object]  # of an opened tokenizer
 

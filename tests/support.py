@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from morfcore import Model
 from morfcore.core._counter import WordCounts
-from morfcore.models.unigram import UnigramModel
-from morfcore.words._orthography import Orthography
+from morfcore.models.unigram.model import UnigramModel
+from morfcore.orthography._orthography import Orthography
 
 FIXTURES = Path(__file__).parent / "data"
 

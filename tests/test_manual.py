@@ -24,7 +24,7 @@ from unittest.mock import ANY
 import pytest
 
 import morfcore
-from morfcore.cli.commands import COMMANDS
+from morfcore.cli.commands.table import COMMANDS
 from morfcore.methods.table import METHODS
 
 pytestmark = pytest.mark.filterwarnings("ignore::morfcore.MorfcoreWarning")

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 from morfcore.core._memory cimport Buffer
 from morfcore.core._output cimport Output
-from morfcore.words._binding cimport Binding
+from morfcore.orthography._binding cimport Binding
 
 cdef enum:
     LONGEST_TOKEN = 1 << 25  # bytes; its pieces may take 12 times as many

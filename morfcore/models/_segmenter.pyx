@@ -14,7 +14,7 @@ from morfcore.core._index cimport NONE
 from morfcore.core._memory cimport Buffer, prefetch
 from morfcore.core._output cimport Output
 from morfcore.core._strings cimport Strings, decode, encode
-from morfcore.words._binding cimport first_part
+from morfcore.orthography._binding cimport first_part
 
 cdef enum:
     WINDOW = 1 << 14  # letters that are cut at a time, which bounds a decoder's memory

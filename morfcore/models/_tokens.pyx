@@ -13,8 +13,8 @@ from morfcore.core._constants cimport STM, ZZZ
 from morfcore.core._index cimport NONE
 from morfcore.core._letters cimport BINDING_TRAITS
 from morfcore.models._segmenter cimport Piece, Pieces, Segmenter
-from morfcore.words._binding cimport may_cut
-from morfcore.words._orthography cimport WORD, Alignment, Orthography, Unit, unfolded_place
+from morfcore.orthography._binding cimport may_cut
+from morfcore.orthography._orthography cimport WORD, Alignment, Orthography, Unit, unfolded_place
 
 
 @cython.final

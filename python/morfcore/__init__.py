@@ -14,25 +14,25 @@ from morfcore.version import __version__ as __version__
 
 # Each name is imported at its first use, which keeps the start of every command short.
 _HOMES = {
-    "Affix": "morphology",
-    "Encoded": "tokens.id_files",
+    "Affix": "morphology.listings",
+    "Encoded": "tokenizer.formats.id_files",
     "Model": "models.model",
     "MorphemeScores": "evaluation.morphemes",
     "OovRates": "expansion.coverage",
-    "Paradigm": "morphology",
+    "Paradigm": "morphology.listings",
     "Scores": "io.gold.boundaries",
-    "Tokenizer": "tokenizer",
+    "Tokenizer": "tokenizer.interface",
     "Tree": "models.base",
-    "affixes": "morphology",
+    "affixes": "morphology.listings",
     "count": "methods.training",
-    "evaluate": "evaluation",
-    "expand": "expansion",
-    "export": "exporting",
-    "load": "formats.opening",
+    "evaluate": "evaluation.scoring",
+    "expand": "expansion.expanding",
+    "export": "exporting.targets",
+    "load": "models.loading",
     "oov_rates": "expansion.coverage",
-    "paradigms": "morphology",
+    "paradigms": "morphology.listings",
     "report": "reporting.page",
-    "significance": "evaluation",
+    "significance": "evaluation.scoring",
     "suggest": "morphology.suggestions",
     "train": "methods.training",
     "train_tokenizer": "tokenizer.training",
@@ -40,28 +40,28 @@ _HOMES = {
 __all__ = ["MorfcoreError", "MorfcoreWarning", "__version__", *_HOMES]
 
 if TYPE_CHECKING:
-    from morfcore.evaluation import evaluate as evaluate
-    from morfcore.evaluation import significance as significance
     from morfcore.evaluation.morphemes import MorphemeScores as MorphemeScores
-    from morfcore.expansion import expand as expand
+    from morfcore.evaluation.scoring import evaluate as evaluate
+    from morfcore.evaluation.scoring import significance as significance
     from morfcore.expansion.coverage import OovRates as OovRates
     from morfcore.expansion.coverage import oov_rates as oov_rates
-    from morfcore.exporting import export as export
-    from morfcore.formats.opening import load as load
+    from morfcore.expansion.expanding import expand as expand
+    from morfcore.exporting.targets import export as export
     from morfcore.io.gold.boundaries import Scores as Scores
     from morfcore.methods.training import count as count
     from morfcore.methods.training import train as train
     from morfcore.models.base import Tree as Tree
+    from morfcore.models.loading import load as load
     from morfcore.models.model import Model as Model
-    from morfcore.morphology import Affix as Affix
-    from morfcore.morphology import Paradigm as Paradigm
-    from morfcore.morphology import affixes as affixes
-    from morfcore.morphology import paradigms as paradigms
+    from morfcore.morphology.listings import Affix as Affix
+    from morfcore.morphology.listings import Paradigm as Paradigm
+    from morfcore.morphology.listings import affixes as affixes
+    from morfcore.morphology.listings import paradigms as paradigms
     from morfcore.morphology.suggestions import suggest as suggest
     from morfcore.reporting.page import report as report
-    from morfcore.tokenizer import Tokenizer as Tokenizer
+    from morfcore.tokenizer.formats.id_files import Encoded as Encoded
+    from morfcore.tokenizer.interface import Tokenizer as Tokenizer
     from morfcore.tokenizer.training import train_tokenizer as train_tokenizer
-    from morfcore.tokens.id_files import Encoded as Encoded
 else:
 
     def __getattr__(name: str) -> Any:

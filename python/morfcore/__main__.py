@@ -1,3 +1,3 @@
-from morfcore.cli import main
+from morfcore.cli.process import main
 
 raise SystemExit(main())

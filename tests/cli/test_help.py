@@ -9,11 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from morfcore.cli import commands, listing, main
+from morfcore.cli import listing
+from morfcore.cli.commands import table as commands
+from morfcore.cli.process import main
 from morfcore.expansion.table import METHODS as EXPANSION_METHODS
-from morfcore.exporting import FORMATS
+from morfcore.exporting.targets import FORMATS
 from morfcore.methods.table import METHODS
-from morfcore.morphology import AFFIX_METHODS
+from morfcore.morphology.listings import AFFIX_METHODS
 
 GENERATE = Path(__file__).parents[2] / ".ci/generate.py"
 

@@ -11,7 +11,7 @@ import pytest
 from support import many_words, toy_counts
 
 import morfcore
-from morfcore.cli import main
+from morfcore.cli.process import main
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, pipes or terminals")
 COMMAND = [sys.executable, "-m", "morfcore"]

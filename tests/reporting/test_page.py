@@ -15,8 +15,8 @@ import morfcore
 from morfcore.core._counter import WordCounts
 from morfcore.methods.table import METHODS, find_method
 from morfcore.models.model import Model, base_of
-from morfcore.models.unigram import UnigramModel
-from morfcore.words.definition import AS_GIVEN
+from morfcore.models.unigram.model import UnigramModel
+from morfcore.orthography.definition import AS_GIVEN
 
 AWKWARD = ["<script>", "</script>", "<!--", "]]>", "\"'&amp;", "<img>", "__proto__", "ספר", "كتاب"]
 BROWSER = shutil.which("chromium") or shutil.which("chromium-browser")

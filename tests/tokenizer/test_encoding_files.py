@@ -14,9 +14,9 @@ from support import many_words, toy_counts
 
 import morfcore
 from morfcore import MorfcoreError, Tokenizer
-from morfcore.tokenizer import codec_of
-from morfcore.tokens.codec import Codec
-from morfcore.tokens.corpora import EncodeJob, EncodeSettings
+from morfcore.tokenizer.corpora import EncodeJob, EncodeSettings
+from morfcore.tokenizer.interface import codec_of
+from morfcore.tokenizer.runtime.codec import Codec
 
 LINES = ["Talossa on kissa.", "", "  3 puuta,\tja <s>talo", "12 talossa", "語 ä"]
 DOCUMENTS = ["Talossa on\nkissa.\n", "", 'ja "puu", talo']

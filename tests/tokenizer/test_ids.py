@@ -11,7 +11,7 @@ from support import TEXTS_WITH_MARKS, model_with_marks, toy_counts
 
 import morfcore
 from morfcore import Tokenizer
-from morfcore.tokenizer import codec_of
+from morfcore.tokenizer.interface import codec_of
 
 SENTENCE = "talossa puu kissallakin"
 MARKED = model_with_marks()

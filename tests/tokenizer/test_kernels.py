@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from morfcore.core._strings import Strings
-from morfcore.tokens._bpe import BpeUnits
-from morfcore.tokens._encoding import Encoder, Encoders, Template
-from morfcore.tokens._passages import Passages
-from morfcore.tokens._unigram import UnigramUnits
-from morfcore.tokens._units import Pattern
-from morfcore.vocabulary._candidates import find_candidates
-from morfcore.vocabulary._merging import Merger
-from morfcore.vocabulary._unit_lattices import FALLBACKS, Column, UnitLattices
+from morfcore.tokenizer.runtime._bpe import BpeUnits
+from morfcore.tokenizer.runtime._encoding import Encoder, Encoders, Template
+from morfcore.tokenizer.runtime._passages import Passages
+from morfcore.tokenizer.runtime._unigram import UnigramUnits
+from morfcore.tokenizer.runtime._units import Pattern
+from morfcore.tokenizer.trainers._candidates import find_candidates
+from morfcore.tokenizer.trainers._merging import Merger
+from morfcore.tokenizer.trainers._unit_lattices import FALLBACKS, Column, UnitLattices
 
 LETTERS = "ab ä語😀\0"
 ROUNDS = 300

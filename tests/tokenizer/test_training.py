@@ -12,11 +12,11 @@ import regex
 
 import morfcore
 from morfcore import MorfcoreError, MorfcoreWarning, Tokenizer, train_tokenizer
-from morfcore.cli import main
-from morfcore.tokenizer import codec_of
-from morfcore.tokens._units import Pattern, split_units
-from morfcore.tokens.comparison import cut_words
-from morfcore.tokens.patterns import EXPRESSIONS
+from morfcore.cli.process import main
+from morfcore.tokenizer.comparison import cut_words
+from morfcore.tokenizer.interface import codec_of
+from morfcore.tokenizer.runtime._units import Pattern, split_units
+from morfcore.tokenizer.runtime.patterns import EXPRESSIONS
 
 STEMS = ["talo", "kissa", "koira", "auto", "järvi", "metsä", "kirja", "pöytä", "домик", "किताब"]
 ENDINGS = ["", "n", "ssa", "sta", "lla", "lle", "kin", "mme"]

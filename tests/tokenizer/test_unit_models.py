@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from morfcore import MorfcoreError
-from morfcore.tokens._decoding import Decoder
-from morfcore.tokens._units import Pattern, split_units
-from morfcore.tokens.codec import Codec
-from morfcore.tokens.pipeline import BYTE_LETTERS, Normalizer, Pipeline
+from morfcore.tokenizer.runtime._decoding import Decoder
+from morfcore.tokenizer.runtime._units import Pattern, split_units
+from morfcore.tokenizer.runtime.codec import Codec
+from morfcore.tokenizer.runtime.pipeline import BYTE_LETTERS, Normalizer, Pipeline
 
 LETTERS = "abcä語"
 LENGTHS = [1, 2, 5, 9, 14, 15, 16, 30, 31, 32, 33, 64, 300]

@@ -15,7 +15,7 @@ from morfcore.core._index cimport NONE
 from morfcore.core._memory cimport prefetch
 from morfcore.core._strings cimport StringSet
 from morfcore.methods.affixes._letter_trie cimport LetterTrie, zeros
-from morfcore.words._binding cimport NOTHING
+from morfcore.orthography._binding cimport NOTHING
 
 from array import array
 

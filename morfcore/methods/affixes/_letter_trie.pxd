@@ -6,7 +6,7 @@ from libc.stdint cimport int32_t, uint8_t
 from morfcore.core._counter cimport WordCounts
 from morfcore.core._memory cimport Buffer
 from morfcore.core._strings cimport Strings
-from morfcore.words._binding cimport Binding
+from morfcore.orthography._binding cimport Binding
 
 
 cdef struct Twig:  # the nodes that a word adds to those of the words before it

@@ -2,7 +2,7 @@ from array import array
 
 from morfcore.core._counter import WordCounts
 from morfcore.core._strings import Strings
-from morfcore.words._binding import Binding
+from morfcore.orthography._binding import Binding
 
 class LetterTrie:
     words: WordCounts

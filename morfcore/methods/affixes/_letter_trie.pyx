@@ -22,7 +22,7 @@ from morfcore.core._letters cimport (
 from morfcore.core._memory cimport Buffer, prefetch
 from morfcore.core._sorting cimport sorted_ids
 from morfcore.core._strings cimport Strings
-from morfcore.words._binding cimport NOTHING, Binding, may_cut
+from morfcore.orthography._binding cimport NOTHING, Binding, may_cut
 
 from array import array
 

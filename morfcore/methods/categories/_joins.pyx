@@ -19,9 +19,9 @@ from morfcore.methods.categories._moves cimport (
     Targets,
     pair_group,
 )
-from morfcore.models.categories._corpus cimport FOLLOWING_PAIR, PRECEDING, Corpus, Use, Uses
-from morfcore.models.categories._hmm cimport BOUNDARY, id_of, tag_of, with_tag
-from morfcore.models.categories._lexicon cimport DRAFT, Change, Entry, Parts
+from morfcore.methods.categories._corpus cimport FOLLOWING_PAIR, PRECEDING, Corpus, Use, Uses
+from morfcore.methods.categories._hmm cimport BOUNDARY, id_of, tag_of, with_tag
+from morfcore.methods.categories._lexicon cimport DRAFT, Change, Entry, Parts
 
 cdef enum:
     RANKS = 1 << 16  # pairs that are more frequent than this are taken as equally so

@@ -1,9 +1,9 @@
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from morfcore.core._memory cimport Buffer
-from morfcore.models.categories._corpus cimport Corpus, Use
-from morfcore.models.categories._hmm cimport STATES
-from morfcore.models.categories._lexicon cimport Change, Lexicon
+from morfcore.methods.categories._corpus cimport Corpus, Use
+from morfcore.methods.categories._hmm cimport STATES
+from morfcore.methods.categories._lexicon cimport Change, Lexicon
 
 cdef double LEAST_GAIN  # in nats; a smaller one may be rounding
 

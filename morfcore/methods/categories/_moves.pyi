@@ -1,4 +1,4 @@
-from morfcore.models.categories._corpus import Corpus
+from morfcore.methods.categories._corpus import Corpus
 
 class Moves:
     @property

@@ -12,9 +12,9 @@ from libc.string cimport memset
 from morfcore.core._constants cimport CATEGORIES
 from morfcore.core._index cimport NONE
 from morfcore.core._memory cimport Buffer
-from morfcore.models.categories._corpus cimport Corpus, Use, counting_sort
-from morfcore.models.categories._hmm cimport STATES, Transitions, id_of, tag_of, with_tag
-from morfcore.models.categories._lexicon cimport Change, Entry
+from morfcore.methods.categories._corpus cimport Corpus, Use, counting_sort
+from morfcore.methods.categories._hmm cimport STATES, Transitions, id_of, tag_of, with_tag
+from morfcore.methods.categories._lexicon cimport Change, Entry
 
 LEAST_GAIN = 1e-6
 

@@ -12,8 +12,8 @@ from libc.string cimport memcpy
 from morfcore.core._constants cimport CATEGORIES, LONGEST_WORD, PRE, ZZZ
 from morfcore.core._index cimport NONE
 from morfcore.methods.categories._moves cimport LEAST_GAIN, Candidate, Moves, Targets
-from morfcore.models.categories._hmm cimport id_of, tag_of, with_tag
-from morfcore.models.categories._lexicon cimport FIRST_MORPH, Change, Entry, Parts
+from morfcore.methods.categories._hmm cimport id_of, tag_of, with_tag
+from morfcore.methods.categories._lexicon cimport FIRST_MORPH, Change, Entry, Parts
 
 cdef enum:
     SPELLED_OUT = 0  # in place of a cut: the morph loses its parts

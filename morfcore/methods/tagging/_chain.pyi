@@ -2,7 +2,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from morfcore.models.tagger._substrings import Substrings
+from morfcore.methods.tagging._substrings import Substrings
 
 COMPOUND_CUT: int
 CUT_KINDS: int

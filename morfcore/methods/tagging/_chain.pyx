@@ -13,7 +13,7 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 from morfcore.core._constants cimport PRE, STM, SUF
 from morfcore.core._memory cimport Buffer, prefetch
 from morfcore.core._random cimport uniform
-from morfcore.models.tagger._substrings cimport ROOM, Substrings, cell_of
+from morfcore.methods.tagging._substrings cimport ROOM, Substrings, cell_of
 
 cdef enum:
     CATEGORIES = 3  # PRE, STM and SUF

@@ -9,7 +9,7 @@ from morfcore.core._trie cimport Trie
 from morfcore.models._segmenter cimport Piece, Segmenter
 from morfcore.models.unigram._paths cimport Edges, Step
 from morfcore.models.unigram._rules cimport CutRules
-from morfcore.words._binding cimport may_cut, next_place
+from morfcore.orthography._binding cimport may_cut, next_place
 
 
 cdef class Lattice(Segmenter):

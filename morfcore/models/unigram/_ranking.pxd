@@ -8,7 +8,7 @@ from morfcore.core._output cimport Output
 from morfcore.models._segmenter cimport Piece
 from morfcore.models.unigram._lattice cimport Lattice
 from morfcore.models.unigram._paths cimport Edges, NBest
-from morfcore.words._orthography cimport Orthography, Unit
+from morfcore.orthography._orthography cimport Orthography, Unit
 
 
 @cython.final

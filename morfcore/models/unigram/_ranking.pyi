@@ -1,5 +1,5 @@
 from morfcore.models.unigram._lattice import Lattice
-from morfcore.words._orthography import Orthography
+from morfcore.orthography._orthography import Orthography
 
 class Ranker:
     def __init__(self, lattice: Lattice, orthography: Orthography, wanted: int) -> None: ...

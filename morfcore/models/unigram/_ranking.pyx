@@ -18,8 +18,8 @@ from morfcore.core._strings cimport decode, encode
 from morfcore.models._segmenter cimport Piece
 from morfcore.models.unigram._lattice cimport Lattice
 from morfcore.models.unigram._paths cimport Edge, NBest, add_edge
-from morfcore.words._binding cimport may_cut
-from morfcore.words._orthography cimport WORD, Alignment, Orthography, Unit, unfolded_place
+from morfcore.orthography._binding cimport may_cut
+from morfcore.orthography._orthography cimport WORD, Alignment, Orthography, Unit, unfolded_place
 
 cdef enum:
     LONGEST_JOINED = 256  # bytes; without a limit, a run of ß would have a square number of edges

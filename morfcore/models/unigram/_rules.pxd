@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from morfcore.core._memory cimport Buffer
-from morfcore.words._binding cimport Binding
+from morfcore.orthography._binding cimport Binding
 
 
 @cython.final

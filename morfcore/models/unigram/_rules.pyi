@@ -1,4 +1,4 @@
-from morfcore.words._binding import Binding
+from morfcore.orthography._binding import Binding
 
 class CutRules:
     def __init__(

@@ -11,7 +11,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from morfcore.core._letters cimport CODE_POINTS, read_letter, read_previous
 from morfcore.core._memory cimport Buffer
-from morfcore.words._binding cimport NOTHING, Binding, may_cut, next_place
+from morfcore.orthography._binding cimport NOTHING, Binding, may_cut, next_place
 
 cdef enum:
     ANSWER_BITS = 16  # the cache has 2^16 slots

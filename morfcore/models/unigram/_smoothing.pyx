@@ -17,7 +17,7 @@ from morfcore.models._segmenter cimport Piece
 from morfcore.models.unigram._lattice cimport Lattice
 from morfcore.models.unigram._paths cimport Edges, Step, add_edge, best_path
 from morfcore.models.unigram._rules cimport CutRules
-from morfcore.words._binding cimport CLUSTERS
+from morfcore.orthography._binding cimport CLUSTERS
 
 cdef enum:
     TABULATED_LENGTHS = 64

@@ -20,7 +20,7 @@ from morfcore.io.overwriting import refuse_overwriting
 from morfcore.io.settings import PlainReadSettings
 from morfcore.io.sources import Files
 from morfcore.io.writing import text_output
-from morfcore.morphology import listing_method
+from morfcore.morphology.listings import listing_method
 from morfcore.settings import Settings
 
 PURPOSES = {

@@ -4,13 +4,11 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from morfcore.cli.commands import COMMANDS
+from morfcore.cli.commands.table import COMMANDS
 from morfcore.cli.options import Parser
 from morfcore.core._counter import WordCounts
 from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError
-from morfcore.formats import morfessor_text
-from morfcore.formats.opening import open_model_or_text
 from morfcore.io.files import (
     STANDARD_STREAM,
     display_name,
@@ -22,14 +20,17 @@ from morfcore.io.files import (
 from morfcore.io.frequencies import wordfreq_buckets
 from morfcore.io.word_lists import ListLayout, count_rows
 from morfcore.io.writing import text_output
-from morfcore.methods import baseline
+from morfcore.methods.baseline import training as baseline
 from morfcore.methods.baseline._trees import SplitTrees
 from morfcore.methods.baseline.search import Schedule
 from morfcore.methods.job import Job
 from morfcore.models._segmenter import Segmenter
 from morfcore.models.base import BaseModel
+from morfcore.models.foreign import morfessor_text
+from morfcore.models.loading import open_model_or_text
+from morfcore.orthography.definition import AS_GIVEN
+from morfcore.segmenting.word_lists import write_word_list
 from morfcore.version import __version__
-from morfcore.words.definition import AS_GIVEN
 
 FLUSH, PROGRESS, WORDS, SPLITS, LENGTHS = 1, 2, 4, 8, 16  # the bits of -trace
 GAMMA = (7.0, 1.0)  # the commonest length, and beta
@@ -126,7 +127,7 @@ def run(arguments: Sequence[str]) -> None:
                     comment(f"{word}: {' + '.join(segmenter.segment(word))}")
         if flags.trace & PROGRESS:
             comment(f"Morph types: {len(model)}, morph tokens: {sum(model.lexicon().values())}")
-        morfessor_text.write(words, segmenter, write, threads)
+        write_word_list(words, segmenter, write, threads)
         if flags.trace & LENGTHS:
             comment("Morph length distribution (length, morph types, share):")
             for length, types in sorted(Counter(map(len, model.lexicon())).items()):

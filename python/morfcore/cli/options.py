@@ -11,8 +11,8 @@ from morfcore.errors import MorfcoreWarning
 from morfcore.io.files import STANDARD_STREAM
 from morfcore.io.settings import ColumnSetting, ReadSettings, SourceSettings
 from morfcore.io.sources import Files
+from morfcore.orthography.definition import WordSettings
 from morfcore.settings import Setting, Settings
-from morfcore.words.definition import WordSettings
 
 USAGE_ERROR = 2  # the exit status, as in argparse
 METAVARS = {int: "N", float: "X", object: "FILE"}

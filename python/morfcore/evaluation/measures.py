@@ -16,10 +16,10 @@ from morfcore.io.reader import Reader, check_options
 from morfcore.io.settings import TIER_NAMES, ReadSettings, SourceSettings
 from morfcore.io.sources import Source
 from morfcore.io.writing import write_atomically
+from morfcore.orthography._lists import fold_words
+from morfcore.orthography.conventions import alphabet_of, with_respellings
+from morfcore.orthography.definition import LOWER_CASE
 from morfcore.settings import check_choice
-from morfcore.words._lists import fold_words
-from morfcore.words.conventions import alphabet_of, with_respellings
-from morfcore.words.definition import LOWER_CASE
 
 MEASURES = ("boundaries", "fuzzy", "morphemes")
 

@@ -7,8 +7,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from morfcore.errors import MorfcoreWarning
-from morfcore.formats import lexicon_table, morfessor_text
-from morfcore.formats.opening import open_model_or_text
 from morfcore.io import leipzig
 from morfcore.io.files import Block, Path, display_name, numbered_lines, read_chunks
 from morfcore.io.gold._segmentations import parse_segmentation
@@ -19,11 +17,13 @@ from morfcore.io.gold.notations import counted_analyses, is_segmentation
 from morfcore.io.inputs import Input, Use
 from morfcore.io.settings import USUAL_TIERS, SourceSettings, Tiers
 from morfcore.models.base import BaseModel
+from morfcore.models.foreign import lexicon_table, morfessor_text
+from morfcore.models.loading import open_model_or_text
 from morfcore.models.model import Model, base_of
-from morfcore.tokenizer import Tokenizer, codec_of
-from morfcore.tokens.comparison import cut_words
-from morfcore.tokens.folder import is_tokenizer
-from morfcore.words.definition import COMPOSED, LOWER_CASE
+from morfcore.orthography.definition import COMPOSED, LOWER_CASE
+from morfcore.tokenizer.comparison import cut_words
+from morfcore.tokenizer.formats.folder import is_tokenizer
+from morfcore.tokenizer.interface import Tokenizer, codec_of
 
 System = Model | BaseModel | Tokenizer | Path | Cuts
 

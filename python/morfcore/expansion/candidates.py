@@ -19,7 +19,7 @@ from morfcore.expansion.ensemble import Features
 from morfcore.expansion.search import search_down
 from morfcore.expansion.symbols import Corpus, repeated_ids, train_baseline
 from morfcore.methods.job import Job
-from morfcore.words.definition import COMPOSED
+from morfcore.orthography.definition import COMPOSED
 
 LETTER_ORDER, OTHER_LETTER_ORDERS = 6, (2, 4, 9)
 MORPH_ORDER = 3

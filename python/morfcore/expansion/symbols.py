@@ -13,7 +13,7 @@ from morfcore.core._counter import WordCounts
 from morfcore.core._strings import Strings
 from morfcore.expansion._ngram import NGram
 from morfcore.expansion._symbols import renumber_by_count, spell
-from morfcore.methods import baseline
+from morfcore.methods.baseline import training as baseline
 from morfcore.methods.job import Job, Trained
 from morfcore.models._segmenter import Segmenter
 

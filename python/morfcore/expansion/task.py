@@ -11,10 +11,10 @@ from morfcore.core._counter import WordCounts
 from morfcore.core._sorting import alphabetical
 from morfcore.core._strings import Strings, StringSet
 from morfcore.expansion.pronunciation.lexicon import Lexicon
-from morfcore.formats.opening import as_model
 from morfcore.io.files import Path
 from morfcore.methods.job import Job
 from morfcore.models.base import BaseModel
+from morfcore.models.loading import as_model
 from morfcore.models.model import Model
 from morfcore.settings import Settings, setting
 

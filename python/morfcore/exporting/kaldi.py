@@ -19,8 +19,6 @@ from morfcore.expansion.pronunciation.lexicon import read_lexicon
 from morfcore.expansion.reading import paths_in
 from morfcore.expansion.symbols import Corpus
 from morfcore.exporting import listings
-from morfcore.formats._render import MarkedText
-from morfcore.formats.styles import STYLES
 from morfcore.io.files import Block, Path, numbered_lines, whole_lines
 from morfcore.io.inputs import Contents, Input
 from morfcore.io.overwriting import refuse_overwriting
@@ -30,7 +28,9 @@ from morfcore.io.sources import Source, WithOptions
 from morfcore.io.writing import check_folder
 from morfcore.methods.job import Job
 from morfcore.models.base import BaseModel
-from morfcore.words.definition import settings_of
+from morfcore.orthography.definition import settings_of
+from morfcore.segmenting._render import MarkedText
+from morfcore.segmenting.styles import STYLES
 
 TEXT_FILE, ARPA_FILE = "text", "lm.arpa"
 FILES = (*dictionary.FILES, TEXT_FILE, ARPA_FILE)

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable
 
-from morfcore.formats._render import MarkedText
-from morfcore.formats.styles import STYLES
 from morfcore.models.base import BaseModel
+from morfcore.segmenting._render import MarkedText
+from morfcore.segmenting.styles import STYLES
 
 
 def text_model(model: BaseModel) -> Iterable[str]:

@@ -16,11 +16,11 @@ from morfcore.io.settings import ReadSettings, SourceSettings
 from morfcore.io.sources import FileGroup, Files, Source, WithOptions, find_files, open_files
 from morfcore.io.summary import Summary, warn_of_skipped
 from morfcore.io.word_lists import count_rows
+from morfcore.orthography._orthography import Orthography
+from morfcore.orthography.conventions import with_respellings
+from morfcore.orthography.definition import settings_of
+from morfcore.orthography.tally import Respell, Tally, TrainingWords
 from morfcore.settings import refuse_others
-from morfcore.words._orthography import Orthography
-from morfcore.words.conventions import with_respellings
-from morfcore.words.definition import settings_of
-from morfcore.words.tally import Respell, Tally, TrainingWords
 
 TextCounter = Callable[[list[bytes]], object]  # counts some blocks of text, on one thread
 

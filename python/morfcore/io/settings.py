@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from morfcore.errors import MorfcoreError
 from morfcore.io.formats import CHOICES
+from morfcore.orthography.definition import WordSettings
 from morfcore.settings import Setting, Settings, setting
-from morfcore.words.definition import WordSettings
 
 TIER_NAMES = ("text_tier", "morpheme_tier")
 

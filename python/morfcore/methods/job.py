@@ -10,9 +10,9 @@ from morfcore.io.gold.annotations import Annotations
 from morfcore.io.gold.notations import Analyses
 from morfcore.models._segmenter import Segmenter
 from morfcore.models.base import BaseModel
-from morfcore.words._binding import Binding
-from morfcore.words._lists import has_bound_letters
-from morfcore.words._orthography import Orthography
+from morfcore.orthography._binding import Binding
+from morfcore.orthography._lists import has_bound_letters
+from morfcore.orthography._orthography import Orthography
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -13,9 +13,9 @@ from morfcore.settings import Settings, check_choice
 
 DEFAULT_METHOD = "baseline"
 METHODS = {
-    "baseline": "morfcore.methods.baseline",
+    "baseline": "morfcore.methods.baseline.training",
     "online-mdl": "morfcore.methods.baseline.online_mdl",
-    "emprune": "morfcore.methods.emprune",
+    "emprune": "morfcore.methods.emprune.training",
     "harris": "morfcore.methods.affixes.harris",
     "dejean": "morfcore.methods.affixes.dejean",
     "affisix": "morfcore.methods.affixes.affisix",
@@ -26,7 +26,7 @@ METHODS = {
     "catmap": "morfcore.methods.categories.catmap",
     "flatcat": "morfcore.methods.categories.flatcat",
     "bayes": "morfcore.methods.tagging.bayes",
-    "crf": "morfcore.methods.annotated",
+    "crf": "morfcore.methods.canonical.training",
 }
 
 

@@ -11,7 +11,6 @@ from morfcore.core._strings import Strings
 from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError
-from morfcore.formats import morfessor_text
 from morfcore.io.files import Path
 from morfcore.io.gold.analyses import Gold, cuts_of, fold_analyses, read_annotations
 from morfcore.io.reader import Reader
@@ -22,11 +21,12 @@ from morfcore.methods.job import Job, Trained
 from morfcore.methods.table import DEFAULT_METHOD, Method, find_method
 from morfcore.models.base import BaseModel
 from morfcore.models.model import Model
+from morfcore.orthography._lists import fold_words, in_parts
+from morfcore.orthography.conventions import with_earlier_respellings, with_respellings
+from morfcore.orthography.definition import settings_of
+from morfcore.orthography.tally import Respell
+from morfcore.segmenting.word_lists import write_word_list
 from morfcore.settings import Settings, listing_keywords, refuse_others, setting
-from morfcore.words._lists import fold_words, in_parts
-from morfcore.words.conventions import with_earlier_respellings, with_respellings
-from morfcore.words.definition import settings_of
-from morfcore.words.tally import Respell
 
 if TYPE_CHECKING:
     from morfcore.keywords import CountKeywords, TrainKeywords
@@ -205,7 +205,7 @@ def _save(
     with ExitStack() as stack:
         if segmentation:
             file = stack.enter_context(write_atomically(segmentation))
-            morfessor_text.write(words, trained.training_cutter(), file.write, threads)
+            write_word_list(words, trained.training_cutter(), file.write, threads)
             file.flush()
         if output is not None:
             trained.model.save(output)
@@ -213,7 +213,7 @@ def _save(
 
 def _continuation(method: Any, options: Mapping[str, Any]) -> tuple[BaseModel, dict[str, Any]]:
     """The model that a method starts from, and the options with its own as the defaults."""
-    from morfcore.formats.opening import as_model
+    from morfcore.models.loading import as_model
 
     earlier = as_model(options["start_from"], ReadSettings.pick(options).encoding)
     inherited = settings_of(earlier.orthography) | method.inherited_options(earlier)
@@ -251,7 +251,7 @@ def _train_separated(
     """Train on the words with one stand-in for each long letter."""
     from morfcore.methods.weighing import weigh_in_place
     from morfcore.models.separated import SeparatedModel
-    from morfcore.words.alphabet import Alphabet
+    from morfcore.orthography.alphabet import Alphabet
 
     for name in ("forbid_cuts", "tune_on", "start_from"):
         if getattr(settings, name, None) is not None:

@@ -4,8 +4,8 @@ from morfcore.core._constants import LONGEST_WORD
 from morfcore.core._counter import WordCounts
 from morfcore.errors import MorfcoreError
 from morfcore.methods._costs import Cost, Morfessor2Cost, ReportCost
+from morfcore.orthography.limits import count_letters
 from morfcore.settings import Settings, setting
-from morfcore.words.limits import count_letters
 
 VOCABULARY_MARGIN = 1.04  # the search aims this far above a wanted size, and pruning does the rest
 

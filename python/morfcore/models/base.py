@@ -19,10 +19,10 @@ from morfcore.models import container
 from morfcore.models._segmenter import Segmenter
 from morfcore.models._tokens import TokenSegmenter
 from morfcore.models.kinds import unpack_model
-from morfcore.words._orthography import Orthography
+from morfcore.orthography._orthography import Orthography
 
 if TYPE_CHECKING:
-    from morfcore.models.annotated.restoring import TokenRestorer
+    from morfcore.methods.canonical.restoring import TokenRestorer
     from morfcore.models.unigram._ranking import Ranker
 
 WORDS_PER_TASK = 4096

@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING, Any
 from morfcore.core._counter import WordCounts
 from morfcore.errors import MorfcoreError
 from morfcore.models import container
-from morfcore.words._binding import Binding
-from morfcore.words._orthography import Orthography
-from morfcore.words.conventions import implied_orthography
+from morfcore.orthography._binding import Binding
+from morfcore.orthography._orthography import Orthography
+from morfcore.orthography.conventions import implied_orthography
 
 if TYPE_CHECKING:
     from morfcore.models.base import BaseModel
 
 # By the name that a file holds. Each is imported only when a file needs it.
 KINDS = {
-    "unigram": "morfcore.models.unigram:UnigramModel",
+    "unigram": "morfcore.models.unigram.model:UnigramModel",
     "morfessor2": "morfcore.models.unigram.morfessor2:Morfessor2Model",
     "separated": "morfcore.models.separated:SeparatedModel",
-    "edges": "morfcore.models.affixes:AffixModel",
-    "categories": "morfcore.models.categories:CategoryModel",
-    "tagger": "morfcore.models.tagger:TaggerModel",
-    "annotated": "morfcore.models.annotated:AnnotatedModel",
+    "edges": "morfcore.methods.affixes.model:AffixModel",
+    "categories": "morfcore.methods.categories.model:CategoryModel",
+    "tagger": "morfcore.methods.tagging.model:TaggerModel",
+    "annotated": "morfcore.methods.canonical.model:AnnotatedModel",
 }
 # What a forged header or section can cause.
 MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)

@@ -282,7 +282,7 @@ class Model:
         return f"<morfcore model: {self._base.method}, {len(self):,} morphs>"
 
     def _repr_html_(self) -> str:
-        from morfcore.display.overview import notebook_html
+        from morfcore.reporting.overview import notebook_html
 
         return notebook_html(self._base)
 

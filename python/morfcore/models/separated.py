@@ -9,8 +9,8 @@ from morfcore.models._segmenter import Segmenter
 from morfcore.models._separated import SeparatedSegmenter
 from morfcore.models.base import BaseModel
 from morfcore.models.kinds import unpack_model
-from morfcore.words._orthography import Orthography
-from morfcore.words.alphabet import UNKNOWN, Alphabet
+from morfcore.orthography._orthography import Orthography
+from morfcore.orthography.alphabet import UNKNOWN, Alphabet
 
 
 class SeparatedModel(BaseModel):

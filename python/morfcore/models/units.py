@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from morfcore.words._orthography import Orthography
+from morfcore.orthography._orthography import Orthography
 
 Places = Sequence[int | None]  # as `Orthography.parse` gives them
 

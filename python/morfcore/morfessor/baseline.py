@@ -31,7 +31,7 @@ from morfcore.morfessor.weights import Annotations, CorpusWeight
 from morfcore.morfessor.weights import FixedCorpusWeight as FixedCorpusWeight
 from morfcore.morfessor.weights import MorphLengthCorpusWeight as MorphLengthCorpusWeight
 from morfcore.morfessor.weights import NumMorphCorpusWeight as NumMorphCorpusWeight
-from morfcore.words.definition import AS_GIVEN
+from morfcore.orthography.definition import AS_GIVEN
 
 Scored = tuple[list[Compound], float]  # morphs, and their cost
 

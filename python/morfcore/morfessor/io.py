@@ -7,8 +7,6 @@ from itertools import chain, islice
 from typing import Any
 
 from morfcore.errors import line_error
-from morfcore.formats import lexicon_table
-from morfcore.formats.opening import open_model_or_text
 from morfcore.io import frequencies
 from morfcore.io._rows import RowError
 from morfcore.io.files import (
@@ -26,12 +24,14 @@ from morfcore.io.gold.entries import read_analyses
 from morfcore.io.gold.notations import parse_entry
 from morfcore.io.writing import text_output, write_atomically
 from morfcore.models.base import BaseModel
+from morfcore.models.foreign import lexicon_table
 from morfcore.models.kinds import unpack_model
+from morfcore.models.loading import open_model_or_text
 from morfcore.morfessor.baseline import BaselineModel, from_model
 from morfcore.morfessor.exception import MorfessorException
 from morfcore.morfessor.utils import MIRRORED_VERSION, Compound
+from morfcore.orthography.definition import AS_GIVEN
 from morfcore.version import __version__
-from morfcore.words.definition import AS_GIVEN
 
 Segmentation = tuple[int, Compound, tuple[Compound, ...]]
 
@@ -253,7 +253,7 @@ class MorfessorIO:
     @staticmethod
     def read_binary_file(file_name: Path) -> Any:
         """A model, or a pickle of plain data."""
-        from morfcore.formats import morfessor_pickle
+        from morfcore.models.foreign import morfessor_pickle
 
         data, name = b"".join(read_chunks(file_name)), display_name(file_name)
         if data.startswith(pickle.PROTO):

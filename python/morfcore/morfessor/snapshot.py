@@ -7,9 +7,9 @@ from math import log
 from morfcore.core._counter import WordCounts
 from morfcore.methods._costs import Cost, Morfessor2Cost
 from morfcore.methods.baseline._trees import SplitTrees, TreeSegmenter
-from morfcore.models.unigram import Decoding
 from morfcore.models.unigram._lattice import Lattice
 from morfcore.models.unigram._rules import CutRules
+from morfcore.models.unigram.model import Decoding
 from morfcore.models.unigram.morfessor2 import Row
 from morfcore.morfessor.exception import SegmentOnlyModelException
 

@@ -14,16 +14,16 @@ from morfcore.methods.baseline._trees import SplitTrees, TreeSegmenter
 from morfcore.methods.baseline.supervision import Supervision
 from morfcore.models._segmenter import Segmenter
 from morfcore.models.base import BaseModel
-from morfcore.models.unigram import Decoding, UnigramModel
 from morfcore.models.unigram._lattice import Lattice
 from morfcore.models.unigram._rules import CutRules
+from morfcore.models.unigram.model import Decoding, UnigramModel
 from morfcore.models.unigram.morfessor2 import Morfessor2Model, TrainingState
 from morfcore.morfessor import weights
 from morfcore.morfessor.exception import MorfessorException
 from morfcore.morfessor.snapshot import Snapshot
 from morfcore.morfessor.utils import Compound
-from morfcore.words._binding import Binding
-from morfcore.words.alphabet import Alphabet
+from morfcore.orthography._binding import Binding
+from morfcore.orthography.alphabet import Alphabet
 
 UPDATERS = {kind.__name__: kind for kind in weights.CorpusWeight.__subclasses__()}
 
@@ -59,7 +59,7 @@ class State:
         self.forced = self.alphabet.encode(forced)
         self.forbidden = None
         if forbidden is not None:
-            from morfcore.formats.morfessor_pickle import pattern_text
+            from morfcore.models.foreign.morfessor_pickle import pattern_text
 
             try:
                 pattern = re.compile(forbidden)

@@ -11,7 +11,7 @@ from typing import Any
 from morfcore.methods.baseline._search import RandomCuts, resplit
 from morfcore.methods.baseline.search import Search
 from morfcore.methods.job import Job
-from morfcore.models.unigram import Decoding
+from morfcore.models.unigram.model import Decoding
 from morfcore.morfessor.exception import MorfessorException
 from morfcore.morfessor.state import State
 from morfcore.morfessor.utils import Compound

@@ -9,7 +9,6 @@ from unicodedata import category
 
 from morfcore.core._counter import WordCounts
 from morfcore.core.progress import Observer
-from morfcore.formats.opening import as_model
 from morfcore.io import interlinear, leipzig
 from morfcore.io.files import Path, read_chunks
 from morfcore.io.formats import FORMATS, Kind, binary_format
@@ -22,9 +21,10 @@ from morfcore.io.sources import Files, Source
 from morfcore.methods.job import Job
 from morfcore.methods.table import find_method
 from morfcore.models.base import BaseModel
+from morfcore.models.loading import as_model
 from morfcore.models.model import Model
+from morfcore.orthography.conventions import with_shown_respellings
 from morfcore.settings import Settings, setting
-from morfcore.words.conventions import with_shown_respellings
 
 SIDES = {"SUF": "suffix", "PRE": "prefix"}
 MOST_WORDS = 50_000  # the most frequent; among the rest, misprints pass for stems

@@ -5,8 +5,8 @@ from typing import Any
 
 from morfcore.core._counter import WordCounts
 from morfcore.io.gold.notations import Analyses
-from morfcore.words.alphabet import Alphabet
-from morfcore.words.definition import WordSettings
+from morfcore.orthography.alphabet import Alphabet
+from morfcore.orthography.definition import WordSettings
 
 
 def separator_setting() -> Any:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from morfcore.display.markup import Html, join, note, script_data, table, tag
+from morfcore.reporting.markup import Html, join, note, script_data, table, tag
 from morfcore.reporting.sample import Sample
 
 MOST_MORPHS = 200_000

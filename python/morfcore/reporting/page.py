@@ -6,20 +6,20 @@ from collections.abc import Mapping
 from hashlib import sha256
 from typing import TYPE_CHECKING, Unpack
 
-from morfcore.display.distributions import plot_cards
-from morfcore.display.markup import Html, asset, join, note, tag
-from morfcore.display.overview import fact_cards, key_figures
-from morfcore.formats.opening import as_model
 from morfcore.io.files import Path, display_name
 from morfcore.io.gold.analyses import Gold, read_gold
 from morfcore.io.reader import with_options
 from morfcore.io.sources import Source
 from morfcore.io.writing import check_writable, write_atomically
 from morfcore.models.base import BaseModel
+from morfcore.models.loading import as_model
 from morfcore.models.model import Model
 from morfcore.reporting.accuracy import accuracy_section
 from morfcore.reporting.categories import categories_section
+from morfcore.reporting.distributions import plot_cards
 from morfcore.reporting.lexicon import lexicon_section
+from morfcore.reporting.markup import Html, asset, join, note, tag
+from morfcore.reporting.overview import fact_cards, key_figures
 from morfcore.reporting.sample import Sample, take_sample
 from morfcore.reporting.trees import trees_section
 from morfcore.settings import listing_keywords
@@ -95,7 +95,7 @@ def _document(title: str, sections: Mapping[str, Html]) -> str:
         tag("meta", http_equiv="Content-Security-Policy", content=policy),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("title", f"{title} · morfcore"),
-        tag("style", asset("display/overview.css"), asset("reporting/page.css")),
+        tag("style", asset("reporting/overview.css"), asset("reporting/page.css")),
     )
     links = (tag("a", name, href=f"#{name.lower()}") for name in sections)
     parts = (

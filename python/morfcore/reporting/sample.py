@@ -8,8 +8,8 @@ from morfcore.io.gold.analyses import Gold
 from morfcore.io.reader import read_for_model
 from morfcore.io.sources import Source
 from morfcore.models.base import BaseModel
-from morfcore.words._lists import fold_words
-from morfcore.words.limits import most_frequent
+from morfcore.orthography._lists import fold_words
+from morfcore.orthography.limits import most_frequent
 
 MOST_WORDS = 50_000
 

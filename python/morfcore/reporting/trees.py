@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import accumulate, islice, pairwise
 
-from morfcore.display.distributions import count_letters
-from morfcore.display.markup import Html, join, note, tag
 from morfcore.errors import MorfcoreError
 from morfcore.models.base import BaseModel, Tree
+from morfcore.reporting.distributions import count_letters
+from morfcore.reporting.markup import Html, join, note, tag
 from morfcore.reporting.sample import Example, Sample
 
 MOST_TREES = 12

@@ -6,8 +6,8 @@ from morfcore.core.progress import Progress, observer_of
 from morfcore.io.files import Path
 from morfcore.io.sources import Source
 from morfcore.settings import listing_keywords
-from morfcore.tokenizer import Tokenizer, from_files
-from morfcore.vocabulary.training import train_files
+from morfcore.tokenizer.interface import Tokenizer, from_files
+from morfcore.tokenizer.trainers.training import train_files
 
 if TYPE_CHECKING:
     from morfcore.keywords import TrainTokenizerKeywords

@@ -19,8 +19,8 @@ from support import (
 
 import morfcore
 from morfcore.core._strings import Strings
+from morfcore.methods.affixes._tables import Table
 from morfcore.models import container
-from morfcore.models.affixes._tables import Table
 from morfcore.models.model import from_bytes
 
 METHODS = ["harris", "dejean", "affisix", "morseus", "linguistica", "paramor"]

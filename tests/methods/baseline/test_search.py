@@ -12,11 +12,11 @@ from support import LiteralTrees, literal_bits, many_words, toy_counts
 
 import morfcore
 from morfcore.core._counter import WordCounts
-from morfcore.methods.baseline import BaselineSettings, start_search
 from morfcore.methods.baseline._batches import Batch
 from morfcore.methods.baseline._search import resplit
+from morfcore.methods.baseline.training import BaselineSettings, start_search
 from morfcore.methods.job import Job
-from morfcore.words._orthography import Orthography
+from morfcore.orthography._orthography import Orthography
 
 VARIANTS = pytest.mark.parametrize(
     "priors",

@@ -16,15 +16,15 @@ from support import all_cuts, many_words
 from morfcore.core._constants import LABELS, PRE, STM, SUF
 from morfcore.core._counter import WordCounts
 from morfcore.core._strings import Strings
-from morfcore.formats.opening import open_model_or_text
-from morfcore.formats.tagged_text import read_analyses
+from morfcore.methods.categories._hmm import Listed
 from morfcore.methods.categories._joins import Joins
 from morfcore.methods.categories._splits import Splits
-from morfcore.models.categories import ListedWords, Tables
-from morfcore.models.categories._hmm import Listed
-from morfcore.models.categories.estimation import default_parameters, new_corpus
-from morfcore.words._binding import Binding
-from morfcore.words.definition import COMPOSED
+from morfcore.methods.categories.estimation import default_parameters, new_corpus
+from morfcore.methods.categories.model import ListedWords, Tables
+from morfcore.methods.categories.tagged_text import read_analyses
+from morfcore.models.loading import open_model_or_text
+from morfcore.orthography._binding import Binding
+from morfcore.orthography.definition import COMPOSED
 
 BOUNDARY = len(LABELS)
 FORBIDDEN = {(BOUNDARY, BOUNDARY), (BOUNDARY, SUF), (PRE, BOUNDARY), (PRE, SUF)}

@@ -6,10 +6,10 @@ from support import toy_counts
 
 import morfcore
 from morfcore.core._counter import WordCounts
-from morfcore.methods.emprune import EmPruneSettings, digamma, fit
+from morfcore.methods.emprune.training import EmPruneSettings, digamma, fit
 from morfcore.methods.job import Job
-from morfcore.models.unigram import Decoding
-from morfcore.words._orthography import Orthography
+from morfcore.models.unigram.model import Decoding
+from morfcore.orthography._orthography import Orthography
 
 
 def test_emprune_finds_the_morphs_of_a_toy_language():

@@ -17,6 +17,7 @@ from morfcore import MorfcoreError
 from morfcore.core._counter import WordCounts
 from morfcore.methods.job import Job
 from morfcore.methods.tagging import features
+from morfcore.methods.tagging._tagger import MORPH_TAP, WEIGHT_UNIT
 from morfcore.methods.tagging.bayes import COMBINER, BayesSettings, UnsupervisedFit
 from morfcore.methods.tagging.evidence import gather
 from morfcore.methods.tagging.lbfgs import minimise
@@ -28,8 +29,7 @@ from morfcore.methods.tagging.tallies import TALLY_PARAMETERS
 from morfcore.methods.tagging.weights import Weights, tap_keys
 from morfcore.models import container
 from morfcore.models.model import base_of, from_bytes
-from morfcore.models.tagger._tagger import MORPH_TAP, WEIGHT_UNIT
-from morfcore.words._orthography import Orthography
+from morfcore.orthography._orthography import Orthography
 
 GOLD = {
     stem + case + clitic: [tuple(filter(None, [stem, case, clitic]))]

@@ -6,7 +6,13 @@ from itertools import groupby
 
 from morfcore.cli import listing
 from morfcore.cli.options import Parser
-from morfcore.morphology import AFFIX_METHODS, Affix, AffixListing, list_affixes, usual_affix_method
+from morfcore.morphology.listings import (
+    AFFIX_METHODS,
+    Affix,
+    AffixListing,
+    list_affixes,
+    usual_affix_method,
+)
 
 ABOUT = """
 Lists the suffixes and prefixes of a language, the best first, with words that have them.

@@ -11,8 +11,8 @@ from morfcore.cli.output import print_lines
 from morfcore.errors import MorfcoreWarning
 from morfcore.io.settings import SourceSettings
 from morfcore.io.sources import data_files
-from morfcore.tokenizer import codec_of
-from morfcore.tokens.comparison import measure
+from morfcore.tokenizer.comparison import measure
+from morfcore.tokenizer.interface import codec_of
 
 HEADINGS = ("file", "tokenizer", "tokens", "bytes a token", "tokens a word")
 NAME_COLUMNS = 2  # the others hold figures

@@ -13,12 +13,12 @@ from morfcore.cli.options import (
 )
 from morfcore.core.console import Console
 from morfcore.core.threads import thread_count
-from morfcore.formats import morfessor_text
 from morfcore.io.overwriting import refuse_overwriting
 from morfcore.io.reader import Reader
 from morfcore.io.settings import ReadSettings
 from morfcore.io.sources import Files
 from morfcore.io.writing import text_output
+from morfcore.segmenting.word_lists import write_word_list
 
 ABOUT = """
 Lists the words of a text with their counts, the most frequent first. It shows what train would
@@ -49,4 +49,4 @@ def run(arguments: Namespace) -> None:
     threads = thread_count(arguments.threads)
     with Console(arguments.quiet) as console, text_output(arguments.output) as write:
         words = Reader(settings, threads, console).read(Files(arguments.files))
-        morfessor_text.write(words.sorted(by_count=True), None, write, threads)
+        write_word_list(words.sorted(by_count=True), None, write, threads)

@@ -10,8 +10,8 @@ from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.io.files import STANDARD_STREAM
 from morfcore.io.overwriting import refuse_overwriting
 from morfcore.io.writing import text_output
-from morfcore.tokenizer import codec_of
-from morfcore.tokens import id_files
+from morfcore.tokenizer.formats import id_files
+from morfcore.tokenizer.interface import codec_of
 
 IDS_PER_BATCH = 1 << 16
 

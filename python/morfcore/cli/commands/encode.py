@@ -5,9 +5,9 @@ from argparse import Namespace
 from morfcore.cli.options import TEXT_FILES, Parser, add_files, add_quiet, add_settings
 from morfcore.core.console import Console
 from morfcore.core.threads import thread_count
-from morfcore.tokenizer import codec_of
-from morfcore.tokens.corpora import EncodeJob, EncodeSettings
-from morfcore.tokens.id_files import offsets_path
+from morfcore.tokenizer.corpora import EncodeJob, EncodeSettings
+from morfcore.tokenizer.formats.id_files import offsets_path
+from morfcore.tokenizer.interface import codec_of
 
 ABOUT = """
 Turns a corpus into one NumPy array of a tokenizer's ids, to train a language model on.

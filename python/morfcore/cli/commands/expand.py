@@ -21,7 +21,8 @@ from morfcore.cli.output import print_lines
 from morfcore.core.console import Console, say
 from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError
-from morfcore.expansion import coverage, read_and_expand
+from morfcore.expansion import coverage
+from morfcore.expansion.expanding import read_and_expand
 from morfcore.expansion.reading import TextSettings, read_text
 from morfcore.expansion.recognisers import KALDI_FILES, RecogniserSettings
 from morfcore.expansion.table import DEFAULT_METHOD, find_method

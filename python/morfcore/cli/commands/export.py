@@ -14,11 +14,11 @@ from morfcore.cli.options import (
     reading_options,
 )
 from morfcore.core.console import Console
-from morfcore.exporting import FORMATS, export
+from morfcore.exporting.targets import FORMATS, export
 from morfcore.io.files import STANDARD_STREAM
 from morfcore.io.overwriting import refuse_overwriting
 from morfcore.io.settings import SourceSettings
-from morfcore.vocabulary.settings import VocabularySettings
+from morfcore.tokenizer.trainers.settings import VocabularySettings
 
 ABOUT = """
 Writes a model in the format of another program.

@@ -7,9 +7,9 @@ from typing import Any
 
 from morfcore.cli.options import MODEL_FILE, Parser, add_settings, encoding_of
 from morfcore.cli.output import print_lines
-from morfcore.formats.opening import as_model
 from morfcore.io.settings import ReadSettings
-from morfcore.words.definition import in_plain_words
+from morfcore.models.loading import as_model
+from morfcore.orthography.definition import in_plain_words
 
 ABOUT = """
 Prints a model's method, size and settings, and what it was trained on.

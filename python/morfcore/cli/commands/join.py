@@ -12,8 +12,8 @@ from morfcore.cli.options import (
 from morfcore.io.overwriting import refuse_overwriting
 from morfcore.io.settings import ReadSettings
 from morfcore.io.writing import text_output
-from morfcore.text import StyleSettings
-from morfcore.text.streams import join_files
+from morfcore.segmenting.settings import StyleSettings
+from morfcore.segmenting.streams import join_files
 
 ABOUT = """
 Removes the marks that segment wrote, and gives back the text. Name the same --style as there.

@@ -11,13 +11,13 @@ from morfcore.cli.options import (
     add_settings,
 )
 from morfcore.core.threads import thread_count
-from morfcore.formats.opening import as_model
 from morfcore.io.overwriting import refuse_overwriting
 from morfcore.io.settings import TIER_NAMES, ReadSettings
 from morfcore.io.sources import data_files
 from morfcore.io.writing import text_output
-from morfcore.text import AnalysisSettings
-from morfcore.text.streams import SegmentJob
+from morfcore.models.loading import as_model
+from morfcore.segmenting.settings import AnalysisSettings
+from morfcore.segmenting.streams import SegmentJob
 
 ABOUT = """
 Cuts each word of a text into morphs, also words that the model has never seen. Lines and spaces

@@ -13,8 +13,8 @@ from morfcore.cli.options import (
 from morfcore.core.console import Console
 from morfcore.errors import MorfcoreError
 from morfcore.io.sources import Files
-from morfcore.vocabulary.settings import TokenizerSettings
-from morfcore.vocabulary.training import SETTING_GROUPS, train_files
+from morfcore.tokenizer.trainers.settings import TokenizerSettings
+from morfcore.tokenizer.trainers.training import SETTING_GROUPS, train_files
 
 ABOUT = """
 Learns a subword tokenizer whose cuts follow the morphs, and writes a folder that Hugging Face

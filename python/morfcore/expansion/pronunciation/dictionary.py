@@ -15,7 +15,7 @@ from morfcore.expansion.pronunciation.lexicon import Entry, Lexicon
 from morfcore.io.files import Path
 from morfcore.io.writing import write_folder
 from morfcore.methods.job import Job
-from morfcore.words._orthography import Orthography
+from morfcore.orthography._orthography import Orthography
 
 Phones: TypeAlias = tuple[str, ...]
 Spoken: TypeAlias = list[Phones]  # the phones of each letter of a folded word

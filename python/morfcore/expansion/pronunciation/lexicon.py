@@ -11,8 +11,8 @@ from morfcore.expansion.pronunciation._alignment import LONGEST_ENTRY
 from morfcore.io.files import Path, display_name, read_lines
 from morfcore.io.pronunciations import COMMENTS, VARIANT_NUMBER
 from morfcore.io.summary import warn_of_skipped
-from morfcore.words.alphabet import Alphabet
-from morfcore.words.definition import LOWER_CASE
+from morfcore.orthography.alphabet import Alphabet
+from morfcore.orthography.definition import LOWER_CASE
 
 LONGEST = LONGEST_ENTRY // 2  # letters or phones; folding may lengthen a word
 FEWEST_ROWS = 3  # that show what a table's columns and phones are like

@@ -17,8 +17,8 @@ from morfcore.io.inputs import Input, Use, open_file
 from morfcore.io.interlinear.tokens import Sentence
 from morfcore.io.leipzig import Morphemes
 from morfcore.io.settings import USUAL_TIERS, SourceSettings, Tiers
-from morfcore.words._orthography import Orthography
-from morfcore.words.definition import COMPOSED
+from morfcore.orthography._orthography import Orthography
+from morfcore.orthography.definition import COMPOSED
 
 Gold = Mapping[str, Sequence[Sequence[str]]]
 

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, TypeVar
 from morfcore.core._counter import WordCounts
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.methods.affixes._letter_trie import LetterTrie
+from morfcore.methods.affixes._stripping import MODES
+from morfcore.methods.affixes._tables import Table
+from morfcore.methods.affixes.model import TABLE_NAMES, AffixModel, build_cutter
 from morfcore.methods.affixes.sides import Side, SideAffix, SideParadigm, SideSettings
 from morfcore.methods.job import Job, Trained
-from morfcore.models.affixes import TABLE_NAMES, AffixModel, build_cutter
-from morfcore.models.affixes._stripping import MODES
-from morfcore.models.affixes._tables import Table
 from morfcore.settings import Settings, setting
 
 PRODUCTIVE = 20  # paradigms

@@ -11,12 +11,12 @@ from math import log2
 from morfcore.core._counter import WordCounts
 from morfcore.methods.affixes import building
 from morfcore.methods.affixes._affix_index import AffixIndex
+from morfcore.methods.affixes._tables import Table
 from morfcore.methods.affixes.clusters import Scheme, cluster_schemes
 from morfcore.methods.affixes.sides import Side, SideParadigm, SideSettings, build_sides
 from morfcore.methods.job import Job, Trained
-from morfcore.models.affixes._tables import Table
+from morfcore.orthography.limits import most_frequent
 from morfcore.settings import setting
-from morfcore.words.limits import most_frequent
 
 FEWEST_STEMS = 3  # of an affix that starts a search
 

@@ -11,8 +11,8 @@ from morfcore.core._strings import Strings
 from morfcore.methods.affixes._affix_index import AffixIndex
 from morfcore.methods.affixes._letter_trie import LetterTrie
 from morfcore.methods.job import Job
+from morfcore.orthography._lists import in_parts
 from morfcore.settings import Settings, setting
-from morfcore.words._lists import in_parts
 
 
 def stem_setting(default: int) -> Any:

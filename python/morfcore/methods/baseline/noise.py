@@ -9,7 +9,7 @@ from math import log, sqrt
 
 from morfcore.core._counter import WordCounts
 from morfcore.methods.baseline.stalling import LONG_MORPH
-from morfcore.words.conventions import alphabet_of
+from morfcore.orthography.conventions import alphabet_of
 
 SAMPLE_BYTES = 50_000
 PER_CELL = 5  # pairs, on average in the row of each letter; the G-test is not valid with fewer

@@ -1,9 +1,9 @@
 """The first Morfessor (Creutz and Lagus 2002), as Zeman's lecture gives it."""
 
 from morfcore.core._counter import WordCounts
-from morfcore.methods import baseline
 from morfcore.methods._costs import Cost
 from morfcore.methods.baseline import epochs, stalling
+from morfcore.methods.baseline import training as baseline
 from morfcore.methods.baseline._trees import SplitTrees
 from morfcore.methods.baseline.search import Search
 from morfcore.methods.job import Job, Trained
@@ -13,7 +13,7 @@ from morfcore.methods.weighing import (
     checked_letter_counts,
     weigh_in_place,
 )
-from morfcore.models.unigram import Decoding
+from morfcore.models.unigram.model import Decoding
 from morfcore.settings import setting
 
 

@@ -15,7 +15,7 @@ from morfcore.methods.baseline.supervision import Supervision
 from morfcore.methods.job import Job
 from morfcore.methods.weighing import mean_count
 from morfcore.models._segmenter import Segmenter
-from morfcore.models.unigram import Decoding
+from morfcore.models.unigram.model import Decoding
 
 if TYPE_CHECKING:
     from morfcore.methods.baseline.tuning import Goal

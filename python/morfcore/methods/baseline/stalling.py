@@ -8,8 +8,8 @@ from morfcore.methods.baseline import epochs
 from morfcore.methods.baseline._trees import SplitTrees
 from morfcore.methods.job import Job
 from morfcore.methods.weighing import VOCABULARY_MARGIN, CostSettings
-from morfcore.models.unigram import Decoding
-from morfcore.words.conventions import alphabet_of
+from morfcore.models.unigram.model import Decoding
+from morfcore.orthography.conventions import alphabet_of
 
 LONG_WORD = 17  # letters on average; Inuktitut has 14
 LONG_MORPH = 10  # letters
@@ -30,7 +30,7 @@ def restart(trees: SplitTrees, settings: CostSettings, decoding: Decoding, job: 
     """If the search has stalled, take EM+Prune's cuts if they are better. Says if it did."""
     if not is_stalled(trees, settings.alpha):
         return False
-    from morfcore.methods import emprune
+    from morfcore.methods.emprune import training as emprune
 
     pruning = emprune.EmPruneSettings.pick(vars(settings))
     if job.vocab_size:

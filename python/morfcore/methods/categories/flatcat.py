@@ -3,12 +3,12 @@
 from morfcore.core._counter import WordCounts
 from morfcore.errors import MorfcoreError
 from morfcore.io.gold.notations import Analyses
+from morfcore.methods.categories.estimation import COUNT_BITS
+from morfcore.methods.categories.model import ListedWords
 from morfcore.methods.categories.settings import CodeLengthSettings
 from morfcore.methods.categories.trainer import Trainer
 from morfcore.methods.job import Job, Trained
 from morfcore.methods.weighing import weigh_in_place
-from morfcore.models.categories import ListedWords
-from morfcore.models.categories.estimation import COUNT_BITS
 from morfcore.settings import setting
 
 EPOCHS = 4

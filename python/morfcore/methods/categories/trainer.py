@@ -7,23 +7,24 @@ from typing import Any
 
 from morfcore.core._counter import WordCounts
 from morfcore.core.threads import stream
-from morfcore.formats import morfessor_text, tagged_text
-from morfcore.formats.opening import open_model_or_text
 from morfcore.io.files import display_name
-from morfcore.methods import baseline
+from morfcore.methods.baseline import training as baseline
+from morfcore.methods.categories import tagged_text
+from morfcore.methods.categories._hmm import Listed
 from morfcore.methods.categories._joins import Joins
 from morfcore.methods.categories._splits import Splits
+from morfcore.methods.categories.estimation import default_parameters, new_corpus
+from morfcore.methods.categories.model import LAST_RESORT, CategoryModel, ListedWords, Tables
 from morfcore.methods.categories.settings import CategorySettings
 from morfcore.methods.job import Job, Span, Trained
 from morfcore.methods.weighing import weighed_copy
 from morfcore.models._segmenter import Segmenter
 from morfcore.models._tokens import TokenSegmenter
 from morfcore.models.base import BaseModel
-from morfcore.models.categories import LAST_RESORT, CategoryModel, ListedWords, Tables
-from morfcore.models.categories._hmm import Listed
-from morfcore.models.categories.estimation import default_parameters, new_corpus
+from morfcore.models.foreign import morfessor_text
+from morfcore.models.loading import open_model_or_text
 from morfcore.models.model import Model, base_of
-from morfcore.words.definition import AS_GIVEN
+from morfcore.orthography.definition import AS_GIVEN
 
 ITEMS_PER_STEP = 8192  # words or moves between two checks for Ctrl-C
 STABLE_SHARE = 0.005  # the share of words that may still change their tags

@@ -15,11 +15,11 @@ from morfcore.methods._costs import Cost
 from morfcore.methods.emprune._pruning import Removal, add_expected_counts
 from morfcore.methods.job import Job, Span, Trained
 from morfcore.methods.weighing import CostSettings, empty_cost, mean_count
-from morfcore.models.unigram import Decoding, UnigramModel
 from morfcore.models.unigram._lattice import Lattice
+from morfcore.models.unigram.model import Decoding, UnigramModel
+from morfcore.orthography._lists import smallest_pieces
+from morfcore.orthography.conventions import alphabet_of
 from morfcore.settings import Settings
-from morfcore.words._lists import smallest_pieces
-from morfcore.words.conventions import alphabet_of
 
 Floats = NDArray[np.float64]
 

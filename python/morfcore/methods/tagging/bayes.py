@@ -9,12 +9,12 @@ from morfcore.methods.job import Job, Trained
 from morfcore.methods.tagging.combiner import Combiner
 from morfcore.methods.tagging.combiner_weights import TABLES
 from morfcore.methods.tagging.features import extract
+from morfcore.methods.tagging.model import THRESHOLD, TaggerModel
 from morfcore.methods.tagging.posterior import PRIORS, sample_posterior
 from morfcore.methods.tagging.sample import Sample
 from morfcore.methods.tagging.weights import Weights, build, distil, short_words_whole
-from morfcore.models.tagger import THRESHOLD, TaggerModel
+from morfcore.orthography._lists import in_parts
 from morfcore.settings import Settings, setting
-from morfcore.words._lists import in_parts
 
 COMBINER = Combiner.parse(TABLES)
 

@@ -17,9 +17,9 @@ from morfcore.methods.job import Job, Trained
 from morfcore.methods.tagging.bayes import SamplerSettings, UnsupervisedFit
 from morfcore.methods.tagging.evidence import gather
 from morfcore.methods.tagging.likelihood import Likelihood
+from morfcore.methods.tagging.model import THRESHOLD, TaggerModel
 from morfcore.methods.tagging.sample import Array, Sample, shuffled
 from morfcore.methods.tagging.weights import Weights, word_taps
-from morfcore.models.tagger import THRESHOLD, TaggerModel
 from morfcore.settings import setting
 
 FOLDS = 5

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from morfcore.core._constants import STM
+from morfcore.methods.tagging._tagger import MORPH_TAP
 from morfcore.methods.tagging.bayes import UnsupervisedFit
 from morfcore.methods.tagging.sample import PAD, Array, Sample
 from morfcore.methods.tagging.weights import Weights, count_morphs, distil, tap_keys
-from morfcore.models.tagger._tagger import MORPH_TAP
 
 LEXICON_THRESHOLDS = (0.25, 0.6)  # at which `bayes` gives a fine and a coarse lexicon
 

@@ -13,12 +13,12 @@ import numpy as np
 
 from morfcore.core._constants import LONGEST_TAGGED_WORD
 from morfcore.io.gold.notations import Analyses
+from morfcore.methods.tagging._tagger import HIGHEST_SCORE, MORPH_TAP, add_products, infer
 from morfcore.methods.tagging.lbfgs import dot, minimise
 from morfcore.methods.tagging.sample import Array, Sample, Spans, cell_of, ranges
 from morfcore.methods.tagging.shapes import shapes
 from morfcore.methods.tagging.tallies import TALLY_PARAMETERS, Tallies
 from morfcore.methods.tagging.weights import OFFSETS, REACH, Weights, tap_keys
-from morfcore.models.tagger._tagger import HIGHEST_SCORE, MORPH_TAP, add_products, infer
 
 CONTEXT = 3  # letters on one side of a boundary
 ACROSS = 4  # letters in a pattern that spans one

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from morfcore.core._constants import LONGEST_TAGGED_WORD
 from morfcore.core._counter import WordCounts
 from morfcore.core._sorting import shuffled_ids
-from morfcore.models.tagger._substrings import Substrings
+from morfcore.methods.tagging._substrings import Substrings
 
 Array = NDArray[Any]
 PAD = ord(" ")

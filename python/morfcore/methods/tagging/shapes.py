@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from morfcore.methods.tagging._tagger import MORPH_TAP
 from morfcore.methods.tagging.sample import PAD, Array, Sample, ranges
 from morfcore.methods.tagging.weights import Weights, tap_keys
-from morfcore.models.tagger._tagger import MORPH_TAP
 
 LONGEST_SHAPE = 4  # letters, with any pads
 COMMON_LETTERS = 64  # only so many can be vowels

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from morfcore.methods.tagging._tagger import MORPH_TAP
 from morfcore.methods.tagging.sample import PAD, Array, Sample
 from morfcore.methods.tagging.weights import OFFSETS, REACH, Weights
-from morfcore.models.tagger._tagger import MORPH_TAP
 
 # Taps fall into groups that are trusted alike. Morphs: of 1, 2, 3 or more letters, first, or last.
 # Cuts: before, inside or after a pattern of 2, 3 or more letters.

@@ -8,10 +8,10 @@ import numpy as np
 
 from morfcore.core._constants import LONGEST_TAGGED_WORD, PRE, STM, SUF
 from morfcore.core.threads import stop_if_cancelled
+from morfcore.methods.tagging._tagger import MORPH_TAP, WEIGHT_UNIT
+from morfcore.methods.tagging.model import TaggerModel
 from morfcore.methods.tagging.sample import Array, Sample, ranges, shuffled
-from morfcore.models.tagger import TaggerModel
-from morfcore.models.tagger._tagger import MORPH_TAP, WEIGHT_UNIT
-from morfcore.words._orthography import Orthography
+from morfcore.orthography._orthography import Orthography
 
 CATEGORIES = (PRE, STM, SUF)
 OFFSETS = MORPH_TAP + 1  # how many a pattern can have

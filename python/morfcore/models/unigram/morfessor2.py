@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, Self
 from morfcore.core._counter import WordCounts
 from morfcore.errors import MorfcoreError
 from morfcore.models.base import BaseModel
-from morfcore.models.unigram import Decoding, UnigramModel
-from morfcore.words._lists import fold_words
-from morfcore.words._orthography import Orthography
-from morfcore.words.alphabet import Alphabet
-from morfcore.words.conventions import implied_orthography
-from morfcore.words.definition import COMPOSED
+from morfcore.models.unigram.model import Decoding, UnigramModel
+from morfcore.orthography._lists import fold_words
+from morfcore.orthography._orthography import Orthography
+from morfcore.orthography.alphabet import Alphabet
+from morfcore.orthography.conventions import implied_orthography
+from morfcore.orthography.definition import COMPOSED
 
 Row = tuple[int, Sequence[str]]  # a training word's count and morphs
 

@@ -1,0 +1,12 @@
+from array import array
+from collections.abc import Callable
+
+from morfcore.methods.canonical._memo import Memo
+
+class Restorer:
+    def __init__(
+        self, memo: Memo, weights: array[float], cut_weights: array[float], trust: float
+    ) -> None: ...
+    def restore(
+        self, words: list[str], probabilities: Callable[[str], list[float]]
+    ) -> list[str]: ...

@@ -1,0 +1,100 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint32_t
+
+from morfcore.core._letters cimport IN_WORD, JOINER, NUMERIC, read_letter, traits
+from morfcore.core._output cimport Output
+from morfcore.orthography._binding cimport Binding
+
+cdef enum Kind:
+    WORD
+    SIGN       # one grapheme cluster outside any word
+    PROTECTED
+
+cdef struct Unit:  # one of the parts into which a token falls
+    Kind kind
+    Py_ssize_t size  # in bytes
+    uint32_t traits  # those of all its letters together
+
+
+@cython.final
+cdef class Orthography:
+    cdef readonly bint compose, keep_case, lowercase, whole_tokens, whole_numbers
+    cdef readonly Binding binding
+    cdef readonly str letters, respelled
+    cdef readonly tuple protect
+    cdef readonly bint has_patterns  # whether finding units takes the GIL at each one
+    cdef uint32_t triggers           # a word with none of these traits is already folded
+    cdef const uint32_t[::1] extra_letters
+    cdef uint32_t respellings[16][3]  # a letter, then what it becomes: one or two letters
+    cdef int respelling_count
+    cdef bint starts_protected[256]  # by first byte, for the entries of `protect`
+    cdef list matchers
+
+    cdef int read_other_unit(
+        self, const uint8_t* text, const uint8_t* end, Unit* unit
+    ) except -1 nogil
+    cdef bint stops_at_number(
+        self, const uint8_t* text, const uint8_t* at, const uint8_t* end, Unit* unit
+    ) noexcept nogil
+    cdef Py_ssize_t match_protected(self, const uint8_t* text, const uint8_t* end) except -1
+    cdef bint fold_into(self, const uint8_t* text, Py_ssize_t size, Output folded) except -1 nogil
+    cdef int fold_composing(self, str text, Output folded) except -1
+    cdef int fold_letters(
+        self, const uint8_t* text, const uint8_t* end, Output folded
+    ) except -1 nogil
+    cdef bint respell(self, uint32_t letter, Output folded) except -1 nogil
+    cpdef str fold(self, text)
+
+    cdef inline bint is_letter(self, uint32_t letter) noexcept nogil:
+        cdef Py_ssize_t i
+        if traits(letter) & IN_WORD:
+            return True
+        for i in range(self.extra_letters.shape[0]):
+            if self.extra_letters[i] == letter:
+                return True
+        return False
+
+    cdef inline int read_unit(
+        self, const uint8_t* text, const uint8_t* end, Unit* unit
+    ) except -1 nogil:
+        """Find the first unit of a text that is not empty."""
+        cdef uint32_t letter
+        read_letter(text, &letter)
+        if self.starts_protected[text[0]] or self.whole_tokens or not self.is_letter(letter):
+            return self.read_other_unit(text, end, unit)
+        self.read_word(text, end, unit)
+        return 0
+
+    cdef inline void read_word(
+        self, const uint8_t* text, const uint8_t* end, Unit* unit
+    ) noexcept nogil:
+        """A word is a run of letters, which may hold single joiners."""
+        cdef const uint8_t* at = text
+        cdef uint32_t letter, following, found, seen = 0
+        cdef int width
+        while at < end:
+            width = read_letter(at, &letter)
+            found = traits(letter)
+            if found & (IN_WORD | NUMERIC) == IN_WORD:
+                pass  # a plain letter
+            elif found & NUMERIC:
+                if self.whole_numbers and self.stops_at_number(text, at, end, unit):
+                    return
+            elif not self.is_letter(letter):
+                if not found & JOINER or at + width == end:
+                    break
+                read_letter(at + width, &following)
+                if not self.is_letter(following):
+                    break
+            at += width
+            seen |= found
+        unit[0] = Unit(WORD, at - text, seen)
+
+
+cdef struct Alignment:  # a walk along a word and its folded form
+    const uint8_t* text
+    const uint8_t* folded
+    Py_ssize_t size, at, folded_at
+    Py_ssize_t lead  # the extent by which the folded form is ahead
+
+cdef Py_ssize_t unfolded_place(Alignment* walk, Py_ssize_t folded_place) noexcept nogil

@@ -1,0 +1,13 @@
+from collections.abc import Callable, Mapping
+
+from morfcore.models._segmenter import Segmenter
+from morfcore.segmenting._render import Renderer
+
+class JsonLines(Renderer):
+    def __init__(
+        self,
+        segmenter: Segmenter,
+        has_utterance_ids: bool,
+        tags: bool = False,
+        notes: Mapping[bytes, Callable[[str], object]] = ...,
+    ) -> None: ...

@@ -1,0 +1,8 @@
+from typing import Any
+
+from numpy.typing import NDArray
+
+from morfcore.tokenizer.runtime._unit_models import UnitModel
+
+class BpeUnits(UnitModel):
+    def __init__(self, merges: NDArray[Any], byte_ids: NDArray[Any]) -> None: ...

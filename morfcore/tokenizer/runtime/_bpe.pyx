@@ -1,0 +1,182 @@
+"""The ids of units under byte-pair encoding (Sennrich et al. 2016).
+
+A unit is a linked list of symbols, at first one for each byte, between two that merge with nothing.
+Each round applies to every unfinished unit its earliest merge, at the leftmost place.
+
+That merge is found by a tournament. Its leaves hold the rank of each symbol's merge with the next,
+and each other node the least rank among its WIDTH children. The low bits of a node tell its place
+among its siblings, so the least of them names itself. Nearly every unit has only the top level.
+Threads may share the model.
+"""
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+
+from morfcore.core._memory cimport Buffer
+from morfcore.tokenizer.runtime._merge_ranks cimport NO_ID, NO_RANK, MergeRanks, MergeTable, rank_of
+from morfcore.tokenizer.runtime._unit_models cimport BYTES, MOST_UNITS, Unit, UnitModel
+
+cdef enum:
+    WIDTH_BITS = 5
+    WIDTH = 1 << WIDTH_BITS
+    SIBLING = WIDTH - 1  # the mask of a node's low bits
+
+cdef struct Symbol:
+    int32_t id
+    int32_t previous, next
+
+cdef struct Merging:  # the state of one unit
+    Symbol* symbols  # each at its first byte, counted from 1
+    int32_t* nodes  # the top level comes first, and node i's children start at WIDTH * (i + 1)
+    int32_t first_leaf
+    int32_t winner  # the least node of the top level
+    int32_t merged  # the symbol that the last merge made
+
+
+@cython.final
+cdef class BpeUnits(UnitModel):
+    """Applies merges until none applies."""
+
+    cdef MergeRanks ranks
+    cdef const int32_t[::1] joined_ids  # by rank
+    cdef const int32_t[::1] byte_ids
+    cdef int32_t byte_pair_ranks[BYTES][BYTES]  # a text uses few of them, which stay at hand
+
+    def __cinit__(
+        self, const int32_t[:, ::1] merges not None, const int32_t[::1] byte_ids not None
+    ):
+        """Each row of `merges` has the ids of the left, the right and the joined token."""
+        cdef Py_ssize_t rank, column, left, right
+        if merges.shape[1] != 3 or byte_ids.shape[0] != BYTES:
+            raise ValueError("there must be three ids for each merge, and one for each byte")
+        if merges.shape[0] >= NO_RANK or not 0 <= min(byte_ids) <= max(byte_ids) < NO_ID:
+            raise OverflowError(f"BPE has a limit of {NO_ID:,} tokens and {NO_RANK - 1:,} merges")
+        for rank in range(merges.shape[0]):
+            for column in range(3):
+                if not 0 <= merges[rank, column] < NO_ID:
+                    raise OverflowError(f"BPE has a limit of {NO_ID:,} tokens")
+        self.ranks, self.byte_ids = MergeRanks(merges), byte_ids
+        self.joined_ids = merges[:, 2].copy()
+        for left in range(BYTES):
+            for right in range(BYTES):
+                rank = rank_of(&self.ranks.table, byte_ids[left], byte_ids[right])
+                self.byte_pair_ranks[left][right] = rank
+
+    cdef int encode(self, Unit* units, int count, Buffer scratch) except -1 nogil:
+        cdef Merging states[MOST_UNITS]
+        cdef Merging* unfinished[MOST_UNITS]
+        cdef MergeTable table = self.ranks.table
+        cdef int i, left
+        lay_out(states, units, count, scratch)
+        for i in range(count):
+            self.start(&states[i], &units[i])
+            unfinished[i] = &states[i]
+        left = find_winners(unfinished, count)
+        while left:
+            for i in range(left):
+                self.merge(unfinished[i])
+            for i in range(left):
+                rank_neighbours(unfinished[i], &table)
+            left = find_winners(unfinished, left)
+        for i in range(count):
+            write_ids(states[i].symbols, &units[i])
+        return 0
+
+    cdef inline void start(self, Merging* state, const Unit* unit) noexcept nogil:
+        cdef const int32_t* byte_ids = &self.byte_ids[0]
+        cdef const uint8_t* text = unit.text
+        cdef Merging own = state[0]  # a copy, which the compiler can keep in registers
+        cdef int32_t at, size = unit.size
+        for at in range(node_count(&own, size)):
+            own.nodes[at] = NO_RANK << WIDTH_BITS
+        own.symbols[0] = Symbol(NO_ID, 0, 1)
+        own.symbols[1] = Symbol(byte_ids[text[0]], 0, 2)
+        for at in range(1, size):
+            own.symbols[at + 1] = Symbol(byte_ids[text[at]], at, at + 2)
+            set_rank(&own, at, self.byte_pair_ranks[text[at - 1]][text[at]])
+        own.symbols[size + 1] = Symbol(NO_ID, size, 0)
+
+    cdef inline void merge(self, Merging* state) noexcept nogil:
+        """Join the winner's symbol with the next."""
+        cdef Symbol* symbols = state.symbols
+        cdef int32_t node = state.winner & SIBLING
+        while node < state.first_leaf:
+            node = WIDTH * (node + 1)
+            node += least(state.nodes + node) & SIBLING
+        cdef int32_t at = node - state.first_leaf
+        cdef int32_t second = symbols[at].next, after = symbols[second].next
+        symbols[at].id = self.joined_ids[state.winner >> WIDTH_BITS]
+        symbols[at].next, symbols[after].previous, state.merged = after, at, at
+        set_rank(state, second, NO_RANK)
+
+
+cdef inline int find_winners(Merging** states, int count) noexcept nogil:
+    """Keep the states that have a merge left, and return their number."""
+    cdef Merging* state
+    cdef int i, kept = 0
+    for i in range(count):
+        state = states[i]
+        state.winner = least(state.nodes)
+        states[kept] = state
+        kept += state.winner >> WIDTH_BITS != NO_RANK
+    return kept
+
+
+cdef inline void rank_neighbours(Merging* state, const MergeTable* table) noexcept nogil:
+    """Rank the two pairs that the last merge changed."""
+    cdef Symbol merged = state.symbols[state.merged]
+    set_rank(state, merged.previous, rank_of(table, state.symbols[merged.previous].id, merged.id))
+    set_rank(state, state.merged, rank_of(table, merged.id, state.symbols[merged.next].id))
+
+
+cdef int lay_out(Merging* states, const Unit* units, int count, Buffer scratch) except -1 nogil:
+    """Give each unit its memory."""
+    cdef size_t nodes = 0, symbols = 0
+    cdef int32_t leaves
+    cdef int i
+    for i in range(count):
+        states[i].first_leaf, leaves = 0, WIDTH
+        while leaves <= units[i].size:
+            states[i].first_leaf += leaves
+            leaves *= WIDTH
+        nodes += node_count(&states[i], units[i].size)
+        symbols += units[i].size + 2
+    cdef size_t size = nodes * sizeof(int32_t) + symbols * sizeof(Symbol)
+    cdef int32_t* node = <int32_t*>scratch.reserve(size)
+    cdef Symbol* symbol = <Symbol*>(node + nodes)
+    for i in range(count):
+        states[i].nodes, states[i].symbols = node, symbol
+        node += node_count(&states[i], units[i].size)
+        symbol += units[i].size + 2
+    return 0
+
+
+cdef inline int32_t node_count(const Merging* state, int32_t size) noexcept nogil:
+    """There is a leaf for each symbol but the last, and siblings come in full sets."""
+    return state.first_leaf + (size | SIBLING) + 1
+
+
+cdef inline int32_t least(const int32_t* siblings) noexcept nogil:
+    cdef int32_t result = siblings[0]
+    cdef int i
+    for i in range(WIDTH):
+        result = min(result, siblings[i])
+    return result
+
+
+cdef inline void set_rank(Merging* state, int32_t at, int32_t rank) noexcept nogil:
+    """Set the leaf of a symbol, and the nodes above it."""
+    cdef int32_t node = state.first_leaf + at
+    state.nodes[node] = rank << WIDTH_BITS | node & SIBLING
+    while node >= WIDTH:
+        rank = least(state.nodes + (node & ~SIBLING)) >> WIDTH_BITS
+        node = node // WIDTH - 1
+        state.nodes[node] = rank << WIDTH_BITS | node & SIBLING
+
+
+cdef inline void write_ids(const Symbol* symbols, Unit* unit) noexcept nogil:
+    cdef int32_t at = 1, count = 0
+    while at <= unit.size:
+        unit.ids[count] = symbols[at].id
+        at, count = symbols[at].next, count + 1
+    unit.count = count

@@ -1,0 +1,277 @@
+"""Text to ids: splits passages into units, and looks each up in a cache or else asks the model.
+
+Units wait in a queue, across texts, so that their slots are fetched side by side and the model gets
+the new ones together. Added tokens and those of the template wait beside them, as insertions.
+An encoder serves one thread at a time.
+"""
+
+cimport cython
+cimport numpy as np
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy
+
+from morfcore.core._cache cimport KEY_BYTES, VALUE_BYTES, Cache, Lookup, find_in, write_value
+from morfcore.core._index cimport NONE
+from morfcore.core._memory cimport Buffer, prefetch
+from morfcore.core._output cimport Output
+from morfcore.tokenizer.runtime._passages cimport Passage, Passages
+from morfcore.tokenizer.runtime._unit_models cimport MOST_UNITS, Unit, UnitModel
+from morfcore.tokenizer.runtime._units cimport Pattern, UnitEnd, unit_end_of
+
+np.import_array()
+
+cdef enum:
+    SHORT_TEXT = 1 << 10  # bytes; encoding it is quicker than handing over the GIL
+    FEW_UNITS = 64  # too few to hide a second wait for memory
+    LONG_UNIT = 1 << 12  # bytes; such a unit does not wait for others, which bounds the memory
+    LONGEST_UNIT = 1 << 26
+    LETTERS_PER_TEXT = 16  # cost about as much as handling one more text
+
+cdef struct Insertion:
+    int place  # the number of waiting units before it
+    const int32_t* ids
+    Py_ssize_t count
+    bint ends_text
+
+
+@cython.final
+cdef class Template:
+    """The ids that stand before and after each text."""
+
+    cdef int32_t* opening
+    cdef int32_t* closing
+    cdef Py_ssize_t opening_count, closing_count
+    cdef Buffer memory
+    cdef readonly tuple sides  # the same two, for Python
+
+    def __cinit__(self, opening, closing):
+        self.sides = tuple(opening), tuple(closing)
+        ids = [*opening, *closing]
+        self.memory = Buffer()
+        self.opening = <int32_t*>self.memory.reserve(len(ids) * sizeof(int32_t))
+        for place, id in enumerate(ids):
+            self.opening[place] = id
+        self.opening_count, self.closing_count = len(opening), len(closing)
+        self.closing = self.opening + self.opening_count
+
+
+@cython.final
+cdef class Encoder:
+    """One thread's way from strings to ids."""
+
+    cdef Passages passages
+    cdef UnitEnd unit_end
+    cdef UnitModel model
+    cdef Cache cache
+
+    cdef Lookup waiting[MOST_UNITS]
+    cdef Insertion insertions[MOST_UNITS]
+    cdef int waiting_count, insertion_count
+
+    cdef Output ids  # of all texts end to end, as 32-bit numbers
+    cdef Output ends  # where each text's ids end, as 64-bit numbers
+    cdef Buffer new_id_memory, scratch
+
+    def __cinit__(self, Passages passages not None, Pattern pattern, UnitModel model not None):
+        self.passages, self.unit_end, self.model = passages, unit_end_of(pattern), model
+        self.cache, self.ids, self.ends = Cache(), Output(), Output()
+        self.new_id_memory, self.scratch = Buffer(), Buffer()
+
+    cdef inline int run(self, Template template, uint64_t first_number) except -1:
+        """Encode the passages that were added."""
+        if self.passages.copy.size < SHORT_TEXT:
+            return self.encode_passages(template, first_number)
+        with nogil:
+            return self.encode_passages(template, first_number)
+
+    cdef int encode_passages(self, Template template, uint64_t number) except -1 nogil:
+        self.passages.copy.room(KEY_BYTES)  # so that a key can be read at any unit
+        cdef const uint8_t* copy = self.passages.copy.data
+        cdef const Passage* passages = <const Passage*>self.passages.items.data
+        cdef size_t i, start = 0
+        self.ids.size = self.ends.size = self.waiting_count = self.insertion_count = 0
+        self.cache.tidy()
+        for i in range(self.passages.items.size // sizeof(Passage)):
+            if i == 0 or passages[i - 1].token == NONE:
+                self.start_text(template, number)
+                number += 1
+            self.add_units(copy + start, copy + passages[i].stop)
+            if passages[i].token == NONE:
+                self.insert(template.closing, template.closing_count, True)
+            else:
+                self.insert(&passages[i].token, 1, False)
+            start = passages[i].stop
+        return self.flush()
+
+    cdef inline int start_text(self, Template template, uint64_t number) except -1 nogil:
+        if self.model.random:
+            self.flush()
+            self.model.start_text(number)
+        if template.opening_count:
+            self.insert(template.opening, template.opening_count, False)
+        return 0
+
+    cdef int add_units(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
+        cdef Py_ssize_t size
+        while text < end:
+            size = self.unit_end(text, end) - text
+            if size > LONGEST_UNIT:
+                raise OverflowError("a word passes the limit of 64 MB")
+            self.waiting[self.waiting_count].text = text
+            self.waiting[self.waiting_count].size = size
+            self.waiting_count += 1
+            if self.waiting_count == MOST_UNITS or size >= LONG_UNIT:
+                self.flush()
+            text += size
+        return 0
+
+    cdef int insert(self, const int32_t* ids, Py_ssize_t count, bint ends_text) except -1 nogil:
+        self.insertions[self.insertion_count] = Insertion(self.waiting_count, ids, count, ends_text)
+        self.insertion_count += 1
+        return self.flush() if self.insertion_count == MOST_UNITS else 0
+
+    cdef int flush(self) except -1 nogil:
+        """Write the ids of all that waits. The cache changes only after that."""
+        cdef Lookup* missed[MOST_UNITS]  # those that are not in their first slot
+        cdef Lookup* new[MOST_UNITS]
+        cdef int i, missed_count = 0, new_count = 0
+        for i in range(self.waiting_count):
+            self.cache.prepare(&self.waiting[i], self.waiting[i].text + KEY_BYTES)
+        if self.waiting_count < FEW_UNITS:
+            for i in range(self.waiting_count):
+                prefetch(self.waiting[i].slots + 1)
+        for i in range(self.waiting_count):
+            missed[missed_count] = &self.waiting[i]
+            missed_count += not find_in(&self.waiting[i], self.waiting[i].slots)
+        for i in range(missed_count):
+            prefetch(missed[i].slots + 1)
+        for i in range(missed_count):
+            new[new_count] = missed[i]
+            new_count += not self.cache.find_elsewhere(missed[i])
+        if new_count:
+            self.encode_new(new, new_count)
+        self.write_waiting()
+        for i in range(missed_count):
+            self.cache.promote(missed[i])
+        if not self.model.random:
+            for i in range(new_count):
+                self.cache.store(new[i])
+        return self.cache.tidy()
+
+    cdef int encode_new(self, Lookup** lookups, int count) except -1 nogil:
+        """Let the model give the lookups their values."""
+        cdef Unit units[MOST_UNITS]
+        cdef size_t size = VALUE_BYTES
+        cdef int i
+        for i in range(count):
+            size += lookups[i].size * sizeof(int32_t)
+        cdef int32_t* ids = <int32_t*>self.new_id_memory.reserve(size)
+        for i in range(count):
+            units[i] = Unit(lookups[i].text, lookups[i].size, 0, ids)
+            ids += lookups[i].size
+        self.model.encode(units, count, self.scratch)
+        for i in range(count):
+            lookups[i].value = <uint8_t*>units[i].ids
+            lookups[i].value_size = units[i].count * sizeof(int32_t)
+        return 0
+
+    cdef int write_waiting(self) except -1 nogil:
+        cdef const Insertion* insertion
+        cdef int64_t end
+        cdef int i, written = 0
+        for i in range(self.insertion_count):
+            insertion = &self.insertions[i]
+            self.write_units(written, insertion.place)
+            written = insertion.place
+            self.ids.write(insertion.ids, insertion.count * sizeof(int32_t))
+            if insertion.ends_text:
+                end = self.ids.size // sizeof(int32_t)
+                self.ends.write(&end, sizeof(end))
+        self.write_units(written, self.waiting_count)
+        self.waiting_count = self.insertion_count = 0
+        return 0
+
+    cdef inline int write_units(self, int start, int stop) except -1 nogil:
+        cdef int i
+        for i in range(start, stop):
+            write_value(&self.waiting[i], self.ids)
+        return 0
+
+
+@cython.final
+cdef class Encoders:
+    """Gives each call an encoder of its own, and keeps it, with its cache, for a later call.
+
+    A text's number decides any random draws.
+    """
+
+    cdef object new_encoder
+    cdef list idle
+
+    def __cinit__(self, new_encoder):
+        self.new_encoder, self.idle = new_encoder, []
+
+    cdef inline Encoder take(self):
+        cdef Encoder encoder = self.idle.pop() if self.idle else self.new_encoder()
+        encoder.passages.clear()
+        return encoder
+
+    def encode(self, text, Template template not None, uint64_t number):
+        """The ids of a text."""
+        cdef Encoder encoder = self.take()
+        encoder.passages.add_string(text)
+        encoder.run(template, number)
+        ids = as_array(encoder.ids, np.NPY_INT32, sizeof(int32_t))
+        self.idle.append(encoder)
+        return ids
+
+    def encode_many(self, texts, Template template not None, uint64_t first_number):
+        """The ids of strings, or of the lines of well-formed UTF-8, and where each one's end."""
+        cdef Encoder encoder = self.take()
+        if isinstance(texts, bytes):
+            encoder.passages.add_lines(texts)
+        else:
+            for text in texts:
+                encoder.passages.add_string(text)
+        encoder.run(template, first_number)
+        ids = as_array(encoder.ids, np.NPY_INT32, sizeof(int32_t))
+        ends = as_array(encoder.ends, np.NPY_INT64, sizeof(int64_t))
+        self.idle.append(encoder)
+        return ids, ends
+
+
+cdef np.ndarray as_array(Output numbers, int type, size_t item_size):
+    cdef np.npy_intp count = numbers.size // item_size
+    cdef np.ndarray array = np.PyArray_EMPTY(1, &count, type, 0)
+    memcpy(np.PyArray_DATA(array), numbers.data, numbers.size)
+    return array
+
+
+def split_ids(np.ndarray[int32_t, mode="c"] ids not None, const int64_t[::1] ends not None):
+    """The part of `ids` up to each end, as a view. Slicing in Python takes twice as long."""
+    cdef int32_t* items = <int32_t*>np.PyArray_DATA(ids)
+    cdef np.npy_intp count, start = 0
+    cdef Py_ssize_t i
+    parts = []
+    for i in range(ends.shape[0]):
+        if not start <= ends[i] <= ids.shape[0]:
+            raise ValueError("the ends must rise within the ids")
+        count = ends[i] - start
+        part = np.PyArray_SimpleNewFromData(1, &count, np.NPY_INT32, items + start)
+        np.set_array_base(part, ids)
+        parts.append(part)
+        start = ends[i]
+    return parts
+
+
+def take_texts(texts, Py_ssize_t letters):
+    """The next texts of an iterator, until they have so many letters; each counts a few more."""
+    taken = []
+    for text in texts:
+        if not isinstance(text, str):
+            raise TypeError(f"a text must be a string, not {type(text).__name__}")
+        taken.append(text)
+        letters -= len(<str>text) + LETTERS_PER_TEXT
+        if letters <= 0:
+            break
+    return taken

@@ -1,1 +1,0 @@
-"""HTML about a model, made from plain data."""

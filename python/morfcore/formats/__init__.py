@@ -1,1 +1,0 @@
-"""Other programs' models, and segmented text, in and out."""

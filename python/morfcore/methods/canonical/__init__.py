@@ -1,0 +1,1 @@
+"""The method `crf`: a boundary tagger, and the morphemes behind the morphs."""

@@ -1,0 +1,94 @@
+"""A boundary tagger with a lexicon of labelled morphs: the model of `bayes` and of `crf`."""
+
+from array import array
+from collections.abc import Mapping
+from functools import partial
+from itertools import accumulate, product
+from typing import Any, Self
+
+from morfcore.core._constants import LABELS
+from morfcore.core._strings import Strings
+from morfcore.methods.tagging._tagger import Labeller, Scorer, Tagger
+from morfcore.models import units
+from morfcore.models.base import BaseModel
+from morfcore.models.container import unpack_numbers
+from morfcore.orthography._orthography import Orthography
+from morfcore.settings import Setting
+
+THRESHOLD = Setting(
+    0.4, float, "cut where a boundary is more probable than this; lower cuts more", above=0, below=1
+)
+
+
+class TaggerModel(BaseModel):
+    """Cuts wherever the probability of a boundary passes a threshold."""
+
+    kind = "tagger"
+    further_abilities = ("boundary_probabilities", "with_threshold")
+
+    def __init__(
+        self, sections: Mapping[str, bytes], orthography: Orthography, details: Mapping[str, Any]
+    ) -> None:
+        """`sections` are those of its model file."""
+        super().__init__(orthography, details)
+        self._sections = dict(sections)
+
+        def strings(name: str) -> Strings:
+            return Strings.unpack(sections[name], array("I", accumulate(sections[f"{name}_bytes"])))
+
+        self._morphs, self._counts = strings("morphs"), unpack_numbers(sections["counts"], "I")
+        self._labeller = Labeller(self._morphs, self._counts)
+        weights, priors = (unpack_numbers(sections[name], "h") for name in ("weights", "priors"))
+        self._scorer = Scorer(
+            strings("patterns"), sections["taps"], sections["offsets"], weights, priors
+        )
+        self._set_threshold(details["settings"]["threshold"])
+
+    @classmethod
+    def from_sections(
+        cls, sections: Mapping[str, bytes], orthography: Orthography, details: Mapping[str, Any]
+    ) -> Self:
+        """The model that a file's sections hold."""
+        return cls(sections, orthography, details)
+
+    def sections(self) -> dict[str, bytes]:
+        """The parts of the model's file."""
+        return dict(self._sections)
+
+    @property
+    def cutter(self) -> Tagger:
+        """The kernel, which cuts words that are already folded."""
+        return self._tagger
+
+    def with_threshold(self, threshold: float) -> Self:
+        """A model that shares these weights. Lower thresholds gain recall and lose precision."""
+        other = object.__new__(type(self))  # copy.copy would go through the model's bytes
+        vars(other).update(vars(self))
+        vars(other).pop("segmenter", None)
+        other._set_threshold(threshold)
+        return other
+
+    def _set_threshold(self, threshold: float) -> None:
+        threshold = THRESHOLD.check("threshold", threshold)
+        settings = self.details["settings"] | {"threshold": threshold}
+        self.details = self.details | {"settings": settings}
+        self._tagger = Tagger(self._scorer, self._labeller, threshold, self.orthography.binding)
+
+    def boundary_probabilities(self, word: str) -> list[float]:
+        """Of a boundary after each letter but the last."""
+        of_word = partial(self._scorer.probabilities, binding=self.orthography.binding)
+        return units.boundary_probabilities(word, self.orthography, of_word)
+
+    def lexicon(self) -> dict[str, int]:
+        """The morphs of the sampled words, with their uses in all three categories."""
+        return {
+            morph: sum(self._counts[3 * id : 3 * id + 3]) for id, morph in enumerate(self._morphs)
+        }
+
+    def labelled_lexicon(self) -> dict[tuple[str, str], float]:
+        """The same for each category."""
+        keys = product(self._morphs, LABELS[:3])
+        return {key: count for key, count in zip(keys, self._counts, strict=True) if count}
+
+    def __len__(self) -> int:
+        return len(self._morphs)

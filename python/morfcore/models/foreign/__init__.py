@@ -1,0 +1,1 @@
+"""Models in other programs' formats: Morfessor's text and pickles, and tables of morphs."""

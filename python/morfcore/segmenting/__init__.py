@@ -1,0 +1,1 @@
+"""Running text to marked morphs and back, line for line."""

@@ -1,0 +1,191 @@
+"""The files of a tokenizer's folder."""
+
+import json
+import math
+import os
+import re
+import warnings
+from base64 import b64encode
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+from morfcore.errors import MorfcoreError, MorfcoreWarning
+from morfcore.io import files, writing
+from morfcore.io.files import Path
+from morfcore.tokenizer.formats import huggingface, sentencepiece
+from morfcore.tokenizer.runtime.pipeline import BYTE_TOKENS, Pipeline, tokens_of_merges
+
+Contents: TypeAlias = Mapping[str, bytes]  # of a folder, by name
+
+DESCRIPTION = "tokenizer.json"
+CONFIG = "tokenizer_config.json"
+SENTENCEPIECE = "unigram.model"  # Llama's loaders would take a tokenizer.model for BPE
+RANKS = "ranks.tiktoken"
+CHAT_TEMPLATE = "chat_template.jinja"
+ROLE_MAP = "special_tokens_map.json"
+SAVED_BESIDE = (CHAT_TEMPLATE, ROLE_MAP)  # by transformers, over the config
+NAMES = (DESCRIPTION, CONFIG, SENTENCEPIECE, RANKS, *SAVED_BESIDE)
+# Some programs read these in place of tokenizer.json. They are never written, so never removed.
+OTHER_VOCABULARIES = ("vocab.json", "merges.txt", "vocab.txt", "tokenizer.model")
+# A protocol buffer that starts with a piece, which starts with its text.
+SENTENCEPIECE_START = re.compile(rb"\n[\x05-\x7f]\n[\x01-\x7f].{1,127}?\x15", re.DOTALL)
+JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(?!(id|text)")')  # not a row of JSON Lines
+TOKENIZER_CLASS = "PreTrainedTokenizerFast"  # a model's own class may rebuild the components
+ROLE_NAMES = {  # without brackets; the later name wins
+    "unk": ("unk",),
+    "bos": ("|endoftext|", "s"),
+    "eos": ("|endoftext|", "/s"),
+    "pad": ("pad",),
+    "mask": ("mask",),
+    "cls": ("cls",),
+    "sep": ("sep",),
+}
+MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+
+
+def check_normalization(form: str) -> None:
+    """Fail before training if the SentencePiece model's rules cannot be had."""
+    if form in sentencepiece.FORMS.values():
+        sentencepiece.normalization_rules(form)
+
+
+def files_of(pipeline: Pipeline, roles: Mapping[str, str], config: Mapping[str, Any]) -> Contents:
+    """The folder's contents. `roles` names special tokens, as in {"eos": "</s>"}."""
+    separator = pipeline.added[roles["eos"]] if "eos" in roles else None
+    own_config = {
+        "tokenizer_class": TOKENIZER_CLASS,
+        **{f"{role}_token": token for role, token in roles.items()},
+        "additional_special_tokens": [one for one in pipeline.added if one not in roles.values()],
+        "model_input_names": ["input_ids", "attention_mask"],
+        "clean_up_tokenization_spaces": False,
+    }
+    contents = {
+        DESCRIPTION: json_bytes(huggingface.describe(pipeline, separator)),
+        CONFIG: json_bytes(own_config | dict(config), indent=2),
+    }
+    if pipeline.type == "bpe":
+        contents[RANKS] = b"".join(
+            b"%b %d\n" % (b64encode(spelling), id)
+            for id, spelling in enumerate(pipeline.spellings())
+            if pipeline.tokens[id] not in pipeline.added
+        )
+    elif pipeline.normalizer.form in ("none", "nfkc"):
+        contents[SENTENCEPIECE] = sentencepiece.model_proto(pipeline, roles)
+    return contents
+
+
+def json_bytes(value: object, indent: int | None = None) -> bytes:
+    """JSON in UTF-8."""
+    return json.dumps(value, ensure_ascii=False, indent=indent).encode()
+
+
+def check_writable(folder: Path) -> None:
+    """Fail now, and not after training, if the folder cannot be written."""
+    writing.check_folder(folder, NAMES)
+
+
+def write(folder: Path, contents: Contents) -> None:
+    """No file is replaced until all are written. An earlier tokenizer's other files are removed."""
+    blocks = {name: [content] for name, content in contents.items()}
+    writing.write_folder(folder, blocks, DESCRIPTION, obsolete=set(NAMES) - contents.keys())
+    if stale := [name for name in OTHER_VOCABULARIES if os.path.exists(os.path.join(folder, name))]:
+        fault = f"some programs would read an older tokenizer from {' and '.join(stale)}"
+        warnings.warn(f"{os.fspath(folder)}: {fault}", MorfcoreWarning, stacklevel=1)
+
+
+def is_tokenizer(path: Path) -> bool:
+    """Whether it is a folder, or starts like a tokenizer.json or a SentencePiece model."""
+    if not os.path.isfile(path):  # a pipe can be read only once
+        return os.path.isdir(path)
+    start = next(files.read_chunks(path), b"")
+    return bool(JSON_START.match(start) or SENTENCEPIECE_START.match(start))
+
+
+def read(path: Path) -> Contents:
+    """The files of a folder; or a tokenizer.json or a SentencePiece model, as a folder names it."""
+    if not os.path.isdir(path):
+        content = read_bytes(path)
+        return {DESCRIPTION if JSON_START.match(content) else SENTENCEPIECE: content}
+    places = {name: os.path.join(path, name) for name in NAMES}
+    contents = {name: read_bytes(place) for name, place in places.items() if os.path.isfile(place)}
+    if DESCRIPTION not in contents:
+        raise MorfcoreError(f"{os.fspath(path)}: this folder has no {DESCRIPTION}")
+    return contents
+
+
+def parse(contents: Contents, path: Path) -> Pipeline:
+    """What some files describe. `path` names them in messages."""
+    with reading(path, "a tokenizer.json or a SentencePiece model"):
+        if DESCRIPTION in contents:
+            description = json.loads(contents[DESCRIPTION])
+            if CONFIG in contents:  # transformers saves its last call's, but resets them
+                description |= dict.fromkeys(huggingface.LENGTH_RULES)
+            pipeline = huggingface.parse(description)
+        else:
+            pipeline = sentencepiece.parse(contents[SENTENCEPIECE])
+        _check(pipeline)
+    return pipeline
+
+
+def completed(contents: Contents, pipeline: Pipeline) -> Contents:
+    """With the files that transformers needs, where a single file was opened."""
+    if DESCRIPTION in contents and CONFIG in contents:
+        return contents
+    if pipeline.type == "sentencepiece":
+        raise MorfcoreError(
+            "only the sentencepiece package runs this model; to extend it or to save it as a"
+            " folder, first let transformers convert it to a tokenizer.json"
+        )
+    return {**files_of(pipeline, usual_roles(pipeline.added), {}), **contents}
+
+
+def usual_roles(added: Collection[str]) -> dict[str, str]:
+    """The roles that the names of special tokens suggest, such as <mask> or [MASK]."""
+    named = {token.strip("<>[]").lower(): token for token in added}
+    return {
+        role: named[name] for role, names in ROLE_NAMES.items() for name in names if name in named
+    }
+
+
+def read_bytes(path: Path) -> bytes:
+    """A whole file, decompressed."""
+    return b"".join(files.read_chunks(path))
+
+
+@contextmanager
+def reading(path: Path, expected: str) -> Iterator[None]:
+    """Turn a fault in a file's contents into one line that names the file."""
+    try:
+        yield
+    except MorfcoreError as fault:
+        raise MorfcoreError(f"{files.display_name(path)}: {fault}") from None
+    except MALFORMED:
+        raise MorfcoreError(f"{files.display_name(path)}: damaged, or not {expected}") from None
+
+
+def _check(pipeline: Pipeline) -> None:
+    """Refuse what encoding could not take."""
+    known, ids = set(pipeline.tokens), range(len(pipeline.tokens))
+    "".join(pipeline.tokens).encode()  # refuses other types, and lone surrogates
+    if "" in known or len(known) < len(ids):
+        raise MorfcoreError("a token is empty, or listed twice")
+    for id in (pipeline.unknown_id, *pipeline.opening, *pipeline.closing):
+        if not isinstance(id, int) or id not in ids:
+            raise MorfcoreError(f"no token has the id {id!r}")
+    if not all(map(math.isfinite, pipeline.scores)):
+        raise MorfcoreError("a score is not finite")
+    if pipeline.type == "bpe":
+        if len(set(pipeline.merges)) < len(pipeline.merges):
+            raise MorfcoreError("a merge is listed twice")
+        require_tokens(tokens_of_merges(pipeline.merges), known)
+    elif any(" " in token for token in known - pipeline.added.keys()):
+        raise MorfcoreError("a unigram token with a plain space is not supported")
+    elif pipeline.byte_fallback:
+        require_tokens(set(BYTE_TOKENS), known)
+
+
+def require_tokens(needed: set[str], known: Collection[str]) -> None:
+    """Refuse a tokenizer that lacks one."""
+    if missing := needed.difference(known):
+        raise MorfcoreError(f"the token {min(missing)!r} is missing")

@@ -1,0 +1,377 @@
+"""The text pipeline in Python: text to marked text, to morphs, to ids, and back."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from threading import local
+from typing import TYPE_CHECKING, Any, Unpack
+
+from morfcore.core.progress import Progress, observer_of
+from morfcore.core.threads import thread_count
+from morfcore.errors import MorfcoreError
+from morfcore.io.files import Block, Path
+from morfcore.io.reader import with_options
+from morfcore.io.settings import SourceSettings
+from morfcore.models import container
+from morfcore.models.base import BaseModel
+from morfcore.models.kinds import unpack_model
+from morfcore.models.loading import as_model
+from morfcore.models.model import Model, base_of
+from morfcore.segmenting._json_lines import JsonLines
+from morfcore.segmenting.joining import join_block
+from morfcore.segmenting.rendering import renderer
+from morfcore.segmenting.settings import SegmentSettings
+from morfcore.settings import listing_keywords, refuse_others
+from morfcore.tokenizer.formats import folder
+from morfcore.tokenizer.numbering import LineNumbers
+from morfcore.tokenizer.runtime.pipeline import Pipeline
+from morfcore.tokenizer.trainers.morphs import every_morph, from_stored
+from morfcore.tokenizer.trainers.settings import VocabularySettings
+
+if TYPE_CHECKING:
+    from morfcore.keywords import EncodeKeywords, TokenizerKeywords
+    from morfcore.tokenizer.formats.id_files import Encoded
+    from morfcore.tokenizer.runtime.codec import Codec
+    from morfcore.tokenizer.runtime.encoders import Ids
+
+MODEL_SECTION = "model"  # of a pickle; the others are the files of a folder
+STORED = "the stored tokenizer"
+FOR_FILES = ("sample", "seed")  # the settings that need no model of morphs
+READING = SourceSettings.declared.keys() - SegmentSettings.declared
+
+
+class Tokenizer:
+    """Turns running text into marked text, morphs or ids, and back.
+
+    Marked text and morphs need a model; a tokenizer's files give only ids.
+
+    Threads may share a tokenizer, and it pickles. With `sample`, each line or text draws from a
+    random state of its own, numbered on from one call to the next; unless `seed` is given, each
+    copy and each worker process draws differently.
+
+    >>> tokenizer = morfcore.Tokenizer(morfcore.train(WORDS), style="+m")
+    >>> tokenizer.segment("talking, walking")
+    'talk +ing +, walk +ing'
+    """
+
+    @listing_keywords("Tokenizer")
+    def __init__(self, model: Model | Path, **options: "Unpack[TokenizerKeywords]") -> None:
+        """Open a tokenizer, or make one from a model.
+
+        Args:
+            model: A tokenizer's folder, a tokenizer.json or a SentencePiece model; or a model of
+                morphs, or its file.
+
+        """
+        if isinstance(model, str | os.PathLike) and folder.is_tokenizer(model):
+            for name in options.keys() - FOR_FILES:
+                raise MorfcoreError(f"{name} does not apply to a tokenizer's files")
+            self._start(SegmentSettings.pick(options), None, folder.read(model))
+            self._pipeline = folder.parse(self._files, model)
+            self._codec  # noqa: B018 (so that a refusal to sample comes now)
+            return
+        settings: dict[str, Any] = dict(options)
+        reading = {key: settings.pop(key) for key in READING if key in settings}
+        words = with_options(settings.get("words"), reading, "Tokenizer")
+        if words is not None:
+            settings["words"] = words
+        refuse_others(settings, "Tokenizer", SegmentSettings, VocabularySettings)
+        segmenting = SegmentSettings.pick(settings)
+        self._start(segmenting, segmenting.adapt(as_model(model)), {})
+        if settings.keys() & VocabularySettings.declared:
+            from morfcore.tokenizer.trainers.training import from_model
+
+            self._fix_tokens(from_model(self._model, VocabularySettings.pick(settings)))
+
+    def _start(
+        self, settings: SegmentSettings, model: BaseModel | None, files: folder.Contents
+    ) -> None:
+        """Without files, the tokens are the model's morphs, and are listed at their first use."""
+        self.settings, self._morphs, self._files = settings, model, files
+        self._as_first_release = False  # of the files
+        self._numbers, self._own = LineNumbers(settings.seed is not None, is_copy=False), local()
+
+    def _fix_tokens(self, pipeline: Pipeline) -> None:
+        self._pipeline, self._as_first_release = pipeline, pipeline.as_first_release
+        self._files = folder.files_of(pipeline, folder.usual_roles(pipeline.added), {})
+
+    def __len__(self) -> int:
+        """The number of ids."""
+        return len(self.pieces)
+
+    def segment(self, text: str) -> str:
+        """Mark the morphs in a text, line for line.
+
+        Args:
+            text: Any text. Its white space and letters are kept.
+
+        Returns:
+            The text in the style that was chosen.
+
+        >>> tokenizer = morfcore.Tokenizer(morfcore.train(WORDS))
+        >>> tokenizer.segment("Walks.")
+        'Walk@@ s@@ .'
+        """
+        block = Block(text.encode("utf-8", "surrogatepass"), self._number(text.count("\n") + 1))
+        if not hasattr(self._own, "render"):
+            self._own.render = renderer(self._model, self.settings)
+        return str(self._own.render(block), "utf-8", "surrogatepass")
+
+    def join(self, text: str) -> str:
+        """Undo `segment`.
+
+        Args:
+            text: What `segment` gave.
+
+        Returns:
+            The text that it was given.
+
+        >>> tokenizer = morfcore.Tokenizer(morfcore.train(WORDS))
+        >>> tokenizer.join("Walk@@ s@@ .")
+        'Walks.'
+        """
+        block = Block(text.encode("utf-8", "surrogatepass"), 1)
+        return join_block(block, self.settings, "the text").decode("utf-8", "surrogatepass")
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Find the morphs in a text.
+
+        Args:
+            text: Any text.
+
+        Returns:
+            Where each morph starts and ends, in code points.
+
+        >>> tokenizer = morfcore.Tokenizer(morfcore.train(WORDS))
+        >>> tokenizer.spans("walks talked")
+        [(0, 4), (4, 5), (6, 10), (10, 12)]
+        """
+        segmenter = self.settings.segmenter(self._model)
+        block = text.replace("\n", " ").encode("utf-8", "surrogatepass")
+        line = JsonLines(segmenter, self.settings.utterance_ids).render(block, self._number(1))
+        return [(start, end) for start, end in json.loads(line)["offsets"]] if text else []
+
+    @property
+    def pieces(self) -> Sequence[str]:
+        """The token of each id.
+
+        >>> tokenizer = morfcore.Tokenizer(morfcore.train(WORDS))
+        >>> tokenizer.pieces[2]
+        '</s>'
+        """
+        return self._pipeline.tokens
+
+    def tokenize(self, text: str) -> list[str]:
+        """Cut a text into tokens.
+
+        Args:
+            text: Any text.
+
+        Returns:
+            The token of each id that `encode` gives, without those of a template.
+
+        >>> tokenizer = morfcore.Tokenizer(morfcore.train(WORDS))
+        >>> tokenizer.tokenize("walks talked")
+        ['▁walk', 's', '▁talk', 'ed']
+        """
+        return [self.pieces[id] for id in self.encode(text, False).tolist()]
+
+    def encode(self, text: str, add_special_tokens: bool = True) -> "Ids":
+        """Turn a text into ids.
+
+        Args:
+            text: Any text. Special tokens in it stay whole.
+            add_special_tokens: Whether to put those of the template, if any, around it.
+
+        Returns:
+            A NumPy array; `tolist()` gives a list to append to.
+
+        >>> tokenizer = morfcore.Tokenizer(morfcore.train(WORDS))
+        >>> len(tokenizer.encode("walks talked"))
+        4
+        """
+        codec = self._codec
+        template = codec.template if add_special_tokens else codec.no_template
+        return codec.encoders.encode(text, template, self._number(1) if codec.is_random else 1)
+
+    def encode_batch(
+        self, texts: Iterable[str], threads: int | None = None, add_special_tokens: bool = True
+    ) -> "list[Ids]":
+        """Turn many texts into ids, faster than one by one.
+
+        Args:
+            texts: Any texts.
+            threads: How many to use; by default, one for each core, up to 8.
+            add_special_tokens: As for `encode`.
+
+        Returns:
+            The ids of each text, as `encode` gives them.
+
+        >>> tokenizer = morfcore.Tokenizer(morfcore.train(WORDS))
+        >>> [len(ids) for ids in tokenizer.encode_batch(["walk", "walks"])]
+        [1, 2]
+        """
+        return self._codec.encode_batch(texts, threads, add_special_tokens, self._number)
+
+    @listing_keywords("Encode")
+    def encode_files(
+        self,
+        paths: Path | Iterable[Path],
+        output: Path | None = None,
+        *,
+        threads: int | None = None,
+        add_special_tokens: bool = True,
+        progress: Progress = False,
+        **options: "Unpack[EncodeKeywords]",
+    ) -> "Encoded":
+        """Turn files into ids, as `morfcore encode` does. This is the fastest way.
+
+        Args:
+            paths: Files or folders. Each line of plain text is a document, and so is each record
+                of JSON Lines, Parquet or CSV.
+            output: A name that ends in `.npy`. The ids are then written there as they come, with
+                their offsets beside them, and the result is mapped from those files.
+            threads: As for `encode_batch`.
+            add_special_tokens: As for `encode`.
+            progress: As for `train`.
+
+        Returns:
+            The ids of all documents end to end, and the offsets at which they start and end.
+
+        >>> _ = open("walks.txt", "w").write("walks\\ntalked\\n")
+        >>> tokenizer = morfcore.Tokenizer(morfcore.train(WORDS))
+        >>> ids, offsets = tokenizer.encode_files("walks.txt", end_token="</s>")
+        >>> [tokenizer.pieces[id] for id in ids[offsets[1] : offsets[2]]]
+        ['▁talk', 'ed', '</s>']
+        """
+        from morfcore.tokenizer.corpora import EncodeJob, EncodeSettings
+
+        refuse_others(options, "encode_files", EncodeSettings)
+        settings = EncodeSettings.pick(options)
+        job = EncodeJob(self._codec, settings, add_special_tokens, self._number(1))
+        listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        with observer_of(progress) as observer:
+            return job.run(listed, output, thread_count(threads), observer)
+
+    def decode(self, ids: "Sequence[int] | Ids", skip_special_tokens: bool = True) -> str:
+        """Turn ids into text.
+
+        Args:
+            ids: As `encode` gives them.
+            skip_special_tokens: Whether special tokens give nothing.
+
+        Returns:
+            Their text.
+
+        >>> tokenizer = morfcore.Tokenizer(morfcore.train(WORDS))
+        >>> tokenizer.decode(tokenizer.encode("Walks, talked"))
+        'Walks, talked'
+        """
+        return self._codec.decode(ids, skip_special_tokens)
+
+    def decode_batch(
+        self, sequences: "Iterable[Sequence[int] | Ids]", skip_special_tokens: bool = True
+    ) -> list[str]:
+        """Turn many sequences of ids into texts.
+
+        Args:
+            sequences: As `encode_batch` gives them.
+            skip_special_tokens: As for `decode`.
+
+        Returns:
+            The text of each.
+
+        >>> tokenizer = morfcore.Tokenizer(morfcore.train(WORDS))
+        >>> tokenizer.decode_batch(tokenizer.encode_batch(["walks", "talked"]))
+        ['walks', 'talked']
+        """
+        return self._codec.decode_batch(sequences, skip_special_tokens)
+
+    def save(self, path: Path) -> None:
+        """Write a folder that `Tokenizer` and transformers' `AutoTokenizer` open.
+
+        Args:
+            path: The folder. An earlier tokenizer's files in it are replaced.
+
+        >>> morfcore.Tokenizer(morfcore.train(WORDS)).save("verbs")
+        >>> morfcore.Tokenizer("verbs").tokenize("walks")
+        ['▁walk', 's']
+        """
+        folder.write(path, folder.completed(self._files, self._pipeline))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Nothing that use changes is stored, so a fingerprint of the pickle stays the same."""
+        header = {
+            "kind": "tokenizer",
+            "settings": self.settings.record(),
+            "as_first_release": self._as_first_release,
+        }
+        sections = dict(self._files)
+        if self._morphs is not None:
+            sections[MODEL_SECTION] = self._morphs.to_bytes()
+        return from_bytes, (container.pack(header, sections),)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Open a pickle of the first release, where a seed of 0 meant none."""
+        settings = state["settings"].replace(seed=state["settings"].seed or None)
+        self._start(settings, base_of(state["model"]), {})
+        self._numbers = LineNumbers(bool(settings.seed), True, state.get("_next_line", 1))
+        if "_vocabulary" in state:
+            self._fix_tokens(from_stored(state["_vocabulary"]))
+
+    def _number(self, lines: int) -> int:
+        """The first of the numbers for so many lines."""
+        return self._numbers.take(lines) if self.settings.sample else 1
+
+    @property
+    def _model(self) -> BaseModel:
+        if self._morphs is None:
+            raise MorfcoreError(
+                "a tokenizer's files hold no morphs; call tokenize, or open a model"
+            )
+        return self._morphs
+
+    @cached_property
+    def _pipeline(self) -> Pipeline:
+        if not self._files:
+            return every_morph(self._model, ())
+        return folder.parse(self._files, STORED)._replace(as_first_release=self._as_first_release)
+
+    @cached_property
+    def _codec(self) -> "Codec":
+        from morfcore.tokenizer.runtime.codec import Codec  # NumPy is slow to import
+        from morfcore.tokenizer.runtime.encoders import Sampling
+
+        power, seed = self.settings.sample, self.settings.seed or 0
+        return Codec(self._pipeline, Sampling(power, seed) if power else None)
+
+
+def from_files(files: Mapping[str, bytes]) -> Tokenizer:
+    """The tokenizer of a folder's contents. They are checked at its first use."""
+    tokenizer = Tokenizer.__new__(Tokenizer)
+    tokenizer._start(SegmentSettings(), None, files)
+    return tokenizer
+
+
+def from_bytes(stored: bytes) -> Tokenizer:
+    """Open a pickle's bytes. Stored pickles name this function, so it must stay here."""
+    header, sections = container.unpack(stored)
+    model = sections.pop(MODEL_SECTION, None)
+    tokenizer = Tokenizer.__new__(Tokenizer)
+    tokenizer._start(
+        SegmentSettings(**header["settings"]),
+        None if model is None else unpack_model(model, STORED),
+        {name: sections[name] for name in folder.NAMES if name in sections},
+    )
+    tokenizer._as_first_release = header["as_first_release"]
+    tokenizer._numbers = LineNumbers(tokenizer.settings.seed is not None, is_copy=True)
+    return tokenizer
+
+
+def codec_of(tokenizer: Tokenizer | Path) -> "Codec":
+    """What the rest of the package works with, given a user's tokenizer or its path."""
+    return (tokenizer if isinstance(tokenizer, Tokenizer) else Tokenizer(tokenizer))._codec
+
+
+from_bytes.__module__ = "morfcore.tokenizer"  # the name in pickles, which outlives any move
