@@ -51,6 +51,8 @@ def read(tmp_path):
     [
         (rows("r{c}x,{s},{bit}", "id,body,label\n"), "2 'body'", {"column": "body"}, IN_SENTENCES),
         (rows("{i},{w},{s}", "id,type,body\n"), "3 'body'", {"column": 3}, IN_SENTENCES),
+        (rows("{s},good", "text,label\n"), "1 'text'", {"column": "text"}, IN_SENTENCES),
+        (rows("{w};N", "word;pos\n"), "1 'word'", {"column": 1}, ONCE),
         (rows("{bit}\t{s}"), "--utterance-ids", {"utterance_ids": True}, IN_SENTENCES),
         (rows("1|{i}|{s}"), "--column", {"column": 3}, IN_SENTENCES),
         (rows("{w},{c}", "word,year\n"), "--column", {"column": 1}, ONCE),
@@ -198,6 +200,16 @@ def test_a_header_of_unusual_names(read):
         read(text, "a.csv")
     with pytest.warns(MorfcoreWarning, match="heading lines"):
         assert read(text, "a.csv", column=1) == IN_SENTENCES
+
+
+def test_uneven_rows_are_no_words(read):
+    with pytest.raises(MorfcoreError, match="--column"):
+        read("on,ei\nse,me,te\nja,jo,kun,nyt\npuu\n", "a.csv")
+
+
+def test_a_file_without_markers_is_no_interlinear_text(read):
+    with pytest.raises(MorfcoreError, match="no line starts with a marker"):
+        read("", "a.tb")
 
 
 def test_a_small_number_before_a_space_is_a_count(read):

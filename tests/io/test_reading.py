@@ -53,6 +53,8 @@ def read(tmp_path):
         rows("{w};{c:_}\n").replace("_", "\xa0"),
         rows("{i}\t{w}\t{c}\n"),
         rows("{i},{w},{c}\n", ",word,count\n"),
+        rows("{i} {w} Noun {c}\n"),
+        rows("{w}\tn\t{c}\n"),
         rows("{w}\tNOUN\t{c}\t0.5\n"),
         rows("{w},{c}\n", "word,count,remarks\n").replace(",7", ",7,check"),
         rows("| {w} | {c} |\n", "| word | count |\n|---|---|\n"),

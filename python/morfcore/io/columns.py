@@ -18,7 +18,7 @@ class SeveralColumns(MorfcoreError):
         remedy = "choose the words or the text with --column"
         if file.use is not Use.TEXT:
             remedy += ", and any counts with --count-column"
-        if not any(names) or "json" in file.format.name:
+        if not any(names) or file.format.name in ("plain", "json", "jsonl"):
             remedy += "; or pass --format text for the file as it is"
         fault = f"this is a table with the columns {_listed(names, cells)}"
         return cls(f"{file.name}: {fault}; {remedy}")

@@ -2,16 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable
 from enum import Enum, auto
 from functools import cache
-from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from morfcore.io.files import COMPRESSIONS, text_codec
 
 if TYPE_CHECKING:
-    from morfcore.io.inputs import Contents, Input
     from morfcore.io.settings import SourceSettings
 
 
@@ -34,10 +31,6 @@ class Format(NamedTuple):
     signature: bytes  # a regular expression for the very start of the file
     reader: str  # as `module:function`, which is imported when a file needs it
     remedy: str = ""  # for the user of a format that is refused
-
-    def load_reader(self) -> "Callable[[Input], Contents]":
-        """The function that reads an input of this format."""
-        return _load(self.reader)
 
 
 TEXT, INTERLINEAR, MARKUP, BINARY = Kind
@@ -115,10 +108,8 @@ def decide(name: str, start: bytes, settings: "SourceSettings") -> Format:
     say what the cells are, so the file itself is decided as usual.
     """
     if binary := binary_format(start):
-        is_zipped_office = (
-            binary.name == "zip" and suffix_of(name) in FORMATS["office"].suffixes.split()
-        )
-        return FORMATS["office"] if is_zipped_office else binary
+        office = FORMATS["office"]  # most such files are zip archives
+        return office if BY_SUFFIX.get(suffix_of(name)) is office else binary
     has_columns = settings.names_columns()
     if settings.format != "auto" and not (has_columns and settings.format in ("text", "list")):
         return FORMATS[settings.format]
@@ -126,15 +117,13 @@ def decide(name: str, start: bytes, settings: "SourceSettings") -> Format:
         return FORMATS["text"]
     if text_codec(settings.encoding).name != "utf-8":
         start = start.decode(settings.encoding, "ignore").encode("utf-8", "ignore")
-    signed = _signatures(are_binary=False).match(start)
-    found = FORMATS[str(signed.lastgroup)] if signed else BY_SUFFIX.get(suffix_of(name))
+    found = _signed(start, is_binary=False) or BY_SUFFIX.get(suffix_of(name))
     return found or (PLAIN_TABLE if has_columns else PLAIN)
 
 
 def binary_format(start: bytes) -> Format | None:
     """The binary format whose signature these first bytes of a file have, if any."""
-    signed = _signatures(are_binary=True).match(start)
-    return FORMATS[str(signed.lastgroup)] if signed else None
+    return _signed(start, is_binary=True)
 
 
 def suffix_of(name: str) -> str:
@@ -145,6 +134,11 @@ def suffix_of(name: str) -> str:
     return dot + suffix if dot and os.sep not in suffix else ""
 
 
+def _signed(start: bytes, is_binary: bool) -> Format | None:
+    signed = _signatures(is_binary).match(start)
+    return FORMATS[str(signed.lastgroup)] if signed else None
+
+
 @cache
 def _signatures(are_binary: bool) -> re.Pattern[bytes]:
     """One pattern with a named group for each format, since a folder may have millions of files."""
@@ -153,9 +147,3 @@ def _signatures(are_binary: bool) -> re.Pattern[bytes]:
     if are_binary:
         return re.compile(groups, re.DOTALL)
     return re.compile(rb"(?:\xef\xbb\xbf)?+(?:%b)" % groups)  # after any byte order mark
-
-
-@cache
-def _load(reader: str) -> "Callable[[Input], Contents]":
-    module, _, function = reader.partition(":")
-    return getattr(import_module(f"morfcore.io.{module}"), function)  # type: ignore[no-any-return]

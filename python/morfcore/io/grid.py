@@ -16,7 +16,7 @@ RULE = re.compile(r"[-=+|:\s]+")  # under the header of a Markdown table
 # Wider than what passes as a count, so that a bad count is refused and not taken for a word.
 NUMBER = re.compile(r"[-+]?[0-9][0-9.,'\s]*(?:[eE][-+]?[0-9]+)?%?")
 COUNT_OR_GAP = re.compile(r"(?i)\b\d|^(nan|n/?a|null|none|inf)$")
-TAG = re.compile(r"[A-Z]+[0-9]?|[-_.]*|noun|verb|adj|adv|pron")
+TAG = re.compile(r"[A-Z]+[0-9]?|[-_.]*|(?i:noun|verb|adj|adv|pron|[nva])")
 WORD_NAMES = re.compile(r"(?i)(word|token|term|form|word[ _]?form|morph)s?")
 COUNT_NAMES = re.compile(r"(?i)counts?|freq\.?|frequency|occurrences|n")
 NOT_COUNT_NAMES = re.compile(

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
+from importlib import import_module
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from morfcore.errors import MorfcoreError
 from morfcore.io import files, formats
@@ -68,7 +69,8 @@ class Input:
 
     def read(self) -> Contents:
         """The contents, by the reader of the format."""
-        return self.format.load_reader()(self)
+        module, _, reader = self.format.reader.partition(":")
+        return cast(Contents, getattr(import_module(f"{__package__}.{module}"), reader)(self))
 
     def blocks(self) -> Iterator[Block]:
         """The file as text, exactly as it is written."""

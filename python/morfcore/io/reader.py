@@ -36,6 +36,7 @@ class Reader:
         self.settings, self.threads, self.observer = settings, threads, observer
         self.tally = Tally(settings, threads)
         self.names: list[str] = []  # of the sources so far
+        self._text_counters = self.tally.text_counters(settings.utterance_ids)
         self._bytes_read = 0
 
     def read(self, source: Source) -> WordCounts:
@@ -108,7 +109,7 @@ class Reader:
 
     def text_counters(self) -> list[TextCounter]:
         """One for each thread."""
-        return self.tally.text_counters(self.settings.utterance_ids)
+        return self._text_counters
 
     def add_on_cluster(
         self, paths: list[Path], plain_formats: list[formats.Format], scheduler: str

@@ -3,7 +3,8 @@
 import re
 from typing import NoReturn
 
-from morfcore.io.grid import NUMBER, first_lines, most
+from morfcore.io.columns import SeveralColumns
+from morfcore.io.grid import NUMBER, Grid, first_lines, most
 from morfcore.io.inputs import Contents, Input, Use
 
 FEWEST_LINES = 3  # that show what all lines are like
@@ -12,6 +13,7 @@ OR_TEXT = "or --format text to read it as text"
 PHONE = re.compile(r"[A-Z]{1,3}\d?|[a-z]+\d|[ˈˌ]?(?:[!-\u02afβθχ][\u02b0-\u036f:]*){1,2}")
 SHORT_PHONE = re.compile(r"[ˈˌ]?.[\u02b0-\u036f:\d]*|[a-z]+\d")
 TRANSCRIPTION = re.compile(r"\S+\s+(?:/.+/|\[ˈ?.+\])(?:,.*)?|[A-Za-z'-]+\t\S*[ːˈˌɪʊʃʒθɑɒʌɹ]\S*")
+NAMES = re.compile(r'"?\w+"?([\t,;])[\w"\t,;]+')  # of columns
 SEGMENTATION = re.compile(r"\d+\s+\S+(?: \+ \S+)+")
 
 
@@ -29,13 +31,17 @@ def refuse_markup(file: Input) -> Contents:
 
 
 def refuse_other_lines(head: bytes, file: Input) -> None:
-    """Refuse a plain file whose lines surely hold an id, phones or morphs beside the words."""
+    """Refuse a plain file whose lines surely hold an id, phones, morphs or other columns."""
     lines = [line.strip()[:1000] for _, line in first_lines(head) if not line.startswith(";;;")]
     rows = [line.split() for line in lines]
     if kind := kind_of_analyses(lines):
         raise file.refusal(f"this is {kind}", "give a word list or text, or pass --format text")
     if len(rows) < FEWEST_LINES:
         return
+    if names := NAMES.fullmatch(lines[0]):
+        grid = Grid(head, separator=names[1])
+        if grid.header and grid.header.is_header() and grid.is_table():
+            raise SeveralColumns.of(file, grid.names())
     if most(map(_is_pronunciation, rows)) or most(map(TRANSCRIPTION.fullmatch, lines)):
         remedy = f"pass --format lexicon to read its words, {OR_TEXT}"
         raise file.refusal("this is a pronunciation lexicon", remedy)

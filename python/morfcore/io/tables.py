@@ -8,7 +8,7 @@ from morfcore.io._cells import column_cells
 from morfcore.io._rows import RowError
 from morfcore.io.columns import DEFAULT_COLUMN, SeveralColumns, find_column
 from morfcore.io.files import LONGEST_LINE, Block, as_lines, lines_from, peek, take
-from morfcore.io.grid import COUNT_NAMES, WORD_NAMES, Grid
+from morfcore.io.grid import COUNT_NAMES, WORD_NAMES, Grid, most
 from morfcore.io.inputs import Contents, Input, Use
 from morfcore.io.plain import word_list
 from morfcore.io.records import Batch, read_cells
@@ -56,7 +56,9 @@ def _find_grid(head: bytes, file: Input) -> Grid:
         if grid.is_table() and (is_delimited or grid.numeric or settings.names_columns()):
             return 1, is_delimited, len(grid.regular)
         # A spreadsheet pads a single column with the separators of the empty ones beside it.
-        return 0, grid.width == 1 and grid.separator in ";," and grid.separator.encode() in head
+        is_padded = grid.width == 1 and grid.separator.encode() in head
+        is_ragged = most(row.fields[1:] for row in grid.body) and not settings.names_columns()
+        return 0, grid.separator in ";," and (is_padded or is_ragged)
 
     marks = "\t" if settings.format == "tsv" else SEPARATORS
     grids = (Grid(unbroken if _has_quotes(mark, file) else head, mark, names) for mark in marks)

@@ -135,6 +135,8 @@ def _markers(fields: list[Field], name: str, tiers: Tiers) -> tuple[str, str]:
 
 def _find_marker(fields: list[Field], name: str, given: str | None, usual: Sequence[str]) -> str:
     present = dict.fromkeys(field.marker for field in fields)
+    if not present:
+        raise MorfcoreError(f"{name}: no line starts with a marker, such as \\tx")
     for marker in [given.lstrip("\\")] if given else usual:
         if marker in present:
             return marker
