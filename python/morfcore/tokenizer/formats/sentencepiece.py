@@ -14,7 +14,7 @@ from morfcore.tokenizer.formats.protobuf import field, fields
 from morfcore.tokenizer.runtime._units import Pattern, split_units
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
 from morfcore.tokenizer.runtime.pipeline import BYTE_TOKENS, LOWER_CASE_FORMS, Normalizer, Pipeline
-from morfcore.tokenizer.runtime.sentencepiece_package import import_package
+from morfcore.tokenizer.runtime.sentencepiece_package import import_package, processor
 
 PIECE, TRAINER, NORMALIZER = 1, 2, 3  # of ModelProto
 TEXT, SCORE, KIND = 1, 2, 3  # of a piece
