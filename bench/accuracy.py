@@ -265,7 +265,7 @@ def calibration(models: dict[str, morfcore.Model]) -> None:
 
 def learning_curve(language: str) -> list[list[float]]:
     """train.tsv plays the annotator, so `suggest` chooses among its words only."""
-    usable = list(crf.usable(read_gold(file(language, "train.tsv"))).items())
+    usable = list(crf.usable_annotations(read_gold(file(language, "train.tsv"))).items())
     gold = dict(random.Random(0).sample(usable, len(usable)))
     words, pool = WordCounts(morfcore.count(file(language, "words.txt")).items()), list(gold)
     with unseen(language):
@@ -273,7 +273,7 @@ def learning_curve(language: str) -> list[list[float]]:
     evidence = gather(unsupervised)
 
     def fit(chosen: list[str]) -> morfcore.Model:
-        return crf.fit(unsupervised, evidence, {word: gold[word] for word in sorted(chosen)})
+        return crf.fit_crf(unsupervised, evidence, {word: gold[word] for word in sorted(chosen)})
 
     model, suggested = unsupervised.bayes(BayesSettings.threshold), []
     scores = []

@@ -117,6 +117,8 @@ def fit(languages: list[str]) -> dict[str, str]:
     means, deviations = inputs.mean(0), inputs.std(0)
     standardised = (inputs - means) / deviations
     hidden, biases, output, bias = descend(standardised, targets, shares / shares.sum())
+    alive = output.round(DECIMALS) != 0  # weight decay switches some units off
+    hidden, biases, output = hidden[:, alive], biases[alive], output[alive]
     hidden = (hidden / deviations[:, None]).round(DECIMALS)  # now for the raw inputs
     overall = np.array([one.overall for one in lists])
     local_weights, overall_weights = np.split(hidden, [-overall.shape[1]])

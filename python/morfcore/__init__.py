@@ -14,23 +14,23 @@ from morfcore.version import __version__ as __version__
 
 # Each name is imported at its first use, which keeps the start of every command short.
 _HOMES = {
-    "Affix": "morphology.listings",
+    "Affix": "morphology.affixes",
     "Encoded": "tokenizer.formats.id_files",
     "Model": "models.model",
     "MorphemeScores": "evaluation.morphemes",
     "OovRates": "expansion.coverage",
-    "Paradigm": "morphology.listings",
+    "Paradigm": "morphology.paradigms",
     "Scores": "io.gold.boundaries",
     "Tokenizer": "tokenizer.interface",
     "Tree": "models.base",
-    "affixes": "morphology.listings",
+    "affixes": "morphology.affixes",
     "count": "methods.training",
     "evaluate": "evaluation.scoring",
     "expand": "expansion.expanding",
     "export": "exporting.targets",
     "load": "models.loading",
     "oov_rates": "expansion.coverage",
-    "paradigms": "morphology.listings",
+    "paradigms": "morphology.paradigms",
     "report": "reporting.page",
     "significance": "evaluation.scoring",
     "suggest": "morphology.suggestions",
@@ -53,10 +53,10 @@ if TYPE_CHECKING:
     from morfcore.models.base import Tree as Tree
     from morfcore.models.loading import load as load
     from morfcore.models.model import Model as Model
-    from morfcore.morphology.listings import Affix as Affix
-    from morfcore.morphology.listings import Paradigm as Paradigm
-    from morfcore.morphology.listings import affixes as affixes
-    from morfcore.morphology.listings import paradigms as paradigms
+    from morfcore.morphology.affixes import Affix as Affix
+    from morfcore.morphology.affixes import affixes as affixes
+    from morfcore.morphology.paradigms import Paradigm as Paradigm
+    from morfcore.morphology.paradigms import paradigms as paradigms
     from morfcore.morphology.suggestions import suggest as suggest
     from morfcore.reporting.page import report as report
     from morfcore.tokenizer.formats.id_files import Encoded as Encoded

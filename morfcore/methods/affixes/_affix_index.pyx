@@ -33,7 +33,7 @@ cdef class AffixIndex:
 
     cdef LetterTrie stem_trie, affix_trie
     cdef int min_stem, max_affix, min_variety
-    cdef readonly int32_t[::1] stem_nodes, affix_nodes  # of each row and column
+    cdef readonly int32_t[::1] stem_nodes, affix_nodes  # the trie node of each row and column
     # Stem s has the affixes items[starts[s]:starts[s + 1]], in the order of their words.
     cdef readonly int32_t[::1] starts, items
     # Affix a has the stems column_items[column_starts[a]:column_starts[a + 1]], in rising order.
@@ -105,7 +105,7 @@ cdef class AffixIndex:
     cdef int fill_rows(self) except -1:
         """Sweep the words once to measure the rows, and once to fill them."""
         cdef int32_t[::1] column_of = zeros(self.affix_trie.size)  # by node
-        cdef int32_t[::1] ends = zeros(self.stem_trie.size)  # by node: of its row so far
+        cdef int32_t[::1] ends = zeros(self.stem_trie.size)  # where each node's row ends so far
         cdef Cut cuts[LONGEST_AFFIXED_WORD]
         cdef int32_t rank, i
         column_of[:] = NONE

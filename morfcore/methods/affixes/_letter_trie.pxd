@@ -32,7 +32,7 @@ cdef class LetterTrie:
     cdef Twig* twigs         # by rank
     cdef Buffer twig_memory
     cdef readonly Py_ssize_t size  # in nodes; 0 is the empty string, the rest in code point order
-    cdef readonly int32_t[::1] variety  # by node, of what comes next; the word's end is one kind
+    cdef readonly int32_t[::1] variety  # each node's successor variety, counting the word's end
 
     cdef int add_twigs(self, Strings read) except -1 nogil
     cdef void count_variety(self) noexcept nogil

@@ -81,7 +81,7 @@ cdef class LetterTrie:
             self.variety[self.twigs[twig.above].base + twig.shared if twig.shared else 0] += 1
 
     cdef int32_t first_rank(self, int32_t node) except -1 nogil:
-        """That of the first word that has this node, whose twig therefore holds it."""
+        """Find the first word that has this node, whose twig therefore holds it."""
         cdef int32_t half, rank = 0, left = self.words.size
         if not (left and 0 <= node < self.size):
             raise IndexError("the trie has no such node")
@@ -142,7 +142,7 @@ cdef class LetterTrie:
                     return counts
 
     def entropy(self, int32_t node):
-        """In bits, of what comes next."""
+        """The entropy of the letter after a node, in bits."""
         counts = self.successors(node)
         cdef double count, total = sum(counts)
         cdef float bits = 0

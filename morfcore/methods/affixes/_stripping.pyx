@@ -33,7 +33,7 @@ cdef struct Reading:  # a word, read in one direction
     uint8_t text[WIDEST_LETTER * LONGEST_AFFIXED_WORD]
     uint8_t cuts[LONGEST_AFFIXED_WORD + 1]  # whether to cut after so many letters
     uint8_t forbidden[LONGEST_AFFIXED_WORD + 1]  # whether no cut may be made there
-    uint64_t hashes[LONGEST_AFFIXED_WORD + 1]  # of so many letters
+    uint64_t hashes[LONGEST_AFFIXED_WORD + 1]  # hashes[n] is the hash of n letters
 
 cdef struct Affix:
     int32_t id

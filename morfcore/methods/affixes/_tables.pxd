@@ -10,7 +10,7 @@ cdef enum:
     BUCKET = 4  # slots, which fill a cache line
 
 
-cdef struct Cursor:  # in a packed table
+cdef struct Cursor:  # a place in a packed table
     const uint8_t* at
     const uint8_t* end
 
@@ -24,7 +24,7 @@ cdef struct Stem:
 @cython.final
 cdef class Table:
     cdef readonly bytes packed
-    cdef const uint8_t* data    # of `packed`
+    cdef const uint8_t* data    # the bytes of `packed`
     cdef int32_t size, entries  # the strings, and the numbers in all rows
     cdef Cursor first           # at the first string
 

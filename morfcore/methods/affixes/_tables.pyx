@@ -25,7 +25,7 @@ cdef enum:
     MORE = 1 << DIGIT_BITS  # marks a byte that is not the last of its number
     MOST_DIGITS = 5
 
-cdef struct Spelling:  # of one string
+cdef struct Spelling:  # how a packed table stores one string
     Py_ssize_t shared, width  # in bytes: those that it has from the string before, and all
     const uint8_t* rest
 
@@ -94,7 +94,7 @@ cdef class Table:
         cdef Strings strings = Strings()
         cdef int32_t[::1] starts = array("i", [0]) * (self.size + 1)
         cdef int32_t[::1] items = array("i", [0]) * self.entries
-        cdef Buffer memory = Buffer()  # for the latest string
+        cdef Buffer memory = Buffer()  # this holds the latest string
         cdef Cursor cursor = self.first
         cdef Spelling spelling = Spelling(0, 0, NULL)
         cdef uint8_t* text
@@ -145,8 +145,8 @@ cdef class StemTable:
     """
 
     def __cinit__(self, Table table not None):
-        cdef uint64_t hashes[MOST_SHARED + 1]  # of each beginning of the latest string
-        cdef Stem waiting[QUEUE]  # for their slots to be fetched
+        cdef uint64_t hashes[MOST_SHARED + 1]  # one for each beginning of the latest string
+        cdef Stem waiting[QUEUE]  # these wait for their slots to be fetched
         cdef Cursor cursor = table.first
         cdef Spelling spelling = Spelling(0, 0, NULL)
         cdef Stem stem

@@ -3,32 +3,32 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
-from morfcore.methods.canonical._memo cimport MOST_BYTES, Memo
+from morfcore.methods.canonical._statistics cimport MOST_BYTES, Statistics
 
 cdef enum:
     MOST_NODES = 32
     MOST_ARCS = 768
-    ARC_FEATURES = 40  # at most
+    ARC_FEATURES = 40  # no arc has more features
     LINK_FEATURES = 4
     CONTEXT = 4  # letters on each side of a cut that features see
-    ODDS_WEIGHT = 0  # the place among the weights of that of the tagger's log odds
+    ODDS_WEIGHT = 0  # the index of the weight of the tagger's log odds
 
 
 cdef struct Node:  # a place where the word may be cut, or one of its edges
     int byte, letter
     float odds                    # the tagger's log odds of a cut; 0 at the edges
     uint64_t head, tail           # hashes of all that lies before and after it
-    uint64_t before[CONTEXT]      # of the last 1, 2, ... letters
+    uint64_t before[CONTEXT]      # hashes of the last 1, 2, ... letters
     uint64_t after[CONTEXT]
-    uint64_t letters[CONTEXT + 2]  # of single letters, going back
-    int first_arc                 # of those that end here; the next node's ends them
+    uint64_t letters[CONTEXT + 2]  # hashes of single letters, going back
+    int first_arc                 # the arcs that end here run from this to the next node's
 
 
 cdef struct Arc:
-    int start, end  # nodes
+    int start, end  # the nodes that it joins
     # The morpheme is the word's bytes from `kept_start` to `kept_end`, and an edit's target.
     int kept_start, kept_end
-    int32_t edit    # or NONE
+    int32_t edit    # NONE if the morph is its own morpheme
     bint is_prefixed  # whether the target comes first
     uint64_t morpheme, change
     int familiarity  # how often the morpheme is annotated, on a log scale
@@ -38,10 +38,10 @@ cdef struct Arc:
 
 
 @cython.final
-cdef class Lattice:
-    cdef Memo memo
+cdef class MorphemeLattice:
+    cdef Statistics stats
     cdef const float* weights
-    cdef int shift  # from a key to a place among the weights
+    cdef int shift  # shifting a key right by this gives the index of its weight
     cdef const uint8_t* word
     cdef int size, node_count, arc_count
     cdef int places[MOST_BYTES + 1]  # the byte at which each letter starts

@@ -13,7 +13,7 @@ from libc.string cimport memcpy
 from morfcore.core._index cimport NONE, hash_text
 from morfcore.core._letters cimport starts_letter
 from morfcore.core._memory cimport prefetch
-from morfcore.methods.canonical._memo cimport (
+from morfcore.methods.canonical._statistics cimport (
     BEGINNING,
     ENDING,
     HEAD,
@@ -25,14 +25,14 @@ from morfcore.methods.canonical._memo cimport (
     SPELLING,
     TAIL,
     WHOLE,
-    Memo,
+    Statistics,
     extend,
     mix,
 )
 
 cpdef enum:
     LONGEST_EDIT = 3  # letters that an edit replaces at the edge of a morph
-    MOST_TARGETS = 12  # of the edits of one source
+    MOST_TARGETS = 12  # no source of an edit has more targets
 
 cdef enum:
     LONGEST_SIZE = 9  # letters; features do not tell longer morphs apart
@@ -56,17 +56,17 @@ cdef inline uint32_t place_of(uint64_t key, int shift) noexcept nogil:
 
 
 @cython.final
-cdef class Lattice:
-    """For one thread. Its owner keeps the weights alive; their number is a power of two."""
+cdef class MorphemeLattice:
+    """One thread's lattice. Its owner keeps the weights alive; their number is a power of two."""
 
-    def __cinit__(self, Memo memo not None, const float[::1] weights not None):
+    def __cinit__(self, Statistics stats not None, const float[::1] weights not None):
         size = len(weights)
         if not 2 <= size <= 1 << 30 or size & size - 1:
             raise ValueError("the number of weights must be a power of two")
-        self.memo, self.weights, self.shift = memo, &weights[0], 65 - size.bit_length()
+        self.stats, self.weights, self.shift = stats, &weights[0], 65 - size.bit_length()
 
     cdef void build(self, const uint8_t* word, int size, const float* odds) noexcept nogil:
-        """For 1 to MOST_BYTES bytes, with the log odds of a cut after each letter but the last."""
+        """Lay out 1 to MOST_BYTES bytes, given the log odds of a cut between each two letters."""
         cdef int at, start, end, letters = 0
         cdef float doubt
         cdef bint is_likely
@@ -138,37 +138,38 @@ cdef class Lattice:
         """An arc for each edit of the letters from `start` to `end`."""
         start, end = self.places[start], self.places[end]
         cdef uint64_t source = hash_text(self.word + start, end - start), kept = 0
-        cdef int32_t edit = self.memo.get(mix(kind, source)) - 1
+        cdef int32_t edit = self.stats.get(mix(kind, source)) - 1
         cdef const uint8_t* text
         cdef Py_ssize_t width
         cdef uint64_t morphemes[MOST_TARGETS]
         cdef int at, count
-        if not 0 <= edit < self.memo.sources.size:  # a file can make a count share this key
+        if not 0 <= edit < self.stats.sources.size:  # a file can make a count share this key
             return
         arc.is_prefixed = kind == BEGINNING
         arc.kept_start = end if arc.is_prefixed else self.nodes[arc.start].byte
         arc.kept_end = self.nodes[arc.end].byte if arc.is_prefixed else start
         if not arc.is_prefixed:
             kept = hash_text(self.word + arc.kept_start, arc.kept_end - arc.kept_start)
-        count = min(self.memo.run_ends[edit] - edit, MOST_TARGETS)
+        count = min(self.stats.run_ends[edit] - edit, MOST_TARGETS)
         for at in range(count):  # all searches start at once, so that their cache misses overlap
-            text, width = self.memo.targets.text(edit + at), self.memo.targets.width(edit + at) - 1
+            text = self.stats.targets.text(edit + at)
+            width = self.stats.targets.width(edit + at) - 1
             morphemes[at] = extend(kept, text + 1, width)
             if arc.is_prefixed:
                 morphemes[at] = extend(morphemes[at], self.word + end, arc.kept_end - end)
-            self.memo.index.warm(mix(MORPHEME, morphemes[at]))
+            self.stats.index.warm(mix(MORPHEME, morphemes[at]))
         for at in range(count):
             arc.edit, arc.morpheme = edit + at, morphemes[at]
-            width = self.memo.targets.width(arc.edit) - 1 + arc.kept_end - arc.kept_start
+            width = self.stats.targets.width(arc.edit) - 1 + arc.kept_end - arc.kept_start
             if not 0 < width <= MOST_BYTES or self.arc_count >= MOST_ARCS - MOST_NODES:
                 continue
-            if kind != WHOLE or self.memo.get(mix(mix(SPELLING, source), arc.morpheme)):
-                self.add_arc(arc, self.memo.targets.text(arc.edit)[0] == KNOWN_ONLY, first)
+            if kind != WHOLE or self.stats.get(mix(mix(SPELLING, source), arc.morpheme)):
+                self.add_arc(arc, self.stats.targets.text(arc.edit)[0] == KNOWN_ONLY, first)
 
     cdef void add_arc(self, const Arc* arc, bint must_be_known, int first) noexcept nogil:
         """Unless an arc from number `first` on has the same morpheme."""
         cdef Arc* added = &self.arcs[self.arc_count]
-        cdef int32_t count = self.memo.get(mix(MORPHEME, arc.morpheme))
+        cdef int32_t count = self.stats.get(mix(MORPHEME, arc.morpheme))
         cdef int at, listed = count >= LISTED
         if must_be_known and not count:
             return
@@ -213,10 +214,10 @@ cdef class Lattice:
         cdef int shape = place + 4 * (change != 0)
         arc.feature_count = 0
         if known:
-            spelled = log_scale(self.memo.get(mix(mix(SPELLING, morph), morpheme)))
+            spelled = log_scale(self.stats.get(mix(mix(SPELLING, morph), morpheme)))
         if spelled:
-            heads = log_scale(self.memo.get(mix(mix(HEAD, right.head), morpheme)))
-            tails = log_scale(self.memo.get(mix(mix(TAIL, left.tail), morpheme)))
+            heads = log_scale(self.stats.get(mix(mix(HEAD, right.head), morpheme)))
+            tails = log_scale(self.stats.get(mix(mix(TAIL, left.tail), morpheme)))
             note(arc, shift, 1, morpheme, morph)
             note(arc, shift, 2, mix(heads, shape), min(right.letter, LONGEST_SIZE))
             note(arc, shift, 3, mix(tails, shape), min(self.size - left.byte, 2 * LONGEST_SIZE))
@@ -255,7 +256,7 @@ cdef class Lattice:
         cdef uint8_t morpheme[MOST_BYTES]
         cdef int size = self.spell(arc, morpheme)
         cdef uint64_t word = extend(self.nodes[arc.start].head, morpheme, size)
-        return self.memo.get(mix(MORPHEME, word)) >= LISTED
+        return self.stats.get(mix(MORPHEME, word)) >= LISTED
 
     cdef float link(self, const Arc* left, const Arc* right, uint32_t* features) noexcept nogil:
         """The score of two arcs in a row, and its LINK_FEATURES features."""
@@ -264,7 +265,7 @@ cdef class Lattice:
         cdef int at, seen = 0
         cdef float score = 0
         if first and second:
-            seen = log_scale(self.memo.get(mix(mix(SEQUENCE, first), second)))
+            seen = log_scale(self.stats.get(mix(mix(SEQUENCE, first), second)))
         features[0] = place_of(mix(first + 40, second), self.shift)
         features[1] = place_of(mix(left.change + 41, second), self.shift)
         seen = 64 * seen + 8 * left.familiarity + right.familiarity
@@ -279,8 +280,8 @@ cdef class Lattice:
         cdef int kept = arc.kept_end - arc.kept_start, added = 0
         cdef const uint8_t* target
         if arc.edit != NONE:
-            added = self.memo.targets.width(arc.edit) - 1
-            target = self.memo.targets.text(arc.edit) + 1
+            added = self.stats.targets.width(arc.edit) - 1
+            target = self.stats.targets.text(arc.edit) + 1
             memcpy(text + (0 if arc.is_prefixed else kept), target, added)
         memcpy(text + (added if arc.is_prefixed else 0), self.word + arc.kept_start, kept)
         return kept + added

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from morfcore.core._letters cimport starts_letter
-from morfcore.methods.canonical._memo cimport MOST_BYTES, mix
+from morfcore.methods.canonical._statistics cimport MOST_BYTES, mix
 
 cdef enum:
     REACH = 6  # letters on one side of a cut
@@ -18,7 +18,7 @@ cdef struct Letters:
 
 
 cdef inline void read_letters(const uint8_t* word, int size, Letters* letters) noexcept nogil:
-    """For a word of at most MOST_BYTES bytes."""
+    """Find the letters of a word of at most MOST_BYTES bytes."""
     cdef int at, count = 0
     for at in range(size):
         if starts_letter(word[at]) or not count:
@@ -33,7 +33,7 @@ cdef inline void read_letters(const uint8_t* word, int size, Letters* letters) n
 cdef inline void describe_cut(
     const Letters* letters, int place, int shift, uint32_t* features
 ) noexcept nogil:
-    """For the cut after `place` letters. A feature is a hash, less its last `shift` bits."""
+    """Describe the cut after `place` letters. A feature is a hash, less its last `shift` bits."""
     cdef uint64_t before[REACH]
     cdef uint64_t after[REACH]
     cdef uint64_t left = 1, right = 2

@@ -11,7 +11,7 @@ class CorrectedSegmenter(Segmenter):
         self,
         inner: Segmenter,
         words: StringSet,
-        plans: Strings,
+        masks: Strings,
         morphs: StringSet,
         categories: bytes,
         restorer: Restorer | None,

@@ -16,13 +16,13 @@ from morfcore.methods.canonical._candidates cimport (
     MOST_ARCS,
     ODDS_WEIGHT,
     Arc,
-    Lattice,
+    MorphemeLattice,
 )
 from morfcore.methods.canonical._contexts cimport CUT_FEATURES, Letters, describe_cut, read_letters
-from morfcore.methods.canonical._memo cimport Example, Memo, read_example
+from morfcore.methods.canonical._statistics cimport Example, Statistics, read_example
 
 cdef double NEGLIGIBLE = 1e-3  # a gradient that is not worth a step
-cdef double MOST_SCORE = 20  # of one arc or link, so that no product of them overflows
+cdef double MOST_SCORE = 20  # a score is clipped to this, so that no product overflows
 
 
 @cython.final
@@ -47,30 +47,30 @@ cdef class Descent:
 
 @cython.final
 cdef class Fitter:
-    """Learns from the examples of a memo, which it changes for a moment: for one thread."""
+    """Learns from the examples in `stats`. It changes their counts, so it is for one thread."""
 
-    cdef Memo memo
+    cdef Statistics stats
     cdef Descent descent
-    cdef Lattice lattice
+    cdef MorphemeLattice lattice
     cdef int bits
-    cdef long long[::1] starts  # of each example's odds
+    cdef long long[::1] starts  # where each example's odds start
     cdef float[::1] odds
 
-    def __cinit__(self, Memo memo not None, int bits, double rate):
+    def __cinit__(self, Statistics stats not None, int bits, double rate):
         cdef Example example
         cdef int32_t id
-        self.memo, self.bits, self.descent = memo, bits, Descent(bits, rate)
+        self.stats, self.bits, self.descent = stats, bits, Descent(bits, rate)
         self.descent.values[ODDS_WEIGHT] = 1
-        self.lattice = Lattice(memo, self.descent.weights)
-        self.starts = array("q", [0]) * (memo.examples.size + 1)
-        for id in range(memo.examples.size):
-            read_example(memo.examples, id, &example)
+        self.lattice = MorphemeLattice(stats, self.descent.weights)
+        self.starts = array("q", [0]) * (stats.examples.size + 1)
+        for id in range(stats.examples.size):
+            read_example(stats.examples, id, &example)
             self.starts[id + 1] = self.starts[id] + count_letters(example.word, example.size)
-        self.odds = array("f", [0]) * (self.starts[memo.examples.size] + 1)
+        self.odds = array("f", [0]) * (self.starts[stats.examples.size] + 1)
 
     @property
     def weights(self):
-        """As they are so far."""
+        """The weights that have been learned so far."""
         return self.descent.weights
 
     def hold_out(self, int fold, int folds, int epochs, double rate):
@@ -85,9 +85,9 @@ cdef class Fitter:
         cdef int epoch
         with nogil:
             for epoch in range(epochs + 1):
-                for id in range(self.memo.examples.size):
+                for id in range(self.stats.examples.size):
                     if (id % folds == fold) == (epoch == epochs):
-                        read_example(self.memo.examples, id, &example)
+                        read_example(self.stats.examples, id, &example)
                         classify_cuts(
                             &example, descent, 64 - self.bits,
                             &self.odds[self.starts[id]] if epoch == epochs else NULL,
@@ -99,13 +99,13 @@ cdef class Fitter:
         cdef Example example
         cdef int32_t id
         with nogil:
-            for id in range(max(start, 0), min(stop, self.memo.examples.size)):
-                read_example(self.memo.examples, id, &example)
+            for id in range(max(start, 0), min(stop, self.stats.examples.size)):
+                read_example(self.stats.examples, id, &example)
                 if example.size:
-                    self.memo.count_example(&example, -1)
+                    self.stats.count_example(&example, -1)
                     self.lattice.build(example.word, example.size, &self.odds[self.starts[id]])
                     follow_gradient(self.lattice, &example, self.descent)
-                    self.memo.count_example(&example, 1)
+                    self.stats.count_example(&example, 1)
 
 
 cdef void classify_cuts(
@@ -131,7 +131,7 @@ cdef void classify_cuts(
             descent.step(features, CUT_FEATURES, is_cut - 1 / (1 + exp(-score)))
 
 
-cdef bint find_path(Lattice lattice, const Example* example, bint* is_right) noexcept nogil:
+cdef bint find_path(MorphemeLattice lattice, const Example* example, bint* is_right) noexcept nogil:
     """Mark the arcs of the annotated analysis. False if the lattice lacks one."""
     cdef int at, pair = 0
     cdef const Arc* arc
@@ -151,11 +151,13 @@ cdef inline double potential(double score) noexcept nogil:
     return exp(max(min(score, MOST_SCORE), -MOST_SCORE))
 
 
-cdef void follow_gradient(Lattice lattice, const Example* example, Descent descent) noexcept nogil:
+cdef void follow_gradient(
+    MorphemeLattice lattice, const Example* example, Descent descent
+) noexcept nogil:
     """One step up the log likelihood of the annotated path, by the forward-backward algorithm."""
     cdef bint is_right[MOST_ARCS]
-    cdef double forward[MOST_ARCS]   # of all paths from the start up to and with an arc
-    cdef double backward[MOST_ARCS]  # of all paths after it
+    cdef double forward[MOST_ARCS]   # the sum over all paths that end with an arc
+    cdef double backward[MOST_ARCS]  # the sum over all paths after it
     cdef uint32_t features[LINK_FEATURES]
     cdef uint32_t odds_weight = ODDS_WEIGHT
     cdef const Arc* arc

@@ -6,7 +6,7 @@ from cpython.pythread cimport PyThread_type_lock
 from libc.stdint cimport uint8_t
 
 from morfcore.methods.canonical._candidates cimport MOST_NODES
-from morfcore.methods.canonical._memo cimport MOST_BYTES
+from morfcore.methods.canonical._statistics cimport MOST_BYTES
 
 cdef enum:
     LATTICES = 8  # so many threads can search at once
@@ -14,7 +14,7 @@ cdef enum:
 
 cdef struct Path:
     int count, size
-    int ends[MOST_NODES]  # of its `count` morphs, in the word's bytes
+    int ends[MOST_NODES]  # where its `count` morphs end, in the word's bytes
     uint8_t analysis[MOST_NODES * (MOST_BYTES + 1)]  # its morphemes, in `size` bytes
 
 
@@ -24,7 +24,7 @@ cdef class Restorer:
     cdef PyObject* lattices[LATTICES]
     cdef PyThread_type_lock locks[LATTICES]
     cdef const float[::1] cut_weights
-    cdef int shift    # from a hash to a place among them
+    cdef int shift    # shifting a hash right by this gives an index into `cut_weights`
     cdef float trust  # the weight of the tagger's odds; the classifier's get what is left of 1
 
     cdef void search(self, const uint8_t* word, int size, float* odds, Path* path) noexcept nogil

@@ -19,11 +19,11 @@ from morfcore.methods.canonical._candidates cimport (
     MOST_ARCS,
     MOST_NODES,
     Arc,
-    Lattice,
+    MorphemeLattice,
     Node,
 )
 from morfcore.methods.canonical._contexts cimport CUT_FEATURES, Letters, describe_cut, read_letters
-from morfcore.methods.canonical._memo cimport MOST_BYTES, Memo
+from morfcore.methods.canonical._statistics cimport MOST_BYTES, Statistics
 
 cdef uint8_t BETWEEN_MORPHEMES = 1
 cdef float BEAM = 5  # a path that is this far behind the best, but for its last link, is dropped
@@ -34,13 +34,14 @@ cdef float LEAST_PROBABILITY = 1e-6
 cdef class Restorer:
     """From folded words to their morphemes. Any number of threads may use one."""
 
-    def __cinit__(self, Memo memo not None, weights, cut_weights, float trust):
+    def __cinit__(self, Statistics stats not None, weights, cut_weights, float trust):
         cdef int at
-        self.owned = [Lattice(memo, weights) for _ in range(LATTICES)] + [memoryview(weights)]
+        self.owned = [MorphemeLattice(stats, weights) for _ in range(LATTICES)]
+        self.owned.append(memoryview(weights))
         if len(cut_weights) != len(weights) or not 0 <= trust <= 100:
             raise ValueError("there must be as many weights for cuts, and a trust from 0 to 100")
         self.cut_weights, self.trust = cut_weights, trust
-        self.shift = (<Lattice>self.owned[0]).shift
+        self.shift = (<MorphemeLattice>self.owned[0]).shift
         for at in range(LATTICES):
             self.lattices[at], self.locks[at] = <PyObject*>self.owned[at], PyThread_allocate_lock()
             if not self.locks[at]:
@@ -74,7 +75,7 @@ cdef class Restorer:
         return list(analyses)
 
     cdef void search(self, const uint8_t* word, int size, float* odds, Path* path) noexcept nogil:
-        """For 1 to MOST_BYTES bytes. `odds` holds the tagger's, or zeros, and is overwritten."""
+        """Analyse 1 to MOST_BYTES bytes. This overwrites `odds`, the tagger's or zeros."""
         cdef Letters letters
         cdef uint32_t features[CUT_FEATURES]
         cdef float score
@@ -87,8 +88,8 @@ cdef class Restorer:
                 score += self.cut_weights[features[at]]
             odds[place - 1] = self.trust * odds[place - 1] + max(1 - self.trust, 0) * score
         at = self.lock_lattice()
-        (<Lattice>self.lattices[at]).build(word, size, odds)
-        write_best_path(<Lattice>self.lattices[at], path)
+        (<MorphemeLattice>self.lattices[at]).build(word, size, odds)
+        write_best_path(<MorphemeLattice>self.lattices[at], path)
         PyThread_release_lock(self.locks[at])
 
     cdef int lock_lattice(self) noexcept nogil:
@@ -110,7 +111,7 @@ cdef int write_odds(list probabilities, Py_ssize_t room, float* odds) except -1:
     return 0
 
 
-cdef void write_best_path(Lattice lattice, Path* path) noexcept nogil:
+cdef void write_best_path(MorphemeLattice lattice, Path* path) noexcept nogil:
     cdef int previous[MOST_ARCS]
     cdef int arcs[MOST_NODES]
     cdef const Arc* arc
@@ -125,9 +126,9 @@ cdef void write_best_path(Lattice lattice, Path* path) noexcept nogil:
     path.count, path.size = count, size - 1
 
 
-cdef int best_path(Lattice lattice, int* previous) noexcept nogil:
+cdef int best_path(MorphemeLattice lattice, int* previous) noexcept nogil:
     """The last arc of the best path; `previous` gets the arc before each, or -1."""
-    cdef float scores[MOST_ARCS]  # of the best path that ends with each arc
+    cdef float scores[MOST_ARCS]  # the score of the best path that ends with each arc
     cdef float leads[MOST_NODES]  # the best of them at each node
     cdef uint32_t features[LINK_FEATURES]
     cdef const Arc* arcs = lattice.arcs

@@ -66,7 +66,7 @@ cdef class Corpus:
     cdef double* weights     # by word; 0 for one that is left out
     cdef uint8_t* annotated  # by word: whether its cuts are given, so that no move may change them
     cdef double* tallies     # by id; all 0 between calls of `perplexity`
-    cdef Uses uses           # of morphs or of pairs, whichever were listed last
+    cdef Uses uses           # the uses of morphs or of pairs, whichever were listed last
     cdef Buffer cell_memory, weight_memory, annotated_memory, tally_memory, seen_memory
 
     cdef uint32_t* sort_uses(self) except NULL nogil

@@ -165,7 +165,7 @@ cdef class Decoder(Segmenter):
         """The forward pass: fill in a column for each byte of the word, and one for its end."""
         cdef double entering[CATEGORIES]
         cdef const double* emissions
-        cdef double new_cost = INFINITY  # of the best path that is inside a new stem
+        cdef double new_cost = INFINITY  # the cost of the best path that is inside a new stem
         cdef Py_ssize_t start, stop, following, new_start = 0
         cdef int32_t cell, id
         cdef int tag

@@ -35,7 +35,7 @@ cdef enum:  # the bits of a context type
 cdef class Joins(Moves):
     """Passes that join morphs."""
 
-    def plan_pass(self):
+    def list_candidates(self):
         """List the candidates, and return their number."""
         cdef Corpus corpus = self.corpus
         cdef Uses pairs = corpus.uses
@@ -59,7 +59,7 @@ cdef class Joins(Moves):
                 self.propose(Candidate(first, i + 1, NONE, RANKS - <int32_t>min(weight, RANKS)))
                 first = i + 1
                 weight = 0
-            self.sort_plan(RANKS)
+            self.sort_candidates(RANKS)
         return self.size
 
     cdef int list_pairs(self, int32_t word) except -1 nogil:
@@ -89,9 +89,9 @@ cdef class Joins(Moves):
         with nogil:
             for i in range(start, min(stop, self.size)):
                 if self.changes < limit:
-                    prefetch(&uses[self.plan[min(i + 8, last)].start])
-                    prefetch(&self.corpus.cells[uses[self.plan[min(i + 4, last)].start].cell])
-                    self.join_uses(self.plan[i])
+                    prefetch(&uses[self.candidates[min(i + 8, last)].start])
+                    prefetch(&self.corpus.cells[uses[self.candidates[min(i + 4, last)].start].cell])
+                    self.join_uses(self.candidates[i])
 
     cdef int join_uses(self, Candidate candidate) except -1 nogil:
         """Make one morph of all uses of a pair: a known one, or a new one of the cheapest form."""

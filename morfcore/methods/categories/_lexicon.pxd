@@ -20,28 +20,28 @@ cdef struct Entry:  # one morph
     double tag_costs[CATEGORIES]   # -ln P(tag | morph)
     double emission[CATEGORIES]    # -ln P(morph | tag)
     double tag_counts[CATEGORIES]  # the count by tag, as of the last estimate
-    double left_perplexity         # of the morph before it; high for a suffix
-    double right_perplexity        # of the morph after it; high for a prefix
-    double feature_cost            # of storing the two perplexities
-    double spelling_cost           # of storing its letters and an end mark
+    double left_perplexity         # how unpredictable the morph before it is; high for a suffix
+    double right_perplexity        # how unpredictable the morph after it is; high for a prefix
+    double feature_cost            # the cost of storing the two perplexities
+    double spelling_cost           # the cost of storing its letters and an end mark
     int32_t left, right            # the tagged ids of its parts; 0 if it is spelled out
     int32_t letters                # its length
 
 
-cdef struct Parameters:  # of the sigmoids that turn a morph's features into P(tag | morph)
-    double prefix_threshold, prefix_slope  # for right perplexity
-    double suffix_threshold, suffix_slope  # for left perplexity
-    double length_threshold, length_slope  # for length, which makes a stem
+cdef struct Parameters:  # these shape the sigmoids that turn a morph's features into P(tag | morph)
+    double prefix_threshold, prefix_slope  # these apply to right perplexity
+    double suffix_threshold, suffix_slope  # these apply to left perplexity
+    double length_threshold, length_slope  # these apply to length, which makes a stem
     int shortest_neighbour                 # perplexity ignores neighbours with fewer letters
     bint by_tokens                         # whether it weighs a neighbour by its word's count
 
 
 cdef struct Parts:  # one way to store a morph as two others
-    double cost          # of their tags
+    double cost          # the cost of their tags
     int32_t left, right  # tagged ids
 
 
-cdef struct Change:  # of one morph's count
+cdef struct Change:  # a change in one morph's count
     int32_t id
     double step
 
@@ -56,10 +56,10 @@ cdef class Lexicon:
     cdef double alpha                   # the corpus weight
     cdef double tokens, types           # N, the sum of the counts, and M, the number of morphs
     cdef double tag_totals[CATEGORIES]  # the sum of count * P(tag | morph)
-    cdef Transitions transitions        # of the HMM, for tagging
+    cdef Transitions transitions        # tagging uses these transitions of the HMM
     cdef Transitions coded              # what the code length charges for a transition
     cdef double* letter_costs           # by code point
-    cdef double end_cost                # of the mark that ends a spelling
+    cdef double end_cost                # the cost of the mark that ends a spelling
     cdef double mean_letter_cost
     cdef double x_log_x_table[SMALL_COUNTS]
     cdef Buffer entry_memory, letter_memory

@@ -5,7 +5,7 @@ from morfcore.methods.categories._corpus cimport Corpus, Use
 from morfcore.methods.categories._hmm cimport STATES
 from morfcore.methods.categories._lexicon cimport Change, Lexicon
 
-cdef double LEAST_GAIN  # in nats; a smaller one may be rounding
+cdef double LEAST_GAIN  # a gain of fewer nats may be a rounding error
 
 
 cdef struct Candidate:  # a morph to split or a pair to join
@@ -17,8 +17,8 @@ cdef struct Candidate:  # a morph to split or a pair to join
 cdef struct Targets:  # the uses that one move changes. A context is the states before and after.
     Use* uses
     Py_ssize_t count
-    double weight                      # of their words
-    double cost                        # of their tags and transitions as they are
+    double weight                      # the total weight of their words
+    double cost                        # the cost of their tags and transitions as they are
     double weights[STATES * STATES]    # by context
     uint8_t contexts[STATES * STATES]  # those that occur
     int context_count
@@ -28,16 +28,16 @@ cdef struct Targets:  # the uses that one move changes. A context is the states 
 cdef class Moves:
     cdef Corpus corpus
     cdef Lexicon lexicon
-    cdef Candidate* plan              # of this pass
-    cdef Py_ssize_t size              # of the plan
+    cdef Candidate* candidates        # the moves that this pass will try
+    cdef Py_ssize_t size              # the number of candidates
     cdef double size_cost             # the lexicon's, as it is
     cdef readonly Py_ssize_t changes  # the moves made in this pass
-    cdef readonly double saved        # by those, in nats
-    cdef Buffer plan_memory, spare, bucket_memory
+    cdef readonly double saved        # the nats that those changes saved
+    cdef Buffer memory, spare, bucket_memory
 
     cdef void begin(self) noexcept nogil
     cdef int propose(self, Candidate candidate) except -1 nogil
-    cdef int sort_plan(self, Py_ssize_t ranks) except -1 nogil
+    cdef int sort_candidates(self, Py_ssize_t ranks) except -1 nogil
     cdef void accept(self, const Change* changes, int count, double price) noexcept nogil
     cdef void gather(self, Candidate candidate, Targets* targets) noexcept nogil
     cdef double choose_tags(

@@ -1,4 +1,4 @@
-"""What splitting and joining morphs share: the plan of a pass, and pricing and making one move.
+"""What splitting and joining morphs share: a pass's candidates, and pricing and making a move.
 
 A pass lists its candidates and is then run in ranges of them. Within it the transitions and
 P(tag | morph) stand still while the counts move, so a move's price is the exact change in the code
@@ -25,36 +25,36 @@ cdef class Moves:
     def __init__(self, Corpus corpus not None):
         self.corpus = corpus
         self.lexicon = corpus.lexicon
-        self.plan_memory = Buffer()
+        self.memory = Buffer()
         self.spare = Buffer()
         self.bucket_memory = Buffer()
 
     cdef void begin(self) noexcept nogil:
-        """Start a pass, with an empty plan."""
+        """Start a pass, with no candidates."""
         self.size = 0
         self.changes = 0
         self.saved = 0
         self.size_cost = self.lexicon.size_cost()
 
     cdef int propose(self, Candidate candidate) except -1 nogil:
-        """Add a candidate to the plan."""
-        self.plan = <Candidate*>self.plan_memory.reserve((self.size + 1) * sizeof(Candidate))
-        self.plan[self.size] = candidate
+        """Add a candidate to this pass."""
+        self.candidates = <Candidate*>self.memory.reserve((self.size + 1) * sizeof(Candidate))
+        self.candidates[self.size] = candidate
         self.size += 1
         return 0
 
-    cdef int sort_plan(self, Py_ssize_t ranks) except -1 nogil:
+    cdef int sort_candidates(self, Py_ssize_t ranks) except -1 nogil:
         """Order the candidates by their ranks, which are below `ranks`."""
         if not self.size:
             return 0
         cdef Candidate* ordered = <Candidate*>self.spare.reserve(self.size * sizeof(Candidate))
         counting_sort(
-            self.plan, self.size, sizeof(Candidate), &self.plan.rank, ranks, ordered,
+            self.candidates, self.size, sizeof(Candidate), &self.candidates.rank, ranks, ordered,
             self.bucket_memory,
         )
-        self.plan = ordered
+        self.candidates = ordered
         with gil:
-            self.plan_memory, self.spare = self.spare, self.plan_memory
+            self.memory, self.spare = self.spare, self.memory
         return 0
 
     cdef void accept(self, const Change* changes, int count, double price) noexcept nogil:

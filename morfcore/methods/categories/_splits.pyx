@@ -1,7 +1,7 @@
 """The three ways to split morphs: those of FlatCat, Categories-MAP and Categories-ML.
 
 Each visits the morphs from short to long and tries every cut in two. Only FlatCat's changes the
-words; the others give a morph parts in the lexicon. `start` and `stop` are a range of the plan.
+words; the others give a morph parts in the lexicon. `start` and `stop` index the candidates.
 """
 
 cimport cython
@@ -23,7 +23,7 @@ cdef enum:
 cdef class Splits(Moves):
     """Passes that split morphs."""
 
-    def plan_pass(self, bint with_uses):
+    def list_candidates(self, bint with_uses):
         """List the morphs, and return their number. Only `split` needs their uses too."""
         cdef uint32_t* starts = NULL
         cdef Candidate candidate = Candidate(0, 0, 0, 0)
@@ -39,7 +39,7 @@ cdef class Splits(Moves):
                     if with_uses:
                         candidate.start, candidate.stop = starts[id], starts[id + 1]
                     self.propose(candidate)
-            self.sort_plan(LONGEST_WORD + 1)
+            self.sort_candidates(LONGEST_WORD + 1)
         return self.size
 
     def split(self, Py_ssize_t start, Py_ssize_t stop):
@@ -47,7 +47,7 @@ cdef class Splits(Moves):
         cdef Py_ssize_t i
         with nogil:
             for i in range(start, min(stop, self.size)):
-                self.split_uses(self.plan[i])
+                self.split_uses(self.candidates[i])
 
     cdef int split_uses(self, Candidate candidate) except -1 nogil:
         """Make the cheapest cut of one morph, if it shortens the code."""
@@ -85,7 +85,7 @@ cdef class Splits(Moves):
         with nogil:
             for i in range(start, min(stop, self.size)):
                 if self.changes < limit:
-                    self.restructure_morph(self.plan[i].morph)
+                    self.restructure_morph(self.candidates[i].morph)
 
     cdef int restructure_morph(self, int32_t id) except -1 nogil:
         """Compare a morph's form with its spelling, and with every pair of tagged parts."""
@@ -145,7 +145,7 @@ cdef class Splits(Moves):
         cdef Py_ssize_t i
         with nogil:
             for i in range(start, min(stop, self.size)):
-                self.decompose_morph(self.plan[i].morph)
+                self.decompose_morph(self.candidates[i].morph)
 
     cdef void decompose_morph(self, int32_t id) noexcept nogil:
         """Find the likeliest two morphs that spell it, keep its commonest tag, and are no rarer."""

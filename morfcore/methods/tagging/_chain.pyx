@@ -21,9 +21,9 @@ cdef enum:
     STATES = 4
     LONGEST_RUN = 8
     LONGEST_AFFIX = 4
-    GROUPS = 64  # of letters, for the trigram; 0 is the edge of a stem
+    GROUPS = 64  # the trigram sees each letter as one of these groups; 0 is the edge of a stem
     REFRESH_EVERY = 32  # words between updates of the slowly changing totals
-    RUN_SWEEPS = 3  # over the distinct runs, in one call of `resample_runs`
+    RUN_SWEEPS = 3  # passes over the distinct runs in one call of `resample_runs`
 
 cdef enum Side:
     PREFIXES, SUFFIXES, SIDES
@@ -33,10 +33,10 @@ cdef enum:  # the rows of `votes`: five kinds of cut before a letter, then the l
 
 LETTER_GROUPS, CUT_KINDS, COMPOUND_CUT = GROUPS, KINDS, IN_COMPOUND
 
-cdef double DISCOUNT = 0.5  # of the Pitman-Yor processes
+cdef double DISCOUNT = 0.5  # the Pitman-Yor processes share this discount
 cdef double LAST_AFFIX = 0.5  # the prior probability that a run ends after an affix
-cdef double LAST_LETTER = 0.5  # and that an affix ends after a letter
-cdef double LEAST_BASE = 1e-36  # so that a long stem's does not underflow in a float
+cdef double LAST_LETTER = 0.5  # the prior probability that an affix ends after a letter
+cdef double LEAST_BASE = 1e-36  # a long stem's base probability must not underflow in a float
 
 cdef struct Entry:  # what a word's lattice needs to know of a string, by category
     float base[CATEGORIES]  # its probability under the base distribution
@@ -50,7 +50,7 @@ cdef struct Affix:  # what the cutting of runs needs to know of a string, by sid
 cdef struct Part:  # a stem or a run, kept at the letter where it starts
     uint8_t size, category
 
-cdef struct Lattice:  # of one word, by boundary of the padded word
+cdef struct Forward:  # the forward sums of one word's lattice, by boundary of the padded word
     double entering[ROOM][STATES]  # all paths to the boundary, and on into a state
     double leaving[ROOM][CATEGORIES]  # all paths whose part of a category ends there
     double arcs[ROOM][CATEGORIES][ROOM]  # those paths, unscaled, by that part's size less one
@@ -185,7 +185,7 @@ cdef class Chain:
 
     def sweep(self, const int32_t[::1] order, bint forget):
         """Resample each word. With `forget`, no stem is known until a word takes it again."""
-        cdef Lattice lattice
+        cdef Forward forward
         cdef int32_t turn, id
         with nogil:
             self.forgotten_stems = 0
@@ -199,8 +199,8 @@ cdef class Chain:
                 if turn + 1 < order.shape[0]:
                     self.prefetch_entries(order[turn + 1])
                 self.count_word(order[turn], -1, with_stems=not forget)
-                self.filter_forward(order[turn], &lattice)
-                self.sample_backward(order[turn], &lattice)
+                self.filter_forward(order[turn], &forward)
+                self.sample_backward(order[turn], &forward)
                 self.count_word(order[turn], 1, with_stems=True)
 
     def vote(self):
@@ -224,7 +224,7 @@ cdef class Chain:
     # Runs, as sequences of affixes
 
     cdef inline double affix_probability(self, int32_t id, int side) noexcept nogil:
-        """Of an affix under the Dirichlet process, and of the choice whether another follows."""
+        """The probability of an affix under the Dirichlet process, and of going on or not."""
         cdef const Affix* affix = self.affixes + id
         cdef double weight = affix.count[side] + self.affix_strength * affix.base
         return LAST_AFFIX * weight / (self.affix_tokens[side] + self.affix_strength)
@@ -337,7 +337,7 @@ cdef class Chain:
         if old != EDGE:
             self.transition_counts[old][EDGE] += step
 
-    cdef void filter_forward(self, int32_t word, Lattice* lattice) noexcept nogil:
+    cdef void filter_forward(self, int32_t word, Forward* forward) noexcept nogil:
         """Sum over a word's analyses (Mochihashi, Yamada and Ueda 2009).
 
         No part reaches over a hyphen. A stem may be shorter than the shortest only if it is all
@@ -351,11 +351,11 @@ cdef class Chain:
         cdef double prefix, stem, suffix, arc
         cdef const Entry* entry
         for new in range(STATES):
-            lattice.entering[1][new] = self.transitions[EDGE][new]
+            forward.entering[1][new] = self.transitions[EDGE][new]
         for stop in range(2, end + 1):
             if hyphens[stop - 1] or hyphens[stop - 2]:
                 earliest = stop - 1
-            lattice.longest[stop] = stop - earliest
+            forward.longest[stop] = stop - earliest
             shortest = self.shortest_stems[first + stop - 1]
             if stop == end or hyphens[stop] or hyphens[stop - 1]:
                 shortest = min(shortest, stop - earliest)
@@ -365,28 +365,28 @@ cdef class Chain:
                 entry = &self.entries[cells[cell_of(start, stop)]]
                 arc = 0
                 if size >= shortest:
-                    arc = lattice.entering[start][STM] * self.weight(entry, STM)
-                lattice.arcs[stop][STM][size - 1] = arc
+                    arc = forward.entering[start][STM] * self.weight(entry, STM)
+                forward.arcs[stop][STM][size - 1] = arc
                 stem += arc
                 if size <= LONGEST_RUN:
-                    arc = lattice.entering[start][PRE] * self.weight(entry, PRE)
-                    lattice.arcs[stop][PRE][size - 1] = arc
+                    arc = forward.entering[start][PRE] * self.weight(entry, PRE)
+                    forward.arcs[stop][PRE][size - 1] = arc
                     prefix += arc
-                    arc = lattice.entering[start][SUF] * self.weight(entry, SUF)
-                    lattice.arcs[stop][SUF][size - 1] = arc
+                    arc = forward.entering[start][SUF] * self.weight(entry, SUF)
+                    forward.arcs[stop][SUF][size - 1] = arc
                     suffix += arc
-            lattice.leaving[stop][PRE] = prefix * self.normalisers[PRE]
-            lattice.leaving[stop][STM] = stem * self.normalisers[STM]
-            lattice.leaving[stop][SUF] = suffix * self.normalisers[SUF]
+            forward.leaving[stop][PRE] = prefix * self.normalisers[PRE]
+            forward.leaving[stop][STM] = stem * self.normalisers[STM]
+            forward.leaving[stop][SUF] = suffix * self.normalisers[SUF]
             for new in range(STATES):
-                lattice.entering[stop][new] = (
-                    lattice.leaving[stop][PRE] * self.transitions[PRE][new]
-                    + lattice.leaving[stop][STM] * self.transitions[STM][new]
-                    + lattice.leaving[stop][SUF] * self.transitions[SUF][new]
+                forward.entering[stop][new] = (
+                    forward.leaving[stop][PRE] * self.transitions[PRE][new]
+                    + forward.leaving[stop][STM] * self.transitions[STM][new]
+                    + forward.leaving[stop][SUF] * self.transitions[SUF][new]
                 )
 
-    cdef void sample_backward(self, int32_t word, const Lattice* lattice) noexcept nogil:
-        """Draw the word's parts from its lattice, the last one first."""
+    cdef void sample_backward(self, int32_t word, const Forward* forward) noexcept nogil:
+        """Draw the word's parts from its forward sums, the last one first."""
         cdef int32_t first = self.table.starts[word]
         cdef int stop = self.table.starts[word + 1] - first - 1
         cdef int category, longest, size, following = EDGE
@@ -395,14 +395,14 @@ cdef class Chain:
         while stop > 1:
             for category in range(CATEGORIES):
                 weights[category] = (
-                    lattice.leaving[stop][category] * self.transitions[category][following]
+                    forward.leaving[stop][category] * self.transitions[category][following]
                 )
-            category = self.draw(weights, CATEGORIES, lattice.entering[stop][following])
-            longest = lattice.longest[stop]
+            category = self.draw(weights, CATEGORIES, forward.entering[stop][following])
+            longest = forward.longest[stop]
             if category != STM:
                 longest = min(longest, LONGEST_RUN)
-            total = lattice.leaving[stop][category] / self.normalisers[category]
-            size = 1 + self.draw(lattice.arcs[stop][category], longest, total)
+            total = forward.leaving[stop][category] / self.normalisers[category]
+            size = 1 + self.draw(forward.arcs[stop][category], longest, total)
             stop, following = stop - size, category
             self.parts[first + stop] = Part(size, category)
 

@@ -16,7 +16,7 @@ cdef enum:
 
 cdef uint64_t GOLDEN_RATIO = 0x9E3779B97F4A7C15ULL  # for Fibonacci hashing
 
-cdef struct Tap:  # a weight, and the boundary of a padded word that it adds to
+cdef struct Feature:  # the row of a weight, and the boundary of a padded word that it adds to
     int32_t row, boundary
 
 
@@ -64,8 +64,8 @@ cdef class Substrings:
         """
         cdef float scores[ROOM]  # by boundary of the padded word
         cdef float errors[ROOM]
-        cdef Tap taps[ROOM * LONGEST_REACH * (LONGEST_REACH + 1)]
-        cdef Tap tap
+        cdef Feature features[ROOM * LONGEST_REACH * (LONGEST_REACH + 1)]
+        cdef Feature feature
         cdef int32_t turn, first, width, at, count
         if reach > LONGEST_REACH:
             raise ValueError("the reach is too long")
@@ -73,22 +73,22 @@ cdef class Substrings:
             for turn in range(order.shape[0]):
                 first = self.starts[order[turn]]
                 width = self.starts[order[turn] + 1] - first
-                count = list_taps(self, order[turn], &slots[0], reach, taps)
+                count = list_features(self, order[turn], &slots[0], reach, features)
                 for at in range(width):
                     scores[at] = weights[0, 0]
-                for tap in taps[:count]:
-                    scores[tap.boundary] += weights[tap.row, 0]
+                for feature in features[:count]:
+                    scores[feature.boundary] += weights[feature.row, 0]
                 for at in range(2, width - 1):
                     errors[at] = targets[first + at] - 1 / (1 + exp(-scores[at]))
                     adagrad(&weights[0, 0], errors[at], rate)
-                for tap in taps[:count]:
-                    adagrad(&weights[tap.row, 0], errors[tap.boundary], rate)
+                for feature in features[:count]:
+                    adagrad(&weights[feature.row, 0], errors[feature.boundary], rate)
 
 
-cdef int list_taps(
-    Substrings table, int32_t word, const int32_t* slots, int reach, Tap* taps
+cdef int list_features(
+    Substrings table, int32_t word, const int32_t* slots, int reach, Feature* features
 ) noexcept nogil:
-    """Write the taps on the boundaries inside a word, and return their number."""
+    """Write the features on the boundaries inside a word, and return their number."""
     cdef const int32_t* cells = &table.cells[table.triangles[word]]
     cdef int width = table.starts[word + 1] - table.starts[word]
     cdef int start, stop, at, slot, count = 0
@@ -97,7 +97,7 @@ cdef int list_taps(
             slot = slots[cells[cell_of(start, stop)]]
             if slot:
                 for at in range(max(start, 2), min(stop + 1, width - 1)):
-                    taps[count] = Tap(slot + at - start, at)
+                    features[count] = Feature(slot + at - start, at)
                     count += 1
     return count
 

@@ -1,13 +1,13 @@
 """Cuts a word wherever the probability of a boundary passes a threshold, and labels the morphs.
 
-A pattern is a string of the word between two pads. Each of its taps adds a weight to the boundary
-at an offset within it, or to the morph that it spells. Scores are those of a semi-Markov CRF
-(Sarawagi and Cohen 2004); with no weights for morphs, the boundaries are independent.
+A pattern is a string of the word between two pads. A feature pairs a pattern with the boundary at
+an offset within it, or with the morph that it spells, and has a weight. Scores are those of a
+semi-Markov CRF (Sarawagi and Cohen 2004); if no morph has a weight, boundaries are independent.
 """
 
 cimport cython
 from libc.math cimport INFINITY, exp, log
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from morfcore.core._constants cimport LONGEST_TAGGED_WORD, PRE, STM, SUF, WIDEST_LETTER, ZZZ
@@ -16,48 +16,47 @@ from morfcore.core._letters cimport IN_WORD, count_letters, read_letter, starts_
 from morfcore.core._memory cimport Buffer, lowest_bit, prefetch
 from morfcore.core._strings cimport Strings, encode
 from morfcore.core._trie cimport ROOT, Cell, Trie
-from morfcore.models._segmenter cimport Piece, Segmenter
+from morfcore.methods.tagging._forward_backward cimport posteriors
 from morfcore.methods.tagging._substrings cimport PAD, ROOM, cell_of
+from morfcore.models._segmenter cimport Piece, Segmenter
 from morfcore.orthography._binding cimport Binding, may_cut
 
 from morfcore.core._constants import LABELS
 
 cdef enum:
-    WHOLE = 63  # the offset of a tap that weighs a morph
+    WHOLE = 63  # the offset of a feature that weighs a morph
     UNIT = 256  # weights are multiples of 1 / UNIT
-    HIGHEST = 16  # of an arc's score, so that no sum over paths overflows
-    NEAR = 8  # boundaries; their weights fill half a cache line
-    NO_BYTE = 0xFF  # of UTF-8, so it ends every walk
+    NEAR = 8  # the weights of this many boundaries fill half a cache line
+    NO_BYTE = 0xFF  # UTF-8 never has this byte, so it ends every walk
     MOST_BYTES = WIDEST_LETTER * ROOM
     ARCS = LONGEST_TAGGED_WORD * (LONGEST_TAGGED_WORD + 1) // 2
 
-cdef double LEAST = exp(-200), MOST = exp(HIGHEST)  # an arc's odds
-cdef double EXTREME = 500  # of a score whose exponential is taken
+cdef double EXTREME = 500  # a score is clipped to this before its exponential is taken
 cdef double STEM_PRIOR = 0.5, AFFIX_PRIOR = 0.01  # added to counts: a new morph is rather a stem
 
 cdef struct Near:  # what a pattern and those that begin it add to their first boundaries
     int32_t weights[NEAR]
 
-cdef struct Rest:  # of a pattern's weights
+cdef struct Far:  # a pattern's weights that are not in its `Near`
     double morph          # what it multiplies the odds of the morph that it spells by
     int16_t last          # the weight of the boundary at its end, if that is not a near one
-    uint8_t taps          # their number, if any other lies beyond the near ones
-    uint32_t first        # of those
+    uint8_t count         # the number of its features, or 0 if the other fields cover all
+    uint32_t first        # the index of its first feature
 
 cdef struct Match:
-    int32_t id  # of the pattern
+    int32_t pattern
     uint8_t start, stop  # in letters of the padded word
 
-cdef struct Matches:  # in one word
+cdef struct Matches:  # the patterns that are found in one word
     int32_t longest[ROOM]  # the pattern that starts at each letter, or NONE
-    Match with_rest[ROOM * ROOM]
-    int count  # of those
+    Match with_far[ROOM * ROOM]
+    int count  # the number of matches in `with_far`
 
-cdef struct Walk:  # down the trie, from one letter of the padded word
+cdef struct Walk:  # a descent of the trie that starts at one letter of the padded word
     int32_t cell
     int32_t at  # the next byte
 
-MORPH_TAP, WEIGHT_UNIT, HIGHEST_SCORE = WHOLE, UNIT, HIGHEST
+MORPH_OFFSET, WEIGHT_UNIT = WHOLE, UNIT
 
 
 cdef inline double odds(int32_t weight) noexcept nogil:
@@ -65,81 +64,32 @@ cdef inline double odds(int32_t weight) noexcept nogil:
     return exp(min(max(weight / <double>UNIT, -EXTREME), EXTREME))
 
 
-cdef double posteriors(int size, double* arcs, double* cuts) noexcept nogil:
-    """Turn the odds of all morphs of a word into probabilities, and return Z.
-
-    cuts[i] receives the probability of a boundary after i letters.
-    """
-    cdef double forward[ROOM]
-    cdef double backward[ROOM]
-    cdef double* arc
-    cdef int start, stop
-    forward[0], backward[0] = 1, 0
-    for stop in range(1, size + 1):
-        forward[stop] = backward[stop] = 0
-        arc = arcs + cell_of(0, stop)
-        for start in range(stop):
-            arc[start] = min(max(arc[start], LEAST), MOST)
-            forward[stop] += forward[start] * arc[start]
-    backward[size] = 1 / forward[size]
-    for stop in range(size, 0, -1):
-        cuts[stop] = min(forward[stop] * backward[stop], 1)
-        arc = arcs + cell_of(0, stop)
-        for start in range(stop):
-            arc[start] *= backward[stop]
-            backward[start] += arc[start]
-            arc[start] *= forward[start]
-    return forward[size]
-
-
-def infer(const int64_t[::1] sizes, double[::1] arcs, double[::1] cuts, double[::1] log_sums):
-    """`posteriors` from scores, for words that lie end to end; `cuts` has an item a letter."""
-    cdef Py_ssize_t word, at, arc = 0, cut = 0
-    with nogil:
-        for at in range(arcs.shape[0]):
-            arcs[at] = exp(arcs[at])
-        for word in range(sizes.shape[0]):
-            log_sums[word] = log(posteriors(sizes[word], &arcs[arc], &cuts[cut] - 1))
-            arc, cut = arc + cell_of(0, sizes[word] + 1), cut + sizes[word]
-
-
-def add_products(
-    const int32_t[::1] targets, const int32_t[::1] sources, const double[::1] values,
-    const double[::1] vector, double[::1] sums,
-):
-    """A sparse matrix times a vector: sums[target] += value * vector[source], for each entry."""
-    cdef Py_ssize_t i
-    with nogil:
-        for i in range(values.shape[0]):
-            sums[targets[i]] += values[i] * vector[sources[i]]
-
-
 @cython.final
 cdef class Scorer:
     """The patterns and their weights."""
 
-    cdef Trie trie  # a cell's cost is 1 if its pattern has a rest
+    cdef Trie trie  # a cell's cost is 1 if its pattern has far weights
     cdef Near* near  # by id, from NONE on
-    cdef Rest* rests
-    cdef Buffer near_memory, rest_memory
+    cdef Far* far
+    cdef Buffer near_memory, far_memory
     cdef const uint8_t[::1] offsets
     cdef const int16_t[::1] weights
     cdef int32_t bias  # the weight of any cut
-    cdef double length_odds[ROOM]  # of a morph
+    cdef double length_odds[ROOM]  # a factor on a morph's odds, by its number of letters
     cdef bint independent  # whether no morph has a weight
 
     def __cinit__(
         self,
         Strings patterns not None,
-        const uint8_t[::1] taps not None,
+        const uint8_t[::1] feature_counts not None,
         const uint8_t[::1] offsets not None,
         const int16_t[::1] weights not None,
         const int16_t[::1] priors not None,
     ):
         cdef Py_ssize_t id, size, first = 0
         if not (
-            len(taps) == patterns.size
-            and sum(taps) == len(offsets) == len(weights) < 2**32
+            len(feature_counts) == patterns.size
+            and sum(feature_counts) == len(offsets) == len(weights) < 2**32
             and len(priors) == LONGEST_TAGGED_WORD + 1
         ):
             raise ValueError("the weights do not match the patterns")
@@ -147,41 +97,41 @@ cdef class Scorer:
         self.bias, self.independent = priors[0], not any(priors[1:])
         for size in range(1, LONGEST_TAGGED_WORD + 1):
             self.length_odds[size] = odds(priors[size])
-        self.near_memory, self.rest_memory = Buffer(), Buffer()
+        self.near_memory, self.far_memory = Buffer(), Buffer()
         self.near = <Near*>self.near_memory.reserve((patterns.size + 1) * sizeof(Near)) + 1
-        self.rests = <Rest*>self.rest_memory.reserve(patterns.size * sizeof(Rest))
+        self.far = <Far*>self.far_memory.reserve(patterns.size * sizeof(Far))
         for id in range(patterns.size):
-            self.gather(patterns, id, first, first + taps[id])
-            first += taps[id]
+            self.gather(patterns, id, first, first + feature_counts[id])
+            first += feature_counts[id]
 
     cdef int gather(self, Strings patterns, int32_t id, uint32_t first, uint32_t stop) except -1:
-        """Fill in a pattern from its taps, after the patterns that begin it."""
+        """Fill in a pattern from its features, after the patterns that begin it."""
         cdef const uint8_t* text = patterns.text(id)
         cdef Py_ssize_t at, size = count_letters(text, patterns.width(id))
         cdef int32_t morph = 0, cell = ROOT, shorter = NONE
-        cdef Rest* rest = self.rests + id
-        cdef uint32_t tap
+        cdef Far* far = self.far + id
+        cdef uint32_t feature
         for at in range(patterns.width(id)):
             shorter = max(shorter, self.trie.cells[cell].id)
             cell = self.trie.step(cell, text[at])
         self.near[id] = self.near[shorter]
-        for tap in range(first, stop):
-            if self.offsets[tap] == WHOLE:
-                morph, self.independent = morph + self.weights[tap], False
-            elif self.offsets[tap] > size:
+        for feature in range(first, stop):
+            if self.offsets[feature] == WHOLE:
+                morph, self.independent = morph + self.weights[feature], False
+            elif self.offsets[feature] > size:
                 raise ValueError("a weight lies outside its pattern")
-            elif self.offsets[tap] < NEAR:
-                self.near[id].weights[self.offsets[tap]] += self.weights[tap]
-            elif self.offsets[tap] == size:
-                rest.last += self.weights[tap]
+            elif self.offsets[feature] < NEAR:
+                self.near[id].weights[self.offsets[feature]] += self.weights[feature]
+            elif self.offsets[feature] == size:
+                far.last += self.weights[feature]
             else:
-                rest.first, rest.taps = first, stop - first
-        rest.morph = odds(morph) if morph else 1
-        self.trie.cells[cell].cost = morph != 0 or rest.last != 0 or rest.taps != 0
+                far.first, far.count = first, stop - first
+        far.morph = odds(morph) if morph else 1
+        self.trie.cells[cell].cost = morph != 0 or far.last != 0 or far.count != 0
         return 0
 
     def probabilities(self, word, Binding binding):
-        """Of a boundary after each letter but the last."""
+        """The probability of a boundary after each letter but the last."""
         cdef bytes encoded = encode(word)
         cdef const uint8_t* text = encoded
         cdef const uint8_t* end = text + len(encoded)
@@ -238,9 +188,9 @@ cdef class Scorer:
         self, int size, Matches* matches, int32_t* scores
     ) noexcept nogil:
         cdef const int32_t* weights
-        cdef const Rest* rest
+        cdef const Far* far
         cdef Match match
-        cdef uint32_t tap
+        cdef uint32_t feature
         cdef int start, at
         for at in range(size + 2 + NEAR):
             scores[at] = self.bias
@@ -248,12 +198,12 @@ cdef class Scorer:
             weights = self.near[matches.longest[start]].weights
             for at in range(NEAR):
                 scores[start + at] += weights[at]
-        for match in matches.with_rest[:matches.count]:
-            rest = self.rests + match.id
-            scores[match.stop] += rest.last
-            for tap in range(rest.first, rest.first + rest.taps):
-                if NEAR <= self.offsets[tap] < match.stop - match.start:
-                    scores[match.start + self.offsets[tap]] += self.weights[tap]
+        for match in matches.with_far[:matches.count]:
+            far = self.far + match.pattern
+            scores[match.stop] += far.last
+            for feature in range(far.first, far.first + far.count):
+                if NEAR <= self.offsets[feature] < match.stop - match.start:
+                    scores[match.start + self.offsets[feature]] += self.weights[feature]
 
     cdef inline void weigh_arcs(
         self, int size, Matches* matches, const int32_t* scores, double* arcs
@@ -267,9 +217,9 @@ cdef class Scorer:
             for start in range(stop):
                 arcs[cell_of(start, stop)] = boundary * self.length_odds[stop - start]
         arcs[ARCS] = 0  # it takes the patterns that spell no morph
-        for match in matches.with_rest[:matches.count]:
+        for match in matches.with_far[:matches.count]:
             start, stop = max(match.start - 1, 0), min(match.stop - 1, size)
-            arcs[cell_of(start, stop) if start < stop else ARCS] *= self.rests[match.id].morph
+            arcs[cell_of(start, stop) if start < stop else ARCS] *= self.far[match.pattern].morph
 
     cdef void find_patterns(self, const uint8_t* text, int width, Matches* matches) noexcept nogil:
         """Find the patterns in the padded word.
@@ -285,7 +235,7 @@ cdef class Scorer:
         cdef int at, start, letters = 0
         cdef int32_t child
         cdef bint stepped
-        cdef uint64_t walking, waiting, with_rest  # a bit for each start
+        cdef uint64_t walking, waiting, with_far  # a bit for each start
         memcpy(padded + 1, text, width)
         padded[0], padded[width + 1], padded[width + 2] = PAD, PAD, NO_BYTE
         for at in range(width + 2):
@@ -294,7 +244,7 @@ cdef class Scorer:
             stops[at] = letters
         walking, matches.count = (1ULL << letters) - 1, 0
         while walking:
-            waiting, walking, with_rest = walking, 0, 0
+            waiting, walking, with_far = walking, 0, 0
             while waiting:
                 start, waiting = lowest_bit(waiting), waiting & waiting - 1
                 walk = walks + start
@@ -304,17 +254,17 @@ cdef class Scorer:
                 prefetch(self.near + cells[child].id)
                 walk.cell, walk.at = child, walk.at + 1
                 walking |= <uint64_t>stepped << start
-                with_rest |= <uint64_t>(stepped & <int>cells[child].cost) << start
+                with_far |= <uint64_t>(stepped & <int>cells[child].cost) << start
                 matches.longest[start] = max(
                     matches.longest[start], cells[child].id | stepped - 1  # or NONE
                 )
-            while with_rest:
-                start, with_rest = lowest_bit(with_rest), with_rest & with_rest - 1
-                matches.with_rest[matches.count] = Match(
+            while with_far:
+                start, with_far = lowest_bit(with_far), with_far & with_far - 1
+                matches.with_far[matches.count] = Match(
                     matches.longest[start], start, stops[walks[start].at - 1]
                 )
                 matches.count += 1
-                prefetch(self.rests + matches.longest[start])
+                prefetch(self.far + matches.longest[start])
 
 
 @cython.final

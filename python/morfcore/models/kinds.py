@@ -21,7 +21,7 @@ KINDS = {
     "edges": "morfcore.methods.affixes.model:AffixModel",
     "categories": "morfcore.methods.categories.model:CategoryModel",
     "tagger": "morfcore.methods.tagging.model:TaggerModel",
-    "annotated": "morfcore.methods.canonical.model:AnnotatedModel",
+    "annotated": "morfcore.methods.canonical.model:CanonicalModel",
 }
 # What a forged header or section can cause.
 MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)

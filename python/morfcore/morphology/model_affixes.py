@@ -27,9 +27,9 @@ from morfcore.orthography.conventions import with_shown_respellings
 from morfcore.settings import Settings, setting
 
 SIDES = {"SUF": "suffix", "PRE": "prefix"}
-MOST_WORDS = 50_000  # the most frequent; among the rest, misprints pass for stems
+MOST_WORDS = 50_000  # only the most frequent words count; among the rest, misprints pass for stems
 BOUND_STEMS_PER_POINT = 10  # a stem that is a word itself scores a whole point
-LEAST_STEM_SHARE = 0.5  # of a word's count; a rarer stem, as `ther` of `there`, is a misprint
+LEAST_STEM_SHARE = 0.5  # a stem below this share of its word's count is a misprint, as `ther`
 LEAST_WORDS = 2  # what only one word has is no affix, unless annotations say so
 LONGEST_GUESSED = 6  # letters of an affix that is told from the lexicon alone
 LEAST_STEM = 3  # letters of what is left without an affix, to count as a word
@@ -45,7 +45,7 @@ class Use(NamedTuple):
 
 
 class SearchSettings(Settings):
-    """What bears on a listing by a model."""
+    """The settings that affect a listing by a model."""
 
     model: Path | Model | None = setting(
         None, object, "cut the words with this model, and not with a new one of the method bayes"
@@ -93,7 +93,7 @@ def find_uses(
 def _new_model(
     source: Source, settings: PlainReadSettings, threads: int, observer: Observer
 ) -> tuple[BaseModel, dict[str, int]]:
-    """One of the method bayes, or of crf for a text with analyses; and the most frequent words."""
+    """Train by bayes, or by crf if the text has analyses. Also return the most frequent words."""
     reader = AnalysesReader(settings, threads, observer)
     corpus = reader.read_folded(source, with_shown_respellings)
     frequent = _most_frequent(corpus.words)
@@ -127,7 +127,7 @@ def _most_frequent(words: WordCounts) -> dict[str, int]:
 
 
 def _in_words(model: BaseModel, words: Mapping[str, int]) -> dict[Key, Use]:
-    """In these words, the most frequent first. Where the model knows morphemes, they count."""
+    """The affixes in these words, which come by frequency; as morphemes, if the model has any."""
     users: defaultdict[Key, dict[str, bool]] = defaultdict(dict)  # whether the rest is a word too
     for word, count in words.items():
         labelled = list(_labelled(model, word))
@@ -166,7 +166,7 @@ def _by_side(uses: Mapping[Key, Use]) -> dict[Key, Use]:
 
 
 def _in_lexicon(model: BaseModel, observer: Observer) -> dict[Key, Use]:
-    """In the words that it was trained on, of which it keeps only counts."""
+    """The affixes in the model's lexicon, which has counts but no example words."""
     counts = model.labelled_lexicon()
     if not counts:
         observer.note("the model keeps no labels, so each affix's side is a guess")
@@ -180,7 +180,7 @@ def _in_lexicon(model: BaseModel, observer: Observer) -> dict[Key, Use]:
 
 
 def _affixes(uses: Mapping[Key, Use], model: BaseModel) -> dict[Key, Use]:
-    """The best first, without stems, numbers, and what starts or ends in a sign such as `'s`."""
+    """Rank the affixes. Drop stems, numbers, and what starts or ends in a sign, such as `'s`."""
     letters = model.orthography.letters
     least = 1 if "morphemes" in model.abilities else LEAST_WORDS
 

@@ -21,18 +21,18 @@ class Separation:
         self._separator, self._alphabet = separator, Alphabet()
 
     def encode(self, text: str) -> str:
-        """A character for each letter."""
+        """The text with one character for each letter."""
         return self._alphabet.encode(text.split(self._separator)) if self._separator else text
 
     def encode_words(self, words: WordCounts) -> WordCounts:
-        """Those of each word that has any letter."""
+        """Encode each word, and drop those that have no letter."""
         if not self._separator:
             return words
         encoded = ((self.encode(word), count) for word, count in words.items())
         return WordCounts((word, count) for word, count in encoded if word)
 
     def encode_analyses(self, known: Analyses) -> Analyses:
-        """Those of annotated words and of their morphs."""
+        """Encode annotated words and their morphs."""
         return {
             self.encode(word): [tuple(filter(None, map(self.encode, one))) for one in analyses]
             for word, analyses in known.items()
@@ -43,7 +43,7 @@ class Separation:
         return self._separator.join(self._alphabet.decode(text))
 
     def decode_all(self, texts: Sequence[str]) -> tuple[str, ...]:
-        """Each of some texts."""
+        """Decode each text."""
         return tuple(map(self.decode, texts) if self._separator else texts)
 
     def decode_morphs(self, morphs: Sequence[str]) -> list[str]:

@@ -16,8 +16,8 @@ from morfcore.io.gold.analyses import Gold, cuts_of, fold_analyses, read_gold
 from morfcore.io.settings import PlainReadSettings, ReadSettings
 from morfcore.io.sources import Source
 from morfcore.methods.job import Job
-from morfcore.methods.tagging import crf
 from morfcore.methods.tagging.bayes import BayesSettings, SamplerSettings, UnsupervisedFit
+from morfcore.methods.tagging.crf import fit_crf, usable_annotations
 from morfcore.methods.tagging.evidence import gather
 from morfcore.methods.tagging.sample import Array, Sample
 from morfcore.models.base import BaseModel
@@ -29,11 +29,11 @@ if TYPE_CHECKING:
     from morfcore.keywords import SuggestKeywords
 
 CONTEXT = 4  # letters in the longest string that makes two words alike
-CHOICE = 10  # candidates for each suggestion, at least
+CANDIDATES = 10  # each suggestion is chosen from at least this many words
 NOT_PLAIN = r"[\d_:-]"
 # Web and mail addresses, whose parts would pass for long and doubtful words.
 ADDRESSES = (r"\S*(?:://|www\.|\w@[\w-]+\.\w)\S*", r"\S+\.(?:com|org|net|pdf)")
-FADING = 0.5  # of a string's worth, with each annotated word that holds it
+DECAY = 0.5  # each annotated word that holds a string multiplies its worth by this
 
 
 class SuggestSettings(SamplerSettings):
@@ -117,15 +117,15 @@ def suggest_words(
     separation = Separation(settings.letter_separator)
     listed = separation.encode_words(listed)
     if known:
-        known = crf.usable(separation.encode_analyses(fold_analyses(known, orthography)))
+        known = usable_annotations(separation.encode_analyses(fold_analyses(known, orthography)))
     unsupervised = UnsupervisedFit(listed, settings, job, known)
     if known:
-        model = crf.fit(unsupervised, gather(unsupervised), known)
+        model = fit_crf(unsupervised, gather(unsupervised), known)
     else:
         model = unsupervised.bayes(BayesSettings.threshold)
     sample = unsupervised.sample
     written = dict(zip(sample.words, separation.decode_all(list(sample.words)), strict=True))
-    candidates = _candidates(written, listed, CHOICE * settings.size + len(known))
+    candidates = _candidates(written, listed, CANDIDATES * settings.size + len(known))
     words = choose(sample, model, candidates, known, settings.size)
     if not words:
         raise MorfcoreError("no word of two or more letters is left to annotate")
@@ -152,15 +152,15 @@ def choose(
     """Greedily cover the sample's frequent strings, with words of which the model is unsure."""
     worths = np.sqrt(sample.counts)
     for ids in _strings(sample, list(known)):
-        worths[ids] *= FADING
+        worths[ids] *= DECAY
     words = [word for word in candidates if len(word) > 1 and word not in known]
     strings = _strings(sample, words)
-    doubts = [
+    uncertainties = [
         sum(p * (1 - p) for p in model.boundary_probabilities(word)) / len(word) for word in words
     ]
 
     def entry(at: int) -> tuple[float, int]:
-        return -doubts[at] * float(worths[strings[at]].sum()), at
+        return -uncertainties[at] * float(worths[strings[at]].sum()), at
 
     # Worths only fall, so a word that is still first once it is brought up to date is the best.
     queue = sorted(map(entry, range(len(words))))
@@ -170,7 +170,7 @@ def choose(
         if fresh == heapq.heapreplace(queue, fresh):
             heapq.heappop(queue)
             chosen.append(words[fresh[1]])
-            worths[strings[fresh[1]]] *= FADING
+            worths[strings[fresh[1]]] *= DECAY
     return chosen
 
 

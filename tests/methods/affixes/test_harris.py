@@ -11,7 +11,7 @@ from support import (
 
 import morfcore
 from morfcore.core._counter import WordCounts
-from morfcore.methods.affixes import building
+from morfcore.methods.affixes.building import variety_table
 from morfcore.methods.affixes.sides import build_sides
 from morfcore.methods.job import Job
 
@@ -44,9 +44,7 @@ def test_harris_cuts_by_its_rules(words, unseen, rule, agree):
 
 def test_the_successors_of_direct():
     words = ["direction", "directly", "director", "directed"]
-    table = building.variety_table(
-        build_sides(WordCounts((word, 1) for word in words), Job(None))[0].stems
-    )
+    table = variety_table(build_sides(WordCounts((word, 1) for word in words), Job(None))[0].stems)
     strings, _, variety = table.rows()
     assert dict(zip(strings, variety, strict=True)) == {"direct": 4}  # direc has only t
     assert morfcore.train(words, "harris").segment("directly") == ["direct", "ly"]

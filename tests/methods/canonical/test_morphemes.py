@@ -15,8 +15,8 @@ from morfcore import MorfcoreError
 from morfcore.core._strings import Strings, StringSet
 from morfcore.methods.canonical import training as annotated
 from morfcore.methods.canonical._corrections import CorrectedSegmenter
-from morfcore.methods.canonical._memo import Memo
 from morfcore.methods.canonical._restorer import Restorer
+from morfcore.methods.canonical._statistics import Statistics
 from morfcore.models.model import base_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::morfcore.MorfcoreWarning")
@@ -131,7 +131,7 @@ def test_other_methods_take_the_aligned_cuts(annotations, method):
 def test_without_weights_the_lattice_takes_the_likelier_side_of_each_cut():
     """The literal twin of the search, where only the tagger's odds count."""
     weights, chance = array("f", [1, 0, 0, 0]), random.Random(0)
-    restorer = Restorer(Memo(*[Strings()] * 4), weights, weights, 1)
+    restorer = Restorer(Statistics(*[Strings()] * 4), weights, weights, 1)
     for _ in range(200):
         word = "".join(chance.choices("aä語", k=chance.randint(1, 20)))
         cuts = [chance.random() for _ in word[1:]]
@@ -147,14 +147,14 @@ def test_without_weights_the_lattice_takes_the_likelier_side_of_each_cut():
 def test_forged_examples_and_edits_are_refused(tables):
     examples, sources, targets = map(Strings, tables)
     with pytest.raises(ValueError, match=r"example|edit"):
-        Memo(examples, Strings(), sources, targets)
+        Statistics(examples, Strings(), sources, targets)
 
 
 @pytest.mark.parametrize("plan", ["", "1", "  ", "11", " 9"])
-def test_forged_plans_are_refused(crf, plan):
-    with pytest.raises(ValueError, match="plan"):
+def test_forged_masks_are_refused(crf, mask):
+    with pytest.raises(ValueError, match="mask"):
         CorrectedSegmenter(
-            base_of(crf).cutter, StringSet(["ä"]), Strings([plan]), StringSet(), b"", None
+            base_of(crf).cutter, StringSet(["ä"]), Strings([mask]), StringSet(), b"", None
         )
 
 

@@ -143,11 +143,11 @@ def test_incremental_cost_equals_cost_from_scratch(seed, hierarchical):
         before = cost_from_scratch(corpus, hierarchical, alpha)
         moves = joins if kind == "join" else splits
         if kind == "join":
-            moves.join(0, moves.plan_pass(), ALL)
+            moves.join(0, moves.list_candidates(), ALL)
         elif hierarchical:
-            moves.restructure(0, moves.plan_pass(with_uses=False), ALL)
+            moves.restructure(0, moves.list_candidates(with_uses=False), ALL)
         else:
-            moves.split(0, moves.plan_pass(with_uses=True))
+            moves.split(0, moves.list_candidates(with_uses=True))
         after = cost_from_scratch(corpus, hierarchical, alpha)
         assert before - after == pytest.approx(moves.saved, abs=1e-6)
         changes[kind] += moves.changes

@@ -17,7 +17,7 @@ from morfcore import MorfcoreError
 from morfcore.core._counter import WordCounts
 from morfcore.methods.job import Job
 from morfcore.methods.tagging import features
-from morfcore.methods.tagging._tagger import MORPH_TAP, WEIGHT_UNIT
+from morfcore.methods.tagging._tagger import MORPH_OFFSET, WEIGHT_UNIT
 from morfcore.methods.tagging.bayes import COMBINER, BayesSettings, UnsupervisedFit
 from morfcore.methods.tagging.evidence import gather
 from morfcore.methods.tagging.lbfgs import minimise
@@ -26,7 +26,7 @@ from morfcore.methods.tagging.posterior import sample_posterior
 from morfcore.methods.tagging.sample import Sample
 from morfcore.methods.tagging.shapes import shapes, vowels
 from morfcore.methods.tagging.tallies import TALLY_PARAMETERS
-from morfcore.methods.tagging.weights import Weights, tap_keys
+from morfcore.methods.tagging.weights import Weights, feature_keys
 from morfcore.models import container
 from morfcore.models.model import base_of, from_bytes
 from morfcore.orthography._orthography import Orthography
@@ -68,7 +68,7 @@ def literal_probabilities(model, word):
         for at in range(len(padded) if pattern in padded else 0):
             if padded.startswith(pattern, at):
                 span = max(at - 1, 0), min(at + len(pattern) - 1, len(word))
-                scores[span if offset == MORPH_TAP else at + offset - 1] += weight
+                scores[span if offset == MORPH_OFFSET else at + offset - 1] += weight
     masses = np.zeros(len(word) + 1)
     for morphs in all_cuts(word):
         ends = list(accumulate(map(len, morphs), initial=0))
@@ -98,18 +98,22 @@ def test_regression_takes_the_steps_of_adagrad():
         word = f" {sample.words[number]} "
         spans = [(i, j) for j in range(len(word) + 1) for i in range(max(j - reach, 0), j)]
         cuts = range(2, len(word) - 1)
-        taps = [(at, "bias") for at in cuts]
-        taps += [(at, (word[i:j], at - i)) for i, j in spans for at in cuts if i <= at <= j]
-        scores = {cut: sum(weights[tap] for at, tap in taps if at == cut) for cut in cuts}
-        for at, tap in taps:
+        features = [(at, "bias") for at in cuts]
+        features += [(at, (word[i:j], at - i)) for i, j in spans for at in cuts if i <= at <= j]
+        scores = {
+            cut: sum(weights[feature] for at, feature in features if at == cut) for cut in cuts
+        }
+        for at, feature in features:
             error = targets[sample.starts[number] + at] - 1 / (1 + exp(-scores[at]))
-            squares[tap] += error**2
-            weights[tap] += rate * error / sqrt(squares[tap] + 1)
+            squares[feature] += error**2
+            weights[feature] += rate * error / sqrt(squares[feature] + 1)
     ids = np.arange(len(sample.sizes), dtype=np.int32)
     rows = np.zeros((len(ids) * (reach + 1), 2), np.float32)
     sample.table.regress(targets, order, ids * (reach + 1), rows, reach, rate)
-    taps = [(pattern, at) for pattern in sample.strings(ids) for at in range(reach + 1)]
-    assert rows[:, 0] == pytest.approx([weights[tap] for tap in ["bias", *taps[1:]]], abs=1e-5)
+    features = [(pattern, at) for pattern in sample.strings(ids) for at in range(reach + 1)]
+    assert rows[:, 0] == pytest.approx(
+        [weights[feature] for feature in ["bias", *features[1:]]], abs=1e-5
+    )
 
 
 def test_the_chains_vote_for_whole_analyses(unsupervised):
@@ -232,7 +236,7 @@ def test_a_long_pattern_is_saved_only_with_a_large_weight(unsupervised):
     word = np.array([sample.numbers["talossakin"]])
     values = {" talossa": 0.1, " talossak": 0.4, " talossaki": -0.6}
     ids = np.concatenate([sample.ids(word, 0, len(pattern)) for pattern in values])
-    weights = Weights(tap_keys(ids, 4), np.array(list(values.values())))
+    weights = Weights(feature_keys(ids, 4), np.array(list(values.values())))
     saved = unsupervised.model("crf", weights, 0.5).sections()["weights"]
     assert np.frombuffer(saved, "<i2") / WEIGHT_UNIT == pytest.approx([0.1, -0.6], abs=0.01)
 
@@ -264,7 +268,7 @@ def test_strings_share_a_shape_by_their_vowels_and_consonants():
     ids = sample.ids(np.array([sample.numbers[word] for word in words]), 1, np.array(5))
 
     def like_tata(kind):
-        numbers = kind.taps.at(tap_keys(ids, MORPH_TAP))
+        numbers = kind.features.at(feature_keys(ids, MORPH_OFFSET))
         return [word for word, number in zip(words, numbers, strict=True) if number == numbers[0]]
 
     syllabic, by_consonants, by_vowels, *_ = map(like_tata, shapes(sample))

@@ -6,13 +6,8 @@ from itertools import groupby
 
 from morfcore.cli import listing
 from morfcore.cli.options import Parser
-from morfcore.morphology.listings import (
-    AFFIX_METHODS,
-    Affix,
-    AffixListing,
-    list_affixes,
-    usual_affix_method,
-)
+from morfcore.morphology.affixes import Affix, AffixListing, list_affixes, usual_affix_method
+from morfcore.morphology.listings import AFFIX_METHODS
 
 ABOUT = """
 Lists the suffixes and prefixes of a language, the best first, with words that have them.

@@ -6,7 +6,8 @@ from functools import partial
 
 from morfcore.cli import listing
 from morfcore.cli.options import Parser
-from morfcore.morphology.listings import PARADIGM_METHODS, Paradigm, ParadigmListing, list_paradigms
+from morfcore.morphology.listings import PARADIGM_METHODS
+from morfcore.morphology.paradigms import Paradigm, ParadigmListing, list_paradigms
 
 STEMS_SHOWN = 10
 EMPTY_AFFIX = "0"

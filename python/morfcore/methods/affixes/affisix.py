@@ -5,8 +5,9 @@ from functools import partial
 import numpy as np
 
 from morfcore.core._counter import WordCounts
-from morfcore.methods.affixes import building
 from morfcore.methods.affixes._affix_index import AffixIndex
+from morfcore.methods.affixes.building import model_of_affixes
+from morfcore.methods.affixes.settings import AffixCutting
 from morfcore.methods.affixes.sides import Side, SideAffix, SideSettings, affix_setting
 from morfcore.methods.job import Job, Trained
 from morfcore.settings import setting
@@ -25,8 +26,8 @@ class SearchSettings(SideSettings):
     max_affix_length: int = affix_setting(6)
 
 
-class AffisixSettings(SearchSettings, building.AffixCutting):
-    """Those of the search, and of cutting."""
+class AffisixSettings(SearchSettings, AffixCutting):
+    """The settings of `affisix`: those of the search, and those of cutting."""
 
 
 SETTINGS = AffisixSettings
@@ -35,7 +36,7 @@ ANNOTATIONS = "refused"
 
 def train(words: WordCounts, settings: AffisixSettings, job: Job) -> Trained:
     """A model that strips the best affixes."""
-    return building.model_of_affixes("affisix", words, settings, job, find_affixes)
+    return model_of_affixes("affisix", words, settings, job, find_affixes)
 
 
 def find_affixes(side: Side, settings: SearchSettings, job: Job) -> list[SideAffix]:

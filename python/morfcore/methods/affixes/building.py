@@ -5,56 +5,14 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from morfcore.core._counter import WordCounts
-from morfcore.errors import MorfcoreError, MorfcoreWarning
+from morfcore.errors import MorfcoreWarning
 from morfcore.methods.affixes._letter_trie import LetterTrie
-from morfcore.methods.affixes._stripping import MODES
 from morfcore.methods.affixes._tables import Table
 from morfcore.methods.affixes.model import TABLE_NAMES, AffixModel, build_cutter
+from morfcore.methods.affixes.settings import PRODUCTIVE, AffixCutting, ParadigmCutting
 from morfcore.methods.affixes.sides import Side, SideAffix, SideParadigm, SideSettings
 from morfcore.methods.job import Job, Trained
-from morfcore.settings import Settings, setting
-
-PRODUCTIVE = 20  # paradigms
-EMPTY_TABLE = Table.of_groups([])
-STRIP_HELP = "strip one affix at each end, go on stripping, or make every cut at a known stem"
-STRIPS = ("once", "repeat", "all")
-
-
-class AffixCutting(SideSettings):
-    """How a model cuts by a list of affixes."""
-
-    mode: str = setting(
-        "weaker",
-        str,
-        "cut if both stem and affix are known, or even if only the affix is",
-        choices=("weaker", "weakest"),
-    )
-    strip: str = setting("all", str, STRIP_HELP, choices=STRIPS)
-
-
-class ParadigmCutting(SideSettings):
-    """How a model cuts by paradigms."""
-
-    mode: str = setting(
-        "weakest",
-        str,
-        "cut if stem and affix share a paradigm, if both are known, or even if only the affix is",
-        choices=tuple(MODES),
-    )
-    strip: str = setting("repeat", str, STRIP_HELP, choices=STRIPS)
-    productive: int | None = setting(
-        None,
-        int,
-        f"unknown stems take the affixes of this many best paradigms (default: {PRODUCTIVE})",
-        above=0,
-        below=1e9,
-    )
-
-    def check(self) -> None:
-        """Refuse `productive` where unknown stems are never cut."""
-        super().check()
-        if self.productive is not None and self.mode != "weakest":
-            raise MorfcoreError("productive applies only in the mode weakest")
+from morfcore.settings import Settings
 
 
 class SideTables(NamedTuple):
@@ -141,7 +99,7 @@ def model_of_sides(
     if not any(affixes for _, affixes in sides.values()):
         notice = f"{method} finds no affixes in these words, so the model leaves words whole"
         warnings.warn(notice, MorfcoreWarning, stacklevel=2)
-    empty = SideTables(EMPTY_TABLE, EMPTY_TABLE)
+    empty = SideTables(Table.of_groups([]), Table.of_groups([]))
     tables = [*sides.get("suffix", empty), *sides.get("prefix", empty)]
     rule = {
         "mode": mode,

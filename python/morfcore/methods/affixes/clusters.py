@@ -73,11 +73,11 @@ class Clustering:
     def __init__(self, clusters: Iterable[Cluster]) -> None:
         self.clusters = dict(enumerate(clusters))
         self.queue: list[Match] = []
-        # By cut: the clusters that have it. Those that are gone stay listed.
-        self.holders: defaultdict[int, list[int]] = defaultdict(list)
+        # This inverted index lists the clusters that have each cut, even those merged away.
+        self.postings: defaultdict[int, list[int]] = defaultdict(list)
         for number, cluster in self.clusters.items():
             for cut in cluster.cuts:
-                self.holders[cut].append(number)
+                self.postings[cut].append(number)
         for number, cluster in self.clusters.items():
             if cluster.large:
                 self._count_shared(number, cluster.cuts)
@@ -101,7 +101,7 @@ class Clustering:
 
     def _count_shared(self, number: int, cuts: Iterable[int]) -> None:
         shared = self.clusters[number].shared
-        counts = Counter(chain.from_iterable(map(self.holders.__getitem__, cuts)))
+        counts = Counter(chain.from_iterable(map(self.postings.__getitem__, cuts)))
         for other, count in counts.items():
             if other != number and other in self.clusters:
                 shared[other] += count
@@ -128,7 +128,7 @@ class Clustering:
         cluster.absorb(gone)
         self._count_shared(number, new_cuts)
         for cut in new_cuts:
-            self.holders[cut].append(number)
+            self.postings[cut].append(number)
         for neighbour, count in cluster.shared.items():
             if neighbour in clusters and clusters[neighbour].large:
                 clusters[neighbour].shared[number] = count

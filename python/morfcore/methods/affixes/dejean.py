@@ -5,15 +5,16 @@ from functools import partial
 import numpy as np
 
 from morfcore.core._counter import WordCounts
-from morfcore.methods.affixes import building
 from morfcore.methods.affixes._affix_index import AffixIndex
 from morfcore.methods.affixes._letter_trie import LetterTrie
+from morfcore.methods.affixes.building import model_of_affixes
+from morfcore.methods.affixes.settings import AffixCutting
 from morfcore.methods.affixes.sides import Side, SideAffix, SideSettings, affix_setting
 from morfcore.methods.job import Job, Trained
 from morfcore.settings import setting
 
 DOMINANT = 0.4  # a neighbour with more than this share makes a string part of a longer morph
-COVERAGE = 0.99  # of the text by the alphabet, which stray foreign letters must not swell
+COVERAGE = 0.99  # the alphabet covers this share of the text, and so omits stray letters
 
 
 class SearchSettings(SideSettings):
@@ -29,8 +30,8 @@ class SearchSettings(SideSettings):
     max_affix_length: int = affix_setting(6)
 
 
-class DejeanSettings(SearchSettings, building.AffixCutting):
-    """Those of the search, and of cutting."""
+class DejeanSettings(SearchSettings, AffixCutting):
+    """The settings of `dejean`: those of the search, and those of cutting."""
 
 
 SETTINGS = DejeanSettings
@@ -39,7 +40,7 @@ ANNOTATIONS = "refused"
 
 def train(words: WordCounts, settings: DejeanSettings, job: Job) -> Trained:
     """A model that strips the seeds and their extension."""
-    return building.model_of_affixes("dejean", words, settings, job, find_affixes)
+    return model_of_affixes("dejean", words, settings, job, find_affixes)
 
 
 def find_affixes(side: Side, settings: SearchSettings, job: Job) -> list[SideAffix]:

@@ -2,7 +2,7 @@
 
 from morfcore.core._counter import WordCounts
 from morfcore.errors import MorfcoreError
-from morfcore.methods.affixes import building
+from morfcore.methods.affixes.building import model_of_tables, variety_table
 from morfcore.methods.affixes.sides import build_sides
 from morfcore.methods.job import Job, Trained
 from morfcore.settings import Settings, setting
@@ -41,6 +41,6 @@ ANNOTATIONS = "refused"
 
 def train(words: WordCounts, settings: HarrisSettings, job: Job) -> Trained:
     """Record the variety after each word's beginnings and before its endings."""
-    tables = [building.variety_table(side.stems) for side in build_sides(words, job)]
+    tables = [variety_table(side.stems) for side in build_sides(words, job)]
     cutting = {"by": "variety", **settings.record()}
-    return building.model_of_tables("harris", words, settings, job, tables, cutting)
+    return model_of_tables("harris", words, settings, job, tables, cutting)

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from math import log2
 
 from morfcore.core._counter import WordCounts
-from morfcore.methods.affixes import building
 from morfcore.methods.affixes._affix_index import AffixIndex
+from morfcore.methods.affixes.building import model_of_paradigms
+from morfcore.methods.affixes.settings import ParadigmCutting
 from morfcore.methods.affixes.sides import (
     Side,
     SideParadigm,
@@ -36,8 +37,8 @@ class SearchSettings(SideSettings):
     no_repairs: bool = setting(False, bool, "stop at the signatures, as Linguistica 5 does")
 
 
-class LinguisticaSettings(SearchSettings, building.ParadigmCutting):
-    """Those of the search, and of cutting."""
+class LinguisticaSettings(SearchSettings, ParadigmCutting):
+    """The settings of `linguistica`: those of the search, and those of cutting."""
 
 
 SETTINGS = LinguisticaSettings
@@ -46,7 +47,7 @@ ANNOTATIONS = "refused"
 
 def train(words: WordCounts, settings: LinguisticaSettings, job: Job) -> Trained:
     """A model that cuts by the signatures."""
-    return building.model_of_paradigms("linguistica", words, settings, job, find_paradigms)
+    return model_of_paradigms("linguistica", words, settings, job, find_paradigms)
 
 
 def find_paradigms(side: Side, settings: SearchSettings, job: Job) -> list[SideParadigm]:
@@ -193,7 +194,7 @@ def shift_boundaries(grammar: Grammar, min_stem: int, job: Job) -> None:
 
 
 def alike_at_the_end(stems: list[str], min_stem: int) -> list[str]:
-    """Those that can spare their last letter, if it is one that ends most of them."""
+    """The stems that can spare their last letter, if it is one that ends most of them."""
     for letter, count in Counter(stem[-1] for stem in stems).most_common(1):
         if count > DOMINANT * len(stems):
             return [stem for stem in stems if stem[-1] == letter and len(stem) > min_stem]

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from morfcore.core._counter import WordCounts
-from morfcore.methods.affixes import building
 from morfcore.methods.affixes._affix_index import AffixIndex
+from morfcore.methods.affixes.building import model_of_paradigms
+from morfcore.methods.affixes.settings import ParadigmCutting
 from morfcore.methods.affixes.sides import Side, SideParadigm, SideSettings
 from morfcore.methods.job import Job, Trained
 from morfcore.settings import setting
@@ -32,8 +33,8 @@ class SearchSettings(SideSettings):
     )
 
 
-class MorseusSettings(SearchSettings, building.ParadigmCutting):
-    """Those of the search, and of cutting."""
+class MorseusSettings(SearchSettings, ParadigmCutting):
+    """The settings of `morseus`: those of the search, and those of cutting."""
 
 
 SETTINGS = MorseusSettings
@@ -42,7 +43,7 @@ ANNOTATIONS = "refused"
 
 def train(words: WordCounts, settings: MorseusSettings, job: Job) -> Trained:
     """A model that cuts by the paradigms."""
-    return building.model_of_paradigms("morseus", words, settings, job, find_paradigms)
+    return model_of_paradigms("morseus", words, settings, job, find_paradigms)
 
 
 def find_paradigms(side: Side, settings: SearchSettings, job: Job) -> list[SideParadigm]:

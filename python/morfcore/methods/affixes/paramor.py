@@ -9,16 +9,17 @@ from functools import cache
 from math import log2
 
 from morfcore.core._counter import WordCounts
-from morfcore.methods.affixes import building
 from morfcore.methods.affixes._affix_index import AffixIndex
 from morfcore.methods.affixes._tables import Table
+from morfcore.methods.affixes.building import SideTables, model_of_sides
 from morfcore.methods.affixes.clusters import Scheme, cluster_schemes
+from morfcore.methods.affixes.settings import STRIP_HELP, STRIPS
 from morfcore.methods.affixes.sides import Side, SideParadigm, SideSettings, build_sides
 from morfcore.methods.job import Job, Trained
 from morfcore.orthography.limits import most_frequent
 from morfcore.settings import setting
 
-FEWEST_STEMS = 3  # of an affix that starts a search
+FEWEST_STEMS = 3  # an affix needs this many stems to start a search
 
 
 class SearchSettings(SideSettings):
@@ -54,9 +55,9 @@ class SearchSettings(SideSettings):
 
 
 class ParamorSettings(SearchSettings):
-    """Those of the search, and of cutting."""
+    """The settings of `paramor`: those of the search, and those of cutting."""
 
-    strip: str = setting("all", str, building.STRIP_HELP, choices=building.STRIPS)
+    strip: str = setting("all", str, STRIP_HELP, choices=STRIPS)
 
 
 SETTINGS = ParamorSettings
@@ -74,7 +75,7 @@ def train(words: WordCounts, settings: ParamorSettings, job: Job) -> Trained:
         side.name: partner_tables(side, paradigms.get(side.name, []), settings.min_stem_length)
         for side in build_sides(words, job, settings.side)
     }
-    return building.model_of_sides(
+    return model_of_sides(
         "paramor", words, settings, job, tables, mode="strict", strip=settings.strip, productive=0
     )
 
@@ -170,9 +171,7 @@ def search_schemes(index: AffixIndex, stem_share: float, job: Job) -> Iterator[S
                 yield Scheme(affixes, stems)
 
 
-def partner_tables(
-    side: Side, paradigms: Sequence[SideParadigm], min_stem: int
-) -> building.SideTables:
+def partner_tables(side: Side, paradigms: Sequence[SideParadigm], min_stem: int) -> SideTables:
     """Each stem with the affixes that it has, and each affix with the others of its clusters."""
     spelled = sorted({affix[::-1] for paradigm in paradigms for affix in paradigm.affixes})
     partners: dict[str, set[str]] = {text: set() for text in spelled}
@@ -188,4 +187,4 @@ def partner_tables(
     ]
     index = AffixIndex(side.stems, trie, min_stem=min_stem, among=nodes)
     stems = Table.of_rows(side.stems.spell(index.stem_nodes), index.starts, index.items)
-    return building.SideTables(stems, Table.of_groups(list(partners.values())))
+    return SideTables(stems, Table.of_groups(list(partners.values())))

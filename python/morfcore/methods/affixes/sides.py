@@ -30,7 +30,7 @@ def affix_setting(default: int) -> Any:
 
 
 class SideSettings(Settings):
-    """For every method that looks for affixes."""
+    """The settings of every method that looks for affixes."""
 
     side: str = setting(
         "both", str, "which affixes to look for", choices=("suffix", "prefix", "both")

@@ -1,1 +1,1 @@
-"""The method `crf`: a boundary tagger, and the morphemes behind the morphs."""
+"""Canonical segmentation: the morphemes behind the morphs, as `crf` learns them."""

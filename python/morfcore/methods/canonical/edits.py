@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from morfcore.methods.canonical._candidates import LONGEST_EDIT, MOST_TARGETS
-from morfcore.methods.canonical._memo import ANYTHING, BEGINNING, ENDING, KNOWN_ONLY, WHOLE
+from morfcore.methods.canonical._statistics import ANYTHING, BEGINNING, ENDING, KNOWN_ONLY, WHOLE
 
-MOST_FREE_TARGETS = 4  # of one source, that may give a morpheme that was never seen
-LEAST_FREE_SHARE = 0.02  # of the morphs with that source
+MOST_FREE_TARGETS = 4  # only this many targets of a source may give an unseen morpheme
+LEAST_FREE_SHARE = 0.02  # such a target needs this share of the morphs with its source
 
 
 def find_edits(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Sources with their targets, as `Memo` takes them, from morphs with their morphemes."""
+    """The source and target of each edit, from pairs of a morph and its morpheme."""
     targets: defaultdict[str, Counter[str]] = defaultdict(Counter)
     endings: Counter[str] = Counter()
     for (morph, morpheme), count in Counter(pairs).items():

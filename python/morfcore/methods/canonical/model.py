@@ -8,8 +8,8 @@ from typing import Any, Self
 from morfcore.core._strings import Strings, StringSet
 from morfcore.errors import MorfcoreError
 from morfcore.methods.canonical._corrections import CorrectedSegmenter
-from morfcore.methods.canonical._memo import Memo
 from morfcore.methods.canonical._restorer import Restorer
+from morfcore.methods.canonical._statistics import Statistics
 from morfcore.methods.canonical.restoring import Restoring, TokenRestorer
 from morfcore.methods.tagging.model import TaggerModel
 from morfcore.models._segmenter import Segmenter
@@ -17,20 +17,25 @@ from morfcore.models.base import BaseModel
 from morfcore.models.container import pack_numbers, pack_strings, unpack_numbers, unpack_strings
 from morfcore.orthography._orthography import Orthography
 
-PREFIX = "annotated."  # of its own sections; the others are the tagger's
-MEMO_TABLES = ("examples", "listed", "sources", "targets")  # in the order that `Memo` takes
+PREFIX = "annotated."  # sections without this prefix belong to the tagger
+STATISTICS_TABLES = (
+    "examples",
+    "listed",
+    "sources",
+    "targets",
+)  # in the order that `Statistics` takes
 TABLES = (
-    "words",  # annotated, as training folds them
-    "plans",  # their cuts and tags, as `CorrectedSegmenter` takes them
+    "words",  # the annotated words, as training folds them
+    "plans",  # the masks of their cuts and tags, as `CorrectedSegmenter` takes them
     "tagged",  # the morphs that have a tag
     "entries",  # annotated words, as they were written
     "analyses",  # their parts, with `leipzig.AFFIX` between
-    *MEMO_TABLES,
+    *STATISTICS_TABLES,
 )
 WEIGHT_SCALE = 1024  # a weight is stored as a whole number of 16 bits
 
 
-class AnnotatedModel(BaseModel):
+class CanonicalModel(BaseModel):
     """The model of `crf`. `details["restoring"]` holds the fields of `Restoring`."""
 
     kind = "annotated"
@@ -69,7 +74,7 @@ class AnnotatedModel(BaseModel):
         return cls(tagger, tables, sections[f"{PREFIX}categories"], weights, details)
 
     def sections(self) -> dict[str, bytes]:
-        """The tagger's, and its own."""
+        """The tagger's sections, and this model's own."""
         sections: dict[str, bytes] = {}
         for name in TABLES:
             sections |= pack_strings(self._tables[name], f"{PREFIX}{name}.")
@@ -79,7 +84,7 @@ class AnnotatedModel(BaseModel):
 
     @property
     def cutter(self) -> Segmenter:
-        """The tagger's, corrected by the annotations."""
+        """The tagger's cutter, corrected by the annotations."""
         return self._cutter
 
     @cached_property
@@ -93,13 +98,13 @@ class AnnotatedModel(BaseModel):
         weights = array("f", [weight / WEIGHT_SCALE for weight in self._weights])
         half = len(weights) // 2
         try:
-            memo = Memo(*(self._tables[name] for name in MEMO_TABLES))
-            return Restorer(memo, weights[:half], weights[half:], self._restoring.trust)
+            stats = Statistics(*(self._tables[name] for name in STATISTICS_TABLES))
+            return Restorer(stats, weights[:half], weights[half:], self._restoring.trust)
         except (ValueError, TypeError) as fault:
             raise MorfcoreError(f"the model file is malformed: {fault}") from None
 
     def boundary_probabilities(self, word: str) -> list[float]:
-        """The tagger's."""
+        """The tagger's probability of a boundary after each letter but the last."""
         return self._tagger.boundary_probabilities(word)
 
     def with_threshold(self, threshold: float) -> Self:
@@ -113,11 +118,11 @@ class AnnotatedModel(BaseModel):
         return other
 
     def lexicon(self) -> Mapping[str, float]:
-        """The tagger's."""
+        """The tagger's morphs, with their counts."""
         return self._tagger.lexicon()
 
     def labelled_lexicon(self) -> Mapping[tuple[str, str], float]:
-        """The tagger's."""
+        """The tagger's morphs, with their counts in each category."""
         return self._tagger.labelled_lexicon()
 
     def __len__(self) -> int:

@@ -27,7 +27,7 @@ class Restoring(NamedTuple):
     cuts: bool  # whether the lattice cuts for `segment` too, as it has learned from more words
 
 
-class Unit(NamedTuple):
+class Stretch(NamedTuple):
     """A stretch of a token, with its analysis."""
 
     written: str
@@ -53,7 +53,7 @@ class TokenRestorer:
         self._probabilities = model.boundary_probabilities
 
     def morphemes(self, token: str) -> list[str]:
-        """Without their signs. Each punctuation mark counts as one."""
+        """A token's morphemes, without their signs. Each punctuation mark counts as one."""
         if self._orthography.is_folded_word(token):
             return _plain(self._of_folded(token))
         units = self.units(token)
@@ -68,18 +68,18 @@ class TokenRestorer:
         others = (token for token in tokens if token not in found)
         return found | {token: glue.join(self.morphemes(token)) for token in others}
 
-    def units(self, token: str) -> list[Unit]:
+    def units(self, token: str) -> list[Stretch]:
         """The words of a token, and what stands around them."""
         parsed = self._orthography.parse(token)
         words = [at for at, (_, word, _) in enumerate(parsed) if word is not None] or [0]
         for first, last in ((0, len(parsed)), (words[0], words[-1] + 1)):
             entry = "".join([written for written, _, _ in parsed[first:last]])
             if analysis := self._annotated.get(COMPOSED.fold(entry)):
-                units = [Unit(written, ()) for written, _, _ in parsed]
-                units[first:last] = [Unit(entry, analysis.split(AFFIX))]
+                units = [Stretch(written, ()) for written, _, _ in parsed]
+                units[first:last] = [Stretch(entry, analysis.split(AFFIX))]
                 return units
         return [
-            Unit(written, () if word is None else self._of_written(written, word))
+            Stretch(written, () if word is None else self._of_written(written, word))
             for written, word, _ in parsed
         ]
 

@@ -12,16 +12,16 @@ from morfcore.core._strings import Strings
 from morfcore.io.gold.notations import Analyses
 from morfcore.io.leipzig import AFFIX
 from morfcore.methods.canonical._fitting import Fitter
-from morfcore.methods.canonical._memo import LONGEST_RESTORED, Memo
-from morfcore.methods.canonical.edits import find_edits
-from morfcore.methods.canonical.lessons import (
-    Lessons,
+from morfcore.methods.canonical._statistics import LONGEST_RESTORED, Statistics
+from morfcore.methods.canonical.annotations import (
+    AnnotatedWords,
+    cut_mask,
     fold_annotations,
     keeps_capitals,
-    plan,
     taught_categories,
 )
-from morfcore.methods.canonical.model import MEMO_TABLES, WEIGHT_SCALE, AnnotatedModel
+from morfcore.methods.canonical.edits import find_edits
+from morfcore.methods.canonical.model import STATISTICS_TABLES, WEIGHT_SCALE, CanonicalModel
 from morfcore.methods.canonical.restoring import Restoring
 from morfcore.methods.job import Job, Trained
 from morfcore.methods.tagging import crf
@@ -29,8 +29,8 @@ from morfcore.methods.tagging import crf
 SETTINGS = crf.SETTINGS
 ANNOTATIONS = crf.ANNOTATIONS
 
-EPOCHS, RATE = 3, 0.12  # of the lattice of morphemes
-FOLDS, CUT_EPOCHS, CUT_RATE = 5, 3, 0.2  # of the classifier of cuts
+EPOCHS, RATE = 3, 0.12  # these train the lattice of morphemes
+FOLDS, CUT_EPOCHS, CUT_RATE = 5, 3, 0.2  # these train the classifier of cuts
 NO_FOLD = -1
 # From so many annotations on, the tagger's odds of a cut have this weight. It knows the word
 # list, which counts for less the more annotations there are.
@@ -43,58 +43,58 @@ LARGEST_WEIGHT = 2**15 - 1
 
 
 def train(words: WordCounts, settings: crf.CrfSettings, job: Job) -> Trained:
-    """Without `job.morphemes`, as for letters of several characters, the tagger is all."""
+    """Learn a tagger, and morphemes too if the job has any: separated letters give none."""
     if job.morphemes is None or job.annotations is None:
         return crf.train(words, settings, job)
     annotations = {entry: analyses[0] for entry, analyses in job.morphemes.items()}
-    lessons = fold_annotations(annotations, job.orthography)
-    tables = _restoring_tables(lessons, words)  # before the tagger changes the counts
+    annotated = fold_annotations(annotations, job.orthography)
+    tables = _restoring_tables(annotated, words)  # before the tagger changes the counts
     sample = _for_tagger(job.annotations)
     tagger = crf.train(words, settings, job._replace(annotations=sample)).model
 
-    entries = {word: AFFIX.join(one.parts for one in pieces) for word, pieces in lessons.items()}
+    entries = {word: AFFIX.join(one.parts for one in pieces) for word, pieces in annotated.items()}
     entries |= {entry: AFFIX.join(annotation.parts) for entry, annotation in annotations.items()}
-    categories = taught_categories(lessons)
+    categories = taught_categories(annotated)
     cut_words = job.annotations.items()
     tables |= {
         "words": Strings(job.annotations),
-        "plans": Strings(plan(cuts[0], lessons.get(word, [])) for word, cuts in cut_words),
+        "plans": Strings(cut_mask(cuts[0], annotated.get(word, [])) for word, cuts in cut_words),
         "tagged": Strings(categories),
         "entries": Strings(entries),
         "analyses": Strings(entries.values()),
     }
-    trust = next(share for least, share in TRUSTS if len(lessons) >= least)
+    trust = next(share for least, share in TRUSTS if len(annotated) >= least)
     cuts = len(sample) < len(job.annotations) and not trust and settings.threshold is None
     restoring = Restoring(keeps_capitals(annotations), trust, cuts)
     details = tagger.details | {"restoring": restoring._asdict()}
     weights = _fit(tables, job)
-    model = AnnotatedModel(tagger, tables, b"".join(categories.values()), weights, details)
+    model = CanonicalModel(tagger, tables, b"".join(categories.values()), weights, details)
     return Trained(model, lambda: model.cutter)
 
 
 def _shuffled(words: Iterable[str]) -> list[str]:
-    """In an order that looks random, and does not depend on that of the file."""
+    """The words in an order that looks random, and does not depend on that of the file."""
     return sorted(words, key=lambda word: blake2b(word.encode("utf-8", "surrogatepass")).digest())
 
 
 def _for_tagger(annotations: Analyses) -> Analyses:
-    """As many as it can take; it needs kilobytes for each letter."""
+    """As many annotations as the tagger can take; it needs kilobytes for each letter."""
     words = _shuffled(annotations)
     kept = set(words[: bisect_right(list(accumulate(map(len, words))), MOST_TAGGER_LETTERS) or 1])
     return {word: analyses for word, analyses in annotations.items() if word in kept}
 
 
-def _restoring_tables(lessons: Lessons, words: WordCounts) -> dict[str, Strings]:
-    """What `Memo` takes. The examples are shuffled, as a sorted list would mislead the fitting."""
+def _restoring_tables(annotated: AnnotatedWords, words: WordCounts) -> dict[str, Strings]:
+    """The tables for `Statistics`. Examples are shuffled, as sorted ones mislead the fitting."""
     examples = [
-        lessons[word]
-        for word in _shuffled(lessons)
+        annotated[word]
+        for word in _shuffled(annotated)
         if len(word.encode("utf-8", "surrogatepass")) <= LONGEST_RESTORED
-        and not any("\n" in piece.parts for piece in lessons[word])
+        and not any("\n" in piece.parts for piece in annotated[word])
     ]
     edits = find_edits((piece.morph, piece.parts) for pieces in examples for piece in pieces)
     # Where no morph is ever changed, the tagger has told all that the word list can.
-    listed = [*islice(words.sorted(by_count=True), MOST_LISTED), *lessons] if edits else []
+    listed = [*islice(words.sorted(by_count=True), MOST_LISTED), *annotated] if edits else []
     return {
         "examples": Strings("".join(f"{m}\t{p}\n" for m, p, _ in pieces) for pieces in examples),
         "listed": Strings(dict.fromkeys(listed)),
@@ -105,8 +105,8 @@ def _restoring_tables(lessons: Lessons, words: WordCounts) -> dict[str, Strings]
 
 def _fit(tables: dict[str, Strings], job: Job) -> "array[int]":
     size = len(tables["examples"])
-    memo = Memo(*(tables[name] for name in MEMO_TABLES))
-    fitter = Fitter(memo, min(max(size.bit_length() + SPARE_BITS, LEAST_BITS), MOST_BITS), RATE)
+    stats = Statistics(*(tables[name] for name in STATISTICS_TABLES))
+    fitter = Fitter(stats, min(max(size.bit_length() + SPARE_BITS, LEAST_BITS), MOST_BITS), RATE)
     hold_out = partial(fitter.hold_out, folds=FOLDS, epochs=CUT_EPOCHS, rate=CUT_RATE)
     *_, cut_weights = job.map("holding out", hold_out, [*range(FOLDS), NO_FOLD])
     for _ in range(EPOCHS):

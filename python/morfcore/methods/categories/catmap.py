@@ -44,7 +44,7 @@ def _repeat(run: Callable[[int], int], passes: int, limit: int) -> None:
 
 def _restructure(trainer: Trainer, limit: int) -> None:
     """A pass that gives morphs their cheapest forms."""
-    for span in trainer.spans("splitting", trainer.splits.plan_pass(with_uses=False)):
+    for span in trainer.spans("splitting", trainer.splits.list_candidates(with_uses=False)):
         trainer.splits.restructure(*span, limit)
 
 

@@ -7,7 +7,7 @@ from morfcore.methods.job import Job, Trained
 
 SETTINGS = CategorySettings
 ANNOTATIONS = "refused"
-MOST_JOINS = 20  # in one word
+MOST_JOINS = 20  # no word has more joins than this
 RESEGMENTATIONS = 3
 
 
@@ -35,7 +35,7 @@ def train(words: WordCounts, settings: CategorySettings, job: Job) -> Trained:
 
 def _split_redundant(trainer: Trainer) -> None:
     """Replace the morphs that consist of two others by those."""
-    for span in trainer.spans("splitting", trainer.splits.plan_pass(with_uses=False)):
+    for span in trainer.spans("splitting", trainer.splits.list_candidates(with_uses=False)):
         trainer.splits.decompose(*span)
     trainer.corpus.expand(everything=False)
     trainer.reestimate()

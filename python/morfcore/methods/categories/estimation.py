@@ -7,7 +7,7 @@ from morfcore.methods.categories._lexicon import Lexicon
 from morfcore.orthography._binding import Binding
 from morfcore.orthography.limits import count_letters
 
-COUNT_BITS = 52  # for the letters of words, and again of annotations: the kernels count in doubles
+COUNT_BITS = 52  # kernels count in doubles, so words and annotations each get 2^52 letters
 
 
 def default_parameters(

@@ -45,7 +45,7 @@ def train(words: WordCounts, settings: FlatCatSettings, job: Job) -> Trained:
     for _ in range(EPOCHS):
         if annotations:
             _activate(trainer, annotations, beta)
-        for span in trainer.spans("splitting", trainer.splits.plan_pass(with_uses=True)):
+        for span in trainer.spans("splitting", trainer.splits.list_candidates(with_uses=True)):
             trainer.splits.split(*span)
         trainer.reestimate()
         trainer.join()

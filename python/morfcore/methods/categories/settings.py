@@ -8,7 +8,7 @@ from morfcore.settings import Settings, setting
 
 
 class CategorySettings(Settings):
-    """For all three methods."""
+    """The settings that the three category methods share."""
 
     perplexity_threshold: float | None = setting(
         None,
@@ -35,7 +35,7 @@ class CategorySettings(Settings):
 
 
 class CodeLengthSettings(WeighingSettings, CategorySettings):
-    """For the methods that minimise a code length."""
+    """The settings of the methods that minimise a code length."""
 
     alpha: float = setting(
         0.7, float, "the corpus weight; higher gives more and longer morphs", above=0, below=1e6

@@ -23,7 +23,7 @@ from morfcore.orthography._orthography import Orthography
 from morfcore.orthography.conventions import implied_orthography
 from morfcore.orthography.definition import COMPOSED
 
-UNSTATED_THRESHOLD = 10  # of perplexity, for a file without parameters, as in Categories-MAP
+UNSTATED_THRESHOLD = 10  # a file without parameters gets Categories-MAP's perplexity threshold
 LARGEST_ARCHIVE = 1 << 28  # bytes, unpacked
 PARAMETERS = {  # FlatCat's names for the fields of Lexicon.parameters
     "perplexity-threshold": "suffix_threshold",

@@ -8,14 +8,14 @@ from typing import Any
 from morfcore.core._counter import WordCounts
 from morfcore.core.threads import stream
 from morfcore.io.files import display_name
-from morfcore.methods.baseline import training as baseline
-from morfcore.methods.categories import tagged_text
+from morfcore.methods.baseline.training import BaselineSettings, train
 from morfcore.methods.categories._hmm import Listed
 from morfcore.methods.categories._joins import Joins
 from morfcore.methods.categories._splits import Splits
 from morfcore.methods.categories.estimation import default_parameters, new_corpus
 from morfcore.methods.categories.model import LAST_RESORT, CategoryModel, ListedWords, Tables
 from morfcore.methods.categories.settings import CategorySettings
+from morfcore.methods.categories.tagged_text import read_analyses
 from morfcore.methods.job import Job, Span, Trained
 from morfcore.methods.weighing import weighed_copy
 from morfcore.models._segmenter import Segmenter
@@ -29,7 +29,7 @@ from morfcore.orthography.definition import AS_GIVEN
 ITEMS_PER_STEP = 8192  # words or moves between two checks for Ctrl-C
 STABLE_SHARE = 0.005  # the share of words that may still change their tags
 MOST_TAGGINGS = 20
-UNLIMITED = 2**31 - 1  # as the most changes in a pass
+UNLIMITED = 2**31 - 1  # a limit on the changes in a pass that is never reached
 
 
 def default_threshold(types: int) -> float:
@@ -73,8 +73,8 @@ class Trainer:
         path = self.settings.start_from
         if path is None:
             types = weighed_copy(self.words, "types")
-            chosen = baseline.BaselineSettings(seed=self.settings.seed or 0)
-            return baseline.train(types, chosen, self.job.preliminary()).training_cutter()
+            chosen = BaselineSettings(seed=self.settings.seed or 0)
+            return train(types, chosen, self.job.preliminary()).training_cutter()
         if isinstance(path, Model):
             return base_of(path).cutter
         opened = open_model_or_text(path, self.job.encoding)
@@ -83,7 +83,7 @@ class Trainer:
         blocks = list(opened)
         name = display_name(path)
         orthography = self.job.orthography
-        _, listed = tagged_text.read_analyses(blocks, name, orthography, tagged=False)
+        _, listed = read_analyses(blocks, name, orthography, tagged=False)
         return Listed(*listed, morfessor_text.read(blocks, name, orthography).cutter)
 
     def _recut(
@@ -134,7 +134,7 @@ class Trainer:
 
     def join(self, limit: int = UNLIMITED) -> int:
         """Make a pass of at most `limit` joins, and return their number."""
-        for span in self.spans("joining", self.joins.plan_pass()):
+        for span in self.spans("joining", self.joins.list_candidates()):
             self.joins.join(*span, limit)
         self.reestimate()
         return self.joins.changes

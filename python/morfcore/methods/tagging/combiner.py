@@ -15,7 +15,7 @@ class Combiner(NamedTuple):
 
     local: Array  # weights by place in the window, feature and unit
     overall: Array  # weights by feature and unit
-    biases: Array  # of the units
+    biases: Array  # one for each unit
     output: Array  # weights of the units, then the output's bias
     # Figures of a whole list are kept within the range of those that it was fitted on.
     lowest: Array
@@ -29,7 +29,7 @@ class Combiner(NamedTuple):
         return cls(**arrays)
 
     def probabilities(self, features: Features) -> Array:
-        """By letter of the sample, of a cut before it."""
+        """The probability of a cut before each letter of the sample."""
         # einsum and not BLAS, whose sums depend on its number of threads
         overall = features.overall.clip(self.lowest, self.highest)
         biases = self.biases + np.einsum("f,fu->u", overall, self.overall)
@@ -38,7 +38,7 @@ class Combiner(NamedTuple):
         return probabilities
 
     def _scores(self, block: Array, biases: Array) -> Array:
-        """By letter of some words. The first and last are pads, which need no score."""
+        """The log odds at each letter of some words. The first and last are pads, and get 0."""
         size, units = block.shape[1], biases[:, None]
         for shift, weights in zip(WINDOW, self.local, strict=True):
             units = units + np.einsum("fu,fn->un", weights, block[:, 1 + shift : size - 1 + shift])

@@ -19,17 +19,17 @@ from morfcore.methods.tagging.evidence import gather
 from morfcore.methods.tagging.likelihood import Likelihood
 from morfcore.methods.tagging.model import THRESHOLD, TaggerModel
 from morfcore.methods.tagging.sample import Array, Sample, shuffled
-from morfcore.methods.tagging.weights import Weights, word_taps
+from morfcore.methods.tagging.weights import Weights, word_features
 from morfcore.settings import setting
 
 FOLDS = 5
-PENALTIES = (1.2, 0.4)  # falling, since each fit starts from the last
+PENALTIES = (1.2, 0.4)  # these L2 penalties fall, since each fit starts from the last
 THRESHOLDS = (0.5, 0.45, 0.4, 0.35, 0.3)
 # Fewer annotations than this choose worse settings than the usual ones.
 FEWEST_TO_CHOOSE, USUAL_PENALTY, USUAL_THRESHOLD = 200, 0.6, 0.5
-FEWEST_TO_TRUST = 50  # annotations; fewer move the model only part of the way from `bayes`
-PIN = 60.0  # outweighs all that is learned
-MOST_VALIDATED = 2000  # annotations; past that, a share of them chooses the settings
+FEWEST_TO_TRUST = 50  # fewer annotations move the model only part of the way from `bayes`
+FORCING_WEIGHT = 60.0  # this outweighs all that is learned
+MOST_VALIDATED = 2000  # at most this many annotations choose the settings
 
 
 class CrfSettings(SamplerSettings):
@@ -46,13 +46,13 @@ ANNOTATIONS = "required"
 
 def train(words: WordCounts, settings: CrfSettings, job: Job) -> Trained:
     """Learn a tagger from the job's annotations, and from the words."""
-    annotations = usable(job.annotations or {})
+    annotations = usable_annotations(job.annotations or {})
     unsupervised = UnsupervisedFit(words, settings, job, annotations)
-    model = fit(unsupervised, gather(unsupervised), annotations, settings.threshold)
+    model = fit_crf(unsupervised, gather(unsupervised), annotations, settings.threshold)
     return Trained(model, lambda: model.cutter)
 
 
-def usable(annotations: Analyses) -> Analyses:
+def usable_annotations(annotations: Analyses) -> Analyses:
     """The annotations that the CRF can learn from, sorted. It warns of others."""
     kept = {
         word: analyses
@@ -68,7 +68,7 @@ def usable(annotations: Analyses) -> Analyses:
     return {word: analyses for word, analyses in kept.items() if len(word) > 1}
 
 
-def fit(
+def fit_crf(
     unsupervised: UnsupervisedFit,
     evidence: list[Weights],
     annotations: Analyses,
@@ -89,7 +89,7 @@ def fit(
         facts["cross_validated_f"] = round(f, 4)
     likelihood = Likelihood(unsupervised.sample, annotations, evidence)
     parameters = _learn(likelihood, np.ones(len(annotations), bool), penalty)
-    weights = likelihood.weights(parameters).plus([_pins(unsupervised.sample, annotations)])
+    weights = likelihood.weights(parameters).plus([_forced_cuts(unsupervised.sample, annotations)])
     del likelihood  # its memory is needed for the model
     return unsupervised.model("crf", weights, threshold, penalty=penalty, **facts)
 
@@ -99,16 +99,16 @@ def _learn(
 ) -> Array:
     """The parameters from the words of a mask. A handful of words is often a misleading one."""
     parameters = likelihood.fit(chosen, penalty, start)
-    doubt = max(1 - sqrt(chosen.sum() / FEWEST_TO_TRUST), 0)
-    return parameters + doubt * (likelihood.centre - parameters)
+    shrinkage = max(1 - sqrt(chosen.sum() / FEWEST_TO_TRUST), 0)
+    return parameters + shrinkage * (likelihood.centre - parameters)
 
 
-def _pins(sample: Sample, annotations: Analyses) -> Weights:
-    """Taps on whole words, so that each annotated one is cut as its first analysis says."""
-    keys = word_taps(sample, np.array([sample.numbers[word] for word in annotations]))
+def _forced_cuts(sample: Sample, annotations: Analyses) -> Weights:
+    """Features on whole words, so that each annotated one is cut as its first analysis says."""
+    keys = word_features(sample, np.array([sample.numbers[word] for word in annotations]))
     ends = {word: set(accumulate(map(len, analyses[0]))) for word, analyses in annotations.items()}
     cuts = [at in ends[word] for word in annotations for at in range(1, len(word))]
-    return Weights(keys, np.where(cuts, PIN, -PIN))
+    return Weights(keys, np.where(cuts, FORCING_WEIGHT, -FORCING_WEIGHT))
 
 
 def _cross_validate(

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from morfcore.core._constants import STM
-from morfcore.methods.tagging._tagger import MORPH_TAP
+from morfcore.methods.tagging._tagger import MORPH_OFFSET
 from morfcore.methods.tagging.bayes import UnsupervisedFit
 from morfcore.methods.tagging.sample import PAD, Array, Sample
-from morfcore.methods.tagging.weights import Weights, count_morphs, distil, tap_keys
+from morfcore.methods.tagging.weights import Weights, count_morphs, distil, feature_keys
 
 LEXICON_THRESHOLDS = (0.25, 0.6)  # at which `bayes` gives a fine and a coarse lexicon
 
@@ -46,9 +46,9 @@ def _varieties(sample: Sample) -> Iterator[Weights]:
     words = opens & closes & (sizes > 1)
     next_cells = np.asarray(sample.table.cells)[np.asarray(sample.table.homes) + 1]
     without_first = np.where(sizes > 1, next_cells, 0)
-    heads = sample.parents, opens & ~closes, tap_keys(ids, sizes)
-    tails = without_first, closes & ~opens, tap_keys(ids, 0)
-    as_morph = tap_keys(ids, MORPH_TAP)
+    heads = sample.parents, opens & ~closes, feature_keys(ids, sizes)
+    tails = without_first, closes & ~opens, feature_keys(ids, 0)
+    as_morph = feature_keys(ids, MORPH_OFFSET)
     for shorter, is_side, at_cut in (heads, tails):
         variety = _log(np.bincount(shorter, minlength=len(ids)))
         for band in (sizes <= 3, (sizes > 3) & (sizes <= 5), sizes > 5):
@@ -67,7 +67,7 @@ def _lexicons(unsupervised: UnsupervisedFit) -> Iterator[Weights]:
     for threshold in LEXICON_THRESHOLDS:
         analyses = model.with_threshold(threshold).cutter.segment_batch(sample.words)
         ids, counts = count_morphs(sample, analyses, unsupervised.posterior.categories)
-        keys = tap_keys(ids, MORPH_TAP)
+        keys = feature_keys(ids, MORPH_OFFSET)
         for uses in counts.T:
             yield _select(keys, uses > 1, _log(uses) / 2)
         yield _select(keys, counts[:, STM] > 1)
@@ -77,7 +77,7 @@ def _listed_words(sample: Sample) -> Iterator[Weights]:
     """Whether a morph is a word itself: one of three letters, or a longer one."""
     ids = np.sort(sample.ids(np.arange(len(sample.words)), 1, sample.widths - 1))
     for band in (sample.sizes[ids] == 3, sample.sizes[ids] > 3):
-        yield _select(tap_keys(ids, MORPH_TAP), band)
+        yield _select(feature_keys(ids, MORPH_OFFSET), band)
 
 
 def _log(counts: Array) -> Array:

@@ -13,12 +13,13 @@ import numpy as np
 
 from morfcore.core._constants import LONGEST_TAGGED_WORD
 from morfcore.io.gold.notations import Analyses
-from morfcore.methods.tagging._tagger import HIGHEST_SCORE, MORPH_TAP, add_products, infer
+from morfcore.methods.tagging._likelihood import HIGHEST_SCORE, add_products, infer
+from morfcore.methods.tagging._tagger import MORPH_OFFSET
 from morfcore.methods.tagging.lbfgs import dot, minimise
 from morfcore.methods.tagging.sample import Array, Sample, Spans, cell_of, ranges
 from morfcore.methods.tagging.shapes import shapes
 from morfcore.methods.tagging.tallies import TALLY_PARAMETERS, Tallies
-from morfcore.methods.tagging.weights import OFFSETS, REACH, Weights, tap_keys
+from morfcore.methods.tagging.weights import OFFSETS, REACH, Weights, feature_keys
 
 CONTEXT = 3  # letters on one side of a boundary
 ACROSS = 4  # letters in a pattern that spans one
@@ -27,13 +28,13 @@ SHORT_MORPH = 3  # longer strings get a weight as morphs only if an annotation h
 MORPH_SCALE = 1.2
 DENSE_SCALE = 0.4
 TOLERANCE = 0.01
-BLOCK = 1 << 15  # spans whose taps are sifted at once
+BLOCK = 1 << 15  # spans whose features are sifted at once
 
 Entries = tuple[Array, Array, Array]  # the rows, columns and values of a sparse matrix
 
 
-class _Taps(NamedTuple):
-    """Each occurrence of a tap in the annotated words."""
+class _Features(NamedTuple):
+    """Each occurrence of a feature in the annotated words."""
 
     rows: Array  # the score that it adds to
     keys: Array
@@ -41,7 +42,7 @@ class _Taps(NamedTuple):
 
 
 class _Matrix:
-    """A sparse one. It stays in the parts that it is made in, as it is most of the memory."""
+    """A sparse matrix. Its parts are never joined, as it takes most of the memory."""
 
     def __init__(self, height: int, width: int, parts: Iterable[Entries]) -> None:
         self.height, self.width = height, width
@@ -58,7 +59,7 @@ class _Matrix:
         return sums
 
     def transposed(self) -> "_Matrix":
-        """It shares the entries."""
+        """The transpose, which shares the entries."""
         parts = ((columns, rows, values) for rows, columns, values in self.parts)
         return _Matrix(self.width, self.height, parts)
 
@@ -96,15 +97,15 @@ class _Lattices:
         arcs = np.bincount(self.gold_arcs, shares[self.gold_paths], self.arc_count)
         return np.concatenate([np.bincount(self.arc_cuts, arcs), arcs])
 
-    def taps(self, spans: Spans) -> _Taps:
-        """Of cuts, and then of morphs."""
+    def features(self, spans: Spans) -> _Features:
+        """The features of cuts, and then those of morphs."""
         firsts = range(0, len(spans.ids), BLOCK)
         blocks = (Spans(*(column[at : at + BLOCK] for column in spans)) for at in firsts)
-        parts = [*map(self._cut_taps, blocks), self._morph_taps(spans)]
-        return _Taps(*map(np.concatenate, zip(*parts, strict=True)))
+        parts = [*map(self._cut_features, blocks), self._morph_features(spans)]
+        return _Features(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def _cut_taps(self, spans: Spans) -> _Taps:
-        """Of the patterns that touch a cut inside a word.
+    def _cut_features(self, spans: Spans) -> _Features:
+        """The features of the patterns that touch a cut inside a word.
 
         Nothing weighs a pattern past `REACH`, unless it is all that stands on one side of the cut.
         """
@@ -118,16 +119,18 @@ class _Lattices:
         kept = inside & (beside | (widths <= REACH))
         rows = self.first_cuts[words] + letters_before - 1
         learned = widths <= np.where(beside, CONTEXT, ACROSS)
-        return _Taps(rows[kept], tap_keys(ids, offsets)[kept], learned[kept])
+        return _Features(rows[kept], feature_keys(ids, offsets)[kept], learned[kept])
 
-    def _morph_taps(self, spans: Spans) -> _Taps:
-        """Of the patterns that spell an arc, with or without the pads beside it."""
+    def _morph_features(self, spans: Spans) -> _Features:
+        """The features of the patterns that spell an arc, with or without the pads beside it."""
         starts = np.maximum(spans.starts - 1, 0)
         stops = np.minimum(spans.stops - 1, self.sizes[spans.words])
         arcs = (self.first_arcs[spans.words] + cell_of(starts, stops))[starts < stops]
-        keys = tap_keys(spans.ids[starts < stops], MORPH_TAP)
+        keys = feature_keys(spans.ids[starts < stops], MORPH_OFFSET)
         annotated = np.isin(keys, keys[np.isin(arcs, self.gold_arcs)])
-        return _Taps(self.cut_count + arcs, keys, annotated | (self.arc_sizes[arcs] <= SHORT_MORPH))
+        return _Features(
+            self.cut_count + arcs, keys, annotated | (self.arc_sizes[arcs] <= SHORT_MORPH)
+        )
 
     def infer(self, arcs: Array) -> tuple[Array, Array, Array]:
         """From the arcs' scores: their probabilities, those of the cuts, and each word's log Z."""
@@ -139,26 +142,28 @@ class _Lattices:
 class Likelihood:
     """Scores, one for each cut and then for each arc, are a sparse matrix times the parameters.
 
-    The parameters are the weights of the taps in `keys`, of each kind of shape, of each piece of
-    evidence, of the priors and of the tallies; each divided by its item of `scales`. Without
+    The parameters are the weights of the features in `keys`, of each kind of shape, of each piece
+    of evidence, of the priors and of the tallies; each divided by its item of `scales`. Without
     annotations they would stay at `centre`, where the CRF cuts as the first piece of evidence does.
 
-    For the first two kinds the matrix is in two factors, as most taps recur: `to_taps` gives each
-    distinct tap its weight, and `from_taps` adds those to the scores.
+    For the first two kinds the matrix is in two factors, as most features recur: `to_features`
+    gives each distinct feature its weight, and `from_features` adds those to the scores.
     """
 
     def __init__(self, sample: Sample, annotations: Analyses, evidence: Sequence[Weights]) -> None:
         self.evidence, self.shapes = evidence, list(shapes(sample))
         self.lattices = lattices = _Lattices(annotations)
-        taps = lattices.taps(sample.spans(np.array([sample.numbers[w] for w in annotations])))
-        distinct, inverse = np.unique(taps.keys, return_inverse=True)
-        self.keys = distinct[np.bincount(inverse, taps.learned) > 0]
-        self.seen_shapes = [np.setdiff1d(kind.taps.at(distinct), 0) for kind in self.shapes]
-        self.tallies = Tallies(sample, taps.rows, distinct, inverse, lattices.gold_shares())
+        features = lattices.features(
+            sample.spans(np.array([sample.numbers[w] for w in annotations]))
+        )
+        distinct, inverse = np.unique(features.keys, return_inverse=True)
+        self.keys = distinct[np.bincount(inverse, features.learned) > 0]
+        self.seen_shapes = [np.setdiff1d(kind.features.at(distinct), 0) for kind in self.shapes]
+        self.tallies = Tallies(sample, features.rows, distinct, inverse, lattices.gold_shares())
 
         kinds = zip(self.shapes, self.seen_shapes, strict=True)
         scales = [
-            np.where(self.keys % OFFSETS == MORPH_TAP, MORPH_SCALE, 1),
+            np.where(self.keys % OFFSETS == MORPH_OFFSET, MORPH_SCALE, 1),
             *(np.full(len(seen), kind.scale) for kind, seen in kinds),
             np.full(len(evidence), DENSE_SCALE),
             np.full(LONGEST_TAGGED_WORD + 1, DENSE_SCALE),
@@ -172,13 +177,15 @@ class Likelihood:
         self.centre /= self.scales
 
         height, width = lattices.cut_count + lattices.arc_count, len(self.scales)
-        self.to_taps = _Matrix(len(distinct), width, self._tap_entries(distinct))
-        weighed = (self.to_taps.times(np.ones(width)) > 0)[inverse]
-        self.from_taps = _Matrix(
-            height, len(distinct), [(taps.rows[weighed], inverse[weighed], np.ones(weighed.sum()))]
+        self.to_features = _Matrix(len(distinct), width, self._feature_entries(distinct))
+        weighed = (self.to_features.times(np.ones(width)) > 0)[inverse]
+        self.from_features = _Matrix(
+            height,
+            len(distinct),
+            [(features.rows[weighed], inverse[weighed], np.ones(weighed.sum()))],
         )
-        self.fixed = _Matrix(height, width, self._fixed_entries(taps.rows, distinct, inverse))
-        del taps, inverse  # the tallies need their memory
+        self.fixed = _Matrix(height, width, self._fixed_entries(features.rows, distinct, inverse))
+        del features, inverse  # the tallies need their memory
         self._tally(np.ones(len(annotations), bool))
 
     def tallying(self, chosen: Array) -> Self:
@@ -208,12 +215,14 @@ class Likelihood:
         counted = chosen[lattices.arc_words] & (scores < HIGHEST_SCORE)
         arc_errors = np.where(counted, expected - observed, 0)
         errors = np.concatenate([np.bincount(lattices.arc_cuts, arc_errors), arc_errors])
-        gradient = self.to_taps.transposed().times(self.from_taps.transposed().times(errors))
+        gradient = self.to_features.transposed().times(
+            self.from_features.transposed().times(errors)
+        )
         gradient += self.direct.transposed().times(errors)
         return float((log_sums - gold)[chosen].sum()), gradient * self.scales
 
     def probabilities(self, parameters: Array) -> list[Array]:
-        """For each word, of a boundary after each letter."""
+        """For each word, the probability of a boundary after each letter."""
         _, cuts, _ = self.lattices.infer(self._arc_scores(parameters))
         return np.split(cuts, self.lattices.first_cuts[1:])
 
@@ -224,7 +233,9 @@ class Likelihood:
         )
         pieces = [self.tallies.weights(of_tallies)]
         for kind, seen, values in zip(self.shapes, self.seen_shapes, of_shapes, strict=True):
-            pieces.append(Weights(kind.taps.keys, Weights(seen, values).at(kind.taps.values)))
+            pieces.append(
+                Weights(kind.features.keys, Weights(seen, values).at(kind.features.values))
+            )
         for piece, share in zip(self.evidence, shares, strict=True):
             pieces.append(Weights(piece.keys, share * piece.values))
         return Weights(self.keys, own, priors).plus(pieces)
@@ -235,20 +246,22 @@ class Likelihood:
         tallied = ((rows, self.firsts[-1] + columns, values) for rows, columns, values in entries)
         self.direct = _Matrix(self.fixed.height, self.fixed.width, chain(self.fixed.parts, tallied))
 
-    def _tap_entries(self, distinct: Array) -> Iterator[Entries]:
-        """By distinct tap: its own parameter, and those of its shapes."""
+    def _feature_entries(self, distinct: Array) -> Iterator[Entries]:
+        """By distinct feature: its own parameter, and those of its shapes."""
         own = np.arange(len(self.keys))
         yield np.searchsorted(distinct, self.keys), own, np.ones(len(own))
         for kind, seen, first in zip(self.shapes, self.seen_shapes, self.firsts, strict=False):
-            numbers = kind.taps.at(distinct)
+            numbers = kind.features.at(distinct)
             shaped = np.flatnonzero(numbers)
             yield shaped, first + np.searchsorted(seen, numbers[shaped]), np.ones(len(shaped))
 
-    def _fixed_entries(self, tap_rows: Array, distinct: Array, inverse: Array) -> Iterator[Entries]:
+    def _fixed_entries(
+        self, feature_rows: Array, distinct: Array, inverse: Array
+    ) -> Iterator[Entries]:
         """By score: each piece of evidence, and the priors."""
         *_, first_piece, first_prior, _ = self.firsts
         for column, piece in enumerate(self.evidence, first_piece):
-            sums = np.bincount(tap_rows, piece.at(distinct)[inverse])
+            sums = np.bincount(feature_rows, piece.at(distinct)[inverse])
             rows = np.flatnonzero(sums)
             yield rows, np.full(len(rows), column), sums[rows]
         # Priors of lengths suffice: a word has one morph more than it has cuts.
@@ -257,6 +270,8 @@ class Likelihood:
 
     def _arc_scores(self, parameters: Array) -> Array:
         lattices, weights = self.lattices, parameters * self.scales
-        scores = self.from_taps.times(self.to_taps.times(weights)) + self.direct.times(weights)
+        scores = self.from_features.times(self.to_features.times(weights)) + self.direct.times(
+            weights
+        )
         arcs: Array = scores[lattices.cut_count :] + scores[lattices.arc_cuts]
         return arcs.clip(max=HIGHEST_SCORE)

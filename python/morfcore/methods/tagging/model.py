@@ -39,6 +39,7 @@ class TaggerModel(BaseModel):
         self._morphs, self._counts = strings("morphs"), unpack_numbers(sections["counts"], "I")
         self._labeller = Labeller(self._morphs, self._counts)
         weights, priors = (unpack_numbers(sections[name], "h") for name in ("weights", "priors"))
+        # The section "taps" holds the number of features of each pattern.
         self._scorer = Scorer(
             strings("patterns"), sections["taps"], sections["offsets"], weights, priors
         )
@@ -75,7 +76,7 @@ class TaggerModel(BaseModel):
         self._tagger = Tagger(self._scorer, self._labeller, threshold, self.orthography.binding)
 
     def boundary_probabilities(self, word: str) -> list[float]:
-        """Of a boundary after each letter but the last."""
+        """The probability of a boundary after each letter but the last."""
         of_word = partial(self._scorer.probabilities, binding=self.orthography.binding)
         return units.boundary_probabilities(word, self.orthography, of_word)
 
@@ -86,7 +87,7 @@ class TaggerModel(BaseModel):
         }
 
     def labelled_lexicon(self) -> dict[tuple[str, str], float]:
-        """The same for each category."""
+        """The morphs of the sampled words, with their uses in each category."""
         keys = product(self._morphs, LABELS[:3])
         return {key: count for key, count in zip(keys, self._counts, strict=True) if count}
 

@@ -22,7 +22,7 @@ BLOCK = 16  # words that are visited together, as their substrings lie together 
 USUAL_SIZE = 50_000
 STEM_GROWTH, RUN_GROWTH = 0.8, 0.3
 
-BIGRAM_SHARE = 0.9  # in the spelling of affixes; the rest is the unigram's
+BIGRAM_SHARE = 0.9  # affixes are spelled by this share of the bigram, and the rest of the unigram
 STEM_END = 0.15  # the probability that a stem ends after a letter, until that is learned
 UNIGRAM_PRIOR, BIGRAM_PRIOR, TRIGRAM_PRIOR = 0.01, 20, 100  # pseudo-counts
 
@@ -39,7 +39,7 @@ class Prior(NamedTuple):
     # Factors on the base of runs, in the first sweep only
     prefix_bonus: float
     suffix_bonus: float
-    letter_bonus: float = 1  # for suffixes of one letter
+    letter_bonus: float = 1  # this factor applies to suffixes of one letter
     # A stem that is not a whole word has this many bits, or else this many letters.
     stem_bits: float = 10
     stem_letters: int = 3
@@ -48,16 +48,17 @@ class Prior(NamedTuple):
     stem_strength: float = 20_000
     run_strength: float = 1000
     affix_strength: float = 100
-    forgets: bool = True  # its stems now and then: a search move that favours short ones
+    # Whether the chain forgets all its stems every few sweeps, a move that favours short ones
+    resets_stems: bool = True
 
 
 PRIORS = (
     # Short stems, with affixes on both sides
     Prior(6, 3, letter_bonus=3, stem_bits=8, compounding=RARELY),
     # Long stems, with suffixes
-    Prior(0, 1, stem_bits=14, stem_letters=4, compounding=RARELY, forgets=False),
+    Prior(0, 1, stem_bits=14, stem_letters=4, compounding=RARELY, resets_stems=False),
     # Compounds, with few and short endings
-    Prior(1, 1, letter_bonus=10, run_strength=100, forgets=False),
+    Prior(1, 1, letter_bonus=10, run_strength=100, resets_stems=False),
     # Compounds, with many suffixes
     Prior(2, 20, affix_strength=1000),
 )
@@ -66,7 +67,7 @@ PRIORS = (
 class Posterior(NamedTuple):
     """Means over the chains, by letter of the sample."""
 
-    cuts: Array  # of the root of a cut's frequency, since one made now and then is often right
+    cuts: Array  # the square root of a cut's frequency, since even a rare cut is often right
     kinds: Array  # a row for each kind of cut that _chain.pyx tells apart
     categories: Array  # a row each for PRE, STM and SUF
 
@@ -121,14 +122,14 @@ def _sweeps(sample: Sample, prior: Prior, seed: int) -> Iterator[Array]:
     chain = _start_chain(sample, prior, seed)
     # Short words go first after forgetting, so that longer ones find their stems waiting.
     order = np.arange(len(sample.words), dtype=np.int32)
-    if not prior.forgets:
+    if not prior.resets_stems:
         blocks = shuffled(len(order) // BLOCK + 1, seed)
         order = np.argsort(blocks[order // BLOCK], kind="stable").astype(np.int32)
     for sweep in range(SWEEPS):
         if (sweep + 1) % RESPELL_EVERY == 0:
             *_, trigram = _letter_models(chain.stem_trigrams())
             chain.spell_stems(trigram)
-        chain.sweep(order, forget=prior.forgets and sweep % FORGET_EVERY == 0)
+        chain.sweep(order, forget=prior.resets_stems and sweep % FORGET_EVERY == 0)
         if sweep >= BURN_IN:
             chain.vote()
         if sweep % RECUT_EVERY == 0:

@@ -88,7 +88,7 @@ class Sample:
 
     @cached_property
     def letter_counts(self) -> Array:
-        """By code point, without the pads."""
+        """How often each code point occurs, without the pads."""
         return np.bincount(np.delete(self.letters, self.pads), minlength=self.letters.max() + 1)
 
     @cached_property
@@ -101,7 +101,7 @@ class Sample:
 
     @cached_property
     def entropy(self) -> float:
-        """Of a letter, in bits; at least 1."""
+        """The entropy of a letter, in bits; at least 1."""
         return max(float(self.bits.sum() / self.letter_counts.sum()), 1)
 
     def strings(self, ids: Array) -> list[str]:
@@ -110,7 +110,7 @@ class Sample:
         return [self.text[at : at + size] for at, size in zip(places, sizes, strict=True)]
 
     def ids(self, words: Array, starts: Array | int, stops: Array) -> Array:
-        """Of spans of the padded words, which are given by number. No span may be empty."""
+        """The ids of spans of the padded words, which are given by number. None may be empty."""
         cells = np.asarray(self.table.triangles)[words] + cell_of(starts, stops)
         ids: Array = np.asarray(self.table.cells)[cells]
         return ids

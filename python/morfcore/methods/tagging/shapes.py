@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morfcore.methods.tagging._tagger import MORPH_TAP
+from morfcore.methods.tagging._tagger import MORPH_OFFSET
 from morfcore.methods.tagging.sample import PAD, Array, Sample, ranges
-from morfcore.methods.tagging.weights import Weights, tap_keys
+from morfcore.methods.tagging.weights import Weights, feature_keys
 
 LONGEST_SHAPE = 4  # letters, with any pads
 COMMON_LETTERS = 64  # only so many can be vowels
@@ -17,19 +17,19 @@ SYLLABIC_SCALE, CONSONANTS_SCALE, VOWELS_SCALE, EDGE_SCALE = 0.3, 0.6, 0.4, 0.5
 
 
 class Shapes(NamedTuple):
-    """One way to group taps. Those of one shape share a parameter."""
+    """One way to group features. Those of one shape share a parameter."""
 
-    taps: Weights  # in place of each weight, the number of the tap's shape, above 0
+    features: Weights  # each value is the number of the feature's shape, above 0
     scale: float
 
 
 def shapes(sample: Sample) -> Iterator[Shapes]:
-    """By the order of vowels and consonants, by either alone, and by a morph's outer letters."""
+    """Group by the order of vowels and consonants, by either alone, and by outer letters."""
     ids = np.flatnonzero((sample.sizes > 0) & (sample.sizes <= LONGEST_SHAPE))
     sizes, places = sample.sizes[ids].astype(np.int64), sample.places[ids]
     owners, offsets = ranges(sizes + 2)
-    offsets[offsets > sizes[owners]] = MORPH_TAP
-    keys = tap_keys(ids[owners], offsets)
+    offsets[offsets > sizes[owners]] = MORPH_OFFSET
+    keys = feature_keys(ids[owners], offsets)
 
     letters = sample.letters.astype(np.int64)
     is_vowel = np.isin(letters, vowels(sample))
@@ -40,10 +40,10 @@ def shapes(sample: Sample) -> Iterator[Shapes]:
         (np.where(is_vowel, letters, classes), VOWELS_SCALE),
     ):
         numbers = _number_strings(spelling, places, sizes)
-        yield Shapes(Weights(keys, tap_keys(1 + numbers[owners], offsets)), scale)
+        yield Shapes(Weights(keys, feature_keys(1 + numbers[owners], offsets)), scale)
     short = sizes < LONGEST_SHAPE
     for outer in (letters[places], letters[places + sizes - 1]):
-        yield Shapes(Weights(tap_keys(ids[short], MORPH_TAP), 1 + outer[short]), EDGE_SCALE)
+        yield Shapes(Weights(feature_keys(ids[short], MORPH_OFFSET), 1 + outer[short]), EDGE_SCALE)
 
 
 def vowels(sample: Sample) -> list[int]:

@@ -1,6 +1,6 @@
 """How often the annotations have a string as a morph, or a cut in a pattern: evidence for the CRF.
 
-A tap's own weight hardly grows from words that are cut right without it; a tally counts those too.
+A feature's weight hardly grows from words that are cut right without it; a tally counts those too.
 In training, each occurrence sees the tally of the others only, as a new word would.
 """
 
@@ -8,32 +8,34 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from morfcore.methods.tagging._tagger import MORPH_TAP
+from morfcore.methods.tagging._tagger import MORPH_OFFSET
 from morfcore.methods.tagging.sample import PAD, Array, Sample
 from morfcore.methods.tagging.weights import OFFSETS, REACH, Weights
 
-# Taps fall into groups that are trusted alike. Morphs: of 1, 2, 3 or more letters, first, or last.
-# Cuts: before, inside or after a pattern of 2, 3 or more letters.
+# Features fall into groups that share weights. A morph has 1, 2, 3 or more letters, or is
+# first or last. A cut is before, inside or after a pattern of 2, 3 or more letters.
 LONG, FIRST_MORPH, LAST_MORPH, CUT_GROUPS, PLACES = 4, 4, 5, 6, 3
 GROUPS = CUT_GROUPS + (LONG - 1) * PLACES
-FIGURES = 2  # of each tally
+FIGURES = 2  # each tally gives this many numbers
 TALLY_PARAMETERS = GROUPS * FIGURES
-SEEN_SCALE, SHARE_SCALE = 2, 3  # of the figures of morphs, against those of cuts
+SEEN_SCALE, SHARE_SCALE = 2, 3  # the figures of morphs weigh this much more than those of cuts
 ROUNDING = 1e-6
 
 
 class Tallies:
-    """Of some occurrences of taps."""
+    """The counts of how often each feature's cut or morph is in the annotations."""
 
-    def __init__(self, sample: Sample, rows: Array, keys: Array, taps: Array, gold: Array) -> None:
-        """`rows` and `taps` are by occurrence; the latter index `keys`, which are distinct.
+    def __init__(
+        self, sample: Sample, rows: Array, keys: Array, features: Array, gold: Array
+    ) -> None:
+        """`rows` and `features` are by occurrence; the latter index `keys`, which are distinct.
 
         `gold` is by row: the share of a word's analyses that have that cut or morph.
         """
         ids, offsets = np.divmod(keys, OFFSETS)
         sizes, places = sample.sizes[ids].astype(np.int64), sample.places[ids]
         opens, closes = (sample.letters[at] == PAD for at in (places, places + sizes - 1))
-        is_morph = offsets == MORPH_TAP
+        is_morph = offsets == MORPH_OFFSET
         bands = np.minimum(sizes, LONG)
         groups = np.where(
             is_morph,
@@ -44,24 +46,27 @@ class Tallies:
         useful = (sizes > 1) & (sample.counts[ids] > 1) & (opens | closes | (sizes <= REACH))
         kept = is_morph | useful
         self.keys, self.groups = keys[kept], groups[kept].astype(np.int32)
-        self.rows = rows[kept[taps]].astype(np.int32)
-        self.taps = (kept.cumsum(dtype=np.int32) - 1)[taps[kept[taps]]]
+        self.rows = rows[kept[features]].astype(np.int32)
+        self.features = (kept.cumsum(dtype=np.int32) - 1)[features[kept[features]]]
         self.gold = gold[self.rows]
 
     def entries(self, counted: Array) -> Iterator[tuple[Array, Array, Array]]:
         """Rows, columns and values for the CRF's matrix, if only a mask of the rows is tallied."""
         own = counted[self.rows]
         hits, totals = (
-            np.bincount(self.taps, part)[self.taps] - part for part in (own * self.gold, own)
+            np.bincount(self.features, part)[self.features] - part
+            for part in (own * self.gold, own)
         )
-        groups = self.groups[self.taps]
+        groups = self.groups[self.features]
         for figure, values in enumerate(_figures(groups, hits, totals)):
             kept = values != 0
             yield self.rows[kept], groups[kept] * FIGURES + figure, values[kept]
 
     def weights(self, parameters: Array) -> Weights:
         """The tagger that the parameters stand for, with all rows tallied."""
-        figures = _figures(self.groups, np.bincount(self.taps, self.gold), np.bincount(self.taps))
+        figures = _figures(
+            self.groups, np.bincount(self.features, self.gold), np.bincount(self.features)
+        )
         factors = parameters.reshape(GROUPS, FIGURES)[self.groups]
         return Weights(self.keys, (np.column_stack(list(figures)) * factors).sum(1))
 

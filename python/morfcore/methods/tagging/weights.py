@@ -8,15 +8,15 @@ import numpy as np
 
 from morfcore.core._constants import LONGEST_TAGGED_WORD, PRE, STM, SUF
 from morfcore.core.threads import stop_if_cancelled
-from morfcore.methods.tagging._tagger import MORPH_TAP, WEIGHT_UNIT
+from morfcore.methods.tagging._tagger import MORPH_OFFSET, WEIGHT_UNIT
 from morfcore.methods.tagging.model import TaggerModel
 from morfcore.methods.tagging.sample import Array, Sample, ranges, shuffled
 from morfcore.orthography._orthography import Orthography
 
 CATEGORIES = (PRE, STM, SUF)
-OFFSETS = MORPH_TAP + 1  # how many a pattern can have
-REACH = 5  # letters in a pattern that `distil` weighs
-FEWEST = 2  # occurrences of such a pattern
+OFFSETS = MORPH_OFFSET + 1  # a pattern can have this many offsets
+REACH = 5  # `distil` weighs patterns of up to this many letters
+FEWEST = 2  # such a pattern must occur this often
 LEARNING_RATE = 0.3
 EPOCHS = 2
 EXTRA_STEPS, MOST_EPOCHS = 20_000, 30  # a short list needs more passes
@@ -26,25 +26,25 @@ LONG_PATTERN = 9  # letters, with any pads
 NEGLIGIBLE_IF_LONG = 0.5
 STEM_BITS, STEM_LETTERS = 11, 3  # a string that has neither is too short to be a stem
 SHORT_WORD_ODDS = -5.0  # added to the log odds of a cut in such a word
-# Of votes for PRE, STM and SUF. A chain that misses a cut takes the affix for part of the stem.
+# Votes for STM weigh less, as a chain that misses a cut takes the affix for part of the stem.
 LABEL_WEIGHTS = np.array([[1], [0.8], [1]], np.float32)
 
 
-def tap_keys(ids: Array, offsets: Array | int) -> Array:
+def feature_keys(ids: Array, offsets: Array | int) -> Array:
     """One number for each pattern's id and offset within it, which sorts as the pair does."""
     keys: Array = ids.astype(np.int64) * OFFSETS + offsets
     return keys
 
 
 class Weights(NamedTuple):
-    """The taps and priors of a tagger, whose patterns are substrings of a sample."""
+    """The features and priors of a tagger, whose patterns are substrings of a sample."""
 
-    keys: Array  # from `tap_keys`, distinct and ascending
+    keys: Array  # from `feature_keys`, distinct and ascending
     values: Array
-    priors: Array = np.zeros(LONGEST_TAGGED_WORD + 1)  # of any cut, then of a morph of each length
+    priors: Array = np.zeros(LONGEST_TAGGED_WORD + 1)  # any cut's, then each morph length's
 
     def plus(self, others: Sequence["Weights"]) -> "Weights":
-        """The sum of the taps, with these priors."""
+        """The sum of the features, with these priors."""
         keys = np.concatenate([self.keys, *(other.keys for other in others)])
         keys.sort()
         keys = np.delete(keys, np.flatnonzero(keys[1:] == keys[:-1]))
@@ -54,7 +54,7 @@ class Weights(NamedTuple):
         return Weights(keys, sums, self.priors)
 
     def at(self, keys: Array) -> Array:
-        """The weights of these taps; 0 for any that is missing."""
+        """The weights of these features; 0 for any that is missing."""
         places = np.searchsorted(self.keys, keys)
         found = np.append(self.keys, -1)[places] == keys
         return np.where(found, np.append(self.values, 0)[places], 0)
@@ -76,19 +76,19 @@ def distil(sample: Sample, cuts: Array, seed: int) -> Weights:
         order = shuffled(size, seed + epoch)
         sample.table.regress(targets, order, slots, rows, REACH, LEARNING_RATE)
     priors = np.r_[rows[0, 0], np.zeros(LONGEST_TAGGED_WORD)]
-    return Weights(tap_keys(ids[owners], offsets), rows[1:, 0], priors)
+    return Weights(feature_keys(ids[owners], offsets), rows[1:, 0], priors)
 
 
-def word_taps(sample: Sample, words: Array) -> Array:
-    """The key of a tap on the whole padded word, for each place inside each of these words."""
+def word_features(sample: Sample, words: Array) -> Array:
+    """The key of a whole-word feature for each place inside each of these words."""
     widths = sample.widths[words]
     owners, places = ranges(widths - 3)
-    return tap_keys(sample.ids(words, 0, widths)[owners], places + 2)
+    return feature_keys(sample.ids(words, 0, widths)[owners], places + 2)
 
 
 def short_words_whole(sample: Sample) -> Weights:
-    """Against cuts in words that are shorter than a stem, and only seem to end in an affix."""
-    keys = word_taps(sample, np.flatnonzero(sample.widths - 2 < _shortest_stem(sample)))
+    """Weights against cuts in words that are shorter than a stem, and only seem to end in an affix."""
+    keys = word_features(sample, np.flatnonzero(sample.widths - 2 < _shortest_stem(sample)))
     return Weights(keys, np.full(len(keys), SHORT_WORD_ODDS))
 
 
@@ -104,7 +104,7 @@ def build(
     details: Mapping[str, Any],
 ) -> TaggerModel:
     """The model, whose lexicon holds the morphs of the sample as the weights cut it."""
-    sections = _tap_sections(sample, weights)
+    sections = _feature_sections(sample, weights)
     draft = TaggerModel(sections | _pack("morphs", []) | {"counts": b""}, orthography, details)
     analyses = draft.cutter.segment_batch(sample.words)
     ids, counts = count_morphs(sample, analyses, LABEL_WEIGHTS * categories, _shortest_stem(sample))
@@ -138,7 +138,7 @@ def count_morphs(
     return ids, np.column_stack(counts)
 
 
-def _tap_sections(sample: Sample, weights: Weights) -> dict[str, bytes]:
+def _feature_sections(sample: Sample, weights: Weights) -> dict[str, bytes]:
     is_long = sample.sizes[weights.keys // OFFSETS] >= LONG_PATTERN
     kept = np.abs(weights.values) > np.where(is_long, NEGLIGIBLE_IF_LONG, NEGLIGIBLE)
     ids, offsets = np.divmod(weights.keys[kept], OFFSETS)

@@ -13,46 +13,48 @@ from morfcore.methods.canonical._corrections import MORPH_END, PLACES, UNTAGGED
 from morfcore.orthography._orthography import Orthography
 
 FIRST, LAST = 1, 2  # the bits of a morph's place in its word
-MISPLACED = {"PRE": LAST, "SUF": FIRST}  # where a tag does not carry over to
+MISPLACED = {"PRE": LAST, "SUF": FIRST}  # a prefix cannot be last, nor a suffix first
 
 
-class Piece(NamedTuple):
+class AnnotatedMorph(NamedTuple):
     """A morph of a folded word, with all that it stands for."""
 
     morph: str
-    parts: str  # with AFFIX between them, if it stands for several
+    parts: str  # its morphemes, with AFFIX between them
     tag: str
 
 
-Lessons = dict[str, list[Piece]]  # by the folded word
+AnnotatedWords = dict[str, list[AnnotatedMorph]]  # the key is the folded word
 
 
-def fold_annotations(annotations: Mapping[str, Annotation], orthography: Orthography) -> Lessons:
+def fold_annotations(
+    annotations: Mapping[str, Annotation], orthography: Orthography
+) -> AnnotatedWords:
     """The words in the entries. An entry that is spelled as its word goes before others."""
-    lessons: Lessons = {}
+    annotated: AnnotatedWords = {}
     for entry, annotation in annotations.items():
         for word, pieces in _fold_entry(entry, _pieces(annotation), orthography):
-            if word == entry or word not in lessons:
-                lessons[word] = pieces
-    return lessons
+            if word == entry or word not in annotated:
+                annotated[word] = pieces
+    return annotated
 
 
-def _pieces(annotation: Annotation) -> list[Piece]:
+def _pieces(annotation: Annotation) -> list[AnnotatedMorph]:
     """A morpheme without letters of its own joins the one before it, or else the next."""
-    pieces: list[Piece] = []
+    pieces: list[AnnotatedMorph] = []
     tags = annotation.tags or [""] * len(annotation.parts)
     for morph, part, tag in zip(annotation.morphs, annotation.parts, tags, strict=False):
         if pieces and not (morph and pieces[-1].morph):
             last = pieces.pop()
             tag = last.tag if last.morph else tag
             morph, part = last.morph + morph, last.parts + AFFIX + part
-        pieces.append(Piece(morph, part, tag))
+        pieces.append(AnnotatedMorph(morph, part, tag))
     return pieces
 
 
 def _fold_entry(
-    entry: str, pieces: list[Piece], orthography: Orthography
-) -> Iterator[tuple[str, list[Piece]]]:
+    entry: str, pieces: list[AnnotatedMorph], orthography: Orthography
+) -> Iterator[tuple[str, list[AnnotatedMorph]]]:
     """Each word with its share of the pieces. A morph that spans two words stands for itself."""
     ends = list(accumulate(len(piece.morph) for piece in pieces))
     start = 0
@@ -64,7 +66,7 @@ def _fold_entry(
                 if any(letter.isalnum() or letter in parts for letter in outside):
                     parts = shared
                 folded = (p if p in ZEROS else orthography.fold(p) for p in parts.split(AFFIX))
-                own.append(Piece(orthography.fold(shared), AFFIX.join(folded), tag))
+                own.append(AnnotatedMorph(orthography.fold(shared), AFFIX.join(folded), tag))
         if word == "".join(piece.morph for piece in own):
             yield word, own
         start = stop
@@ -77,8 +79,8 @@ def keeps_capitals(annotations: Mapping[str, Annotation]) -> bool:
     return 2 * sum(text != text.lower() for text in texts) >= len(texts)
 
 
-def plan(morphs: tuple[str, ...], pieces: list[Piece]) -> str:
-    """A word's cuts with the tags of its pieces, as `CorrectedSegmenter` takes them."""
+def cut_mask(morphs: tuple[str, ...], pieces: list[AnnotatedMorph]) -> str:
+    """A mask with a word's cuts and tags at its bytes, as `CorrectedSegmenter` takes them."""
     ends = accumulate(len(piece.morph) for piece in pieces)
     tags = {end: piece.tag for end, piece in zip(ends, pieces, strict=True)}
     marks = []
@@ -88,10 +90,10 @@ def plan(morphs: tuple[str, ...], pieces: list[Piece]) -> str:
     return "".join(marks)
 
 
-def taught_categories(lessons: Lessons) -> dict[str, bytes]:
+def taught_categories(annotated: AnnotatedWords) -> dict[str, bytes]:
     """For each tagged morph, its usual category in each place of a word."""
     seen: defaultdict[str, Counter[tuple[int, str]]] = defaultdict(Counter)
-    for pieces in lessons.values():
+    for pieces in annotated.values():
         for at, (morph, parts, tag) in enumerate(pieces):
             if tag and not leipzig.is_infix(parts):
                 seen[morph][FIRST * (at == 0) + LAST * (at == len(pieces) - 1), tag] += 1
@@ -102,7 +104,7 @@ def taught_categories(lessons: Lessons) -> dict[str, bytes]:
 
 
 def _usual_tag(counts: Counter[tuple[int, str]], place: int) -> str:
-    """That of this place; or else of any other, if it can stand here."""
+    """The commonest tag in this place; or else in any other, if that tag can stand here."""
     ranked = [key for key, _ in counts.most_common()]
     here = (tag for seen_at, tag in ranked if seen_at == place)
     elsewhere = (tag for _, tag in ranked if not MISPLACED.get(tag, 0) & place)

@@ -7,7 +7,7 @@ ANYTHING: int
 KNOWN_ONLY: int
 LONGEST_RESTORED: int
 
-class Memo:
+class Statistics:
     def __init__(
         self, examples: Strings, words: Strings, sources: Strings, targets: Strings
     ) -> None: ...

@@ -47,8 +47,8 @@ cdef int read_example(Strings examples, int32_t id, Example* example) except -1 
 
 
 @cython.final
-cdef class Memo:
-    """Made from the examples, the words of the word list, and the edits."""
+cdef class Statistics:
+    """A hash table of what the examples, the word list and the edits hold."""
 
     def __cinit__(
         self, Strings examples not None, Strings words not None, Strings sources not None,

@@ -8,7 +8,7 @@ from morfcore.core._memory cimport Buffer
 from morfcore.core._strings cimport Strings
 
 cdef enum:
-    MOST_BYTES = 240  # of a word that is restored, and of a morpheme
+    MOST_BYTES = 240  # no word that is restored, and no morpheme, is longer
     # An example is `morph TAB morpheme LF` for each morph of a word.
     AFTER_MORPH = 9
     AFTER_MORPHEME = 10
@@ -34,7 +34,7 @@ cdef enum:
 
 
 cdef struct Pair:  # a morph of an example, with its morpheme
-    int start, end  # in the word's bytes
+    int start, end  # the morph's span, in the word's bytes
     uint64_t morpheme
 
 
@@ -61,9 +61,9 @@ cdef int read_example(Strings examples, int32_t id, Example* example) except -1 
 
 
 @cython.final
-cdef class Memo:
+cdef class Statistics:
     cdef Strings examples
-    cdef Strings sources, targets  # of the edits; those of one source are neighbours
+    cdef Strings sources, targets  # edits that share a source are neighbours
     cdef int32_t[::1] run_ends     # for each edit, the first that has another source
     cdef Index index
     cdef uint64_t* keys
