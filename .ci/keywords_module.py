@@ -2,7 +2,9 @@
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from morfcore.expansion import table as expansion_table
@@ -25,6 +27,7 @@ Written by .ci/generate.py from the settings' declarations; do not edit. The dec
 themselves lie with the methods, which are too slow to import for a docstring.
 """
 
+# fmt: off
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -45,6 +48,7 @@ OBJECT_TYPES = {
     "morphs": "Path | Model",
     "words": "Source",
 }
+Fields = dict[str, str]  # the type of each keyword of a TypedDict
 
 
 class Keywords(NamedTuple):
@@ -55,12 +59,13 @@ class Keywords(NamedTuple):
     parameters: Sequence[str] = ()  # settings that the function's signature names itself
 
 
+def searches(methods: tuple[str, ...]) -> dict[str, type[Settings]]:
+    """The settings of each method that lists affixes or paradigms."""
+    return {name: morphology.listing_method(name, methods).SearchSettings for name in methods}
+
+
 def functions() -> dict[str, Keywords]:
-    """By the name of their TypedDict, less "Keywords"."""
-
-    def searches(methods: tuple[str, ...]) -> dict[str, type[Settings]]:
-        return {name: morphology.listing_method(name, methods).SearchSettings for name in methods}
-
+    """The settings of each function, by the name of its TypedDict less "Keywords"."""
     return {
         "Train": Keywords(
             [TrainSettings, AnnotationSettings, ReadSettings],
@@ -112,29 +117,53 @@ def types_of(name: str, setting: Setting) -> list[str]:
     return [*types, "None"] if setting.default is None else types
 
 
-def literal(choices: Sequence[str]) -> str:
-    """The type of some quoted strings, laid out as the formatter wants it."""
-    if len(", ".join(choices)) < 70:
-        return f"Literal[{', '.join(choices)}]"
-    return "Literal[\n" + "".join(f"            {one},\n" for one in choices) + "        ]"
-
-
-def typed_dict(title: str, keywords: Keywords) -> str:
-    """The source of a TypedDict."""
+def fields_of(keywords: Keywords) -> Fields:
+    """A keyword that several methods declare takes the values of them all."""
     types: dict[str, list[str]] = {}
     for name, setting, _ in declarations(keywords):
         types.setdefault(name, []).extend(types_of(name, setting))
-    lines = [f"    class {title}Keywords(TypedDict, total=False):"]
+    fields = {}
     for name, found in types.items():
         distinct = sorted(dict.fromkeys(found), key=lambda one: one == "None")
         if choices := [one for one in distinct if one.startswith('"')]:
-            distinct = [literal(choices), *(one for one in distinct if one not in choices)]
-        lines.append(f"        {name}: {' | '.join(distinct)}")
-    return "\n".join(lines)
+            others = [one for one in distinct if one not in choices]
+            distinct = [f"Literal[{', '.join(choices)}]", *others]
+        fields[name] = " | ".join(distinct)
+    return fields
 
 
-def description(keywords: Keywords) -> str:
-    """The section of a docstring."""
+def typed_dicts(table: Mapping[str, Keywords]) -> Iterator[str]:
+    """The source of each TypedDict, which inherits from the largest ones that it contains."""
+    classes = {title: fields_of(keywords) for title, keywords in table.items()}
+    # These four belong to no function, and are only there to be inherited.
+    classes["Input"] = {
+        name: kind
+        for name, kind in classes["Count"].items()
+        if all(name in fields for fields in classes.values())
+    }
+    classes["Source"] = fields_of(Keywords([SourceSettings]))
+    classes["PlainRead"] = fields_of(Keywords([PlainReadSettings]))
+    classes["Search"] = fields_of(Keywords([], searches(morphology.PARADIGM_METHODS)))
+
+    defined: list[str] = []
+    for title in sorted(classes, key=lambda title: len(classes[title])):
+        own, bases = dict(classes[title]), []
+        for base in reversed(defined):
+            if classes[base].items() <= classes[title].items() and own.keys() & classes[base]:
+                bases.append(f"{base}Keywords")
+                own = {name: kind for name, kind in own.items() if name not in classes[base]}
+        defined.append(title)
+        head = f"    class {title}Keywords({', '.join(bases) or 'TypedDict'}, total=False):"
+        yield "\n".join([head, *(wrap(f"{name}: {kind}") for name, kind in own.items())])
+
+
+def wrap(text: str) -> str:
+    """A field or a docstring's entry, as indented lines."""
+    return textwrap.fill(text, 96, initial_indent=" " * 8, subsequent_indent=" " * 12)
+
+
+def entries_of(keywords: Keywords) -> list[str]:
+    """The entries of a docstring's section "Keyword Args"."""
     owners: dict[tuple[str, str], list[str]] = {}
     as_for_count = []
     for name, setting, choice in declarations(keywords):
@@ -145,19 +174,37 @@ def description(keywords: Keywords) -> str:
         owners.setdefault((name, re.sub(r"--([\w-]+)", r"`\1`", text)), []).append(choice)
     if as_for_count:
         owners[", ".join(as_for_count), "as for `count`"] = [""]
-    lines = ["    Keyword Args:"]
+    entries = []
     for (name, text), choices in owners.items():
         scope = "" if "" in choices else f" [{', '.join(choices)}]"
-        entry = f"{name}{scope}: {text}"
-        lines += textwrap.wrap(entry, 96, initial_indent=" " * 8, subsequent_indent=" " * 12)
-    return "\n".join(lines)
+        entries.append(wrap(f"{name}{scope}: {text}"))
+    return entries
+
+
+def descriptions(table: Mapping[str, Keywords]) -> str:
+    """The source of DESCRIPTIONS. A passage that several functions share becomes a constant."""
+    entries = {title: entries_of(keywords) for title, keywords in table.items()}
+
+    def titles_with(entry: str) -> list[str]:
+        return [title for title in entries if entry in entries[title]]
+
+    passages = {
+        title: ["\n".join(run) for _, run in groupby(entries[title], titles_with)]
+        for title in entries
+    }
+    uses = Counter(passage for found in passages.values() for passage in found)
+    shared = [text for text, count in uses.items() if count > 1 and text.count("\n") > 1]
+    names = {text: f"_SHARED_{number}" for number, text in enumerate(shared, 1)}
+    constants = "".join(f'{name} = """\\\n{text}"""\n' for text, name in names.items())
+    items = ""
+    for title, found in passages.items():
+        body = "\n".join(f"{{{names[text]}}}" if text in names else text for text in found)
+        prefix = "f" if names.keys() & found else ""
+        items += f'    "{title}": {prefix}"""\n{body}""",\n'
+    return f"{constants}\nDESCRIPTIONS = {{\n{items}}}\n"
 
 
 def source() -> str:
     """The whole module."""
     table = functions()
-    classes = "\n\n".join(typed_dict(*item) for item in table.items())
-    texts = "".join(
-        f'    "{title}": """\n{description(one)}\n""",\n' for title, one in table.items()
-    )
-    return f"{HEADER}\n{classes}\n\n\nDESCRIPTIONS = {{\n{texts}}}\n"
+    return "\n".join([HEADER, "\n\n".join(typed_dicts(table)), "\n", descriptions(table)])

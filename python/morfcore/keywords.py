@@ -4,6 +4,7 @@ Written by .ci/generate.py from the settings' declarations; do not edit. The dec
 themselves lie with the methods, which are too slow to import for a docstring.
 """
 
+# fmt: off
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -15,38 +16,155 @@ if TYPE_CHECKING:
     from morfcore.io.sources import Source
     from morfcore.models.model import Model
 
-    class TrainKeywords(TypedDict, total=False):
-        vocab_size: int | None
-        segmentation: Path | None
-        annotations: Path | Gold | None
-        encoding: str
+    class InputKeywords(TypedDict, total=False):
         encoding_errors: Literal["strict", "replace"]
-        format: Literal[
-            "auto",
-            "list",
-            "text",
-            "lexicon",
-            "jsonl",
-            "json",
-            "csv",
-            "tsv",
-            "flextext",
-            "toolbox",
-            "conllu",
-        ]
+        format: Literal["auto", "list", "text", "lexicon", "jsonl", "json", "csv", "tsv",
+            "flextext", "toolbox", "conllu"]
         column: str | int | None
-        count_column: str | int | None
         text_tier: str | None
+
+    class WordsKeywords(InputKeywords, total=False):
+        count_column: str | int | None
         morpheme_tier: str | None
         utterance_ids: bool
         scheduler: str | None
+
+    class EncodeKeywords(InputKeywords, total=False):
+        encoding: str
+        scheduler: str | None
+        documents: Literal["lines", "files"]
+        end_token: str | None
+
+    class SourceKeywords(WordsKeywords, total=False):
+        encoding: str
+
+    class SearchKeywords(TypedDict, total=False):
+        side: Literal["suffix", "prefix", "both"]
+        min_stem_length: int
+        stem_ratio: float
+        border: Literal["stem", "keep"]
+        subsets: Literal["merge", "union", "keep"]
+        max_affix_length: int
+        min_stems: int
+        no_repairs: bool
+        sample_size: int
+        min_word_length: int
+        stem_share: float
+        min_cluster: int
+        min_entropy: float
+
+    class ExportKeywords(WordsKeywords, total=False):
+        vocab_size: int | None
+        words: Source | None
+        special_tokens: Sequence[str]
+        style: Literal["@@", "m+", "+m", "+m+", "<w>", "sentencepiece", "@@ ", "bpe", "w", "▁",
+            "+", " + "]
+        lexicon: Path | None
+        order: int
+
+    class OovRatesKeywords(InputKeywords, total=False):
+        encoding: str
+        count_column: str | int | None
+        morpheme_tier: str | None
+        utterance_ids: bool
+        keep_case: bool
+        lowercase: bool
+        letters: str | None
+        protect: Sequence[str]
+        keep_marks: bool
+        transcripts: bool
+
+    class PlainReadKeywords(SourceKeywords, total=False):
         keep_case: bool
         lowercase: bool
         letters: str | None
         protect: Sequence[str]
         keep_marks: bool
         min_count: int
+
+    class CountKeywords(PlainReadKeywords, total=False):
         letter_separator: str
+
+    class TokenizerKeywords(SourceKeywords, total=False):
+        style: Literal["@@", "m+", "+m", "+m+", "<w>", "sentencepiece", "report", "leipzig",
+            "tsv", "jsonl", "@@ ", "bpe", "w", "▁", "+", " + "]
+        tags: bool
+        threshold: float | None
+        smoothing: float | None
+        sample: float | None
+        seed: int | None
+        nbest: int | None
+        probabilities: bool
+        vocab_size: int | None
+        words: Source | None
+        special_tokens: Sequence[str]
+
+    class SuggestKeywords(CountKeywords, total=False):
+        chains: int
+        sample_size: int
+        seed: int
+        size: int
+
+    class TrainTokenizerKeywords(SourceKeywords, total=False):
+        vocab_size: int
+        type: Literal["unigram", "bpe"]
+        morphs: Path | Model | None
+        morph_weight: float
+        extend: Path | None
+        weights: Sequence[float]
+        temperature: float
+        special_tokens: Sequence[str]
+        unk_token: str
+        bos_token: str
+        eos_token: str
+        pad_token: str
+        mask_token: str
+        template: Literal["none", "bos", "eos", "both"]
+        chat_template: Path | None
+        max_length: int | None
+        normalize: Literal["none", "nfc", "nfkc"]
+        single_digits: bool
+        prefix_space: bool
+        character_coverage: float | None
+        no_bytes: bool
+
+    class ParadigmsKeywords(CountKeywords, SearchKeywords, total=False):
+        top: int | None
+        unseen: bool
+
+    class ExpandKeywords(OovRatesKeywords, total=False):
+        lexicon: Path | None
+        kaldi: Path | None
+        word_arpa: Path | None
+        extended_arpa: Path | None
+        oov_share: float | None
+        seed: int
+        morphs: Path | Model | None
+        samples: int | None
+        alpha: float
+        ngram_classes: int
+        hidden: int
+        classes: int
+        order: int
+        save_model: Path | None
+        weight: float
+        class_weight: float
+        affixes: Literal["fixed", "bigram"]
+        rerank: Literal["none", "product", "trigram", "boundary"]
+
+    class AffixesKeywords(PlainReadKeywords, SearchKeywords, total=False):
+        top: int | None
+        examples: int
+        model: Path | Model | None
+        measure: Literal["entropy", "difference", "squares", "economy"]
+        candidates: int
+        keep: int
+        variety: float
+
+    class TrainKeywords(CountKeywords, SearchKeywords, total=False):
+        vocab_size: int | None
+        segmentation: Path | None
+        annotations: Path | Gold | None
         counts: Literal["types", "log", "ln", "tokens"]
         alpha: float
         cost: Literal["report", "morfessor2"]
@@ -74,450 +192,20 @@ if TYPE_CHECKING:
         predecessors: int
         agree: Literal["either", "both"]
         min_edge: int
-        side: Literal["suffix", "prefix", "both"]
-        min_stem_length: int
         mode: Literal["weaker", "weakest", "strict"]
         strip: Literal["once", "repeat", "all"]
         variety: float
-        min_stems: int
-        max_affix_length: int
         measure: Literal["entropy", "difference", "squares", "economy"]
         keep: int
         productive: int | None
-        stem_ratio: float
-        border: Literal["stem", "keep"]
-        subsets: Literal["merge", "union", "keep"]
-        no_repairs: bool
-        sample_size: int
-        min_word_length: int
-        stem_share: float
-        min_cluster: int
-        min_entropy: float
         perplexity_threshold: float | None
         length_threshold: float
         keep_nonmorphemes: bool
         chains: int
         threshold: float | None
 
-    class CountKeywords(TypedDict, total=False):
-        encoding: str
-        encoding_errors: Literal["strict", "replace"]
-        format: Literal[
-            "auto",
-            "list",
-            "text",
-            "lexicon",
-            "jsonl",
-            "json",
-            "csv",
-            "tsv",
-            "flextext",
-            "toolbox",
-            "conllu",
-        ]
-        column: str | int | None
-        count_column: str | int | None
-        text_tier: str | None
-        morpheme_tier: str | None
-        utterance_ids: bool
-        scheduler: str | None
-        keep_case: bool
-        lowercase: bool
-        letters: str | None
-        protect: Sequence[str]
-        keep_marks: bool
-        min_count: int
-        letter_separator: str
 
-    class WordsKeywords(TypedDict, total=False):
-        encoding_errors: Literal["strict", "replace"]
-        format: Literal[
-            "auto",
-            "list",
-            "text",
-            "lexicon",
-            "jsonl",
-            "json",
-            "csv",
-            "tsv",
-            "flextext",
-            "toolbox",
-            "conllu",
-        ]
-        column: str | int | None
-        count_column: str | int | None
-        text_tier: str | None
-        morpheme_tier: str | None
-        utterance_ids: bool
-        scheduler: str | None
-
-    class ExportKeywords(TypedDict, total=False):
-        encoding_errors: Literal["strict", "replace"]
-        format: Literal[
-            "auto",
-            "list",
-            "text",
-            "lexicon",
-            "jsonl",
-            "json",
-            "csv",
-            "tsv",
-            "flextext",
-            "toolbox",
-            "conllu",
-        ]
-        column: str | int | None
-        count_column: str | int | None
-        text_tier: str | None
-        morpheme_tier: str | None
-        utterance_ids: bool
-        scheduler: str | None
-        vocab_size: int | None
-        words: Source | None
-        special_tokens: Sequence[str]
-        style: Literal[
-            "@@",
-            "m+",
-            "+m",
-            "+m+",
-            "<w>",
-            "sentencepiece",
-            "@@ ",
-            "bpe",
-            "w",
-            "▁",
-            "+",
-            " + ",
-        ]
-        lexicon: Path | None
-        order: int
-
-    class EncodeKeywords(TypedDict, total=False):
-        encoding: str
-        encoding_errors: Literal["strict", "replace"]
-        format: Literal[
-            "auto",
-            "list",
-            "text",
-            "lexicon",
-            "jsonl",
-            "json",
-            "csv",
-            "tsv",
-            "flextext",
-            "toolbox",
-            "conllu",
-        ]
-        column: str | int | None
-        text_tier: str | None
-        scheduler: str | None
-        documents: Literal["lines", "files"]
-        end_token: str | None
-
-    class TokenizerKeywords(TypedDict, total=False):
-        style: Literal[
-            "@@",
-            "m+",
-            "+m",
-            "+m+",
-            "<w>",
-            "sentencepiece",
-            "report",
-            "leipzig",
-            "tsv",
-            "jsonl",
-            "@@ ",
-            "bpe",
-            "w",
-            "▁",
-            "+",
-            " + ",
-        ]
-        utterance_ids: bool
-        tags: bool
-        threshold: float | None
-        smoothing: float | None
-        sample: float | None
-        seed: int | None
-        nbest: int | None
-        probabilities: bool
-        vocab_size: int | None
-        words: Source | None
-        special_tokens: Sequence[str]
-        encoding: str
-        encoding_errors: Literal["strict", "replace"]
-        format: Literal[
-            "auto",
-            "list",
-            "text",
-            "lexicon",
-            "jsonl",
-            "json",
-            "csv",
-            "tsv",
-            "flextext",
-            "toolbox",
-            "conllu",
-        ]
-        column: str | int | None
-        count_column: str | int | None
-        text_tier: str | None
-        morpheme_tier: str | None
-        scheduler: str | None
-
-    class TrainTokenizerKeywords(TypedDict, total=False):
-        vocab_size: int
-        type: Literal["unigram", "bpe"]
-        morphs: Path | Model | None
-        morph_weight: float
-        extend: Path | None
-        weights: Sequence[float]
-        temperature: float
-        special_tokens: Sequence[str]
-        unk_token: str
-        bos_token: str
-        eos_token: str
-        pad_token: str
-        mask_token: str
-        template: Literal["none", "bos", "eos", "both"]
-        chat_template: Path | None
-        max_length: int | None
-        normalize: Literal["none", "nfc", "nfkc"]
-        single_digits: bool
-        prefix_space: bool
-        character_coverage: float | None
-        no_bytes: bool
-        encoding: str
-        encoding_errors: Literal["strict", "replace"]
-        format: Literal[
-            "auto",
-            "list",
-            "text",
-            "lexicon",
-            "jsonl",
-            "json",
-            "csv",
-            "tsv",
-            "flextext",
-            "toolbox",
-            "conllu",
-        ]
-        column: str | int | None
-        count_column: str | int | None
-        text_tier: str | None
-        morpheme_tier: str | None
-        utterance_ids: bool
-        scheduler: str | None
-
-    class ParadigmsKeywords(TypedDict, total=False):
-        side: Literal["suffix", "prefix", "both"]
-        top: int | None
-        unseen: bool
-        letter_separator: str
-        encoding: str
-        encoding_errors: Literal["strict", "replace"]
-        format: Literal[
-            "auto",
-            "list",
-            "text",
-            "lexicon",
-            "jsonl",
-            "json",
-            "csv",
-            "tsv",
-            "flextext",
-            "toolbox",
-            "conllu",
-        ]
-        column: str | int | None
-        count_column: str | int | None
-        text_tier: str | None
-        morpheme_tier: str | None
-        utterance_ids: bool
-        scheduler: str | None
-        keep_case: bool
-        lowercase: bool
-        letters: str | None
-        protect: Sequence[str]
-        keep_marks: bool
-        min_count: int
-        min_stem_length: int
-        stem_ratio: float
-        border: Literal["stem", "keep"]
-        subsets: Literal["merge", "union", "keep"]
-        max_affix_length: int
-        min_stems: int
-        no_repairs: bool
-        sample_size: int
-        min_word_length: int
-        stem_share: float
-        min_cluster: int
-        min_entropy: float
-
-    class AffixesKeywords(TypedDict, total=False):
-        top: int | None
-        examples: int
-        encoding: str
-        encoding_errors: Literal["strict", "replace"]
-        format: Literal[
-            "auto",
-            "list",
-            "text",
-            "lexicon",
-            "jsonl",
-            "json",
-            "csv",
-            "tsv",
-            "flextext",
-            "toolbox",
-            "conllu",
-        ]
-        column: str | int | None
-        count_column: str | int | None
-        text_tier: str | None
-        morpheme_tier: str | None
-        utterance_ids: bool
-        scheduler: str | None
-        keep_case: bool
-        lowercase: bool
-        letters: str | None
-        protect: Sequence[str]
-        keep_marks: bool
-        min_count: int
-        model: Path | Model | None
-        side: Literal["suffix", "prefix", "both"]
-        min_stem_length: int
-        measure: Literal["entropy", "difference", "squares", "economy"]
-        candidates: int
-        keep: int
-        max_affix_length: int
-        variety: float
-        min_stems: int
-        stem_ratio: float
-        border: Literal["stem", "keep"]
-        subsets: Literal["merge", "union", "keep"]
-        no_repairs: bool
-        sample_size: int
-        min_word_length: int
-        stem_share: float
-        min_cluster: int
-        min_entropy: float
-
-    class SuggestKeywords(TypedDict, total=False):
-        chains: int
-        sample_size: int
-        seed: int
-        size: int
-        letter_separator: str
-        encoding: str
-        encoding_errors: Literal["strict", "replace"]
-        format: Literal[
-            "auto",
-            "list",
-            "text",
-            "lexicon",
-            "jsonl",
-            "json",
-            "csv",
-            "tsv",
-            "flextext",
-            "toolbox",
-            "conllu",
-        ]
-        column: str | int | None
-        count_column: str | int | None
-        text_tier: str | None
-        morpheme_tier: str | None
-        utterance_ids: bool
-        scheduler: str | None
-        keep_case: bool
-        lowercase: bool
-        letters: str | None
-        protect: Sequence[str]
-        keep_marks: bool
-        min_count: int
-
-    class ExpandKeywords(TypedDict, total=False):
-        encoding: str
-        encoding_errors: Literal["strict", "replace"]
-        format: Literal[
-            "auto",
-            "list",
-            "text",
-            "lexicon",
-            "jsonl",
-            "json",
-            "csv",
-            "tsv",
-            "flextext",
-            "toolbox",
-            "conllu",
-        ]
-        column: str | int | None
-        count_column: str | int | None
-        text_tier: str | None
-        morpheme_tier: str | None
-        utterance_ids: bool
-        keep_case: bool
-        lowercase: bool
-        letters: str | None
-        protect: Sequence[str]
-        keep_marks: bool
-        transcripts: bool
-        lexicon: Path | None
-        kaldi: Path | None
-        word_arpa: Path | None
-        extended_arpa: Path | None
-        oov_share: float | None
-        seed: int
-        morphs: Path | Model | None
-        samples: int | None
-        alpha: float
-        ngram_classes: int
-        hidden: int
-        classes: int
-        order: int
-        save_model: Path | None
-        weight: float
-        class_weight: float
-        affixes: Literal["fixed", "bigram"]
-        rerank: Literal["none", "product", "trigram", "boundary"]
-
-    class OovRatesKeywords(TypedDict, total=False):
-        encoding: str
-        encoding_errors: Literal["strict", "replace"]
-        format: Literal[
-            "auto",
-            "list",
-            "text",
-            "lexicon",
-            "jsonl",
-            "json",
-            "csv",
-            "tsv",
-            "flextext",
-            "toolbox",
-            "conllu",
-        ]
-        column: str | int | None
-        count_column: str | int | None
-        text_tier: str | None
-        morpheme_tier: str | None
-        utterance_ids: bool
-        keep_case: bool
-        lowercase: bool
-        letters: str | None
-        protect: Sequence[str]
-        keep_marks: bool
-        transcripts: bool
-
-
-DESCRIPTIONS = {
-    "Train": """
-    Keyword Args:
-        vocab_size: end with exactly this many morphs, every letter among them
-        segmentation: also write the training words as 'count m1 + m2'
-        annotations: words with their right morphs, to learn from
+_SHARED_1 = """\
         encoding: the encoding of text files (default: utf-8)
         encoding_errors: refuse bytes that are not text in that encoding, or replace them with
             U+FFFD; one of strict, replace (default: strict)
@@ -535,7 +223,47 @@ DESCRIPTIONS = {
         protect: further tokens or regular expressions that pass whole, as <unk> and [noise] do
         keep_marks: never cut a grapheme cluster, such as a consonant with its vowel sign
         min_count: leave out words that occur less often (default: 1)
-        letter_separator: parts letters of several characters: _ in k_a_tt_i
+        letter_separator: parts letters of several characters: _ in k_a_tt_i"""
+_SHARED_2 = """\
+        variety [dejean]: a first affix borders on more than this share of letters (default:
+            0.5)
+        candidates [dejean]: start from this many of the most frequent strings (default: 100)
+        min_stems [dejean]: the fewest stems that must support an affix (default: 5)"""
+_SHARED_3 = """\
+        measure [affisix]: what ranks the affixes; one of entropy, difference, squares, economy
+            (default: difference)
+        candidates [affisix]: start from this many of the most frequent strings (default: 300)
+        keep [affisix]: keep this many of the best at each side (default: 250)"""
+_SHARED_4 = """\
+        stem_ratio [morseus]: the stems that a paradigm needs for each affix; 0 keeps all
+            (default: 1.0)
+        border [morseus]: give the stems a letter that starts all affixes, or keep the paradigm
+            both ways; one of stem, keep (default: stem)
+        subsets [morseus]: merge a paradigm into its one nearest superset, also unite several,
+            or keep it; one of merge, union, keep (default: merge)
+        min_stem_length [linguistica]: the fewest letters of a stem (default: 4)
+        max_affix_length [linguistica]: the most letters of an affix (default: 4)
+        min_stems [linguistica]: the fewest stems that must support a set of affixes (default:
+            5)
+        no_repairs [linguistica]: stop at the signatures, as Linguistica 5 does
+        sample_size [paramor]: learn from this many of the most frequent words (default: 50000)
+        min_word_length [paramor]: the fewest letters of those words (default: 6)
+        stem_share [paramor]: the share of a scheme's stems that a further affix must keep
+            (default: 0.25)
+        min_cluster [paramor]: the word types that a cluster must cover (default: 37)
+        min_entropy [paramor]: the bits in the stems' last letters that show a border (default:
+            0.5)"""
+_SHARED_5 = """\
+        letter_separator, encoding, encoding_errors, format, column, count_column, text_tier,
+            morpheme_tier, utterance_ids, scheduler, keep_case, lowercase, letters, protect,
+            keep_marks, min_count: as for `count`"""
+
+DESCRIPTIONS = {
+    "Train": f"""
+        vocab_size: end with exactly this many morphs, every letter among them
+        segmentation: also write the training words as 'count m1 + m2'
+        annotations: words with their right morphs, to learn from
+{_SHARED_1}
         counts [baseline, online-mdl, emprune, catmap, flatcat]: count each word once, as log2(n
             + 1), as int(ln n) + 1, or all its n times; one of types, log, ln, tokens (default:
             types)
@@ -586,39 +314,16 @@ DESCRIPTIONS = {
             is; one of weaker, weakest (default: weaker)
         strip [dejean, affisix, paramor]: strip one affix at each end, go on stripping, or make
             every cut at a known stem; one of once, repeat, all (default: all)
-        variety [dejean]: a first affix borders on more than this share of letters (default:
-            0.5)
-        candidates [dejean]: start from this many of the most frequent strings (default: 100)
-        min_stems [dejean]: the fewest stems that must support an affix (default: 5)
+{_SHARED_2}
         max_affix_length [dejean, affisix]: the most letters of an affix (default: 6)
-        measure [affisix]: what ranks the affixes; one of entropy, difference, squares, economy
-            (default: difference)
-        candidates [affisix]: start from this many of the most frequent strings (default: 300)
-        keep [affisix]: keep this many of the best at each side (default: 250)
+{_SHARED_3}
         mode [morseus, linguistica]: cut if stem and affix share a paradigm, if both are known,
             or even if only the affix is; one of strict, weaker, weakest (default: weakest)
         strip [morseus, linguistica]: strip one affix at each end, go on stripping, or make
             every cut at a known stem; one of once, repeat, all (default: repeat)
         productive [morseus, linguistica]: unknown stems take the affixes of this many best
             paradigms (default: 20)
-        stem_ratio [morseus]: the stems that a paradigm needs for each affix; 0 keeps all
-            (default: 1.0)
-        border [morseus]: give the stems a letter that starts all affixes, or keep the paradigm
-            both ways; one of stem, keep (default: stem)
-        subsets [morseus]: merge a paradigm into its one nearest superset, also unite several,
-            or keep it; one of merge, union, keep (default: merge)
-        min_stem_length [linguistica]: the fewest letters of a stem (default: 4)
-        max_affix_length [linguistica]: the most letters of an affix (default: 4)
-        min_stems [linguistica]: the fewest stems that must support a set of affixes (default:
-            5)
-        no_repairs [linguistica]: stop at the signatures, as Linguistica 5 does
-        sample_size [paramor]: learn from this many of the most frequent words (default: 50000)
-        min_word_length [paramor]: the fewest letters of those words (default: 6)
-        stem_share [paramor]: the share of a scheme's stems that a further affix must keep
-            (default: 0.25)
-        min_cluster [paramor]: the word types that a cluster must cover (default: 37)
-        min_entropy [paramor]: the bits in the stems' last letters that show a border (default:
-            0.5)
+{_SHARED_4}
         perplexity_threshold [catml, catmap, flatcat]: about how many different neighbours make
             an affix; higher gives fewer cuts (default: from the words)
         length_threshold [catml, catmap, flatcat]: about how many letters make a stem (default:
@@ -641,36 +346,13 @@ DESCRIPTIONS = {
             (default: by cross-validation)
         seed [the rest]: any gives the same model, as this method draws nothing at random
             (default: 0)
-        counts [the rest]: this method counts each word once (default: types)
-""",
-    "Count": """
-    Keyword Args:
-        encoding: the encoding of text files (default: utf-8)
-        encoding_errors: refuse bytes that are not text in that encoding, or replace them with
-            U+FFFD; one of strict, replace (default: strict)
-        format: what the input is, whatever its name and its contents; one of auto, list, text,
-            lexicon, jsonl, json, csv, tsv, flextext, toolbox, conllu (default: auto)
-        column: the column or field of words or text, by name or number from 1
-        count_column: the column or field of counts
-        text_tier: in interlinear text, the tier of the words
-        morpheme_tier: the tier of their morphemes
-        utterance_ids: the input is text, with an id first on each line
-        scheduler: a Dask cluster to spread files over
-        keep_case: a capital is another letter, as in Buckwalter's Arabic; do not fold case
-        lowercase: lower-case also where case is kept by default: in counts and in token ids
-        letters: the signs that are letters, such as an apostrophe (default: as the words show)
-        protect: further tokens or regular expressions that pass whole, as <unk> and [noise] do
-        keep_marks: never cut a grapheme cluster, such as a consonant with its vowel sign
-        min_count: leave out words that occur less often (default: 1)
-        letter_separator: parts letters of several characters: _ in k_a_tt_i
-""",
+        counts [the rest]: this method counts each word once (default: types)""",
+    "Count": f"""
+{_SHARED_1}""",
     "Words": """
-    Keyword Args:
         encoding_errors, format, column, count_column, text_tier, morpheme_tier, utterance_ids,
-            scheduler: as for `count`
-""",
+            scheduler: as for `count`""",
     "Export": """
-    Keyword Args:
         vocab_size [tokenizers, transformers, sentencepiece]: exactly this many tokens; needs
             `words` (default: two a morph)
         words [tokenizers, transformers, sentencepiece]: typical text or a word list, which
@@ -685,17 +367,13 @@ DESCRIPTIONS = {
             phones)
         order [kaldi]: the order of the folder's n-gram model (default: 3)
         encoding_errors, format, column, count_column, text_tier, morpheme_tier, utterance_ids,
-            scheduler: as for `count`
-""",
+            scheduler: as for `count`""",
     "Encode": """
-    Keyword Args:
         documents: in plain text, a document is each line without its end, or each file as it
             is; one of lines, files (default: lines)
         end_token: a token to put after each document, such as '</s>'
-        encoding, encoding_errors, format, column, text_tier, scheduler: as for `count`
-""",
+        encoding, encoding_errors, format, column, text_tier, scheduler: as for `count`""",
     "Tokenizer": """
-    Keyword Args:
         style: how morphs are marked; one of @@, m+, +m, +m+, <w>, sentencepiece, report,
             leipzig, tsv, jsonl (default: @@)
         utterance_ids: pass the first token of each line through
@@ -710,10 +388,8 @@ DESCRIPTIONS = {
         words: typical text or a word list, which decides the tokens that are kept
         special_tokens: further tokens after <unk> <s> </s> <pad>; they get the last ids
         encoding, encoding_errors, format, column, count_column, text_tier, morpheme_tier,
-            utterance_ids, scheduler: as for `count`
-""",
+            utterance_ids, scheduler: as for `count`""",
     "TrainTokenizer": """
-    Keyword Args:
         vocab_size: the exact number of tokens, with special tokens (default: 32000)
         type: the kind of model; one of unigram, bpe (default: unigram)
         morphs: a model to take morph boundaries from (default: learn them from the text)
@@ -739,40 +415,17 @@ DESCRIPTIONS = {
             (default: 0.9995 as far as there is room; 1 with no bytes)
         no_bytes: unigram: rare characters are unknown, and not bytes
         encoding, encoding_errors, format, column, count_column, text_tier, morpheme_tier,
-            utterance_ids, scheduler: as for `count`
-""",
-    "Paradigms": """
-    Keyword Args:
+            utterance_ids, scheduler: as for `count`""",
+    "Paradigms": f"""
         side: which affixes to look for; one of suffix, prefix, both (default: suffix)
         top: list only this many a side (default: all)
         unseen: add the predicted forms that the input lacks
         side [morseus, linguistica, paramor]: which affixes to look for; one of suffix, prefix,
             both (default: both)
         min_stem_length [morseus, paramor]: the fewest letters of a stem (default: 3)
-        stem_ratio [morseus]: the stems that a paradigm needs for each affix; 0 keeps all
-            (default: 1.0)
-        border [morseus]: give the stems a letter that starts all affixes, or keep the paradigm
-            both ways; one of stem, keep (default: stem)
-        subsets [morseus]: merge a paradigm into its one nearest superset, also unite several,
-            or keep it; one of merge, union, keep (default: merge)
-        min_stem_length [linguistica]: the fewest letters of a stem (default: 4)
-        max_affix_length [linguistica]: the most letters of an affix (default: 4)
-        min_stems [linguistica]: the fewest stems that must support a set of affixes (default:
-            5)
-        no_repairs [linguistica]: stop at the signatures, as Linguistica 5 does
-        sample_size [paramor]: learn from this many of the most frequent words (default: 50000)
-        min_word_length [paramor]: the fewest letters of those words (default: 6)
-        stem_share [paramor]: the share of a scheme's stems that a further affix must keep
-            (default: 0.25)
-        min_cluster [paramor]: the word types that a cluster must cover (default: 37)
-        min_entropy [paramor]: the bits in the stems' last letters that show a border (default:
-            0.5)
-        letter_separator, encoding, encoding_errors, format, column, count_column, text_tier,
-            morpheme_tier, utterance_ids, scheduler, keep_case, lowercase, letters, protect,
-            keep_marks, min_count: as for `count`
-""",
-    "Affixes": """
-    Keyword Args:
+{_SHARED_4}
+{_SHARED_5}""",
+    "Affixes": f"""
         top: list only this many a side (default: all)
         examples: the number of words to show for each (default: 5)
         model [model]: cut the words with this model, and not with a new one of the method bayes
@@ -781,49 +434,20 @@ DESCRIPTIONS = {
             suffix, prefix, both (default: both)
         min_stem_length [affisix, dejean, morseus, paramor]: the fewest letters of a stem
             (default: 3)
-        measure [affisix]: what ranks the affixes; one of entropy, difference, squares, economy
-            (default: difference)
-        candidates [affisix]: start from this many of the most frequent strings (default: 300)
-        keep [affisix]: keep this many of the best at each side (default: 250)
+{_SHARED_3}
         max_affix_length [affisix, dejean]: the most letters of an affix (default: 6)
-        variety [dejean]: a first affix borders on more than this share of letters (default:
-            0.5)
-        candidates [dejean]: start from this many of the most frequent strings (default: 100)
-        min_stems [dejean]: the fewest stems that must support an affix (default: 5)
-        stem_ratio [morseus]: the stems that a paradigm needs for each affix; 0 keeps all
-            (default: 1.0)
-        border [morseus]: give the stems a letter that starts all affixes, or keep the paradigm
-            both ways; one of stem, keep (default: stem)
-        subsets [morseus]: merge a paradigm into its one nearest superset, also unite several,
-            or keep it; one of merge, union, keep (default: merge)
-        min_stem_length [linguistica]: the fewest letters of a stem (default: 4)
-        max_affix_length [linguistica]: the most letters of an affix (default: 4)
-        min_stems [linguistica]: the fewest stems that must support a set of affixes (default:
-            5)
-        no_repairs [linguistica]: stop at the signatures, as Linguistica 5 does
-        sample_size [paramor]: learn from this many of the most frequent words (default: 50000)
-        min_word_length [paramor]: the fewest letters of those words (default: 6)
-        stem_share [paramor]: the share of a scheme's stems that a further affix must keep
-            (default: 0.25)
-        min_cluster [paramor]: the word types that a cluster must cover (default: 37)
-        min_entropy [paramor]: the bits in the stems' last letters that show a border (default:
-            0.5)
+{_SHARED_2}
+{_SHARED_4}
         encoding, encoding_errors, format, column, count_column, text_tier, morpheme_tier,
             utterance_ids, scheduler, keep_case, lowercase, letters, protect, keep_marks,
-            min_count: as for `count`
-""",
-    "Suggest": """
-    Keyword Args:
+            min_count: as for `count`""",
+    "Suggest": f"""
         chains: how many Markov chains to average (default: 4)
         sample_size: learn from this many of the most frequent words (default: 100000)
         seed: the seed of the sampler (default: 0)
         size: how many words to suggest (default: 100)
-        letter_separator, encoding, encoding_errors, format, column, count_column, text_tier,
-            morpheme_tier, utterance_ids, scheduler, keep_case, lowercase, letters, protect,
-            keep_marks, min_count: as for `count`
-""",
+{_SHARED_5}""",
     "Expand": """
-    Keyword Args:
         transcripts: read speech transcripts: drop <tags>, [tags], hesita- -tions and asterisks
         lexicon: known words with their phones, to learn the new words' phones from
         kaldi: write a Kaldi dictionary of the known and new words, with lexiconp.txt and
@@ -852,12 +476,9 @@ DESCRIPTIONS = {
         rerank [affix]: multiply by a letter trigram, rescore the best by it alone, or multiply
             by it at the cuts; one of none, product, trigram, boundary (default: boundary)
         encoding, encoding_errors, format, column, count_column, text_tier, morpheme_tier,
-            utterance_ids, keep_case, lowercase, letters, protect, keep_marks: as for `count`
-""",
+            utterance_ids, keep_case, lowercase, letters, protect, keep_marks: as for `count`""",
     "OovRates": """
-    Keyword Args:
         transcripts: read speech transcripts: drop <tags>, [tags], hesita- -tions and asterisks
         encoding, encoding_errors, format, column, count_column, text_tier, morpheme_tier,
-            utterance_ids, keep_case, lowercase, letters, protect, keep_marks: as for `count`
-""",
+            utterance_ids, keep_case, lowercase, letters, protect, keep_marks: as for `count`""",
 }

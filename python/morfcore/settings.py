@@ -123,8 +123,8 @@ def listing_keywords(title: str) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         text, prompt, examples = (function.__doc__ or "").partition(">>>")
         indent = text[len(text.rstrip(" ")) :]
-        listed = DESCRIPTIONS[title].strip().replace("\n    ", f"\n{indent}")
-        function.__doc__ = f"{text}{listed}\n\n{indent}{prompt}{examples}"
+        listed = DESCRIPTIONS[title].replace("\n    ", f"\n{indent}")
+        function.__doc__ = f"{text}Keyword Args:{listed}\n\n{indent}{prompt}{examples}"
         return function
 
     return decorate
