@@ -5,11 +5,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
-from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from morfcore.core._strings import Strings
+from morfcore.core.locks import cached_property
 from morfcore.core.seeds import fresh_seed
 from morfcore.core.threads import stream, thread_count
 from morfcore.errors import MorfcoreError

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any, Self
 
+from morfcore.core.locks import cached_property
 from morfcore.models._segmenter import Segmenter
 from morfcore.models._separated import SeparatedSegmenter
 from morfcore.models.base import BaseModel

@@ -1,10 +1,10 @@
 """A `BaselineModel` as it is between two changes."""
 
 from collections.abc import Callable
-from functools import cached_property
 from math import log
 
 from morfcore.core._counter import WordCounts
+from morfcore.core.locks import cached_property
 from morfcore.methods._costs import Cost, Morfessor2Cost
 from morfcore.methods.baseline._trees import SplitTrees, TreeSegmenter
 from morfcore.models.unigram._lattice import Lattice

@@ -3,10 +3,10 @@
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from threading import local
 from typing import TYPE_CHECKING, Any, Unpack
 
+from morfcore.core.locks import cached_property
 from morfcore.core.progress import Progress, observer_of
 from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError

@@ -2,10 +2,10 @@
 
 from array import array
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any, Self
 
 from morfcore.core._strings import Strings, StringSet
+from morfcore.core.locks import cached_property
 from morfcore.errors import MorfcoreError
 from morfcore.methods.canonical._corrections import CorrectedSegmenter
 from morfcore.methods.canonical._memo import Memo

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from morfcore.core._strings import Strings
+from morfcore.core.locks import cached_property
 from morfcore.io import leipzig
 from morfcore.io.gold.alignment import align
 from morfcore.io.leipzig import AFFIX

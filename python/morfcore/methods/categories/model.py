@@ -3,12 +3,12 @@
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple, Self
 
 from morfcore.core._constants import LABELS
 from morfcore.core._strings import Strings
+from morfcore.core.locks import cached_property
 from morfcore.methods.categories._hmm import Decoder, Listed
 from morfcore.models._segmenter import Segmenter
 from morfcore.models.base import BaseModel, Tree

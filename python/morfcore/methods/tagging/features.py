@@ -5,12 +5,12 @@ that were fitted on some languages apply to others.
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from morfcore.core.locks import cached_property
 from morfcore.methods.tagging._chain import COMPOUND_CUT
 from morfcore.methods.tagging.posterior import Posterior
 from morfcore.methods.tagging.sample import Array, Sample, ranges

@@ -1,7 +1,6 @@
 """The words that a tagger learns from, with ids for all their substrings."""
 
 from collections.abc import Collection
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from morfcore.core._constants import LONGEST_TAGGED_WORD
 from morfcore.core._counter import WordCounts
 from morfcore.core._sorting import shuffled_ids
+from morfcore.core.locks import cached_property
 from morfcore.methods.tagging._substrings import Substrings
 
 Array = NDArray[Any]

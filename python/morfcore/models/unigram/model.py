@@ -3,11 +3,11 @@
 import re
 from array import array
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from morfcore.core._counter import WordCounts
 from morfcore.core._strings import Strings
+from morfcore.core.locks import cached_property
 from morfcore.core.seeds import random_state
 from morfcore.errors import MorfcoreError
 from morfcore.models import units

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from morfcore.core._counter import WordCounts
+from morfcore.core.locks import cached_property
 from morfcore.errors import MorfcoreError
 from morfcore.models.base import BaseModel
 from morfcore.models.unigram.model import Decoding, UnigramModel

@@ -1,9 +1,10 @@
 """Text to ids and back, under one pipeline."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
+from morfcore.core.locks import cached_property
 from morfcore.core.threads import stream, thread_count
 from morfcore.errors import MorfcoreError
 from morfcore.tokenizer.runtime._decoding import Decoder

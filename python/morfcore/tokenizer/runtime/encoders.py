@@ -3,7 +3,6 @@
 import math
 from array import array
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from morfcore.core._strings import Strings
+from morfcore.core.locks import cached_property
 from morfcore.core.seeds import random_state
 from morfcore.errors import MorfcoreError
 from morfcore.models.unigram._lattice import Lattice, Sampler
