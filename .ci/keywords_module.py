@@ -14,7 +14,9 @@ from morfcore.exporting import targets as exporting
 from morfcore.io.settings import PlainReadSettings, ReadSettings, SourceSettings
 from morfcore.methods.table import METHODS, find_method
 from morfcore.methods.training import AnnotationSettings, PlainSettings, TrainSettings
-from morfcore.morphology import listings as morphology
+from morfcore.morphology.affixes import AffixListing
+from morfcore.morphology.listings import AFFIX_METHODS, PARADIGM_METHODS, listing_method
+from morfcore.morphology.paradigms import ParadigmListing
 from morfcore.morphology.suggestions import SuggestSettings
 from morfcore.segmenting.settings import SegmentSettings
 from morfcore.settings import Setting, Settings
@@ -61,7 +63,7 @@ class Keywords(NamedTuple):
 
 def searches(methods: tuple[str, ...]) -> dict[str, type[Settings]]:
     """The settings of each method that lists affixes or paradigms."""
-    return {name: morphology.listing_method(name, methods).SearchSettings for name in methods}
+    return {name: listing_method(name, methods).SearchSettings for name in methods}
 
 
 def functions() -> dict[str, Keywords]:
@@ -77,12 +79,8 @@ def functions() -> dict[str, Keywords]:
         "Encode": Keywords([EncodeSettings]),
         "Tokenizer": Keywords([SegmentSettings, VocabularySettings, SourceSettings]),
         "TrainTokenizer": Keywords([TokenizerSettings, SourceSettings]),
-        "Paradigms": Keywords(
-            [morphology.ParadigmListing, PlainReadSettings], searches(morphology.PARADIGM_METHODS)
-        ),
-        "Affixes": Keywords(
-            [morphology.AffixListing, PlainReadSettings], searches(morphology.AFFIX_METHODS)
-        ),
+        "Paradigms": Keywords([ParadigmListing, PlainReadSettings], searches(PARADIGM_METHODS)),
+        "Affixes": Keywords([AffixListing, PlainReadSettings], searches(AFFIX_METHODS)),
         "Suggest": Keywords([SuggestSettings, PlainReadSettings]),
         "Expand": Keywords(
             [TextSettings, RecogniserSettings],
@@ -143,7 +141,7 @@ def typed_dicts(table: Mapping[str, Keywords]) -> Iterator[str]:
     }
     classes["Source"] = fields_of(Keywords([SourceSettings]))
     classes["PlainRead"] = fields_of(Keywords([PlainReadSettings]))
-    classes["Search"] = fields_of(Keywords([], searches(morphology.PARADIGM_METHODS)))
+    classes["Search"] = fields_of(Keywords([], searches(PARADIGM_METHODS)))
 
     defined: list[str] = []
     for title in sorted(classes, key=lambda title: len(classes[title])):

@@ -150,7 +150,7 @@ def test_forged_examples_and_edits_are_refused(tables):
         Statistics(examples, Strings(), sources, targets)
 
 
-@pytest.mark.parametrize("plan", ["", "1", "  ", "11", " 9"])
+@pytest.mark.parametrize("mask", ["", "1", "  ", "11", " 9"])
 def test_forged_masks_are_refused(crf, mask):
     with pytest.raises(ValueError, match="mask"):
         CorrectedSegmenter(

@@ -87,7 +87,7 @@ def word_features(sample: Sample, words: Array) -> Array:
 
 
 def short_words_whole(sample: Sample) -> Weights:
-    """Weights against cuts in words that are shorter than a stem, and only seem to end in an affix."""
+    """Weights against cuts in words too short for a stem, which only seem to end in an affix."""
     keys = word_features(sample, np.flatnonzero(sample.widths - 2 < _shortest_stem(sample)))
     return Weights(keys, np.full(len(keys), SHORT_WORD_ODDS))
 
