@@ -6,6 +6,8 @@ import pytest
 from support import toy_counts
 
 import morfcore
+from morfcore.cli.morfessor1 import parse
+from morfcore.cli.process import MORFESSOR_1_FLAGS
 
 
 def body(output):
@@ -87,3 +89,12 @@ def test_values_out_of_range(run, flags):
 
 def test_counts_after_words_are_not_trained_on(run):
     assert "standard input:1:" in run("-data", "-", stdin="talo 3\n", fails=True)
+
+
+def test_only_its_own_leading_flags_choose_this_interface(run):
+    assert run("-v") == run("--version") == f"morfcore {morfcore.__version__}\n"
+    for flag in ("-x", "--verbose", "-"):
+        assert run(flag, fails=True) == f"morfcore: {flag} is not accepted (see morfcore --help)"
+    assert "morfcore train -q ..." in run("-q", "train", "words.txt", fails=True)
+    assert body(run("-ra", 0, "-d", "words.txt")) == body(run("-data=words.txt"))
+    assert set(vars(parse(["-data", "words.txt"]))) == set(MORFESSOR_1_FLAGS) - {"help"}

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from morfcore.cli.commands.table import COMMANDS
+from morfcore.cli.commands.table import refuse_late_command
 from morfcore.cli.options import Parser
 from morfcore.core._counter import WordCounts
 from morfcore.core.threads import thread_count
@@ -20,9 +20,9 @@ from morfcore.io.files import (
 from morfcore.io.frequencies import wordfreq_buckets
 from morfcore.io.word_lists import ListLayout, count_rows
 from morfcore.io.writing import text_output
-from morfcore.methods.baseline import training as baseline
 from morfcore.methods.baseline._trees import SplitTrees
 from morfcore.methods.baseline.search import Schedule
+from morfcore.methods.baseline.training import BaselineSettings, start_search, trained_model
 from morfcore.methods.job import Job
 from morfcore.models._segmenter import Segmenter
 from morfcore.models.base import BaseModel
@@ -67,8 +67,8 @@ def parse(arguments: Sequence[str]) -> Namespace:
     )
     add("-help", "--help", action="help", help="show this message")
     has_data = any(flag.startswith(("-d", "--d")) for flag in arguments)  # flags may be shortened
-    if not has_data and (commands := [word for word in arguments if word in COMMANDS]):
-        parser.error(f"the command comes first, as in: morfcore {commands[0]} {arguments[0]} ...")
+    if not has_data:
+        refuse_late_command(arguments)
     flags = parser.parse()
     if flags.gammalendistr is not None:
         if len(flags.gammalendistr) > len(GAMMA):
@@ -84,11 +84,11 @@ def parse(arguments: Sequence[str]) -> Namespace:
     return flags
 
 
-def settings_of(flags: Namespace) -> baseline.BaselineSettings:
+def settings_of(flags: Namespace) -> BaselineSettings:
     """The settings under which Baseline trains as that program does."""
     length, scale = flags.gammalendistr or (None, None)
     try:
-        return baseline.BaselineSettings(
+        return BaselineSettings(
             counts="tokens",
             search="plain",
             seed=flags.rand or 0,
@@ -160,7 +160,7 @@ def load(path: str) -> BaseModel:
 
 def train(
     words: WordCounts,
-    settings: baseline.BaselineSettings,
+    settings: BaselineSettings,
     trace: int,
     comment: Callable[[str], None],
 ) -> tuple[BaseModel, Segmenter]:
@@ -174,12 +174,12 @@ def train(
         if trace & WORDS and depth == 0:
             comment(f"{text}: {' + '.join(leaves(trees, node))}")
 
-    search = baseline.start_search(words, settings, Job(AS_GIVEN))
+    search = start_search(words, settings, Job(AS_GIVEN))
     search.watch = watch if trace & (WORDS | SPLITS) else None
     for epoch, bits in enumerate(search.run(), 1):
         if trace & PROGRESS:
             comment(f"Epoch {epoch}: {len(words)} words processed, {bits:.5f} bits")
-    model, analyses = baseline.trained_model(search, settings, "baseline")
+    model, analyses = trained_model(search, settings, "baseline")
     return model, analyses()
 
 

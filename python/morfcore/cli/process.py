@@ -18,7 +18,10 @@ from morfcore.core.console import say
 from morfcore.errors import MorfcoreError
 
 MORFESSOR_2 = ("morfessor", "morfessor-train", "morfessor-segment", "morfessor-evaluate")
-NATIVE_FLAGS = ("-h", "--help", "--version")  # any other leading flag is Morfessor 1.0's
+MORFESSOR_1_FLAGS = (
+    "data", "load", "finish", "rand", "savememory", "gammalendistr", "zipffreqdistr", "trace",
+    "help",
+)  # fmt: skip
 
 # Exit statuses. For a signal, a shell gives 128 plus its number.
 SUCCEEDED = 0
@@ -27,7 +30,7 @@ SIGNALLED = 128
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
-STANDARD_OUTPUT = 1  # its file descriptor
+STDOUT_FILENO = 1
 # The commands make no garbage cycles, and looking for them at Python's rate takes a tenth of a run.
 OBJECTS_PER_COLLECTION = 100_000
 
@@ -36,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, by default that of the process, and return its exit status."""
     if arguments is None:
         arguments = sys.argv[1:]
-    if sys.stderr is None:  # closed, as by some schedulers
+    if sys.stderr is None:  # some schedulers close it
         sys.stderr = open(os.devnull, "w", errors="replace")  # noqa: SIM115
     gc.set_threshold(OBJECTS_PER_COLLECTION)
     try:
@@ -45,7 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             _run(arguments)
     except BrokenPipeError:
         # Otherwise Python's last flush would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), STANDARD_OUTPUT)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), STDOUT_FILENO)
         return PIPE_CLOSED
     except KeyboardInterrupt:
         say("morfcore: interrupted")
@@ -57,7 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         say("morfcore: out of memory")
     else:
-        gc.freeze()  # spares the search for cycles at exit
+        gc.freeze()  # this spares the search for cycles at exit
         return SUCCEEDED
     return FAILED
 
@@ -85,7 +88,7 @@ def _exit_on_signals() -> Iterator[None]:
     That removes unfinished files. The handlers of a calling program are left alone.
     """
     with ExitStack() as restore:
-        if current_thread() is main_thread():  # no other may set a handler
+        if current_thread() is main_thread():  # no other thread may set a handler
             if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
                 signal.signal(signal.SIGINT, _interrupt)
                 restore.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
@@ -97,9 +100,17 @@ def _exit_on_signals() -> Iterator[None]:
         yield
 
 
+def _is_morfessor_1_flag(argument: str) -> bool:
+    """Such a flag has one hyphen, and may be shortened. But -h asks for the native help."""
+    if not argument.startswith("-") or argument in ("-", "-h"):
+        return False
+    name = argument[1:].partition("=")[0]
+    return any(flag.startswith(name) for flag in MORFESSOR_1_FLAGS)
+
+
 def _run(arguments: Sequence[str]) -> None:
     first = arguments[0] if arguments else ""
-    if first.startswith("-") and first not in NATIVE_FLAGS:
+    if _is_morfessor_1_flag(first):
         from morfcore.cli import morfessor1
 
         morfessor1.run(arguments)
@@ -108,6 +119,6 @@ def _run(arguments: Sequence[str]) -> None:
 
         morfessor2.run(first, arguments[1:])
     else:
-        from morfcore.cli.commands import table as commands
+        from morfcore.cli.commands import table
 
-        commands.run(arguments)
+        table.run(arguments)

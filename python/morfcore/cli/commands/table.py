@@ -46,6 +46,7 @@ FROM_MORFESSOR = {
     "-data FILE": "Morfessor 1.0's flags; -help lists them",
 }
 HELP_FLAGS = ("-h", "--help")
+VERSION_FLAGS = ("-v", "-V", "--version")
 
 ABOUT = "morfcore learns from raw words, in any language, how they split into morphs."
 EXAMPLES = """
@@ -61,7 +62,7 @@ def run(arguments: Sequence[str]) -> None:
     if name in ("help", *HELP_FLAGS):  # perhaps before a command
         name, *rest = [*(word for word in rest[:1] if word in COMMANDS), "--help"]
     if name not in COMMANDS:
-        _answer_without_command(name)
+        _answer_without_command(name, rest)
         return
     command, parser = load(name, rest)
     flags = rest[: rest.index("--")] if "--" in rest else rest
@@ -82,9 +83,16 @@ def load(name: str, arguments: Sequence[str]) -> tuple[ModuleType, Parser]:
     return command, parser
 
 
-def _answer_without_command(argument: str) -> None:
-    """Print the help or the version, or refuse an unknown command."""
-    if argument == "--version":
+def refuse_late_command(arguments: Sequence[str]) -> None:
+    """Refuse a command line that has a flag before its command."""
+    if command := next((word for word in arguments if word in COMMANDS), None):
+        example = f"morfcore {command} {arguments[0]} ..."
+        Parser("morfcore", []).error(f"the command comes first, as in: {example}")
+
+
+def _answer_without_command(argument: str, rest: Sequence[str]) -> None:
+    """Print the help or the version, or refuse an unknown flag or command."""
+    if argument in VERSION_FLAGS:
         print_lines([f"morfcore {__version__}"])
     elif argument == "--help":
         from morfcore.cli.help import lay_out
@@ -92,6 +100,9 @@ def _answer_without_command(argument: str) -> None:
         more = {"COMMAND --help": "a command's examples and options", "--version": "the version"}
         tables = JOBS | {"coming from Morfessor": FROM_MORFESSOR, "more": more}
         print_lines(lay_out("morfcore COMMAND [ARGUMENTS]", ABOUT, EXAMPLES, tables.items()))
+    elif argument.startswith("-"):
+        refuse_late_command([argument, *rest])
+        Parser("morfcore", []).error(f"{argument} is not accepted")
     else:
         from difflib import get_close_matches
 
