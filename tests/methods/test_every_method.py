@@ -1,10 +1,16 @@
 """What holds for all methods alike."""
 
 import json
+import os
 import pickle
 import signal
+import subprocess
+import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -12,9 +18,7 @@ from hypothesis import strategies as st
 from support import CASES, STEMS, many_words, toy_counts
 
 import morfcore
-from morfcore.core.progress import Observer
 from morfcore.methods.table import METHODS, find_method
-from morfcore.methods.training import train_model
 from morfcore.models import container
 from morfcore.models.model import base_of, from_bytes
 
@@ -86,17 +90,64 @@ def test_tags_are_written_where_a_model_has_them(method):
     assert list(zip(row["morphs"], row["tags"], strict=True)) == labelled
 
 
-def test_ctrl_c_gets_through(method):
-    class Keyboard(Observer):
-        def progress(self, stage, done, total):
-            signal.raise_signal(signal.SIGINT)
+KEYBOARD = """
+import os, signal, sys, time
+while True:
+    os.kill(int(sys.argv[1]), signal.SIGINT)
+    time.sleep(0.002)
+"""
 
-    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+
+@contextmanager
+def ctrl_c_held_down(handler):
+    """Another process sends SIGINT to this one every few milliseconds."""
+    arrived = []
+    earlier = signal.signal(signal.SIGINT, lambda *_: arrived.append(True))
+    keyboard = subprocess.Popen([sys.executable, "-S", "-c", KEYBOARD, str(os.getpid())])
     try:
-        with pytest.raises(KeyboardInterrupt):
-            train_model(many_words(2500), method, needs(method), 2, Keyboard())
+        while not arrived:
+            assert keyboard.poll() is None
+            time.sleep(0.001)
+        signal.signal(signal.SIGINT, lambda *_: handler())
+        yield
     finally:
+        keyboard.kill()
+        keyboard.wait()
         signal.signal(signal.SIGINT, earlier)
+
+
+@pytest.mark.filterwarnings("ignore::morfcore.MorfcoreWarning")
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send SIGINT to one process")
+def test_ctrl_c_gets_through(method):
+    heard = []
+
+    def train():
+        morfcore.train(words, method, threads=2, **needs(method))
+
+    # A kernel that blocks keeps the handler waiting. Processor time does not depend on the load.
+    size, duration = 6000, 0.0
+    while duration < 0.2:  # a shorter training would end soon enough even if it blocked
+        words = many_words(size)
+        with ctrl_c_held_down(lambda: heard.append(time.process_time())):
+            start = time.process_time()
+            train()
+            end = time.process_time()
+        size, duration = 3 * size, end - start
+    times = [start, *(moment for moment in heard if start < moment < end), end]
+    longest_wait = max(later - earlier for earlier, later in pairwise(times))
+    assert longest_wait < 0.7 * duration
+
+    deadlines = []
+
+    def interrupt_once():
+        if deadlines and time.process_time() > deadlines[0]:
+            deadlines.clear()
+            raise KeyboardInterrupt
+
+    with ctrl_c_held_down(interrupt_once), pytest.raises(KeyboardInterrupt):
+        deadlines.append(time.process_time() + duration / 4)
+        while deadlines:  # a short training may end between two signals
+            train()
 
 
 JSON = (
