@@ -1,6 +1,8 @@
 import os
+import platform
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -18,6 +20,39 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+# The test extra has these only for some platforms and versions of Python.
+PLATFORM_PACKAGES = {
+    "gigatoken": sys.platform == "linux",
+    "kaldifst": sys.platform == "linux",
+    "kaldilm": sys.platform == "linux",
+    "kenlm": sys.platform == "linux" and sys.version_info < (3, 13),
+    "varikn": sys.platform == "linux" and platform.machine() == "x86_64",
+}
+
+
+def pytest_configure(config):
+    """MORFCORE_REQUIRE makes a test fail, and not skip, if it cannot import a package.
+
+    With "test", that holds for the test extra; with "all", also for transformers.
+    """
+    level = os.environ.get("MORFCORE_REQUIRE")
+    if not level:
+        return
+    if level not in ("test", "all"):
+        raise pytest.UsageError(f"MORFCORE_REQUIRE must be test or all, not {level!r}")
+    is_required = PLATFORM_PACKAGES | {"transformers": level == "all"}
+    import_or_skip = pytest.importorskip
+
+    def import_or_fail(name, *arguments, **keywords):
+        __tracebackhide__ = True
+        if is_required.get(name.partition(".")[0], True):
+            import_module(name)
+        return import_or_skip(name, *arguments, **keywords)
+
+    patch = pytest.MonkeyPatch()
+    patch.setattr(pytest, "importorskip", import_or_fail)
+    config.add_cleanup(patch.undo)
 
 
 @pytest.fixture(scope="session")
