@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from morfcore.cli.commands import table as commands
-from morfcore.cli.help import ARGUMENTS, Rows, groups, usage
+from morfcore.cli.help import ARGUMENTS, Definitions, groups, usage
 from morfcore.cli.options import SHARED_GROUPS, Choice
 
 HEADER = """<!-- Written by .ci/generate.py from the declarations; do not edit. -->
@@ -24,7 +24,7 @@ def prose(text: str) -> str:
     return re.sub(r"--(method \w+|[a-z][a-z-]*)", r"`\g<0>`", escaped)
 
 
-def table(heading: str, rows: Rows) -> str:
+def table(heading: str, rows: Definitions) -> str:
     """Terms and their meanings."""
     lines = [f"| {heading} | meaning |", "|---|---|"]
     for term, meaning in rows.items():
@@ -38,7 +38,7 @@ def link(title: str) -> str:
     return f"[{title}](#{title.replace(' ', '-')})"
 
 
-def options(found: dict[str, Rows], shared: dict[str, Rows]) -> Iterator[str]:
+def options(found: dict[str, Definitions], shared: dict[str, Definitions]) -> Iterator[str]:
     """A table for each group. Of the shared groups, a sentence on which options apply."""
     taken = []
     for title, rows in found.items():
@@ -52,7 +52,7 @@ def options(found: dict[str, Rows], shared: dict[str, Rows]) -> Iterator[str]:
         yield f"It also takes {'; and '.join(taken)}."
 
 
-def by_choice(name: str, choice: Choice, shared: dict[str, Rows]) -> Iterator[str]:
+def by_choice(name: str, choice: Choice, shared: dict[str, Definitions]) -> Iterator[str]:
     """What all methods or formats of a command take, and then each one's own options."""
     each = {
         value: groups(commands.load(name, [choice.flag, value])[1]) for value in choice.purposes

@@ -36,7 +36,7 @@ cdef enum:
     CONTEXTS = 3  # both endings of a rule may start with the same 0, 1, or more letters
     WORDS_PER_SUPPORT = 400_000  # a rule needs more stems in a long list, or they would fill memory
 
-cdef double LEAST_SCORE = 0.002  # of a proposal
+cdef double LEAST_SCORE = 0.002  # a word that scores lower is not proposed
 cdef double KEY_SCALE = 1e9  # turns a score into a key of the heap
 
 cdef enum:  # a word's features; the first three have a column for each number of shared letters
@@ -59,7 +59,7 @@ cdef enum:  # a word's features; the first three have a column for each number o
 COLUMNS = FEATURES
 
 cdef struct Rule:
-    int32_t support  # its number of stems
+    int32_t support  # the number of stems that take both endings
     int32_t shared   # letters that its endings start with in common, up to CONTEXTS - 1
 
 cdef struct Proposal:
@@ -74,8 +74,8 @@ cdef class Analogies:
     cdef Stems stems
     cdef Pairs pairs          # each rule's endings, the lower id first
     cdef Rule* rules          # by id in `pairs`
-    cdef Link* targets        # of the rules that propose words, by their source
-    cdef int32_t[::1] firsts  # of each common ending in `targets`
+    cdef Link* targets        # the rules that propose words, sorted by source ending
+    cdef int32_t[::1] firsts  # where each common ending's rules start in `targets`
     cdef Buffer rule_memory, target_memory
 
     def __cinit__(self, Strings words not None, const float[::1] weights not None):
@@ -234,7 +234,7 @@ cdef class Analogies:
         """COLUMNS features for each word, row by row, on a logarithmic scale."""
         table = array("f", [0]) * (words.size * <Py_ssize_t>FEATURES)
         cdef float[::1] view = table
-        cdef int32_t[::1] order = sorted_ids(words, NULL)  # so that neighbours share their stems
+        cdef int32_t[::1] order = sorted_ids(words, NULL)  # neighbours then share their stems
         cdef Buffer memory = Buffer()
         cdef Stem* stems = <Stem*>memory.reserve((MOST_BYTES + 1) * sizeof(Stem))
         cdef Py_ssize_t id, place, i
@@ -288,7 +288,7 @@ cdef class Analogies:
         """Add to a row the rules that lead from the stem's known endings to `ending`."""
         cdef int32_t i, source, rule, shared
         cdef float confidence
-        for i in range(stem.size):  # so that the lookups below do not wait for memory in turn
+        for i in range(stem.size):  # prefetching lets the lookups below overlap
             source = stem.links[i].ending
             self.pairs.index.warm(hash_pair(min(source, ending), max(source, ending)))
         for i in range(stem.size):

@@ -32,12 +32,12 @@ cdef class Exchange:
     cdef int32_t size                   # the number of classes
     cdef const int32_t[::1] text
     cdef int32_t[::1] last, earlier     # a symbol's last place in the text, and each one's previous
-    cdef int32_t[::1] singles, pairs    # N(c), and N(c, d) at [c * size + d]
+    cdef int32_t[::1] unigrams, pairs    # N(c), and N(c, d) at [c * size + d]
     cdef double[::1] n_log_n
     # Of the symbol that is being moved:
     cdef int32_t[::1] before, after     # how often each class is its neighbour
     cdef int32_t count, doubled         # how often it occurs, and follows itself
-    cdef double[::1] gains              # of joining each class
+    cdef double[::1] gains              # the gain in log-likelihood from joining each class
 
     def __cinit__(self, const int32_t[::1] text not None, int32_t symbols, int32_t size):
         """`text` is words end to end, each closed by END. Symbols start in the classes in turn."""
@@ -47,7 +47,7 @@ cdef class Exchange:
         self.text, self.size = text, size
         self.classes = array("i", [0, *[1 + i % (size - 1) for i in range(symbols - 1)]])
         self.last, self.earlier = array("i", [NONE]) * symbols, array("i", [NONE]) * length
-        self.singles, self.pairs = array("i", [0]) * size, array("i", [0]) * (size * size)
+        self.unigrams, self.pairs = array("i", [0]) * size, array("i", [0]) * (size * size)
         self.before, self.after = array("i", [0]) * size, array("i", [0]) * size
         self.gains = array("d", [0]) * size
         self.n_log_n = array("d", [0]) * (length + 1)
@@ -55,7 +55,7 @@ cdef class Exchange:
             if not 0 <= text[i] < symbols:
                 raise ValueError(f"no symbol has the id {text[i]}")
             self.earlier[i], self.last[text[i]] = self.last[text[i]], i
-            self.singles[self.classes[text[i]]] += 1
+            self.unigrams[self.classes[text[i]]] += 1
             self.pairs[self.classes[self.previous(i)] * size + self.classes[text[i]]] += 1
             self.n_log_n[i + 1] = (i + 1) * log(i + 1)
 
@@ -69,7 +69,7 @@ cdef class Exchange:
                     continue
                 self.count_neighbours(symbol)
                 self.add_to(old, -1)
-                if self.singles[old]:  # a class is never left empty
+                if self.unigrams[old]:  # a class is never left empty
                     self.classes[symbol] = self.best_class(old)
                 self.add_to(self.classes[symbol], 1)
                 moved += self.classes[symbol] != old
@@ -100,7 +100,7 @@ cdef class Exchange:
             self.pairs[other * self.size + target] += sign * self.before[other]
             self.pairs[target * self.size + other] += sign * self.after[other]
         self.pairs[target * self.size + target] += sign * self.doubled
-        self.singles[target] += sign * self.count
+        self.unigrams[target] += sign * self.count
 
     cdef inline double growth(self, int32_t count, int32_t added) noexcept nogil:
         return self.n_log_n[count + added] - self.n_log_n[count]
@@ -111,7 +111,7 @@ cdef class Exchange:
         for target in range(size):
             inside = self.before[target] + self.after[target] + self.doubled
             self.gains[target] = self.growth(self.pairs[target * size + target], inside)
-            self.gains[target] -= 2 * self.growth(self.singles[target], self.count)
+            self.gains[target] -= 2 * self.growth(self.unigrams[target], self.count)
         for other in range(size):
             if self.before[other] or self.after[other]:
                 for target in range(size):
@@ -134,7 +134,7 @@ cdef class ClassNGram(LanguageModel):
     cdef int32_t[::1] classes    # by symbol
     cdef double[::1] shares      # P(symbol | its class)
     cdef int32_t[::1] members    # the symbols, class by class
-    cdef int32_t[::1] starts     # of each class in `members`
+    cdef int32_t[::1] starts     # where each class starts in `members`
     cdef double[::1] cumulative  # the sum of a class's shares up to each member
 
     def __cinit__(self, Strings symbols not None, counts, classes, LanguageModel sequence not None):

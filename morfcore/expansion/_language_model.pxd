@@ -6,7 +6,7 @@ from morfcore.core._strings cimport Strings
 
 cdef enum:
     END = 0           # the symbol that ends a word
-    MOST_BYTES = 256  # in a word
+    MOST_BYTES = 256  # the longest word that a model spells or scores
 
 
 cdef class LanguageModel:

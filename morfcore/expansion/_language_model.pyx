@@ -85,7 +85,7 @@ cdef class Interpolation(LanguageModel):
     """weight × P_one + (1 - weight) × P_other, symbol by symbol. A state is theirs, end to end."""
 
     cdef LanguageModel one, other
-    cdef double weight  # of `one`
+    cdef double weight  # the weight of `one` in the interpolation
 
     def __cinit__(self, LanguageModel one not None, LanguageModel other not None, double weight):
         if one.symbols is not other.symbols:

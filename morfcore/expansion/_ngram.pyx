@@ -28,7 +28,7 @@ cdef enum:
 
 cdef enum:
     DISCOUNTS = 3  # an order has one each for the counts 1, 2, and 3 or more
-    ROW = DISCOUNTS + 2  # in the table of discounts, whose estimates look at counts up to 4
+    ROW = DISCOUNTS + 2  # the width of the discount table; estimates use counts up to 4
 
 cdef enum:  # of the ARPA format
     DECIMALS = 7
@@ -38,17 +38,17 @@ cdef double ARPA_ZERO = -99  # the format's stand-in for log 0
 LOG_ZERO = ARPA_ZERO
 
 cdef struct Gram:
-    double probability  # of its last symbol after the others
+    double probability  # P(the last symbol | the others)
     double backoff      # γ, the weight of the shorter history when this is the history
     int32_t count       # a: raw at the top order and after START, else of distinct left neighbours
-    int32_t shorter     # without its oldest symbol
+    int32_t shorter     # the id of the n-gram without its oldest symbol
     int32_t length      # in symbols
-    int32_t first       # of its followers, which end where those of the next n-gram start
+    int32_t first       # where its followers start; they end at those of the next n-gram
 
 cdef struct Follower:  # a symbol that was seen after a history
     double cumulative  # the sum of the discounted shares of the followers up to this one
     int32_t symbol
-    int32_t gram  # the two together
+    int32_t gram  # the id of the n-gram of the history and this symbol
 
 
 cdef inline double discount_of(const Gram* gram, const double* discounts) noexcept nogil:

@@ -21,7 +21,7 @@ from morfcore.expansion._dense cimport (
 from array import array
 
 cdef enum:
-    UNITS = 32  # in the hidden layer
+    UNITS = 32  # the size of the hidden layer
 
 
 @cython.final

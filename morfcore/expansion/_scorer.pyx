@@ -24,12 +24,12 @@ cdef enum:
     BEAM_WIDTH = 16
     MOST_OUTPUT_BYTES = 4096
 
-cdef double NEGLIGIBLE = 1e-4  # of the best hypothesis in the same beam
+cdef double NEGLIGIBLE = 1e-4  # a hypothesis below this share of its beam's best is pruned
 
 cdef struct Hypothesis:
     double probability
     char* before    # the state that its last symbol followed
-    int32_t symbol  # its last
+    int32_t symbol  # the last symbol of the segmentation
 
 cdef struct Beam:
     Hypothesis best[BEAM_WIDTH]  # the most probable first
@@ -38,12 +38,12 @@ cdef struct Beam:
 
 
 @cython.final
-cdef class Lattice:
+cdef class BeamSearch:
     """The beams of one word after another, for one thread."""
 
     cdef Beam* beams  # by byte position
-    cdef char* states  # of all beams, BEAM_WIDTH each
-    cdef const uint8_t* text  # the word that the beams are of
+    cdef char* states  # the model's states, BEAM_WIDTH for each beam
+    cdef const uint8_t* text  # the word that was read last
     cdef Py_ssize_t size
     cdef Buffer beam_memory, state_memory
 
@@ -65,9 +65,9 @@ cdef class Scorer:
     """Finds the ways to spell a word with a model's symbols."""
 
     cdef LanguageModel model
-    cdef Trie trie  # of the spellings' bytes, last first: it finds those that end at a position
+    cdef Trie trie  # holds the spellings reversed, to find those that end at a position
     cdef int32_t[::1] symbols  # in the order of the trie, those of one spelling side by side
-    cdef int32_t[::1] starts   # of each id of the trie in `symbols`
+    cdef int32_t[::1] starts   # where each spelling's symbols start in `symbols`
 
     def __cinit__(self, LanguageModel model not None, Strings spellings=None):
         """`spellings` may take the place of the symbols' own. Several symbols may share one."""
@@ -91,7 +91,7 @@ cdef class Scorer:
 
     def score(self, Strings words not None, double floor=-1e9):
         """Each word's log probability, without segmentations that fall below e^floor."""
-        cdef Lattice lattice = Lattice(self.model)
+        cdef BeamSearch search = BeamSearch(self.model)
         cdef int32_t[::1] order = sorted_ids(words, NULL)
         scores = array("d", [float("-inf")]) * words.size
         cdef double[::1] view = scores
@@ -100,8 +100,8 @@ cdef class Scorer:
         with nogil:
             for i in range(words.size):
                 if words.width(order[i]) <= MOST_BYTES:
-                    self.read(lattice, words.text(order[i]), words.width(order[i]), exp(floor))
-                    view[order[i]] = log(self.end_word(lattice, ended))
+                    self.read(search, words.text(order[i]), words.width(order[i]), exp(floor))
+                    view[order[i]] = log(self.end_word(search, ended))
         return scores
 
     def transduce(self, Strings words not None, Strings outputs not None):
@@ -109,7 +109,7 @@ cdef class Scorer:
 
         Gives each one's word id, its text, and its share of the word's probability.
         """
-        cdef Lattice lattice = Lattice(self.model)
+        cdef BeamSearch search = BeamSearch(self.model)
         cdef Strings texts = Strings()
         cdef double ended[BEAM_WIDTH]
         cdef double total
@@ -121,30 +121,30 @@ cdef class Scorer:
             if words.width(id) > MOST_BYTES:
                 continue
             with nogil:
-                self.read(lattice, words.text(id), words.width(id), 0)
-                total = self.end_word(lattice, ended)
-            for slot in range(lattice.beams[lattice.size].size):
-                if ended[slot] > NEGLIGIBLE * total and self.spell(lattice, slot, outputs, texts):
+                self.read(search, words.text(id), words.width(id), 0)
+                total = self.end_word(search, ended)
+            for slot in range(search.beams[search.size].size):
+                if ended[slot] > NEGLIGIBLE * total and self.spell(search, slot, outputs, texts):
                     ids.append(id)
                     shares.append(ended[slot] / total)
         return ids, texts, shares
 
     cdef void read(
-        self, Lattice lattice, const uint8_t* text, Py_ssize_t size, double least
+        self, BeamSearch search, const uint8_t* text, Py_ssize_t size, double least
     ) noexcept nogil:
         """Fill the beams of a word. Those of a start that it shares with the last word stay."""
         cdef Py_ssize_t at, shared = 0
-        while shared < min(size, lattice.size) and text[shared] == lattice.text[shared]:
+        while shared < min(size, search.size) and text[shared] == search.text[shared]:
             shared += 1
         for at in range(shared + 1, size + 1):
-            lattice.beams[at].size = 0
+            search.beams[at].size = 0
             if at == size or starts_letter(text[at]):
-                self.fill_beam(lattice.beams, text, at, least)
-        lattice.text, lattice.size = text, size
+                self.fill_beam(search.beams, text, at, least)
+        search.text, search.size = text, size
 
-    cdef double end_word(self, Lattice lattice, double* ended) noexcept nogil:
+    cdef double end_word(self, BeamSearch search, double* ended) noexcept nogil:
         """Write the probability of each last hypothesis with END, and return their sum."""
-        cdef Beam* beam = lattice.beams + lattice.size
+        cdef Beam* beam = search.beams + search.size
         cdef double total = 0
         cdef int slot
         for slot in range(beam.size):
@@ -154,18 +154,18 @@ cdef class Scorer:
             total += ended[slot]
         return total
 
-    cdef bint spell(self, Lattice lattice, int slot, Strings outputs, Strings texts) except -1:
+    cdef bint spell(self, BeamSearch search, int slot, Strings outputs, Strings texts) except -1:
         """Append the outputs of a last hypothesis to `texts`, unless they are too long."""
         cdef uint8_t text[MOST_OUTPUT_BYTES]
-        cdef Py_ssize_t start = MOST_OUTPUT_BYTES, place = lattice.size * BEAM_WIDTH + slot
+        cdef Py_ssize_t start = MOST_OUTPUT_BYTES, place = search.size * BEAM_WIDTH + slot
         cdef Hypothesis* step
-        while place:  # where a state lies tells whose it is
-            step = &lattice.beams[place // BEAM_WIDTH].best[place % BEAM_WIDTH]
+        while place:  # a state's address gives the beam and slot of its hypothesis
+            step = &search.beams[place // BEAM_WIDTH].best[place % BEAM_WIDTH]
             start -= outputs.width(step.symbol)
             if start < 0:
                 return False
             memcpy(text + start, outputs.text(step.symbol), outputs.width(step.symbol))
-            place = (step.before - lattice.states) // self.model.state_size
+            place = (step.before - search.states) // self.model.state_size
         texts.append(text + start, MOST_OUTPUT_BYTES - start)
         return True
 

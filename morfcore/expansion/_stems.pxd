@@ -24,10 +24,10 @@ cdef struct Link:
 
 cdef struct Stem:
     int32_t first, stop  # the words that start with it
-    int32_t count        # of those in which an ending follows it
-    float weight         # of all of them
-    float own_weight     # of the word that is just this stem
-    int32_t size         # of `links`; 0 if there would be too many
+    int32_t count        # the number of those words in which an ending follows it
+    float weight         # the sum of their weights
+    float own_weight     # the weight of the word that is just this stem
+    int32_t size         # the number of `links`; 0 if there would be too many
     Link links[MOST_ENDINGS + 1]  # its common endings
 
 

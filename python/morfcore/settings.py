@@ -78,7 +78,7 @@ class Settings:
     """Immutable values for the `setting`s of a subclass. The others have their defaults."""
 
     declared: ClassVar[dict[str, Setting]] = {}
-    left_out: ClassVar[Collection[str]] = ()  # inherited ones that must keep their defaults
+    left_out: ClassVar[Collection[str]] = ()  # inherited settings that must keep their defaults
 
     def __init_subclass__(cls) -> None:
         members = (item for base in reversed(cls.__mro__) for item in vars(base).items())

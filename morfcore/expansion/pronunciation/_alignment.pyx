@@ -21,7 +21,7 @@ cdef enum:
 LONGEST_ENTRY = LONGEST
 
 cdef double UNEVEN = 0.1   # before training, each phone more or fewer than one costs this factor
-cdef double LEAST = 1e-12  # of a graphone's probability, so that every entry can be aligned
+cdef double LEAST = 1e-12  # this floor on a graphone's probability lets every entry be aligned
 
 cdef struct Graphone:
     double probability, expected_count
@@ -42,7 +42,7 @@ cdef class Aligner:
     cdef Graphone* graphones  # by id in `trie`
     cdef Entry* entries
     cdef Py_ssize_t size
-    cdef int32_t[::1] letters, phones  # of all entries, end to end
+    cdef int32_t[::1] letters, phones  # the ids of all entries, end to end
     cdef Buffer graphone_memory, entry_memory
     # By the numbers of letters and of phones that have been read:
     cdef double forward[LONGEST + 1][LONGEST + 1]

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from morfcore.cli.options import COMMON, SHARED_GROUPS, Parser
 
-Rows = Mapping[str, str]  # each term, with what it means
+Definitions = Mapping[str, str]  # each term, with what it means
 
 ARGUMENTS = "arguments"
-LAST = ("threads", "quiet")  # the options that close their group
-NARROWEST, WIDEST = 60, 100  # columns of the text
-LONGEST_TERM = 24  # a longer one has a line to itself
+CLOSING_OPTIONS = ("threads", "quiet")  # the options that close their group
+NARROWEST, WIDEST = 60, 100  # the bounds on the text's width, in columns
+LONGEST_TERM = 24  # a longer term has a line to itself
 
 
 def usage(parser: Parser) -> str:
@@ -26,11 +26,11 @@ def usage(parser: Parser) -> str:
     return " ".join([parser.prog, *positional, *required, "[OPTIONS]"])
 
 
-def groups(parser: Parser) -> dict[str, Rows]:
+def groups(parser: Parser) -> dict[str, Definitions]:
     """The arguments by group: the common ones first, and those that many commands share last."""
     own = [title for title in parser.titles.values() if title not in SHARED_GROUPS]
     found: dict[str, dict[str, str]] = {t: {} for t in [ARGUMENTS, COMMON, *own, *SHARED_GROUPS]}
-    for action in sorted(parser.actions, key=lambda action: action.dest in LAST):
+    for action in sorted(parser.actions, key=lambda action: action.dest in CLOSING_OPTIONS):
         title = parser.titles.get(action.dest, COMMON) if action.option_strings else ARGUMENTS
         found[title][_term(action)] = action.help or ""
     return {title: rows for title, rows in found.items() if rows}
@@ -56,7 +56,7 @@ def command_help(parser: Parser, about: str, examples: str) -> Iterator[str]:
 
 
 def lay_out(
-    usage: str, about: str, examples: str, tables: Iterable[tuple[str, Rows]]
+    usage: str, about: str, examples: str, tables: Iterable[tuple[str, Definitions]]
 ) -> Iterator[str]:
     """The lines of a help, as wide as the terminal. Examples are left as they are."""
     width = min(max(shutil.get_terminal_size().columns - 1, NARROWEST), WIDEST)
@@ -76,4 +76,4 @@ def lay_out(
 
 
 def _wrap(text: str, width: int) -> list[str]:
-    return textwrap.wrap(text, width, break_on_hyphens=False)  # which would break --flags
+    return textwrap.wrap(text, width, break_on_hyphens=False)  # a break would split --flags

@@ -17,7 +17,7 @@ from morfcore.settings import Setting, Settings
 USAGE_ERROR = 2  # the exit status, as in argparse
 METAVARS = {int: "N", float: "X", object: "FILE"}
 LONGEST_METAVAR = 40  # longer choices are listed in the help
-MISSPELT = 0.9  # an unknown option this like a known one is taken for a slip
+TYPO_SIMILARITY = 0.9  # an unknown option this similar to a known one is taken for a typo
 # The titles of groups of options.
 COMMON = "common options"
 READING = "reading files"
@@ -129,7 +129,7 @@ class Parser(argparse.ArgumentParser):
         flags = [flag for action in self.actions for flag in action.option_strings]
         # Other programs, such as SentencePiece, spell their flags with underscores.
         spelling = argument.partition("=")[0].replace("_", "-")
-        if near := get_close_matches(spelling, flags, n=1, cutoff=MISSPELT):
+        if near := get_close_matches(spelling, flags, n=1, cutoff=TYPO_SIMILARITY):
             return f"{argument} is not accepted; did you mean {near[0]}?"
         if self.choice and argument.startswith("--"):  # no short flag depends on the choice
             return f"{argument} is not accepted with {self.choice.flag} {self.choice.value}"

@@ -27,7 +27,7 @@ from morfcore.tokenizer.interface import Tokenizer, codec_of
 
 System = Model | BaseModel | Tokenizer | Path | Cuts
 
-SAMPLED_LINES = 100  # decide whether a file is a text model
+SAMPLED_LINES = 100  # this many lines decide whether a file is a text model
 
 
 def predict(

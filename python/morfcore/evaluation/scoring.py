@@ -78,5 +78,5 @@ def significance(
     evaluation = Evaluation(gold, measure, words, encoding, reading)
     predictions = evaluation.predict(first), evaluation.predict(second)
     for predicted in predictions:
-        evaluation.score(predicted)  # which tells of missing words
+        evaluation.score(predicted)  # scoring reports the missing words
     return evaluation.p_value(*predictions)

@@ -26,7 +26,7 @@ from morfcore.methods.categories import catmap
 from morfcore.methods.categories.trainer import default_threshold
 from morfcore.settings import setting
 
-Chain = tuple[str, ...]  # of affixes
+Chain = tuple[str, ...]  # a sequence of affixes
 Labelled = Sequence[tuple[str, str]]  # a word's morphs, with their categories
 
 LETTER_ORDER = 3

@@ -26,8 +26,8 @@ MORPH_ORDER = 3
 ALPHA, FINE_ALPHA = 0.8, 0.45  # the corpus weights of the two segmentations
 # A rare word with a common ending has a low confidence, and yet is often among the best.
 SUFFIX_SURPLUS = 200_000
-WORDS_PER_SURPLUS = 3  # known ones; a long list has more such words
-LEAST_MORPH_PROBABILITY = 1e-12  # of a proposal
+WORDS_PER_SURPLUS = 3  # the surplus of proposals is one for this many known words
+LEAST_MORPH_PROBABILITY = 1e-12  # a word that scores lower is not proposed
 LEAST_LOG_PROBABILITY = -200.0  # stands in for that of a word which a model cannot spell
 
 

@@ -14,7 +14,7 @@ from morfcore.methods.job import Job
 from morfcore.settings import setting
 
 ORDER = 3
-MOST_PASSES = 20  # of the exchange algorithm
+MOST_PASSES = 20  # the exchange algorithm stops after this many passes
 
 
 class ClassSettings(SamplingSettings):

@@ -16,16 +16,16 @@ from morfcore.methods.job import Job
 Features: TypeAlias = NDArray[np.float32]  # a row for each word
 
 RANKERS = 4
-ROUNDS = 10  # of training; the learning rate and the weight decay fall linearly over them
-STEPS = 80_000  # in a round
+ROUNDS = 10  # the learning rate and the weight decay fall linearly over the rounds
+STEPS = 80_000  # a round has this many gradient steps
 FIRST_RATE, FIRST_DECAY = 0.015, 0.05
 
 
 class Examples(NamedTuple):
     """Training data from one fold."""
 
-    positive: Features  # of the held-out words that were proposed
-    negative: Features  # of a sample of the other candidates
+    positive: Features  # the rows of the held-out words that were proposed
+    negative: Features  # the rows of a sample of the other candidates
 
 
 class Ensemble:

@@ -36,19 +36,19 @@ FOLDS = 5
 ENOUGH_HELD_OUT = 15_000  # words; a long list needs only some of its folds
 LARGEST_FOLD = 45_000  # words; few of a long list's are proposed, so it needs more
 FEWEST_POSITIVES = 100  # with fewer, the letter model ranks alone
-NEGATIVES = 60_000  # over all folds
+NEGATIVES = 60_000  # all folds together sample this many negative examples
 SMALLEST_SIZE = 50_000  # shorter lists are the top of this one
 WORDS_PER_NEW = 12  # a long list is searched as if for a new word to so many known ones
-PROPOSALS = 2  # by each model, for each word asked for
+PROPOSALS = 2  # each model proposes this many words for each word asked for
 LONGEST_DETAILED = 50_000  # words; beyond, the detailed models cost too much for their small gain
 LONGEST_RETRAINED = 800_000  # words; beyond, a fold lacks so few that its models do for the list
 
 
-class Trial(NamedTuple):
+class FoldResult(NamedTuple):
     """What the words outside a fold give."""
 
     models: CandidateModels
-    candidates: Strings  # none is known
+    candidates: Strings  # the proposed words, none of which is known
     examples: Examples
 
 
@@ -123,7 +123,7 @@ def training_examples(task: Task, settings: ExpansionSettings, folds: list[Fold]
     return task.job.map("holding out", lambda fold: trial(fold).examples, folds)
 
 
-def hold_out(task: Task, settings: ExpansionSettings, negatives: int, fold: Fold) -> Trial:
+def hold_out(task: Task, settings: ExpansionSettings, negatives: int, fold: Fold) -> FoldResult:
     """Train models without the words of a fold, and label what they propose."""
     rest = np.delete(np.arange(len(task.words), dtype=np.int32), fold)
     models, proposals = propose(task, settings, task.words.select(rest.data))
@@ -132,4 +132,4 @@ def hold_out(task: Task, settings: ExpansionSettings, negatives: int, fold: Fold
     candidates = new_among(task, proposals)
     negative = candidates.take(shuffled_ids(len(candidates), settings.seed % 2**64)[:negatives])
     features = task.job.map("describing", models.features, [positive, negative])
-    return Trial(models, candidates, Examples(*features))
+    return FoldResult(models, candidates, Examples(*features))

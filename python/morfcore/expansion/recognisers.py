@@ -21,7 +21,7 @@ from morfcore.settings import Settings, setting
 
 OOV_FILE = "oov2prob"
 KALDI_FILES = (*dictionary.FILES, OOV_FILE)
-HIGHEST_ESTIMATE = 0.33  # of the OOV share; in a list without counts, every word occurs once
+HIGHEST_ESTIMATE = 0.33  # this caps the OOV share, as a list without counts has only hapaxes
 
 
 class RecogniserSettings(Settings):

@@ -19,9 +19,9 @@ from morfcore.settings import setting
 
 FIRST_RATE = 0.1
 LEAST_GAIN = 1.003  # an epoch must improve the held-out log-likelihood by this factor
-HOLD_OUT_ONE_IN = 20  # words, to steer the schedule
+HOLD_OUT_ONE_IN = 20  # the held-out words steer the learning rate
 WORDS_PER_BATCH = 1000
-MOST_BATCHES = 100  # in an epoch; those of a long list go on where the last one stopped
+MOST_BATCHES = 100  # an epoch stops after this many, and the next goes on from there
 
 
 class NetworkSettings(SamplingSettings):

@@ -18,11 +18,11 @@ from morfcore.expansion.task import MorphSettings, NewWords, Task, add_unseen, s
 from morfcore.models.base import BaseModel
 from morfcore.settings import setting
 
-SAMPLES_PER_WORD = 10  # by default, for each word asked for
+SAMPLES_PER_WORD = 10  # by default, this many are drawn for each word asked for
 FEWEST_SAMPLES = 20_000
 PAPER_SAMPLES = 10_000_000
-BATCHES = 16  # in a round of sampling; fixed, so that the result does not depend on the threads
-FEWEST_DRAWS, MOST_DRAWS = 1 << 10, 1 << 15  # in a batch
+BATCHES = 16  # a round has a fixed number, so that the result does not depend on the threads
+FEWEST_DRAWS, MOST_DRAWS = 1 << 10, 1 << 15  # the bounds on the size of a batch
 LEAST_YIELD = 0.01  # sampling stops when a smaller share of a round's draws is new
 SURPLUS = 1.2  # the list of the best words is cut back when it is this many times too long
 # Segmentations this far below the last word that is kept are not followed: in a first pass, which

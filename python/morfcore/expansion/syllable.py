@@ -19,7 +19,7 @@ from morfcore.expansion.symbols import Corpus
 from morfcore.expansion.task import ExpansionSettings, NewWords, Ranking, Task, best_of
 
 ORDER = 3
-FEWEST_PHONES = 3  # of a new word
+FEWEST_PHONES = 3  # a new word has at least this many
 SURPLUS = 2  # sequences of syllables to find for each word asked for
 FEWEST_SEQUENCES = 2000
 

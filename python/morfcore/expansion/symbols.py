@@ -13,7 +13,7 @@ from morfcore.core._counter import WordCounts
 from morfcore.core._strings import Strings
 from morfcore.expansion._ngram import NGram
 from morfcore.expansion._symbols import renumber_by_count, spell
-from morfcore.methods.baseline import training as baseline
+from morfcore.methods.baseline.training import BaselineSettings, train
 from morfcore.methods.job import Job, Trained
 from morfcore.models._segmenter import Segmenter
 
@@ -30,13 +30,13 @@ class Corpus:
     """
 
     def __init__(self, symbols: Strings, text: memoryview) -> None:
-        """It takes over `text`, whose ids are of `symbols` in any order after END."""
+        """The corpus takes over `text`, whose ids are of `symbols` in any order after END."""
         order, self.counts = renumber_by_count(text, len(symbols))
         self.symbols, self.text = symbols.take(order), text
 
     @classmethod
     def of(cls, words: Iterable[Sequence[str]]) -> Self:
-        """Words that are cut already."""
+        """The corpus of words that are cut already."""
         ids = defaultdict(count(1).__next__, {END: 0})
         text = array("i", map(ids.__getitem__, chain.from_iterable((*word, END) for word in words)))
         return cls(Strings(ids), memoryview(text))
@@ -61,11 +61,11 @@ class Corpus:
 
 def train_baseline(words: WordCounts, alpha: float, seed: int, job: Job) -> Trained:
     """Morfessor Baseline with the corpus weight `alpha`."""
-    return baseline.train(copy_of(words), baseline.BaselineSettings(alpha=alpha, seed=seed), job)
+    return train(copy_of(words), BaselineSettings(alpha=alpha, seed=seed), job)
 
 
 def copy_of(words: WordCounts) -> WordCounts:
-    """For a method of training, which takes over its words."""
+    """A copy to give to a training method, which may change the counts."""
     return words.select(np.arange(len(words), dtype=np.int32).data)
 
 

@@ -27,7 +27,7 @@ class ExpansionSettings(Settings):
     """The settings of every method."""
 
     writes_arpa: ClassVar[bool] = False  # whether the method heeds `Task.arpa`
-    reads_phones: ClassVar[bool] = False  # and `Task.lexicon`
+    reads_phones: ClassVar[bool] = False  # whether the method heeds `Task.lexicon`
 
     size: int = setting(
         50_000, int, "how many new words; a million take about 1.5 GB", above=0, below=2e7

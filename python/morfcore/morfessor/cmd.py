@@ -39,8 +39,8 @@ DAMPENINGS: dict[str, Callable[[int], int] | None] = {
     "ones": lambda _: 1,
 }
 RETRAIN_ABOVE = 0.1  # --full-retrain acts when tuning moves the corpus weight further
-CACHED_WORDS = 1 << 18  # whose output is remembered
-FORMAT_FAULTS = (LookupError, ValueError, AttributeError, TypeError)  # of a wrong format string
+CACHED_WORDS = 1 << 18  # the output of this many words is cached
+FORMAT_FAULTS = (LookupError, ValueError, AttributeError, TypeError)  # a wrong format raises these
 
 
 def main(args: Namespace) -> None:

@@ -21,7 +21,7 @@ class EvaluationConfig(NamedTuple):
 
 
 DEFAULT_CONFIG = EvaluationConfig(10, 1000)
-FEWEST_SAMPLES = 10  # for the significance test's normal approximation
+FEWEST_SAMPLES = 10  # the significance test's normal approximation needs this many
 FORMAT_STRINGS = {
     "default": "Filename   : {name}\nNum samples: {samplesize_count}\n"
     "Sample size: {samplesize_avg}\n"

@@ -2,7 +2,7 @@
 
 from morfcore.errors import MorfcoreError
 
-MorfessorException = MorfcoreError  # so that it also catches what the engine and the readers raise
+MorfessorException = MorfcoreError  # it then catches the engine's and the readers' errors too
 
 
 class ArgumentException(MorfcoreError):

@@ -9,7 +9,7 @@ from morfcore.version import __version__
 
 MODES = ("none", "init", "batch", "init+batch", "online", "online+batch")
 MANY = object()  # the type of a flag that may be repeated
-SWITCH = object()  # and of one that takes no value
+SWITCH = object()  # the type of a flag that takes no value
 
 # Flags, destination, type or choices, default, help.
 FLAGS = (
@@ -61,7 +61,13 @@ EVALUATION_FLAGS = (
     ("--sample-size", "samplesize", int, 1000, "words in a sample, at most"),
     ("--format-string", "formatstring", str, None, "with fields such as name and fscore_avg"),
     ("--format-template", "template", tuple(FORMAT_STRINGS), "default", "a ready format"),
-    ("-t --testsegmentation", "test_segmentations", MANY, None, "a segmentation without counts"),
+    (
+        "-t --testsegmentation",
+        "test_segmentations",
+        MANY,
+        None,
+        "a segmentation without counts",
+    ),
     ("--construction-separator", "cseparator", str, " ", "between the morphs in such a file"),
 )
 COMMON_FLAGS = (

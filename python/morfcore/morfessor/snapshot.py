@@ -13,7 +13,7 @@ from morfcore.models.unigram.model import Decoding
 from morfcore.models.unigram.morfessor2 import Row
 from morfcore.morfessor.exception import SegmentOnlyModelException
 
-MOST_LATTICES = 8  # kept at a time; each smoothing and morph length has its own
+MOST_LATTICES = 8  # this many are cached; each smoothing and morph length has its own
 
 
 class Snapshot:

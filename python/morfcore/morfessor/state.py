@@ -136,7 +136,7 @@ class State:
     ) -> tuple[Lattice, float]:
         """The decoder and the cost of a word's end. `any_cut` lifts the no-split pattern."""
         snapshot = self.snapshot
-        word_end = snapshot.word_end  # first, as it refuses an empty model
+        word_end = snapshot.word_end  # this comes first, as it refuses an empty model
         decoding = Decoding(
             forbid_cuts=None if any_cut else self.forbidden,
             as_morfessor2=True,

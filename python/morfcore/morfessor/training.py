@@ -19,7 +19,7 @@ from morfcore.morfessor.utils import Compound
 Dampen = Callable[[int], int]  # from a word's count to its weight in training
 
 SEARCHES = {"recursive": "fast", "viterbi": "viterbi"}  # the engine's name for each algorithm
-LONGEST_MORPH = 30  # in Viterbi search, by default
+LONGEST_MORPH = 30  # the default limit of Viterbi search
 
 
 def check_algorithm(algorithm: str, params: Sequence[Any]) -> None:

@@ -10,8 +10,17 @@ from morfcore.evaluation.predictions import predict
 from morfcore.io.gold.analyses import Gold
 from morfcore.io.gold.boundaries import Cuts, score
 from morfcore.models.base import BaseModel
-from morfcore.reporting import TABLE_ROWS
-from morfcore.reporting.markup import Html, card, join, note, segmented_word, table, tag, tiles
+from morfcore.reporting.markup import (
+    TABLE_ROWS,
+    Html,
+    card,
+    join,
+    note,
+    segmented_word,
+    table,
+    tag,
+    tiles,
+)
 
 EXPLANATION = (
     "Boundary scores, averaged over words. Errors are counted against each word's nearest gold"

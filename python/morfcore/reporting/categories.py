@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from heapq import nlargest
 
 from morfcore.models.base import BaseModel
-from morfcore.reporting import TABLE_ROWS
-from morfcore.reporting.markup import Html, card, join, note, segmented_word, table, tag
+from morfcore.reporting.markup import TABLE_ROWS, Html, card, join, note, segmented_word, table, tag
 from morfcore.reporting.sample import Example, Sample
 
 TITLES = {"PRE": "Prefixes", "STM": "Stems", "SUF": "Suffixes"}

@@ -60,7 +60,7 @@ def _length_plot(lexicon: Mapping[str, float], letter_separator: str, gold: Gold
         weights["gold morphs"] = {morph: 1 for analysis in analyses for morph in analysis}
     shares = {name: _length_shares(morphs, letter_separator) for name, morphs in weights.items()}
     longest = max(max(by_length) for by_length in shares.values())
-    lengths = range(1, min(longest + 1, LONGEST_PLOTTED) + 1)  # one more, where the lines reach 0
+    lengths = range(1, min(longest + 1, LONGEST_PLOTTED) + 1)  # the lines reach 0 at the end
     series = {
         name: [(length, by_length.get(length, 0)) for length in lengths]
         for name, by_length in shares.items()

@@ -6,7 +6,8 @@ from html import escape
 from importlib.resources import files
 from typing import Any
 
-VOID_ELEMENTS = ("meta", "link", "input")  # they have no closing tag
+VOID_ELEMENTS = ("meta", "link", "input")  # these have no closing tag
+TABLE_ROWS = 15  # a table lists this many of the commonest morphs or errors
 
 
 class Html(str):

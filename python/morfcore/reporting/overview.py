@@ -9,7 +9,7 @@ from morfcore.orthography.definition import in_plain_words
 from morfcore.reporting.distributions import count_letters, is_curve, plot_cards
 from morfcore.reporting.markup import Html, asset, card, table, tag, tiles
 
-NOTEBOOK_MORPHS = 30  # the commonest are shown
+NOTEBOOK_MORPHS = 30  # a notebook shows this many of the commonest morphs
 
 
 class Described(Protocol):

@@ -14,7 +14,7 @@ LEFT, RIGHT = 52, 344  # the sides of the area that the lines lie in
 TOP, BOTTOM = 10, 190
 COLOURS = ("#3b82d6", "#d9772b", "#2a9d78")  # each is legible on white and on black
 MOST_DOTS = 40  # a line of more points is drawn without dots
-MOST_STEPS = 6  # between ticks, over the range of the values
+MOST_STEPS = 6  # ticks divide the range of the values into at most this many steps
 
 
 def abbreviated(number: float) -> str:

@@ -40,7 +40,7 @@ def best_trees(
     try:
         explanation = BY_PROBABILITY
         strengths = [_boundary_probabilities(model, example) for example in examples]
-    except MorfcoreError:  # nor does it give probabilities
+    except MorfcoreError:  # the model gives no probabilities
         explanation = BY_COUNT
         strengths = [_boundary_counts(lexicon, example) for example in examples]
     trees = [

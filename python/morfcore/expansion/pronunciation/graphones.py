@@ -19,7 +19,7 @@ from morfcore.methods.job import Job
 Runs: TypeAlias = list[str]  # the phones of each letter of a word
 Variants: TypeAlias = list[tuple[str, float]]  # outputs with their probabilities, the best first
 
-ROUNDS = 5  # of aligning
+ROUNDS = 5  # the aligner runs this many rounds of EM
 ORDER = 5
 MOST_VARIANTS, ENOUGH_MASS = 3, 0.8  # as in Kaldi's extend_lexicon.sh
 TEXTS_PER_BATCH = 2048

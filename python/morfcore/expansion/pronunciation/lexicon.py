@@ -15,7 +15,7 @@ from morfcore.orthography.alphabet import Alphabet
 from morfcore.orthography.definition import LOWER_CASE
 
 LONGEST = LONGEST_ENTRY // 2  # letters or phones; folding may lengthen a word
-FEWEST_ROWS = 3  # that show what a table's columns and phones are like
+FEWEST_ROWS = 3  # it takes this many rows to tell a table's columns and phones
 LONGEST_USUAL_PHONE = 4  # in letters
 HEADER = re.compile(r"words?\s+(pronunciations?|phones|phonemes|ipa)", re.IGNORECASE)
 CELLS = re.compile(r".[,;].")  # in what would be the word of a CSV file
