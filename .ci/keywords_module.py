@@ -73,7 +73,11 @@ def functions() -> dict[str, Keywords]:
         ),
         "Count": Keywords([ReadSettings]),
         "Words": Keywords([SourceSettings], parameters=["encoding"]),
-        "Export": Keywords([SourceSettings], exporting.FORMATS, ["encoding"]),
+        "Export": Keywords(
+            [SourceSettings],
+            {name: row.settings for name, row in exporting.TARGETS.items()},
+            ["encoding"],
+        ),
         "Encode": Keywords([EncodeSettings]),
         "Tokenizer": Keywords([SegmentSettings, VocabularySettings, SourceSettings]),
         "TrainTokenizer": Keywords([TokenizerSettings, SourceSettings]),

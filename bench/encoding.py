@@ -9,6 +9,7 @@ import argparse
 import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -117,7 +118,7 @@ def trained(path: Path, type: str) -> Path:
     if type == "metaspace":
         usual = Normalizer(prefix_space=True, sign_is_space=True)
         unigram = codec_of(trained(path, "unigram")).pipeline
-        pipeline = unigram._replace(pattern=Pattern.METASPACE, normalizer=usual)
+        pipeline = replace(unigram, pattern=Pattern.METASPACE, normalizer=usual)
         write(folder, files_of(pipeline, usual_roles(pipeline.added), {}))
     else:
         morfcore.train_tokenizer(path, folder, vocab_size=VOCAB_SIZE, type=type, format="text")

@@ -13,7 +13,7 @@ from morfcore.cli import listing
 from morfcore.cli.commands import table as commands
 from morfcore.cli.process import main
 from morfcore.expansion.table import METHODS as EXPANSION_METHODS
-from morfcore.exporting.targets import FORMATS
+from morfcore.exporting.targets import TARGETS
 from morfcore.methods.table import METHODS
 from morfcore.morphology.listings import AFFIX_METHODS
 
@@ -49,7 +49,7 @@ def test_groups_name_only_options_that_exist(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "table"), [("train", METHODS), ("expand", EXPANSION_METHODS), ("export", FORMATS)]
+    ("name", "table"), [("train", METHODS), ("expand", EXPANSION_METHODS), ("export", TARGETS)]
 )
 def test_every_method_and_format_has_its_purpose(name, table):
     assert commands.load(name, [])[1].choice.purposes.keys() == table.keys()

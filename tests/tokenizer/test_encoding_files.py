@@ -5,6 +5,7 @@ import errno
 import gzip
 import json
 import os
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -196,7 +197,7 @@ def test_decode_warns_if_its_lines_are_not_the_documents(run):
 
 
 def test_a_tokenizer_of_the_first_release_takes_an_end_token(tokenizer, tmp_path):
-    codec = Codec(codec_of(tokenizer).pipeline._replace(as_first_release=True))
+    codec = Codec(replace(codec_of(tokenizer).pipeline, as_first_release=True))
     (tmp_path / "a.txt").write_text("\n")
     job = EncodeJob(codec, EncodeSettings(end_token="</s>"))
     assert job.run([tmp_path / "a.txt"], None, 1).ids.tolist() == [2]

@@ -11,7 +11,9 @@ from morfcore import MorfcoreError
 from morfcore.tokenizer.runtime._decoding import Decoder
 from morfcore.tokenizer.runtime._units import Pattern, split_units
 from morfcore.tokenizer.runtime.codec import Codec
-from morfcore.tokenizer.runtime.pipeline import BYTE_LETTERS, Normalizer, Pipeline
+from morfcore.tokenizer.runtime.pipeline import Normalizer
+from morfcore.tokenizer.types.bpe import BYTE_LETTERS, BpePipeline
+from morfcore.tokenizer.types.unigram import UnigramPipeline
 
 LETTERS = "abcä語"
 LENGTHS = [1, 2, 5, 9, 14, 15, 16, 30, 31, 32, 33, 64, 300]
@@ -33,7 +35,7 @@ def random_bpe(rng):
         merges[pair] = None
         made += ["".join(pair)] if "".join(pair) not in made else []
     tokens, shuffled = list(dict.fromkeys(BYTE_LETTERS + made)), rng.sample(list(merges), 150)
-    return Pipeline("bpe", tokens, {}, frozenset(), Pattern.GPT2, Normalizer(), merges=shuffled)
+    return BpePipeline(tokens, {}, frozenset(), Pattern.GPT2, Normalizer(), merges=shuffled)
 
 
 def literal_bpe(word, pipeline):
@@ -49,7 +51,7 @@ def random_unigram(rng):
     found = {"".join(rng.choices(LETTERS, k=rng.randint(1, 4))) for _ in range(120)} - {"c"}
     tokens = ["<unk>", *sorted(found)]
     scores = [-float(rng.randint(1, 5)) for _ in tokens]
-    return Pipeline("unigram", tokens, {}, frozenset(), Pattern.WORDS, Normalizer(), scores=scores)
+    return UnigramPipeline(tokens, {}, frozenset(), Pattern.WORDS, Normalizer(), scores=scores)
 
 
 def literal_viterbi(word, pipeline):

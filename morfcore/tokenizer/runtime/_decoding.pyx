@@ -21,6 +21,8 @@ ctypedef fused id_t:
     int32_t
     int64_t
 
+cdef size_t MOST_IDLE_BYTES = 1 << 24  # larger buffers are released after their call
+
 
 @cython.final
 cdef class Scratch:
@@ -55,7 +57,8 @@ cdef class Decoder:
         cdef Scratch scratch = Scratch() if self.idle is None else self.idle
         self.idle = None
         text = self.decode_any(ids, scratch)
-        self.idle = scratch
+        if scratch.text.size + scratch.ids.size <= MOST_IDLE_BYTES:
+            self.idle = scratch
         return text
 
     cdef str decode_any(self, ids, Scratch scratch):

@@ -25,6 +25,7 @@ cdef enum:
     FEW_UNITS = 64  # too few to hide a second wait for memory
     LONG_UNIT = 1 << 12  # bytes; such a unit does not wait for others, which bounds the memory
     LONGEST_UNIT = 1 << 26
+    MOST_IDLE_BYTES = 1 << 24  # of buffers; usual batches stay below, and so reuse theirs
     LETTERS_PER_TEXT = 16  # cost about as much as handling one more text
 
 cdef struct Insertion:
@@ -57,7 +58,7 @@ cdef class Template:
 
 @cython.final
 cdef class Encoder:
-    """One thread's way from strings to ids."""
+    """Turns strings into ids for one thread at a time."""
 
     cdef Passages passages
     cdef UnitEnd unit_end
@@ -74,8 +75,21 @@ cdef class Encoder:
 
     def __cinit__(self, Passages passages not None, Pattern pattern, UnitModel model not None):
         self.passages, self.unit_end, self.model = passages, unit_end_of(pattern), model
-        self.cache, self.ids, self.ends = Cache(), Output(), Output()
+        self.cache = Cache()
+        self.renew_buffers()
+
+    cdef int renew_buffers(self) except -1:
+        self.passages.copy, self.passages.items = Output(), Output()
+        self.ids, self.ends = Output(), Output()
         self.new_id_memory, self.scratch = Buffer(), Buffer()
+        return 0
+
+    cdef inline size_t buffer_bytes(self) noexcept:
+        return (
+            self.passages.copy.memory.size + self.passages.items.memory.size
+            + self.ids.memory.size + self.ends.memory.size
+            + self.new_id_memory.size + self.scratch.size
+        )
 
     cdef inline int run(self, Template template, uint64_t first_number) except -1:
         """Encode the passages that were added."""
@@ -216,13 +230,19 @@ cdef class Encoders:
         encoder.passages.clear()
         return encoder
 
+    cdef inline int put_back(self, Encoder encoder) except -1:
+        if encoder.buffer_bytes() > MOST_IDLE_BYTES:
+            encoder.renew_buffers()
+        self.idle.append(encoder)
+        return 0
+
     def encode(self, text, Template template not None, uint64_t number):
         """The ids of a text."""
         cdef Encoder encoder = self.take()
         encoder.passages.add_string(text)
         encoder.run(template, number)
         ids = as_array(encoder.ids, np.NPY_INT32, sizeof(int32_t))
-        self.idle.append(encoder)
+        self.put_back(encoder)
         return ids
 
     def encode_many(self, texts, Template template not None, uint64_t first_number):
@@ -236,7 +256,7 @@ cdef class Encoders:
         encoder.run(template, first_number)
         ids = as_array(encoder.ids, np.NPY_INT32, sizeof(int32_t))
         ends = as_array(encoder.ends, np.NPY_INT64, sizeof(int64_t))
-        self.idle.append(encoder)
+        self.put_back(encoder)
         return ids, ends
 
 

@@ -43,8 +43,9 @@ cdef inline uint16_t byte_pair(const uint8_t* text) noexcept nogil:
 
 cdef void tabulate_small_letters() noexcept:
     cdef uint32_t letter, small = WORD_TAIL | ALPHABETIC
-    cdef uint8_t text[2]
+    cdef uint8_t text[4]  # the compiler cannot tell that `read_letter` reads only two here
     cdef int first, second
+    text[2] = text[3] = 0
     for first in range(256):
         for second in range(256):
             text[0], text[1] = first, second

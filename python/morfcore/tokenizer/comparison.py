@@ -48,10 +48,8 @@ def measure(
         words += sum(len(text.split()) for text in texts)
         for number, codec in enumerate(codecs):
             ids, _ = codec.encoders.encode_many(texts, codec.no_template, 1)
-            pipeline = codec.pipeline
             tokens[number] += len(ids)
-            if pipeline.type != "bpe" and not pipeline.byte_fallback:
-                unknown[number] += int((ids == pipeline.unknown_id).sum())
+            unknown[number] += codec.pipeline.count_unknown(ids)
     return [Compactness(size, words, *counts) for counts in zip(tokens, unknown, strict=True)]
 
 

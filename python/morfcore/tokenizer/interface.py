@@ -1,12 +1,9 @@
 """The text pipeline in Python: text to marked text, to morphs, to ids, and back."""
 
-import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from threading import local
 from typing import TYPE_CHECKING, Any, Unpack
 
-from morfcore.core.locks import cached_property
 from morfcore.core.progress import Progress, observer_of
 from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError
@@ -18,15 +15,14 @@ from morfcore.models.base import BaseModel
 from morfcore.models.kinds import unpack_model
 from morfcore.models.loading import as_model
 from morfcore.models.model import Model, base_of
-from morfcore.segmenting._json_lines import JsonLines
 from morfcore.segmenting.joining import join_block
-from morfcore.segmenting.rendering import renderer
 from morfcore.segmenting.settings import SegmentSettings
 from morfcore.settings import listing_keywords, refuse_others
 from morfcore.tokenizer.formats import folder
+from morfcore.tokenizer.marking import MorphMarker
 from morfcore.tokenizer.numbering import LineNumbers
-from morfcore.tokenizer.runtime.pipeline import Pipeline
-from morfcore.tokenizer.trainers.morphs import every_morph, from_stored
+from morfcore.tokenizer.tokens import STORED, Tokens
+from morfcore.tokenizer.trainers.morphs import from_model, from_stored
 from morfcore.tokenizer.trainers.settings import VocabularySettings
 
 if TYPE_CHECKING:
@@ -36,7 +32,6 @@ if TYPE_CHECKING:
     from morfcore.tokenizer.runtime.encoders import Ids
 
 MODEL_SECTION = "model"  # of a pickle; the others are the files of a folder
-STORED = "the stored tokenizer"
 FOR_FILES = ("sample", "seed")  # the settings that need no model of morphs
 READING = SourceSettings.declared.keys() - SegmentSettings.declared
 
@@ -68,8 +63,8 @@ class Tokenizer:
             for name in options.keys() - FOR_FILES:
                 raise MorfcoreError(f"{name} does not apply to a tokenizer's files")
             self._start(SegmentSettings.pick(options), None, folder.read(model))
-            self._pipeline = folder.parse(self._files, model)
-            self._codec  # noqa: B018 (so that a refusal to sample comes now)
+            self._tokens.pipeline = folder.parse(self._tokens.files, model)
+            self._tokens.codec  # noqa: B018 (so that a refusal to sample comes now)
             return
         settings: dict[str, Any] = dict(options)
         reading = {key: settings.pop(key) for key in READING if key in settings}
@@ -78,23 +73,17 @@ class Tokenizer:
             settings["words"] = words
         refuse_others(settings, "Tokenizer", SegmentSettings, VocabularySettings)
         segmenting = SegmentSettings.pick(settings)
-        self._start(segmenting, segmenting.adapt(as_model(model)), {})
+        adapted = segmenting.adapt(as_model(model))
+        self._start(segmenting, adapted, {})
         if settings.keys() & VocabularySettings.declared:
-            from morfcore.tokenizer.trainers.training import from_model
-
-            self._fix_tokens(from_model(self._model, VocabularySettings.pick(settings)))
+            self._tokens.fix(from_model(adapted, VocabularySettings.pick(settings)))
 
     def _start(
         self, settings: SegmentSettings, model: BaseModel | None, files: folder.Contents
     ) -> None:
-        """Without files, the tokens are the model's morphs, and are listed at their first use."""
-        self.settings, self._morphs, self._files = settings, model, files
-        self._as_first_release = False  # of the files
-        self._numbers, self._own = LineNumbers(settings.seed is not None, is_copy=False), local()
-
-    def _fix_tokens(self, pipeline: Pipeline) -> None:
-        self._pipeline, self._as_first_release = pipeline, pipeline.as_first_release
-        self._files = folder.files_of(pipeline, folder.usual_roles(pipeline.added), {})
+        self.settings, self._tokens = settings, Tokens(settings, model, files)
+        self._marker = None if model is None else MorphMarker(model, settings)
+        self._numbers = LineNumbers(settings.seed is not None, is_copy=False)
 
     def __len__(self) -> int:
         """The number of ids."""
@@ -113,10 +102,7 @@ class Tokenizer:
         >>> tokenizer.segment("Walks.")
         'Walk@@ s@@ .'
         """
-        block = Block(text.encode("utf-8", "surrogatepass"), self._number(text.count("\n") + 1))
-        if not hasattr(self._own, "render"):
-            self._own.render = renderer(self._model, self.settings)
-        return str(self._own.render(block), "utf-8", "surrogatepass")
+        return self._require_marker().segment(text, self._number(text.count("\n") + 1))
 
     def join(self, text: str) -> str:
         """Undo `segment`.
@@ -147,10 +133,7 @@ class Tokenizer:
         >>> tokenizer.spans("walks talked")
         [(0, 4), (4, 5), (6, 10), (10, 12)]
         """
-        segmenter = self.settings.segmenter(self._model)
-        block = text.replace("\n", " ").encode("utf-8", "surrogatepass")
-        line = JsonLines(segmenter, self.settings.utterance_ids).render(block, self._number(1))
-        return [(start, end) for start, end in json.loads(line)["offsets"]] if text else []
+        return self._require_marker().spans(text, self._number(1))
 
     @property
     def pieces(self) -> Sequence[str]:
@@ -160,7 +143,7 @@ class Tokenizer:
         >>> tokenizer.pieces[2]
         '</s>'
         """
-        return self._pipeline.tokens
+        return self._tokens.pipeline.tokens
 
     def tokenize(self, text: str) -> list[str]:
         """Cut a text into tokens.
@@ -191,7 +174,7 @@ class Tokenizer:
         >>> len(tokenizer.encode("walks talked"))
         4
         """
-        codec = self._codec
+        codec = self._tokens.codec
         template = codec.template if add_special_tokens else codec.no_template
         return codec.encoders.encode(text, template, self._number(1) if codec.is_random else 1)
 
@@ -212,7 +195,7 @@ class Tokenizer:
         >>> [len(ids) for ids in tokenizer.encode_batch(["walk", "walks"])]
         [1, 2]
         """
-        return self._codec.encode_batch(texts, threads, add_special_tokens, self._number)
+        return self._tokens.codec.encode_batch(texts, threads, add_special_tokens, self._number)
 
     @listing_keywords("Encode")
     def encode_files(
@@ -249,7 +232,7 @@ class Tokenizer:
 
         refuse_others(options, "encode_files", EncodeSettings)
         settings = EncodeSettings.pick(options)
-        job = EncodeJob(self._codec, settings, add_special_tokens, self._number(1))
+        job = EncodeJob(self._tokens.codec, settings, add_special_tokens, self._number(1))
         listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
         with observer_of(progress) as observer:
             return job.run(listed, output, thread_count(threads), observer)
@@ -268,7 +251,7 @@ class Tokenizer:
         >>> tokenizer.decode(tokenizer.encode("Walks, talked"))
         'Walks, talked'
         """
-        return self._codec.decode(ids, skip_special_tokens)
+        return self._tokens.codec.decode(ids, skip_special_tokens)
 
     def decode_batch(
         self, sequences: "Iterable[Sequence[int] | Ids]", skip_special_tokens: bool = True
@@ -286,7 +269,7 @@ class Tokenizer:
         >>> tokenizer.decode_batch(tokenizer.encode_batch(["walks", "talked"]))
         ['walks', 'talked']
         """
-        return self._codec.decode_batch(sequences, skip_special_tokens)
+        return self._tokens.codec.decode_batch(sequences, skip_special_tokens)
 
     def save(self, path: Path) -> None:
         """Write a folder that `Tokenizer` and transformers' `AutoTokenizer` open.
@@ -298,18 +281,18 @@ class Tokenizer:
         >>> morfcore.Tokenizer("verbs").tokenize("walks")
         ['▁walk', 's']
         """
-        folder.write(path, folder.completed(self._files, self._pipeline))
+        folder.write(path, folder.completed(self._tokens.files, self._tokens.pipeline))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Nothing that use changes is stored, so a fingerprint of the pickle stays the same."""
         header = {
             "kind": "tokenizer",
             "settings": self.settings.record(),
-            "as_first_release": self._as_first_release,
+            "as_first_release": self._tokens.as_first_release,
         }
-        sections = dict(self._files)
-        if self._morphs is not None:
-            sections[MODEL_SECTION] = self._morphs.to_bytes()
+        sections = dict(self._tokens.files)
+        if self._tokens.model is not None:
+            sections[MODEL_SECTION] = self._tokens.model.to_bytes()
         return from_bytes, (container.pack(header, sections),)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -318,33 +301,18 @@ class Tokenizer:
         self._start(settings, base_of(state["model"]), {})
         self._numbers = LineNumbers(bool(settings.seed), True, state.get("_next_line", 1))
         if "_vocabulary" in state:
-            self._fix_tokens(from_stored(state["_vocabulary"]))
+            self._tokens.fix(from_stored(state["_vocabulary"]))
 
     def _number(self, lines: int) -> int:
         """The first of the numbers for so many lines."""
         return self._numbers.take(lines) if self.settings.sample else 1
 
-    @property
-    def _model(self) -> BaseModel:
-        if self._morphs is None:
+    def _require_marker(self) -> MorphMarker:
+        if self._marker is None:
             raise MorfcoreError(
                 "a tokenizer's files hold no morphs; call tokenize, or open a model"
             )
-        return self._morphs
-
-    @cached_property
-    def _pipeline(self) -> Pipeline:
-        if not self._files:
-            return every_morph(self._model, ())
-        return folder.parse(self._files, STORED)._replace(as_first_release=self._as_first_release)
-
-    @cached_property
-    def _codec(self) -> "Codec":
-        from morfcore.tokenizer.runtime.codec import Codec  # NumPy is slow to import
-        from morfcore.tokenizer.runtime.encoders import Sampling
-
-        power, seed = self.settings.sample, self.settings.seed or 0
-        return Codec(self._pipeline, Sampling(power, seed) if power else None)
+        return self._marker
 
 
 def from_files(files: Mapping[str, bytes]) -> Tokenizer:
@@ -364,14 +332,14 @@ def from_bytes(stored: bytes) -> Tokenizer:
         None if model is None else unpack_model(model, STORED),
         {name: sections[name] for name in folder.NAMES if name in sections},
     )
-    tokenizer._as_first_release = header["as_first_release"]
+    tokenizer._tokens.as_first_release = header["as_first_release"]
     tokenizer._numbers = LineNumbers(tokenizer.settings.seed is not None, is_copy=True)
     return tokenizer
 
 
 def codec_of(tokenizer: Tokenizer | Path) -> "Codec":
     """What the rest of the package works with, given a user's tokenizer or its path."""
-    return (tokenizer if isinstance(tokenizer, Tokenizer) else Tokenizer(tokenizer))._codec
+    return (tokenizer if isinstance(tokenizer, Tokenizer) else Tokenizer(tokenizer))._tokens.codec
 
 
 from_bytes.__module__ = "morfcore.tokenizer"  # the name in pickles, which outlives any move

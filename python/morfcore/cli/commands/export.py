@@ -14,7 +14,7 @@ from morfcore.cli.options import (
     reading_options,
 )
 from morfcore.core.console import Console
-from morfcore.exporting.targets import FORMATS, export
+from morfcore.exporting.targets import TARGETS, export
 from morfcore.io.files import STANDARD_STREAM
 from morfcore.io.overwriting import refuse_overwriting
 from morfcore.io.settings import SourceSettings
@@ -27,21 +27,14 @@ EXAMPLES = """
 $ morfcore export en.morf --to transformers -o en-tokenizer
 $ morfcore export en.morf --to kaldi --words corpus.txt -o dict
 """
-PURPOSES = {
-    "tokenizers": "a tokenizer.json for Hugging Face's tokenizers",
-    "transformers": "a folder for Hugging Face's AutoTokenizer",
-    "sentencepiece": "a SentencePiece model",
-    "morfessor": "Morfessor's text model, with lines of 'count m1 + m2'",
-    "lexicon": "the morphs with their counts",
-    "kaldi": "a speech recogniser's units; with --words, a dictionary folder",
-}
 
 
 def declare(parser: Parser) -> None:
     """Add the model, and the options of the chosen format."""
     parser.add_argument("model", metavar="MODEL", help=MODEL_FILE)
     add_output(parser, "the file or folder")
-    format_settings = FORMATS[parser.add_choice("--to", PURPOSES)]
+    purposes = {name: target.purpose for name, target in TARGETS.items()}
+    format_settings = TARGETS[parser.add_choice("--to", purposes)].settings
     parser.group_by_choice(format_settings)
     add_settings(parser, [format_settings])
     if "words" in format_settings.declared:
@@ -53,7 +46,7 @@ def declare(parser: Parser) -> None:
 
 def run(arguments: Namespace) -> None:
     """Write the model; also say how many tokens or units it has, if it is made of those."""
-    groups = [FORMATS[arguments.to]]
+    groups = [TARGETS[arguments.to].settings]
     output = arguments.output
     refuse_overwriting([arguments.model, *named_files(arguments, groups).values()], output)
     options = given_settings(arguments, groups) | reading_options(arguments)

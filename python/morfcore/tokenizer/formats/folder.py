@@ -1,7 +1,6 @@
 """The files of a tokenizer's folder."""
 
 import json
-import math
 import os
 import re
 import warnings
@@ -14,7 +13,9 @@ from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.io import files, writing
 from morfcore.io.files import Path
 from morfcore.tokenizer.formats import huggingface, sentencepiece
-from morfcore.tokenizer.runtime.pipeline import BYTE_TOKENS, Pipeline, tokens_of_merges
+from morfcore.tokenizer.types.bpe import BpePipeline
+from morfcore.tokenizer.types.native import NativePipeline
+from morfcore.tokenizer.types.unigram import UnigramPipeline
 
 Contents: TypeAlias = Mapping[str, bytes]  # of a folder, by name
 
@@ -50,7 +51,9 @@ def check_normalization(form: str) -> None:
         sentencepiece.normalization_rules(form)
 
 
-def files_of(pipeline: Pipeline, roles: Mapping[str, str], config: Mapping[str, Any]) -> Contents:
+def files_of(
+    pipeline: NativePipeline, roles: Mapping[str, str], config: Mapping[str, Any]
+) -> Contents:
     """The folder's contents. `roles` names special tokens, as in {"eos": "</s>"}."""
     separator = pipeline.added[roles["eos"]] if "eos" in roles else None
     own_config = {
@@ -64,13 +67,13 @@ def files_of(pipeline: Pipeline, roles: Mapping[str, str], config: Mapping[str, 
         DESCRIPTION: json_bytes(huggingface.describe(pipeline, separator)),
         CONFIG: json_bytes(own_config | dict(config), indent=2),
     }
-    if pipeline.type == "bpe":
+    if isinstance(pipeline, BpePipeline):
         contents[RANKS] = b"".join(
             b"%b %d\n" % (b64encode(spelling), id)
             for id, spelling in enumerate(pipeline.spellings())
             if pipeline.tokens[id] not in pipeline.added
         )
-    elif pipeline.normalizer.form in ("none", "nfkc"):
+    if isinstance(pipeline, UnigramPipeline) and pipeline.normalizer.form in ("none", "nfkc"):
         contents[SENTENCEPIECE] = sentencepiece.model_proto(pipeline, roles)
     return contents
 
@@ -114,7 +117,7 @@ def read(path: Path) -> Contents:
     return contents
 
 
-def parse(contents: Contents, path: Path) -> Pipeline:
+def parse(contents: Contents, path: Path) -> NativePipeline:
     """What some files describe. `path` names them in messages."""
     with reading(path, "a tokenizer.json or a SentencePiece model"):
         if DESCRIPTION in contents:
@@ -124,19 +127,14 @@ def parse(contents: Contents, path: Path) -> Pipeline:
             pipeline = huggingface.parse(description)
         else:
             pipeline = sentencepiece.parse(contents[SENTENCEPIECE])
-        _check(pipeline)
+        pipeline.check()
     return pipeline
 
 
-def completed(contents: Contents, pipeline: Pipeline) -> Contents:
+def completed(contents: Contents, pipeline: NativePipeline) -> Contents:
     """With the files that transformers needs, where a single file was opened."""
     if DESCRIPTION in contents and CONFIG in contents:
         return contents
-    if pipeline.type == "sentencepiece":
-        raise MorfcoreError(
-            "only the sentencepiece package runs this model; to extend it or to save it as a"
-            " folder, first let transformers convert it to a tokenizer.json"
-        )
     return {**files_of(pipeline, usual_roles(pipeline.added), {}), **contents}
 
 
@@ -162,30 +160,3 @@ def reading(path: Path, expected: str) -> Iterator[None]:
         raise MorfcoreError(f"{files.display_name(path)}: {fault}") from None
     except MALFORMED:
         raise MorfcoreError(f"{files.display_name(path)}: damaged, or not {expected}") from None
-
-
-def _check(pipeline: Pipeline) -> None:
-    """Refuse what encoding could not take."""
-    known, ids = set(pipeline.tokens), range(len(pipeline.tokens))
-    "".join(pipeline.tokens).encode()  # refuses other types, and lone surrogates
-    if "" in known or len(known) < len(ids):
-        raise MorfcoreError("a token is empty, or listed twice")
-    for id in (pipeline.unknown_id, *pipeline.opening, *pipeline.closing):
-        if not isinstance(id, int) or id not in ids:
-            raise MorfcoreError(f"no token has the id {id!r}")
-    if not all(map(math.isfinite, pipeline.scores)):
-        raise MorfcoreError("a score is not finite")
-    if pipeline.type == "bpe":
-        if len(set(pipeline.merges)) < len(pipeline.merges):
-            raise MorfcoreError("a merge is listed twice")
-        require_tokens(tokens_of_merges(pipeline.merges), known)
-    elif any(" " in token for token in known - pipeline.added.keys()):
-        raise MorfcoreError("a unigram token with a plain space is not supported")
-    elif pipeline.byte_fallback:
-        require_tokens(set(BYTE_TOKENS), known)
-
-
-def require_tokens(needed: set[str], known: Collection[str]) -> None:
-    """Refuse a tokenizer that lacks one."""
-    if missing := needed.difference(known):
-        raise MorfcoreError(f"the token {min(missing)!r} is missing")

@@ -3,21 +3,18 @@
 Reading compares each component with those that writing can give, and refuses any other.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import Any, TypeAlias
+from typing import Any
 
 from morfcore.errors import MorfcoreError
 from morfcore.tokenizer.runtime._units import Pattern
 from morfcore.tokenizer.runtime.patterns import BLANK_AND_WORD, EXPRESSIONS, SPACE_SIGN
-from morfcore.tokenizer.runtime.pipeline import FORMS, LOWER_CASE_FORMS, Normalizer, Pipeline
+from morfcore.tokenizer.runtime.pipeline import FORMS, LOWER_CASE_FORMS, Normalizer
+from morfcore.tokenizer.types.bpe import BpePipeline
+from morfcore.tokenizer.types.native import Json, NativePipeline, byte_level_step, replace_step
+from morfcore.tokenizer.types.table import TYPES
 
-Json: TypeAlias = dict[str, Any]
-
-PATTERNS = {
-    "unigram": (Pattern.WORDS, Pattern.WORDS_SINGLE_DIGITS, Pattern.METASPACE, Pattern.BLANKS),
-    "bpe": (Pattern.O200K, Pattern.TEKKEN, Pattern.GPT2),
-}
 LENGTH_RULES = ("truncation", "padding")
 MATCHING_FLAGS = ("single_word", "lstrip", "rstrip")
 BPE_OPTIONS = ("dropout", "continuing_subword_prefix", "end_of_word_suffix", "ignore_merges")
@@ -27,7 +24,7 @@ PRECOMPILED_HINT = (
 )
 
 
-def describe(pipeline: Pipeline, separator: int | None) -> Json:
+def describe(pipeline: NativePipeline, separator: int | None) -> Json:
     """The contents of tokenizer.json. `separator` is the id between the texts of a pair."""
     return {
         "version": "1.0",
@@ -37,15 +34,15 @@ def describe(pipeline: Pipeline, separator: int | None) -> Json:
             _added_token(token, id, id in pipeline.special_ids)
             for token, id in pipeline.added.items()
         ],
-        "normalizer": _normalizer(pipeline.type, pipeline.normalizer),
+        "normalizer": _normalizer(type(pipeline), pipeline.normalizer),
         "pre_tokenizer": _pre_tokenizer(pipeline.pattern),
         "post_processor": _template(pipeline, separator),
-        "decoder": _decoder(pipeline.type, pipeline.normalizer, pipeline.added),
-        "model": _model(pipeline),
+        "decoder": pipeline.decoder_json(pipeline.normalizer, pipeline.added),
+        "model": pipeline.model_json(),
     }
 
 
-def parse(description: Json) -> Pipeline:
+def parse(description: Json) -> NativePipeline:
     """The inverse of `describe`. Malformed contents raise what indexing them raises."""
     kind, model = model_type(description), description["model"]
     pattern, normalizer = find_pattern(description), find_normalizer(description)
@@ -53,10 +50,11 @@ def parse(description: Json) -> Pipeline:
         raise unsupported("normalizer", description["normalizer"])
     if pattern is None:
         raise unsupported("pre_tokenizer", description.get("pre_tokenizer"))
-    _check_decoder(description, kind, normalizer)
+    entries, decoder = description.get("added_tokens", []), description.get("decoder") or {}
+    if not kind.accepts_decoder(decoder, normalizer, [entry["content"] for entry in entries]):
+        raise unsupported("decoder", decoder)
     for name in filter(description.get, LENGTH_RULES):
         raise MorfcoreError(f"{name} is not supported; to go without it, set it to null")
-    entries = description.get("added_tokens", [])
     for entry in entries:
         flags = [*MATCHING_FLAGS, "normalized"] if description.get("normalizer") else MATCHING_FLAGS
         for flag in filter(entry.get, flags):
@@ -65,8 +63,7 @@ def parse(description: Json) -> Pipeline:
     ids = token_ids(description)
     if sorted(ids.values()) != list(range(len(ids))):
         raise MorfcoreError("the ids have gaps or repeats")
-    pipeline = Pipeline(
-        kind,
+    pipeline = kind(
         sorted(ids, key=ids.__getitem__),
         {entry["content"]: ids[entry["content"]] for entry in entries},
         frozenset(ids[entry["content"]] for entry in entries if entry["special"]),
@@ -75,14 +72,7 @@ def parse(description: Json) -> Pipeline:
         opening,
         closing,
     )
-    if kind == "bpe":
-        return pipeline._replace(merges=merge_pairs(model))
-    scores = [float(score) for _, score in model["vocab"]]
-    return pipeline._replace(
-        scores=scores + [0.0] * (len(ids) - len(scores)),
-        unknown_id=model["unk_id"],
-        byte_fallback=bool(model.get("byte_fallback")),
-    )
+    return pipeline.with_model(model)
 
 
 def add_special_token(description: Json, token: str, id: int) -> None:
@@ -90,22 +80,25 @@ def add_special_token(description: Json, token: str, id: int) -> None:
     kind, normalizer = model_type(description), find_normalizer(description)
     entries = description.setdefault("added_tokens", [])
     added = [entry["content"] for entry in entries]
-    if normalizer is not None and description.get("decoder") == _decoder(kind, normalizer, added):
-        description["decoder"] = _decoder(kind, normalizer, [*added, token])
+    if normalizer is not None and description.get("decoder") == kind.decoder_json(
+        normalizer, added
+    ):
+        description["decoder"] = kind.decoder_json(normalizer, [*added, token])
     entries.append(_added_token(token, id, is_special=True))
 
 
-def model_type(description: Json) -> str:
-    """unigram or bpe. Early files do not name their model's type."""
+def model_type(description: Json) -> type[NativePipeline]:
+    """The class of the model. Early files do not name their model's type."""
     model = description["model"]
     name = model.get("type") or ("BPE" if "merges" in model else "unk_id" in model and "Unigram")
-    if name not in ("BPE", "Unigram"):
+    classes = {row.pipeline.json_name: row.pipeline for row in TYPES.values()}
+    if name not in classes:
         raise MorfcoreError(
-            f"the model {name or 'WordPiece'} is not supported; BPE and Unigram are"
+            f"the model {name or 'WordPiece'} is not supported; {' and '.join(sorted(classes))} are"
         )
     for option in filter(model.get, BPE_OPTIONS):
         raise MorfcoreError(f"BPE with {option} is not supported")
-    return str(name).lower()
+    return classes[name]
 
 
 def token_ids(description: Json) -> dict[str, int]:
@@ -117,16 +110,10 @@ def token_ids(description: Json) -> dict[str, int]:
     return {entry["content"]: entry["id"] for entry in description.get("added_tokens", [])} | ids
 
 
-def merge_pairs(model: Json) -> list[tuple[str, str]]:
-    """A BPE model's merges, from either of their notations."""
-    pairs = (merge.split(" ") if isinstance(merge, str) else merge for merge in model["merges"])
-    return [(left, right) for left, right in pairs]
-
-
 def find_pattern(description: Json) -> Pattern | None:
     """The pattern that the pre-tokenizer applies, if it is a known one."""
     found = _essentials(description.get("pre_tokenizer"))
-    patterns = PATTERNS[model_type(description)]
+    patterns = model_type(description).patterns
     normalizer = find_normalizer(description) or Normalizer()
     for pattern in patterns:
         if pattern == Pattern.METASPACE and not normalizer.sign_is_space:
@@ -139,7 +126,7 @@ def find_pattern(description: Json) -> Pattern | None:
 def find_normalizer(description: Json) -> Normalizer | None:
     """What the normalizer does, if it is a known one."""
     kind = model_type(description)
-    flags = (False, True) if kind == "unigram" else (False,)
+    flags = (False, True) if kind.marks_spaces else (False,)
     for fields in product(FORMS, flags, flags):
         if _normalizer(kind, Normalizer(*fields)) == description.get("normalizer"):
             return Normalizer(*fields)
@@ -155,15 +142,6 @@ def unsupported(part: str, component: Json | None) -> MorfcoreError:
     return MorfcoreError(f"this {part} is not supported: {' + '.join(names)}{hint}")
 
 
-def _check_decoder(description: Json, kind: str, normalizer: Normalizer) -> None:
-    decoder = description.get("decoder") or {}
-    if kind == "bpe" and decoder.get("type") == "ByteLevel":  # its options change no text
-        return
-    added = [entry["content"] for entry in description.get("added_tokens", [])]
-    if decoder != _decoder(kind, normalizer, added):
-        raise unsupported("decoder", decoder)
-
-
 def _essentials(component: Any) -> Any:
     """Without what cannot change the ids."""
     if isinstance(component, list):
@@ -171,7 +149,7 @@ def _essentials(component: Any) -> Any:
     if not isinstance(component, dict):
         return component
     if component.get("type") == "ByteLevel":
-        return _byte_level(component.get("use_regex", True), component["add_prefix_space"])
+        return byte_level_step(component.get("use_regex", True), component["add_prefix_space"])
     return {key: _essentials(value) for key, value in component.items()}
 
 
@@ -180,39 +158,26 @@ def _added_token(token: str, id: int, is_special: bool) -> Json:
     return {"id": id, "content": token, **flags, "special": is_special}
 
 
-def _replace(old: str, new: str, kind: str = "String") -> Json:
-    return {"type": "Replace", "pattern": {kind: old}, "content": new}
-
-
 def _split(pattern: str, kind: str) -> Json:
     return {"type": "Split", "pattern": {kind: pattern}, "behavior": "Isolated", "invert": False}
 
 
-def _byte_level(splits: bool, prefix: bool = False) -> Json:
-    return {
-        "type": "ByteLevel",
-        "add_prefix_space": prefix,
-        "trim_offsets": False,
-        "use_regex": splits,
-    }
-
-
-def _normalizer(kind: str, normalizer: Normalizer) -> Json | None:
+def _normalizer(kind: type[NativePipeline], normalizer: Normalizer) -> Json | None:
     steps: list[Json] = []
     if normalizer.form in LOWER_CASE_FORMS:
-        steps += [_replace("I", "ı")] if normalizer.form == "turkish" else []
-        steps += [_replace("İ", "i"), {"type": "Lowercase"}]
+        steps += [replace_step("I", "ı")] if normalizer.form == "turkish" else []
+        steps += [replace_step("İ", "i"), {"type": "Lowercase"}]
     elif normalizer.form != "none":
         steps.append({"type": normalizer.form.upper()})
     prefix = [{"type": "Prepend", "prepend": SPACE_SIGN}] if normalizer.prefix_space else []
     if normalizer.sign_is_space:
-        steps += [*prefix, _replace(" ", SPACE_SIGN)]
-    elif kind == "unigram":
+        steps += [*prefix, replace_step(" ", SPACE_SIGN)]
+    elif kind.marks_spaces:
         # Spaces and space signs change places, so that a text that holds the sign comes back.
         steps += [
-            _replace(SPACE_SIGN, f" {SPACE_SIGN}"),
-            _replace(f" (?!{SPACE_SIGN})", SPACE_SIGN, "Regex"),
-            _replace(f" {SPACE_SIGN}", " "),
+            replace_step(SPACE_SIGN, f" {SPACE_SIGN}"),
+            replace_step(f" (?!{SPACE_SIGN})", SPACE_SIGN, "Regex"),
+            replace_step(f" {SPACE_SIGN}", " "),
             *prefix,
         ]
     if len(steps) > 1:
@@ -222,7 +187,7 @@ def _normalizer(kind: str, normalizer: Normalizer) -> Json | None:
 
 def _pre_tokenizer(pattern: Pattern) -> Json:
     if pattern == Pattern.GPT2:
-        return _byte_level(splits=True)
+        return byte_level_step(splits=True)
     if pattern in (Pattern.METASPACE, Pattern.BLANKS):
         if pattern == Pattern.METASPACE:
             words: Json = {"type": "Metaspace", "replacement": SPACE_SIGN}
@@ -231,49 +196,14 @@ def _pre_tokenizer(pattern: Pattern) -> Json:
             words = _split(BLANK_AND_WORD, "Regex")
         # The second step keeps the text "<0x41>" from being read as the token of a byte.
         steps = [words, _split("<0x", "String")]
-    elif pattern in PATTERNS["bpe"]:
-        steps = [_split(EXPRESSIONS[pattern], "Regex"), _byte_level(splits=False)]
+    elif pattern in BpePipeline.patterns:
+        steps = [_split(EXPRESSIONS[pattern], "Regex"), byte_level_step(splits=False)]
     else:
         return _split(EXPRESSIONS[pattern], "Regex")
     return {"type": "Sequence", "pretokenizers": steps}
 
 
-def _decoder(kind: str, normalizer: Normalizer, added: Iterable[str]) -> Json:
-    if kind == "bpe":
-        return _byte_level(splits=True)
-    steps = [_replace(SPACE_SIGN, " ")]
-    if not normalizer.sign_is_space:
-        steps.append(_replace("<0x20>", SPACE_SIGN))
-    steps += [{"type": "ByteFallback"}, {"type": "Fuse"}]
-    if normalizer.prefix_space:
-        if not normalizer.sign_is_space:  # what follows an added token has a prefix space too
-            steps += [_replace(f"{token} ", token) for token in added]
-        steps.append({"type": "Strip", "content": " ", "start": 1, "stop": 0})
-    return {"type": "Sequence", "decoders": steps}
-
-
-def _model(pipeline: Pipeline) -> Json:
-    if pipeline.type == "unigram":
-        return {
-            "type": "Unigram",
-            "unk_id": pipeline.unknown_id,
-            "byte_fallback": pipeline.byte_fallback,
-            "vocab": list(zip(pipeline.tokens, pipeline.scores, strict=True)),
-        }
-    return {
-        "type": "BPE",
-        "dropout": None,
-        "unk_token": None,
-        "continuing_subword_prefix": None,
-        "end_of_word_suffix": None,
-        "fuse_unk": False,
-        "byte_fallback": False,
-        "vocab": {token: id for id, token in enumerate(pipeline.tokens)},
-        "merges": [" ".join(pair) for pair in pipeline.merges],  # the notation that all read
-    }
-
-
-def _template(pipeline: Pipeline, separator: int | None) -> Json | None:
+def _template(pipeline: NativePipeline, separator: int | None) -> Json | None:
     def specials(ids: Sequence[int], type_id: int) -> list[Json]:
         return [{"SpecialToken": {"id": pipeline.tokens[id], "type_id": type_id}} for id in ids]
 

@@ -7,14 +7,17 @@ sentencepiece package.
 import sys
 import tempfile
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 
 from morfcore.errors import MorfcoreError
 from morfcore.tokenizer.formats.protobuf import field, fields
 from morfcore.tokenizer.runtime._units import Pattern, split_units
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
-from morfcore.tokenizer.runtime.pipeline import BYTE_TOKENS, LOWER_CASE_FORMS, Normalizer, Pipeline
+from morfcore.tokenizer.runtime.pipeline import LOWER_CASE_FORMS, Normalizer
 from morfcore.tokenizer.runtime.sentencepiece_package import import_package, processor
+from morfcore.tokenizer.types.sentencepiece import SentencePiecePipeline
+from morfcore.tokenizer.types.unigram import BYTE_TOKENS, UnigramPipeline
 
 PIECE, TRAINER, NORMALIZER = 1, 2, 3  # of ModelProto
 TEXT, SCORE, KIND = 1, 2, 3  # of a piece
@@ -28,7 +31,7 @@ UNIGRAM = 1
 FORMS = {b"identity": "none", b"nfkc": "nfkc", b"lowercase": "lowercase", b"turkish": "turkish"}
 
 
-def model_proto(pipeline: Pipeline, roles: Mapping[str, str]) -> bytes:
+def model_proto(pipeline: UnigramPipeline, roles: Mapping[str, str]) -> bytes:
     """The model file. The pipeline's normal form must be among `FORMS`."""
     kinds = dict.fromkeys(BYTE_TOKENS if pipeline.byte_fallback else [], BYTE)
     kinds |= dict.fromkeys(pipeline.added, USER_DEFINED)
@@ -84,7 +87,7 @@ def _rules_name(rules: Mapping[int, bytes]) -> bytes:
     return b"lowercase" if rules.get(RULES) == lower_case else name
 
 
-def parse(proto: bytes) -> Pipeline:
+def parse(proto: bytes) -> UnigramPipeline:
     """The inverse of `model_proto`. Malformed contents raise what indexing them raises."""
     parts = list(fields(proto))
     pieces = [dict(fields(value)) for number, value in parts if number == PIECE]
@@ -100,8 +103,7 @@ def parse(proto: bytes) -> Pipeline:
     added = {tokens[id]: id for id, kind in enumerate(kinds) if kind in ADDED_KINDS}
     pattern = _pattern([token for token, kind in zip(tokens, kinds, strict=True) if kind == NORMAL])
     form, prefix = FORMS.get(_rules_name(rules)), bool(rules.get(DUMMY_PREFIX, True))
-    pipeline = Pipeline(
-        "sentencepiece",
+    pipeline = UnigramPipeline(
         tokens,
         added,
         frozenset(added.values()),
@@ -114,11 +116,11 @@ def parse(proto: bytes) -> Pipeline:
     is_plain = trainer.get(MODEL_TYPE, UNIGRAM) == UNIGRAM and not rules.get(SQUEEZE_SPACES, True)
     if form and pattern is not None and is_plain and {NORMAL, BYTE, *ADDED_KINDS}.issuperset(kinds):
         normalizer = Normalizer(form, prefix, sign_is_space=pattern == Pattern.METASPACE)
-        return pipeline._replace(type="unigram", pattern=pattern, normalizer=normalizer)
+        return replace(pipeline, pattern=pattern, normalizer=normalizer)
     processor(proto)  # so that any refusal comes now
     # The package decodes a user's own symbols as it does any other piece.
-    return pipeline._replace(
-        proto=proto,
+    return replace(
+        SentencePiecePipeline(**vars(pipeline), proto=proto),
         added={token: id for token, id in added.items() if SPACE_SIGN not in token},
         special_ids=frozenset(id for id in added.values() if kinds[id] != USER_DEFINED),
     )

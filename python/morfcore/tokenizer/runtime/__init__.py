@@ -1,1 +1,1 @@
-"""Text to token ids and back, and the files of tokenizers. Nothing here knows of morphs."""
+"""Text to token ids and back. Nothing here knows of morphs."""

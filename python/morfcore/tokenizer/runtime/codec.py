@@ -9,7 +9,7 @@ from morfcore.core.threads import stream, thread_count
 from morfcore.errors import MorfcoreError
 from morfcore.tokenizer.runtime._decoding import Decoder
 from morfcore.tokenizer.runtime._encoding import Template, split_ids, take_texts
-from morfcore.tokenizer.runtime.encoders import Ids, Sampling, encoders_of
+from morfcore.tokenizer.runtime.encoders import Ids, Sampling
 from morfcore.tokenizer.runtime.pipeline import Pipeline
 
 LETTERS_PER_TASK = 1 << 18
@@ -24,7 +24,7 @@ class Codec:
         self._has_prefix_space = pipeline.normalizer.prefix_space
         self.template = Template(pipeline.opening, pipeline.closing)
         self.no_template = Template([], [])
-        self.encoders = encoders_of(pipeline, sampling)
+        self.encoders = pipeline.encoders(sampling)
 
     def __len__(self) -> int:
         """The number of ids."""

@@ -2,9 +2,10 @@
 
 import math
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,9 +22,14 @@ from morfcore.tokenizer.runtime._passages import Passages
 from morfcore.tokenizer.runtime._unigram import UnigramUnits
 from morfcore.tokenizer.runtime._unit_models import SegmentedUnits, UnitModel
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
-from morfcore.tokenizer.runtime.pipeline import BYTE_LETTERS, BYTE_TOKENS, UNKNOWN_PENALTY, Pipeline
+from morfcore.tokenizer.runtime.pipeline import Pipeline
+
+if TYPE_CHECKING:
+    from morfcore.tokenizer.types.bpe import BpePipeline
+    from morfcore.tokenizer.types.unigram import UnigramPipeline
 
 Ids = NDArray[np.int32]
+Built = TypeVar("Built")
 
 LOWEST_SCORE = -600.0  # in sampling, where a share must be a positive number
 
@@ -59,75 +65,86 @@ class SentencePieceEncoders:
         return np.fromiter(chain.from_iterable(rows), np.int32), ends
 
 
-def encoders_of(pipeline: Pipeline, sampling: Sampling | None) -> Encoders | SentencePieceEncoders:
-    """What turns texts into ids. Threads may share it."""
-    if sampling and pipeline.type != "unigram":
-        kind = "is BPE" if pipeline.type == "bpe" else "is run by the sentencepiece package"
-        raise MorfcoreError(f"sample needs a unigram tokenizer of morfcore's, and this one {kind}")
-    if pipeline.type == "sentencepiece":
-        return SentencePieceEncoders(pipeline.proto)
-    return Encoders(_EncoderMaker(pipeline, sampling))
+TextEncoders: TypeAlias = Encoders | SentencePieceEncoders
 
 
-class _EncoderMaker:
-    """Keeps what encoders share. It refers to none of them, so their caches go with their owner."""
+def refuse_sampling(sampling: Sampling | None, reason: str) -> None:
+    """Refuse to sample, for a type that cannot."""
+    if sampling:
+        fault = "sample needs a unigram tokenizer of morfcore's"
+        raise MorfcoreError(f"{fault}, and this one {reason}")
 
-    def __init__(self, pipeline: Pipeline, sampling: Sampling | None) -> None:
-        self.pipeline, self._sampling = pipeline, sampling
 
-    def __call__(self) -> Encoder:
-        """An encoder with an empty cache."""
-        pipeline, normalizer = self.pipeline, self.pipeline.normalizer
-        added = sorted(pipeline.added)
-        if pipeline.as_first_release:
-            added, normalizer = [], normalizer._replace(sign_is_space=False)
-        passages = Passages(
-            Strings(added),
-            _ids([pipeline.added[token] for token in added]),
-            normalizer.apply if normalizer.changes_text() else None,
-            normalizer.prefix_space,
-        )
-        is_shared = not (self._sampling or pipeline.as_first_release)
-        model = self._shared_model if is_shared else self._own_model()
-        return Encoder(passages, pipeline.pattern, model)
+def bpe_encoders(pipeline: "BpePipeline", byte_tokens: Sequence[str]) -> Encoders:
+    """Encoders that share one table of merges."""
 
-    @cached_property
-    def _shared_model(self) -> UnitModel:
-        pipeline = self.pipeline
-        if pipeline.type == "bpe":
-            return _bpe(pipeline)
-        texts, ids, byte_ids = _spelled_tokens(pipeline)
-        scores = np.array(pipeline.scores, np.float64)
-        unknown_score = scores.min() - UNKNOWN_PENALTY
-        return UnigramUnits(texts, ids, scores[ids], byte_ids, pipeline.unknown_id, unknown_score)
+    def build() -> UnitModel:
+        ids = {token: id for id, token in enumerate(pipeline.tokens)}
+        rows = [(ids[left], ids[right], ids[left + right]) for left, right in pipeline.merges]
+        return BpeUnits(_ids(rows).reshape(-1, 3), _ids([ids[token] for token in byte_tokens]))
 
-    def _own_model(self) -> UnitModel:
-        """A model for one thread, on the lattice that models of morphs use."""
-        pipeline, (lattice, ids, byte_ids) = self.pipeline, self._lattice
-        sampling, swaps_sign = self._sampling, not pipeline.as_first_release
+    return Encoders(partial(_new_encoder, pipeline, _Once(build)))
+
+
+def unigram_encoders(
+    pipeline: "UnigramPipeline", byte_tokens: Sequence[str], sampling: Sampling | None
+) -> Encoders:
+    """Encoders that share one model, or else the lattice that models of morphs use."""
+
+    def build() -> UnitModel:
+        texts, ids, byte_ids = _spelled_tokens(pipeline, byte_tokens)
+        scores, unknown_score = np.array(pipeline.scores, np.float64)[ids], pipeline.unknown_score()
+        return UnigramUnits(texts, ids, scores, byte_ids, pipeline.unknown_id, unknown_score)
+
+    @_Once
+    def shared_lattice() -> tuple[Lattice, Ids, Ids]:
+        texts, ids, byte_ids = _spelled_tokens(pipeline, byte_tokens)
+        scores = np.clip(np.array(pipeline.scores)[ids], LOWEST_SCORE, 0)
+        return Lattice(texts, array("d", map(math.exp, scores)), total=1), ids, byte_ids
+
+    def build_on_lattice() -> UnitModel:
+        (lattice, ids, byte_ids), swaps_sign = shared_lattice(), not pipeline.as_first_release
         sampler = sampling and Sampler(lattice, sampling.power, random_state(sampling.seed))
         return SegmentedUnits(sampler or lattice, ids, byte_ids, pipeline.unknown_id, swaps_sign)
 
+    model = build_on_lattice if sampling or pipeline.as_first_release else _Once(build)
+    return Encoders(partial(_new_encoder, pipeline, model))
+
+
+class _Once(Generic[Built]):
+    """Builds what encoders share at the first call, since decoding needs none of it."""
+
+    def __init__(self, build: Callable[[], Built]) -> None:
+        self._build = build
+
+    def __call__(self) -> Built:
+        return self._built
+
     @cached_property
-    def _lattice(self) -> tuple[Lattice, Ids, Ids]:
-        texts, ids, byte_ids = _spelled_tokens(self.pipeline)
-        scores = np.clip(np.array(self.pipeline.scores)[ids], LOWEST_SCORE, 0)
-        return Lattice(texts, array("d", map(math.exp, scores)), total=1), ids, byte_ids
+    def _built(self) -> Built:
+        return self._build()
+
+
+def _new_encoder(pipeline: Pipeline, model: Callable[[], UnitModel]) -> Encoder:
+    added, normalizer = sorted(pipeline.added), pipeline.normalizer
+    if pipeline.as_first_release:
+        added, normalizer = [], normalizer._replace(sign_is_space=False)
+    passages = Passages(
+        Strings(added),
+        _ids([pipeline.added[token] for token in added]),
+        normalizer.apply if normalizer.changes_text() else None,
+        normalizer.prefix_space,
+    )
+    return Encoder(passages, pipeline.pattern, model())
 
 
 def _ids(numbers: Sequence[object]) -> Ids:
     return np.array(numbers, np.int32)
 
 
-def _bpe(pipeline: Pipeline) -> UnitModel:
-    ids = {token: id for id, token in enumerate(pipeline.tokens)}
-    rows = [(ids[left], ids[right], ids[left + right]) for left, right in pipeline.merges]
-    return BpeUnits(_ids(rows).reshape(-1, 3), _ids([ids[letter] for letter in BYTE_LETTERS]))
-
-
-def _spelled_tokens(pipeline: Pipeline) -> tuple[Strings, Ids, Ids]:
+def _spelled_tokens(pipeline: Pipeline, byte_tokens: Sequence[str]) -> tuple[Strings, Ids, Ids]:
     """A unigram model's tokens in code point order, their ids, and the ids of any byte tokens."""
     ids = {token.replace(SPACE_SIGN, " "): id for id, token in enumerate(pipeline.tokens)}
-    byte_ids = [ids.pop(token) for token in BYTE_TOKENS] if pipeline.byte_fallback else []
+    byte_ids = [ids.pop(token) for token in byte_tokens]
     texts = sorted(ids.keys() - pipeline.added.keys() if pipeline.as_first_release else ids)
     return Strings(texts), _ids([ids[text] for text in texts]), _ids(byte_ids)

@@ -1,22 +1,20 @@
 """All that decides a tokenizer's ids, apart from any file format."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
+from morfcore.errors import MorfcoreError
 from morfcore.tokenizer.runtime._units import Pattern
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
 
-UNKNOWN_PENALTY = 10.0  # decoders score an unknown character this far below the lowest token
+if TYPE_CHECKING:
+    from morfcore.tokenizer.runtime.encoders import Ids, Sampling, TextEncoders
+
 LOWER_CASE_FORMS = ("lowercase", "turkish")  # in the second, I is the capital of ı
 FORMS = ("none", "nfc", "nfkc", *LOWER_CASE_FORMS)
-BYTE_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]  # of a unigram model
-_BYTE_OF_TOKEN = {token: bytes([byte]) for byte, token in enumerate(BYTE_TOKENS)}
-
-# Byte-level BPE writes each byte as a visible letter: its own in Latin-1, or else one from U+0100.
-_HIDDEN = [*range(0x21), *range(0x7F, 0xA1), 0xAD]
-BYTE_LETTERS = [chr(256 + _HIDDEN.index(b) if b in _HIDDEN else b) for b in range(256)]
-_BYTE_OF_LETTER = {letter: byte for byte, letter in enumerate(BYTE_LETTERS)}
 
 
 class Normalizer(NamedTuple):
@@ -42,52 +40,54 @@ class Normalizer(NamedTuple):
         return self.form != "none" or self.sign_is_space
 
 
-class Pipeline(NamedTuple):
-    """A unigram or BPE model, with the steps around it."""
+@dataclass(frozen=True)
+class Pipeline(ABC):
+    """A model with the steps around it. Each type of tokenizer is a subclass, in `types`."""
 
-    type: str  # unigram, bpe, or sentencepiece for a model that only that package can run
     tokens: Sequence[str]  # by id, as files write them
     added: Mapping[str, int]  # the tokens that are taken out of the text first, with their ids
     special_ids: frozenset[int]  # those of them that decoding may skip
     pattern: Pattern
     normalizer: Normalizer
     opening: Sequence[int] = ()  # the ids that the template puts before a text
-    closing: Sequence[int] = ()  # and after it
-    scores: Sequence[float] = ()  # unigram: by id
-    unknown_id: int = 0  # unigram
-    byte_fallback: bool = False  # unigram
-    merges: Sequence[tuple[str, str]] = ()  # bpe: by rank
-    proto: bytes = b""  # sentencepiece: the model's file
+    closing: Sequence[int] = ()  # the ids that it puts after a text
     # The first release's `Tokenizer` broke ties in its own way, looked for no added tokens in the
     # text, and kept a space sign apart from a space. No file can say so.
     as_first_release: bool = False
 
+    @abstractmethod
+    def encoders(self, sampling: "Sampling | None") -> "TextEncoders":
+        """What turns texts into ids. Threads may share it."""
+
+    @abstractmethod
+    def spelling(self, token: str) -> bytes:
+        """The bytes that a token of the model stands for."""
+
     def spellings(self) -> list[bytes]:
         """The text of each id, in UTF-8, or a part of such text."""
-        if self.type == "bpe":
-            spelled = [byte_level_spelling(token) for token in self.tokens]
-        else:
-            spelled = [self._unigram_spelling(token) for token in self.tokens]
+        spelled = list(map(self.spelling, self.tokens))
         for token, id in self.added.items():
             spelled[id] = token.encode()
         return spelled
 
-    def _unigram_spelling(self, token: str) -> bytes:
-        if not (self.byte_fallback and token in _BYTE_OF_TOKEN):
-            return token.replace(SPACE_SIGN, " ").encode()
-        if token == BYTE_TOKENS[ord(" ")] and not self.normalizer.sign_is_space:
-            return SPACE_SIGN.encode()
-        return _BYTE_OF_TOKEN[token]
+    def count_unknown(self, ids: "Ids") -> int:
+        """How many of the ids stand for characters that the tokenizer lacks."""
+        return 0
+
+    def check(self) -> None:
+        """Refuse what encoding could not take."""
+        "".join(self.tokens).encode()  # This refuses other types, and lone surrogates.
+        if "" in self.tokens or len(set(self.tokens)) < len(self.tokens):
+            raise MorfcoreError("a token is empty, or listed twice")
+        self._require_ids(*self.opening, *self.closing)
+
+    def _require_ids(self, *ids: int) -> None:
+        for id in ids:
+            if not isinstance(id, int) or id not in range(len(self.tokens)):
+                raise MorfcoreError(f"no token has the id {id!r}")
 
 
-def tokens_of_merges(merges: Iterable[tuple[str, str]]) -> set[str]:
-    """The tokens that byte-level BPE with these merges must have."""
-    return {*BYTE_LETTERS, *(token for pair in merges for token in (*pair, "".join(pair)))}
-
-
-def byte_level_spelling(token: str) -> bytes:
-    """The bytes that a token of byte-level BPE stands for."""
-    try:
-        return bytes([_BYTE_OF_LETTER[letter] for letter in token])
-    except KeyError:
-        return token.encode()
+def require_tokens(needed: set[str], known: Collection[str]) -> None:
+    """Refuse a tokenizer that lacks one of the needed tokens."""
+    if missing := needed.difference(known):
+        raise MorfcoreError(f"the token {min(missing)!r} is missing")

@@ -1,5 +1,5 @@
 """Choosing a tokenizer's tokens.
 
-`training` leads from text to a tokenizer: `counting` reads `units`, `boundaries` finds the morphs
-in them, and `unigram` or `bpe` chooses. `morphs` makes a token of every morph of a model instead.
+`training` leads from text to a tokenizer. In its `job`, `counting` reads `units`, and `boundaries`
+finds the morphs in them; then `unigram` or `bpe` chooses. `morphs` starts from a model instead.
 """

@@ -6,17 +6,22 @@ join within those pieces, and after that join whole ones.
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from morfcore.tokenizer.runtime._units import Pattern
 from morfcore.tokenizer.runtime.codec import Codec
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
-from morfcore.tokenizer.runtime.pipeline import BYTE_LETTERS, BYTE_TOKENS, Normalizer, Pipeline
+from morfcore.tokenizer.runtime.pipeline import Normalizer, require_tokens
 from morfcore.tokenizer.trainers import unigram
 from morfcore.tokenizer.trainers._merging import Merger
 from morfcore.tokenizer.trainers.candidates import Alphabet
+from morfcore.tokenizer.trainers.extending import Base
+from morfcore.tokenizer.trainers.job import Job, Task
 from morfcore.tokenizer.trainers.units import Array
+from morfcore.tokenizer.types.bpe import BYTE_LETTERS, BpePipeline, merge_pairs, tokens_of_merges
+from morfcore.tokenizer.types.unigram import BYTE_TOKENS, UnigramPipeline
 
 GUIDE_SHARE = 0.55  # the unigram model's tokens for each merge
 GUIDE_MORPH_WEIGHT = 0.5  # its morph weight, over ours
@@ -25,7 +30,30 @@ EXTENDING_PENALTY = 0.5
 PROGRESS_STEP = 1024
 
 
-def guide_cuts(task: unigram.Task) -> Array:
+def train(job: Job) -> BpePipeline:
+    """Special tokens come last, so that a token's id is its rank in tiktoken."""
+    specials, ids = job.settings.specials(), {letter: id for id, letter in enumerate(BYTE_LETTERS)}
+    fixed = len(ids) + len(specials)
+    merges = learn_merges(job.task(job.splitting, fixed), ids, [], specials)
+    job.check_size(fixed + len(merges))
+    tokens = [*BYTE_LETTERS, *map("".join, merges), *specials]
+    return replace(job.pipeline(BpePipeline, tokens), merges=merges)
+
+
+def extend(job: Job, base: Base) -> None:
+    """New merges come last, so they only join tokens that the old ones would have given."""
+    with base.reading():
+        earlier = merge_pairs(base.model)
+        require_tokens(tokens_of_merges(earlier), base.ids)
+    task = job.task(base.splitting, base.size)
+    merges = learn_merges(task, base.ids, earlier, base.splitting.added)
+    job.check_size(base.size + len(merges))
+    new_ids = {"".join(pair): id for id, pair in enumerate(merges, base.size)}
+    base.model["vocab"] = dict(sorted((base.ids | new_ids).items(), key=lambda item: item[1]))
+    base.model["merges"] = [" ".join(pair) for pair in (*earlier, *merges)]
+
+
+def guide_cuts(task: Task) -> Array:
     """For each offset into the units' text, and for its end: whether a piece starts there."""
     cuts = np.zeros(len(task.probabilities), bool)
     if not task.morph_weight:
@@ -35,8 +63,7 @@ def guide_cuts(task: unigram.Task) -> Array:
         morph_weight=GUIDE_MORPH_WEIGHT * task.morph_weight,
     )
     scores = unigram.learn_tokens(smaller, alphabet=Alphabet(), base={}, thorough=False)
-    guide = Pipeline(
-        "unigram",
+    guide = UnigramPipeline(
         [*BYTE_TOKENS, *(token.replace(" ", SPACE_SIGN) for token in scores)],
         {},
         frozenset(),
@@ -52,7 +79,7 @@ def guide_cuts(task: unigram.Task) -> Array:
 
 
 def learn_merges(
-    task: unigram.Task,
+    task: Task,
     ids: Mapping[str, int],
     earlier: Sequence[tuple[str, str]],
     forbidden: Collection[str],

@@ -3,14 +3,14 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 from morfcore.errors import MorfcoreError
 from morfcore.io.files import Path
 from morfcore.tokenizer.formats import folder, huggingface
 from morfcore.tokenizer.runtime._units import Pattern
-from morfcore.tokenizer.runtime.pipeline import Normalizer, tokens_of_merges
-from morfcore.tokenizer.trainers.candidates import Alphabet
+from morfcore.tokenizer.runtime.pipeline import Normalizer
 from morfcore.tokenizer.trainers.counting import Splitting
 
 # What training takes SentencePiece's usual normalizer and pre-tokenizer to do.
@@ -18,7 +18,7 @@ LIKE_SENTENCEPIECE = Normalizer("nfkc", prefix_space=True, sign_is_space=True)
 
 
 class Base:
-    """A tokenizer.json with byte-level BPE or a unigram model, and the config beside it."""
+    """A tokenizer.json and the config beside it. The trainer of its type edits `model`."""
 
     def __init__(self, path: Path) -> None:
         if not os.path.exists(path):
@@ -30,21 +30,20 @@ class Base:
         self._path = path
         self._derived = contents.keys() & {folder.SENTENCEPIECE, folder.RANKS}
         self._others = {name: contents[name] for name in folder.SAVED_BESIDE if name in contents}
-        with folder.reading(path, "a tokenizer.json with its config"):
+        with self.reading():
             self._config = dict(json.loads(contents.get(folder.CONFIG, b"{}")))
             self._role_map = dict(json.loads(contents.get(folder.ROLE_MAP, b"{}")))
             self._description = json.loads(contents[folder.DESCRIPTION])
-            self._model = self._description["model"]
+            self.model = self._description["model"]
             self.type = huggingface.model_type(self._description)
             self.ids = huggingface.token_ids(self._description)
             self.size = max(self.ids.values()) + 1
             self._added = [entry["content"] for entry in self._description.get("added_tokens", [])]
             self.splitting = self._splitting()
-            if self.type == "bpe":
-                self.merges = huggingface.merge_pairs(self._model)
-                folder.require_tokens(tokens_of_merges(self.merges), self.ids)
-            else:
-                self._read_unigram()
+
+    def reading(self) -> AbstractContextManager[None]:
+        """A context in which a fault in the file's contents becomes one line that names it."""
+        return folder.reading(self._path, "a tokenizer.json with its config")
 
     def add_special_tokens(self, roles: Mapping[str, str], others: Sequence[str]) -> None:
         """Those that are new get the next ids. An empty token takes a role away."""
@@ -64,21 +63,9 @@ class Base:
             _name_special_tokens(self._role_map, roles, others)
             self._others[folder.ROLE_MAP] = folder.json_bytes(self._role_map, indent=2)
 
-    def add_merges(self, merges: Sequence[tuple[str, str]]) -> None:
-        """New merges come last, so they only join tokens that the old ones would have given."""
-        new_ids = {"".join(pair): id for id, pair in enumerate(merges, self.size)}
-        self._model["vocab"] = dict(sorted((self.ids | new_ids).items(), key=lambda item: item[1]))
-        self._model["merges"] = [" ".join(pair) for pair in (*self.merges, *merges)]
-
-    def add_tokens(self, scores: Mapping[str, float]) -> None:
-        """Added tokens that follow the model's own join them, or they would lose their ids."""
-        rows = self._model["vocab"]
-        later = sorted(self.ids.keys() - self.scores.keys(), key=self.ids.__getitem__)
-        rows += [[token, 0.0] for token in later] + [list(row) for row in scores.items()]
-
     def files(self, config: Mapping[str, Any]) -> dict[str, bytes]:
         """The folder's contents by name."""
-        self._model["type"] = "BPE" if self.type == "bpe" else "Unigram"
+        self.model["type"] = self.type.json_name
         roles = {f"{role}_token": token for role, token in folder.usual_roles(self._added).items()}
         if "chat_template" in config:  # transformers would prefer the old one's file
             self._others.pop(folder.CHAT_TEMPLATE, None)
@@ -106,18 +93,10 @@ class Base:
         normalizer = huggingface.find_normalizer(self._description)
         if pattern is not None and normalizer is not None:
             return Splitting(pattern, normalizer, self._added)
-        if self.type == "unigram" and "Metaspace" in json.dumps(self._description["pre_tokenizer"]):
+        if self.type.marks_spaces and "Metaspace" in json.dumps(self._description["pre_tokenizer"]):
             return Splitting(Pattern.WORDS, LIKE_SENTENCEPIECE, self._added)
         part = "pre_tokenizer" if pattern is None else "normalizer"
         raise huggingface.unsupported(part, self._description.get(part))
-
-    def _read_unigram(self) -> None:
-        self.scores = {str(token): float(score) for token, score in self._model["vocab"]}
-        if len(self.ids) < self.size:
-            raise MorfcoreError("the ids have gaps or repeats")
-        drops_blanks = self.splitting.normalizer == LIKE_SENTENCEPIECE
-        # A character that would be unknown is priced as its bytes, which makes it worth a token.
-        self.alphabet = Alphabet(banned=r"\s\s|[\t\r\n]" if drops_blanks else "")
 
 
 def _name_special_tokens(

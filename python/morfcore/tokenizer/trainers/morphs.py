@@ -1,19 +1,26 @@
-"""A tokenizer with a token for every morph of a model, which needs no text."""
+"""Makes a tokenizer from a model of morphs."""
 
 import math
 import warnings
 from collections.abc import Sequence
+from functools import partial
 
 from morfcore.core._counter import WordCounts
+from morfcore.core.progress import QUIET
+from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError, MorfcoreWarning
+from morfcore.io.settings import SourceSettings
+from morfcore.io.sources import WithOptions
 from morfcore.models.base import BaseModel
+from morfcore.models.model import Model
 from morfcore.models.unigram.model import UnigramModel
 from morfcore.orthography._binding import Binding
 from morfcore.orthography._orthography import Orthography
 from morfcore.tokenizer.runtime._units import Pattern, split_units
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
-from morfcore.tokenizer.runtime.pipeline import BYTE_TOKENS, Normalizer, Pipeline
-from morfcore.tokenizer.trainers.settings import SPECIALS
+from morfcore.tokenizer.runtime.pipeline import Normalizer
+from morfcore.tokenizer.trainers.settings import SPECIALS, TokenizerSettings, VocabularySettings
+from morfcore.tokenizer.types.unigram import BYTE_TOKENS, UnigramPipeline
 from morfcore.vocabulary import Vocabulary
 
 LAST_RESORT = -100.0  # a score below any morph's
@@ -21,7 +28,27 @@ LAST_RESORT = -100.0  # a score below any morph's
 SCORE_GRAIN = 2.0**-12
 
 
-def every_morph(model: BaseModel, special_tokens: Sequence[str]) -> Pipeline:
+def from_model(
+    model: BaseModel, chosen: VocabularySettings, encoding: str = "utf-8"
+) -> UnigramPipeline:
+    """A unigram tokenizer that cuts as a model does: with all its morphs, or of a given size."""
+    if chosen.words is None or chosen.vocab_size is None:
+        return _every_morph(model, chosen.special_tokens)
+    from morfcore.tokenizer.trainers.counting import Corpus  # Training is slow to import.
+    from morfcore.tokenizer.trainers.job import Job
+    from morfcore.tokenizer.trainers.unigram import new_pipeline
+
+    words, options = chosen.words if isinstance(chosen.words, WithOptions) else (chosen.words, {})
+    corpus = Corpus(words, SourceSettings(**{"encoding": encoding, **options}), plain_lists=True)
+    settings = TokenizerSettings(
+        vocab_size=chosen.vocab_size, morphs=Model(model), special_tokens=chosen.special_tokens
+    )
+    job = Job(corpus, settings, case_form(model), thread_count(None), QUIET)
+    job.reserve = partial(reserve_tokens, model, job.splitting.pattern)
+    return new_pipeline(job, leading=len(SPECIALS))
+
+
+def _every_morph(model: BaseModel, special_tokens: Sequence[str]) -> UnigramPipeline:
     """Special tokens, bytes, the space, morphs, and their twins with a space in front.
 
     Twins score alike, so a word is cut as the model cuts it, and its boundary costs no token.
@@ -63,7 +90,7 @@ def reserve_tokens(model: BaseModel, pattern: Pattern) -> list[str]:
     return [one for one in tokens if len(split_units(one, pattern)) == 1 and SPACE_SIGN not in one]
 
 
-def from_stored(stored: Vocabulary) -> Pipeline:
+def from_stored(stored: Vocabulary) -> UnigramPipeline:
     """The tokens in a pickle of the first release."""
     form = "lowercase" if stored.lowercase else "none"
     return _pipeline(stored.pieces, stored.scores, stored.special_tokens, form, True)
@@ -83,10 +110,9 @@ def _pipeline(
     special_tokens: Sequence[str],
     form: str,
     as_first_release: bool,
-) -> Pipeline:
+) -> UnigramPipeline:
     ids = [*range(len(SPECIALS)), *range(len(tokens) - len(special_tokens), len(tokens))]
-    return Pipeline(
-        "unigram",
+    return UnigramPipeline(
         tokens,
         {tokens[id]: id for id in ids},
         frozenset(ids),
@@ -114,7 +140,7 @@ def _as_unigram(model: BaseModel) -> UnigramModel:
     if model.letter_separator:
         raise MorfcoreError("a model with a letter separator cannot be a tokenizer")
     notice = "a tokenizer knows only morph counts, so its cuts will differ from this model's own"
-    warnings.warn(notice, MorfcoreWarning, stacklevel=4)
+    warnings.warn(notice, MorfcoreWarning, stacklevel=5)
     morphs = WordCounts((morph, max(1, round(count))) for morph, count in model.lexicon().items())
     unigram = UnigramModel.from_counts(morphs, model.orthography, model.details | {"decoding": {}})
     unigram.spellings = model.spellings

@@ -11,7 +11,8 @@ from morfcore.models.model import Model
 from morfcore.settings import Settings, setting
 from morfcore.tokenizer.runtime._units import Pattern
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
-from morfcore.tokenizer.runtime.pipeline import BYTE_TOKENS, byte_level_spelling
+from morfcore.tokenizer.types.table import DEFAULT_TYPE, TYPES
+from morfcore.tokenizer.types.unigram import BYTE_TOKENS
 
 ROLES = ("unk", "bos", "eos", "pad", "mask")
 SPECIALS = ("<unk>", "<s>", "</s>", "<pad>")  # the first tokens, if made from a model
@@ -58,7 +59,7 @@ class TokenizerSettings(Settings):
     vocab_size: int = setting(
         32_000, int, "the exact number of tokens, with special tokens", above=0, below=2**22
     )
-    type: str = setting("unigram", str, "the kind of model", choices=("unigram", "bpe"))
+    type: str = setting(DEFAULT_TYPE, str, "the kind of model", choices=tuple(TYPES))
     morphs: Model | Path | None = setting(
         None, object, "a model to take morph boundaries from (default: learn them from the text)"
     )
@@ -118,24 +119,22 @@ class TokenizerSettings(Settings):
                 raise MorfcoreError(
                     f"special_tokens takes strings that are not empty, not {token!r}"
                 )
+        kind = TYPES[self.type].pipeline
         for token in self.specials():
             if len(token) < 2 or not token.isprintable() or {" ", SPACE_SIGN} & set(token):
                 fault = "a special token needs two or more printable characters, and no space"
                 raise MorfcoreError(f"{token!r}: {fault}")
             if token.isalnum():
                 raise MorfcoreError(f"ordinary text may hold {token!r}; write <{token}>")
-            if self.type == "bpe" and byte_level_spelling(token) != token.encode():
-                fault = "Hugging Face's BPE decoder would garble this special token"
-                raise MorfcoreError(f"{token!r}: {fault}; write it in ASCII")
+            kind.check_special_token(token)
         for name in ("extend", "chat_template"):
             if not isinstance(getattr(self, name), str | os.PathLike | None):
                 raise MorfcoreError(f"{name} takes a path; save it first")
         if self.extend is not None:
             self._refuse(DECIDED_BY_BASE, "with extend, which keeps the tokenizer's own")
-        if self.type == "bpe":
-            self._refuse(("unk_token", "prefix_space", "character_coverage", "no_bytes"), "to bpe")
-        elif not self.unk_token:
-            raise MorfcoreError("a unigram model needs an unk_token")
+        self._refuse(kind.refused_settings, f"to {self.type}")
+        if not self.unk_token:
+            raise MorfcoreError(f"a {self.type} model needs an unk_token")
         for role in ("bos", "eos"):
             if self.template in (role, "both") and role not in self.roles():
                 raise MorfcoreError(f"the template {self.template} needs a {role}_token")
@@ -150,7 +149,7 @@ class TokenizerSettings(Settings):
     def roles(self) -> dict[str, str]:
         """The special token that has each of `ROLES`, where one does."""
         named = {role: getattr(self, f"{role}_token") for role in ROLES}
-        if self.type == "bpe":
+        if "unk_token" in TYPES[self.type].pipeline.refused_settings:
             del named["unk"]
         return {role: token for role, token in named.items() if token}
 
@@ -160,6 +159,5 @@ class TokenizerSettings(Settings):
 
     def pattern(self) -> Pattern:
         """How text is split into units."""
-        if self.type == "bpe":
-            return Pattern.TEKKEN if self.single_digits else Pattern.O200K
-        return Pattern.WORDS_SINGLE_DIGITS if self.single_digits else Pattern.WORDS
+        usual, with_single_digits, *_ = TYPES[self.type].pipeline.patterns
+        return with_single_digits if self.single_digits else usual

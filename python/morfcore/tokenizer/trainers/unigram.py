@@ -5,19 +5,25 @@ Decoders know nothing of morphs, so the scores must lead them to the cheap paths
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from itertools import compress
-from typing import NamedTuple
+from dataclasses import replace
+from itertools import compress, islice
 
 import numpy as np
 
 from morfcore.core._strings import Strings
 from morfcore.core.progress import Observer
 from morfcore.core.threads import Team
-from morfcore.tokenizer.runtime.pipeline import UNKNOWN_PENALTY
+from morfcore.errors import MorfcoreError
+from morfcore.tokenizer.formats import folder
+from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
 from morfcore.tokenizer.trainers._unit_lattices import FALLBACKS, Column, UnitLattices
 from morfcore.tokenizer.trainers.boundaries import OUTSIDE
 from morfcore.tokenizer.trainers.candidates import Alphabet, Candidates, gather
-from morfcore.tokenizer.trainers.units import Array, Units
+from morfcore.tokenizer.trainers.counting import Splitting
+from morfcore.tokenizer.trainers.extending import LIKE_SENTENCEPIECE, Base
+from morfcore.tokenizer.trainers.job import Job, Task
+from morfcore.tokenizer.trainers.units import Array
+from morfcore.tokenizer.types.unigram import BYTE_TOKENS, UNKNOWN_PENALTY, UnigramPipeline
 
 # The cost
 SURE = 0.7  # a boundary this probable counts in full
@@ -46,15 +52,61 @@ SCORE_GRAIN = 1 / 64
 PARTS = 4  # of each sum; fixed, so that the number of threads cannot change the rounding
 
 
-class Task(NamedTuple):
-    """What tokens are to be learned from, how many, and with what means."""
+def train(job: Job) -> UnigramPipeline:
+    """A tokenizer whose ids start with all special tokens."""
+    folder.check_normalization(job.settings.normalize)
+    return new_pipeline(job, len(job.settings.specials()))
 
-    units: Units
-    probabilities: Array  # of a morph boundary, at each offset into the units' text and its end
-    new_tokens: int
-    morph_weight: float
-    threads: int
-    observer: Observer
+
+def new_pipeline(job: Job, leading: int) -> UnigramPipeline:
+    """The ids go to `leading` special tokens, bytes, learned tokens, and the other special ones."""
+    specials, fallback = job.settings.specials(), not job.settings.no_bytes
+    byte_tokens = BYTE_TOKENS if fallback else []
+    if clashes := set(specials).intersection(byte_tokens):
+        raise MorfcoreError(f"{min(clashes)} names a byte, so it cannot be a special token")
+    alphabet = Alphabet(job.settings.character_coverage, fallback)
+    learned = _new_scores(job, job.splitting, len(specials) + len(byte_tokens), alphabet, {})
+    # Hugging Face prices an unknown character by the lowest score of all, and SentencePiece by
+    # the lowest of the learned tokens.
+    lowest = min(learned.values())
+    first, last = specials[:leading], specials[leading:]
+    scores = [0.0] * len(first) + [lowest] * len(byte_tokens)
+    scores += [*learned.values()] + [0.0] * len(last)
+    pipeline = job.pipeline(UnigramPipeline, [*first, *byte_tokens, *learned, *last])
+    return replace(pipeline, scores=scores, byte_fallback=fallback)
+
+
+def extend(job: Job, base: Base) -> None:
+    """Added tokens that follow the model's own join them, or they would lose their ids."""
+    with base.reading():
+        old = {str(token): float(score) for token, score in base.model["vocab"]}
+        if len(base.ids) < base.size:
+            raise MorfcoreError("the ids have gaps or repeats")
+    # A character that would be unknown is priced as its bytes, which makes it worth a token.
+    banned = r"\s\s|[\t\r\n]" if base.splitting.normalizer == LIKE_SENTENCEPIECE else ""
+    alphabet = Alphabet(job.settings.character_coverage, banned=banned)
+    new = _new_scores(job, base.splitting, base.size, alphabet, old)
+    later = sorted(base.ids.keys() - old.keys(), key=base.ids.__getitem__)
+    base.model["vocab"] += [[token, 0.0] for token in later] + [list(row) for row in new.items()]
+
+
+def _new_scores(
+    job: Job, splitting: Splitting, fixed: int, alphabet: Alphabet, base: Mapping[str, float]
+) -> dict[str, float]:
+    """The tokens after the `fixed` ones, as files write them, with their scores."""
+    task = job.task(splitting, fixed)
+    learned = learn_tokens(
+        task,
+        alphabet=alphabet,
+        base={token.replace(SPACE_SIGN, " "): score for token, score in base.items()},
+        forbidden={token.replace(SPACE_SIGN, " ") for token in splitting.added},
+    )
+    if len(learned) < task.new_tokens:
+        lowest, taken = min(learned.values(), default=0), {*learned, *splitting.added}
+        spare = (token for token in job.reserve() if token not in taken)
+        learned |= dict.fromkeys(islice(spare, task.new_tokens - len(learned)), lowest)
+    job.check_size(fixed + len(learned))
+    return {token.replace(" ", SPACE_SIGN): score for token, score in learned.items()}
 
 
 def learn_tokens(

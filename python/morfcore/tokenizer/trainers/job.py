@@ -1,0 +1,86 @@
+"""A training run, and the task that it sets a trainer."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
+
+from morfcore.core.progress import Observer
+from morfcore.errors import MorfcoreError
+from morfcore.models.loading import as_model
+from morfcore.tokenizer.runtime.pipeline import Normalizer
+from morfcore.tokenizer.trainers.boundaries import boundary_probabilities, learn_morphs
+from morfcore.tokenizer.trainers.counting import Corpus, Splitting, read_units
+from morfcore.tokenizer.trainers.settings import (
+    TokenizerSettings,
+)
+from morfcore.tokenizer.trainers.units import Array, Units
+from morfcore.tokenizer.types.native import NativePipeline
+
+Native = TypeVar("Native", bound=NativePipeline)
+
+# Training looks at this many distinct units, or at so many for each token if that is more.
+MOST_UNITS = 300_000
+MOST_UNITS_PER_TOKEN = 15
+
+
+class Task(NamedTuple):
+    """What tokens are to be learned from, how many, and with what means."""
+
+    units: Units
+    probabilities: Array  # of a morph boundary, at each offset into the units' text and its end
+    new_tokens: int
+    morph_weight: float
+    threads: int
+    observer: Observer
+
+
+class Job:
+    """One training run: what the trainers of all types share."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        settings: TokenizerSettings,
+        form: str,
+        threads: int,
+        observer: Observer,
+    ) -> None:
+        self.corpus, self.settings = corpus, settings
+        self.threads, self.observer = threads, observer
+        normalizer = Normalizer(form, settings.prefix_space)
+        self.splitting = Splitting(settings.pattern(), normalizer, settings.specials())
+        self.reserve: Callable[[], Iterable[str]] = tuple  # tokens for what the text cannot fill
+
+    def pipeline(self, kind: type[Native], tokens: list[str]) -> Native:
+        """A pipeline with these tokens, which still lacks its scores or merges."""
+        settings, roles = self.settings, self.settings.roles()
+        added = {token: tokens.index(token) for token in settings.specials()}
+        return kind(
+            tokens,
+            added,
+            frozenset(added.values()),
+            self.splitting.pattern,
+            self.splitting.normalizer,
+            opening=[added[roles["bos"]]] if settings.template in ("bos", "both") else [],
+            closing=[added[roles["eos"]]] if settings.template in ("eos", "both") else [],
+        )
+
+    def task(self, splitting: Splitting, fixed: int) -> Task:
+        """Read the text and find its morphs, for the tokens after the `fixed` ones."""
+        settings, count = self.settings, self.settings.vocab_size - fixed
+        if count <= 0:
+            raise MorfcoreError(f"vocab_size must be above {fixed:,}, the tokens that are given")
+        model = None if settings.morphs is None else as_model(settings.morphs)
+        units = read_units(self.corpus, splitting, self.threads, self.observer)
+        self.observer.note(f"{int(units.counts.sum()):,} units, {len(units.texts):,} distinct")
+        if count > len(units.texts):
+            self.observer.note("this is little text for so many tokens; many will hardly be used")
+        if model is None and settings.morph_weight:
+            model = learn_morphs(units, self.threads, self.observer)
+        units = units.sample(max(MOST_UNITS, MOST_UNITS_PER_TOKEN * count))
+        probabilities = boundary_probabilities(units, model)
+        return Task(units, probabilities, count, settings.morph_weight, self.threads, self.observer)
+
+    def check_size(self, size: int) -> None:
+        """Refuse a vocabulary that falls short of the size that was asked for."""
+        if size < self.settings.vocab_size:
+            raise MorfcoreError(f"the text has only enough for a vocab_size of {size:,}")

@@ -1,0 +1,89 @@
+"""Byte-level byte-pair encoding (Sennrich et al. 2016; Radford et al. 2019)."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
+
+from morfcore.errors import MorfcoreError
+from morfcore.tokenizer.runtime._units import Pattern
+from morfcore.tokenizer.runtime.pipeline import Normalizer, require_tokens
+from morfcore.tokenizer.types.native import Json, NativePipeline, byte_level_step
+
+if TYPE_CHECKING:
+    from morfcore.tokenizer.runtime.encoders import Sampling, TextEncoders
+
+# Byte-level BPE writes each byte as a visible letter: its own in Latin-1, or else one from U+0100.
+_HIDDEN = [*range(0x21), *range(0x7F, 0xA1), 0xAD]
+BYTE_LETTERS = [chr(256 + _HIDDEN.index(b) if b in _HIDDEN else b) for b in range(256)]
+_BYTE_OF_LETTER = {letter: byte for byte, letter in enumerate(BYTE_LETTERS)}
+
+
+@dataclass(frozen=True)
+class BpePipeline(NativePipeline):
+    """Merges the bytes of each unit, pair by pair, in the order of the merges."""
+
+    name, json_name, marks_spaces = "bpe", "BPE", False
+    patterns = (Pattern.O200K, Pattern.TEKKEN, Pattern.GPT2)
+    refused_settings = ("unk_token", "prefix_space", "character_coverage", "no_bytes")
+
+    merges: Sequence[tuple[str, str]] = ()  # by rank
+
+    def encoders(self, sampling: "Sampling | None") -> "TextEncoders":
+        from morfcore.tokenizer.runtime.encoders import bpe_encoders, refuse_sampling
+
+        refuse_sampling(sampling, "is BPE")
+        return bpe_encoders(self, BYTE_LETTERS)
+
+    @staticmethod
+    def spelling(token: str) -> bytes:
+        try:
+            return bytes([_BYTE_OF_LETTER[letter] for letter in token])
+        except KeyError:
+            return token.encode()
+
+    def check(self) -> None:
+        super().check()
+        if len(set(self.merges)) < len(self.merges):
+            raise MorfcoreError("a merge is listed twice")
+        require_tokens(tokens_of_merges(self.merges), self.tokens)
+
+    def model_json(self) -> Json:
+        return {
+            "type": self.json_name,
+            "dropout": None,
+            "unk_token": None,
+            "continuing_subword_prefix": None,
+            "end_of_word_suffix": None,
+            "fuse_unk": False,
+            "byte_fallback": False,
+            "vocab": {token: id for id, token in enumerate(self.tokens)},
+            "merges": [" ".join(pair) for pair in self.merges],  # the notation that all read
+        }
+
+    def with_model(self, model: Json) -> Self:
+        return replace(self, merges=merge_pairs(model))
+
+    @staticmethod
+    def decoder_json(normalizer: Normalizer, added: Iterable[str]) -> Json:
+        return byte_level_step(splits=True)
+
+    @classmethod
+    def accepts_decoder(cls, decoder: Json, normalizer: Normalizer, added: Iterable[str]) -> bool:
+        return decoder.get("type") == "ByteLevel"  # Its options change no text.
+
+    @classmethod
+    def check_special_token(cls, token: str) -> None:
+        if cls.spelling(token) != token.encode():
+            fault = "Hugging Face's BPE decoder would garble this special token"
+            raise MorfcoreError(f"{token!r}: {fault}; write it in ASCII")
+
+
+def tokens_of_merges(merges: Iterable[tuple[str, str]]) -> set[str]:
+    """The tokens that byte-level BPE with these merges must have."""
+    return {*BYTE_LETTERS, *(token for pair in merges for token in (*pair, "".join(pair)))}
+
+
+def merge_pairs(model: Json) -> list[tuple[str, str]]:
+    """A BPE model's merges, from either of their notations."""
+    pairs = (merge.split(" ") if isinstance(merge, str) else merge for merge in model["merges"])
+    return [(left, right) for left, right in pairs]
