@@ -1,6 +1,6 @@
 """Split patterns, each as a function from the start of a unit to its end.
 
-Each gives what its regular expression in tokens/patterns.py gives. The text is well-formed
+Each gives what its regular expression in patterns.py gives. The text is well-formed
 UTF-8 and not empty, and a unit holds at least one whole letter.
 """
 

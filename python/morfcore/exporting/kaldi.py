@@ -35,11 +35,11 @@ from morfcore.segmenting.styles import STYLES
 TEXT_FILE, ARPA_FILE = "text", "lm.arpa"
 FILES = (*dictionary.FILES, TEXT_FILE, ARPA_FILE)
 FOREIGN_MARKER = "|"  # subword-kaldi's scripts take it for a mark at either end of a unit
-FEWEST_IDS = 3  # lines, to tell utterance ids from words
-# As in [background noise]. With underscores it is a tag, which may have 40 letters.
+FEWEST_IDS = 3  # it takes this many lines to tell utterance ids from words
+# This matches [background noise]. With underscores it is a tag, which may have 40 letters.
 TAG_WORDS = r"(?=[\w\s-]{1,40}[\]>])\w[\w-]*\s[\w\s-]*\w"
 SPACED_TAG = re.compile(rf"\[{TAG_WORDS}\]|<{TAG_WORDS}>")
-NUMBER = re.compile(r"\d+([.,]\d+)*")  # which some models keep whole, as they do a tag
+NUMBER = re.compile(r"\d+([.,]\d+)*")  # some models keep a number whole, as they do a tag
 
 
 class Transcripts(Reader):
@@ -114,7 +114,7 @@ def write_folder(
     for token, count in tokens.items():
         is_noise = bool(entries.listed_noise(token))
         stretches += stretches_of(model, speaker, token, units[token], count, is_noise)
-    add_heard_units(entries, model, stretches, speaker)
+    add_transcript_units(entries, model, stretches, speaker)
     others = listings.units(model, style, {one.text for one in stretches if one.is_word})
     del stretches  # they take as much memory as the n-grams will
     add_other_units(entries, model, others, speaker)
@@ -193,7 +193,7 @@ def stretches_of(
         start = stop
 
 
-def add_heard_units(
+def add_transcript_units(
     entries: Dictionary, model: BaseModel, stretches: Sequence[Stretch], speaker: Speaker
 ) -> None:
     """Give each unit its share of the phones of each word that it occurs in."""

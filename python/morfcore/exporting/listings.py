@@ -13,6 +13,7 @@ def text_model(model: BaseModel) -> Iterable[str]:
 
 
 def table(model: BaseModel) -> Iterable[str]:
+    """A header, and each morph with its count, the most frequent first."""
     yield "morph\tcount"
     for morph, count in sorted(model.lexicon().items(), key=lambda item: -item[1]):
         # Quoted as in CSV, where a reader would otherwise take a quotation mark for its own.

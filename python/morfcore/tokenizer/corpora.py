@@ -41,7 +41,7 @@ class EncodeJob(NamedTuple):
     codec: Codec
     settings: EncodeSettings
     add_special_tokens: bool = True
-    draw: int = 1  # another gives other random cuts
+    draw: int = 1  # each number gives other random cuts
 
     def run(
         self, paths: Sequence[Path], output: Path | None, threads: int, observer: Observer = QUIET
@@ -50,25 +50,25 @@ class EncodeJob(NamedTuple):
         self._closing()  # a wrong token is refused before any reading
         if output is None:
             ids, offsets = InMemory(), InMemory()
-            self._write(data_files(paths), threads, _Joiner(ids, offsets, observer))
+            self._write(data_files(paths), threads, _Concatenator(ids, offsets, observer))
             return Encoded(ids.array(self.id_type), offsets.array(OFFSET_TYPE))
         refuse_overwriting([Files(paths)], str(output), id_files.offsets_path(output))
         files = data_files(paths)
         with id_files.writing(output, self.id_type) as (id_file, offset_file):
-            self._write(files, threads, _Joiner(id_file, offset_file, observer))
+            self._write(files, threads, _Concatenator(id_file, offset_file, observer))
         return id_files.read(output)
 
     @property
     def id_type(self) -> np.dtype[Any]:
-        """The smallest that holds every id."""
+        """The smallest integer type that holds every id."""
         return np.dtype(np.uint16 if len(self.codec) <= 1 << 16 else np.int32)
 
-    def _write(self, files: Sequence[Path], threads: int, joiner: "_Joiner") -> None:
+    def _write(self, files: Sequence[Path], threads: int, sink: "_Concatenator") -> None:
         if not self.settings.scheduler:
             for path in files:
                 if path != STANDARD_STREAM:
-                    os.stat(path)  # a slip in the last name must not cost hours of work
-            self.encode(files, threads, joiner.add, warn_of_skipped)
+                    os.stat(path)  # a typo in the last file's name must not cost hours of work
+            self.encode(files, threads, sink.add, warn_of_skipped)
             return
         from morfcore.io.cluster import map_files
 
@@ -76,7 +76,7 @@ class EncodeJob(NamedTuple):
         for (parts, skipped), path in zip(results, files, strict=True):
             warn_of_skipped(display_name(path), skipped)
             for part in parts:
-                joiner.add(part)
+                sink.add(part)
 
     def encode(
         self,
@@ -126,8 +126,8 @@ class EncodeJob(NamedTuple):
         return closing if closing[-1:] == ids else closing + ids
 
 
-class _Joiner:
-    """Puts parts end to end."""
+class _Concatenator:
+    """Appends each part's ids to the others, and shifts its offsets to match."""
 
     def __init__(self, ids: Numbers, offsets: Numbers, observer: Observer) -> None:
         self._ids, self._offsets, self._observer, self._size = ids, offsets, observer, 0

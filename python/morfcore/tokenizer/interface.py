@@ -1,4 +1,4 @@
-"""The text pipeline in Python: text to marked text, to morphs, to ids, and back."""
+"""`Tokenizer`, the public face of `marking` and `tokens`, and its pickles."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -31,9 +31,9 @@ if TYPE_CHECKING:
     from morfcore.tokenizer.runtime.codec import Codec
     from morfcore.tokenizer.runtime.encoders import Ids
 
-MODEL_SECTION = "model"  # of a pickle; the others are the files of a folder
-FOR_FILES = ("sample", "seed")  # the settings that need no model of morphs
-READING = SourceSettings.declared.keys() - SegmentSettings.declared
+MODEL_SECTION = "model"  # a pickle's other sections are the files of a folder
+FILE_SETTINGS = ("sample", "seed")  # the settings that need no model of morphs
+READING_SETTINGS = SourceSettings.declared.keys() - SegmentSettings.declared
 
 
 class Tokenizer:
@@ -60,14 +60,14 @@ class Tokenizer:
 
         """
         if isinstance(model, str | os.PathLike) and folder.is_tokenizer(model):
-            for name in options.keys() - FOR_FILES:
+            for name in options.keys() - FILE_SETTINGS:
                 raise MorfcoreError(f"{name} does not apply to a tokenizer's files")
             self._start(SegmentSettings.pick(options), None, folder.read(model))
             self._tokens.pipeline = folder.parse(self._tokens.files, model)
             self._tokens.codec  # noqa: B018 (so that a refusal to sample comes now)
             return
         settings: dict[str, Any] = dict(options)
-        reading = {key: settings.pop(key) for key in READING if key in settings}
+        reading = {key: settings.pop(key) for key in READING_SETTINGS if key in settings}
         words = with_options(settings.get("words"), reading, "Tokenizer")
         if words is not None:
             settings["words"] = words
@@ -304,7 +304,7 @@ class Tokenizer:
             self._tokens.fix(from_stored(state["_vocabulary"]))
 
     def _number(self, lines: int) -> int:
-        """The first of the numbers for so many lines."""
+        """Take a number for each of so many lines, to seed its random cuts; return the first."""
         return self._numbers.take(lines) if self.settings.sample else 1
 
     def _require_marker(self) -> MorphMarker:

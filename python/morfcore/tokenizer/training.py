@@ -1,4 +1,4 @@
-"""`train_tokenizer`."""
+"""The public function that trains a tokenizer."""
 
 from typing import TYPE_CHECKING, Unpack
 

@@ -15,10 +15,11 @@ from morfcore.tokenizer.runtime._units import find_words
 from morfcore.tokenizer.trainers.units import Array, Units
 
 OUTSIDE = -1.0  # in place of a probability, where a place is not between two letters of a word
-TEACHER = "bayes"
+TEACHER = "bayes"  # the method whose boundaries the tokenizer learns to follow
 # Twice this sample gains 0.005 of F, for half as much time and memory again.
 TEACHER_SETTINGS = {"chains": 4, "sample_size": 50_000}
-TEACHER_WORDS = 300_000  # the most frequent; it learns from fewer, once case is folded
+# The model of morphs learns from the words of this many units, the most frequent ones.
+MOST_TEACHER_UNITS = 300_000
 # From U+3000 on (kana, Han, Hangul) a letter is a syllable, and nearly any place may be a boundary.
 # Rewarding them all in full would cost 4% to 6% more tokens, so they count by this share.
 FIRST_SYLLABIC_BYTE = "\u3000".encode()[0]
@@ -37,7 +38,7 @@ class _Progress(Observer):
 
 def learn_morphs(units: Units, threads: int, observer: Observer) -> BaseModel | None:
     """A model of the morphs in the units' words; None if there are no words."""
-    heaviest = np.argsort(-units.weights, kind="stable")[:TEACHER_WORDS].astype(np.int32)
+    heaviest = np.argsort(-units.weights, kind="stable")[:MOST_TEACHER_UNITS].astype(np.int32)
     words, _ = find_words(units.texts.take(heaviest.data))
     counts = np.ceil(units.weights[heaviest]).astype(np.int64).tolist()
     listed = WordCounts(zip(words, counts, strict=True))

@@ -24,8 +24,9 @@ from morfcore.tokenizer.types.bpe import BYTE_LETTERS, BpePipeline, merge_pairs,
 from morfcore.tokenizer.types.unigram import BYTE_TOKENS, UnigramPipeline
 
 GUIDE_SHARE = 0.55  # the unigram model's tokens for each merge
-GUIDE_MORPH_WEIGHT = 0.5  # its morph weight, over ours
-PENALTY = 4.0  # in occurrences, of a merge across a cut that does not join two whole pieces
+GUIDE_MORPH_WEIGHT = 0.5  # the unigram model's morph weight, as a share of the one given
+# A merge across a cut loses this many occurrences, unless it joins two whole pieces.
+PENALTY = 4.0
 EXTENDING_PENALTY = 0.5
 PROGRESS_STEP = 1024
 

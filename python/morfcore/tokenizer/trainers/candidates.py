@@ -12,9 +12,9 @@ from morfcore.tokenizer.trainers._candidates import find_candidates
 from morfcore.tokenizer.trainers.units import Array, Units
 
 RARITY = 30  # a candidate may be this many times rarer than if all tokens were used alike
-MOST_PER_TOKEN = 25  # candidates
+MOST_PER_TOKEN = 25  # candidates are kept for each token to be chosen
 USUAL_COVERAGE = 0.9995
-UNWRITABLE = SPACE_SIGN + "\0"  # in a token of a SentencePiece model
+UNWRITABLE = SPACE_SIGN + "\0"  # no token of a SentencePiece model can hold these
 SURROGATE = re.compile("[\ud800-\udfff]")  # no file can hold one
 
 

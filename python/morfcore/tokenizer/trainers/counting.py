@@ -161,7 +161,7 @@ class _UnitReader(Reader):
             yield summary
 
     def end_source(self, name: str, summary: Summary, is_folder: bool = False) -> None:
-        """A part has ended."""
+        """Weigh the units of the part that has ended, and add them to the sums."""
         weights, number = self.corpus.weights, len(self.names)
         super().end_source(name, summary, is_folder)
         counted = self.take_counts()
