@@ -20,6 +20,7 @@ FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
 # For .ci/sanitize: bounds checks on views, and sanitizers on everything else.
 CHECKED = bool(os.environ.get("MORFCORE_CHECKED"))
 SANITIZERS = ["-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"] * CHECKED
+SANITIZERS += ["-fno-wrapv"] * CHECKED  # Python's own -fwrapv hides signed overflow from UBSan
 
 
 class BuildWithStubs(build_py):
@@ -34,18 +35,23 @@ class BuildWithStubs(build_py):
 
 def write_unicode_traits() -> None:
     """Tabulate the traits that _letters.pxd declares, as runs of code points that share them."""
-    everything = "".join(map(chr, range(sys.maxunicode + 1)))
+    header = GENERATED / "unicode_traits.h"
     declarations = (KERNELS / "core/_letters.pxd").read_text("utf-8")
+    patterns = regex.findall(r"= 1 << (\d+)  # (.+)", declarations)
+    origin = f"// Made by regex {regex.__version__} from {patterns!a}\n"
+    if header.exists() and header.read_text().startswith(origin):
+        return
+    everything = "".join(map(chr, range(sys.maxunicode + 1)))
     steps: Counter[int] = Counter()
-    for bit, pattern in regex.findall(r"= 1 << (\d+)  # (.+)", declarations):
+    for bit, pattern in patterns:
         for run in regex.finditer(f"{pattern}+", everything, regex.VERSION1):
             steps[run.start()] += 1 << int(bit)
             steps[run.end()] -= 1 << int(bit)
     starts = sorted(steps)
     traits = accumulate(steps[start] for start in starts)
     GENERATED.mkdir(exist_ok=True)
-    (GENERATED / "unicode_traits.h").write_text(
-        f"enum {{ RUNS = {len(starts)} }};\n"
+    header.write_text(
+        f"{origin}enum {{ RUNS = {len(starts)} }};\n"
         f"static const uint32_t run_starts[] = {{{','.join(map(str, starts))}}};\n"
         f"static const uint32_t run_traits[] = {{{','.join(map(str, traits))}}};\n"
     )

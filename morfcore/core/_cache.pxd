@@ -1,4 +1,4 @@
-"""Remembers the bytes that short texts were turned into, since most words of a text recur.
+"""A cache of the bytes that short texts were turned into, since most words of a text recur.
 
 It holds whole keys, so it changes the speed and never a result. An entry that fits takes one slot,
 which is one line of the processor's cache, and its hash picks a pair of slots. The first of the
@@ -30,8 +30,8 @@ cdef struct Lookup:
     const uint8_t* text  # not empty; the caller sets this and its size
     Py_ssize_t size
     uint64_t key[KEY_WORDS]
-    Slot* slots  # its pair
-    const uint8_t* value  # once it is found, and until the cache next changes
+    Slot* slots  # the pair of slots that the key's hash picks
+    const uint8_t* value  # valid from when it is found until the cache next changes
     size_t value_size
 
 cdef uint8_t key_masks[2 * KEY_BYTES]  # the mask for n bytes starts at KEY_BYTES - n
@@ -65,7 +65,8 @@ cdef inline bint fits_slot(const Lookup* lookup) noexcept nogil:
 
 cdef inline bint find_in(Lookup* lookup, const Slot* slot) noexcept nogil:
     """Take the slot's value, and tell whether it is the right one. There is no branch to guess."""
-    lookup.value, lookup.value_size = slot.value, slot.value_size
+    lookup.value = &slot.value[0]
+    lookup.value_size = slot.value_size
     return same_key(lookup.key, slot.key)
 
 
@@ -82,7 +83,7 @@ cdef inline int write_value(const Lookup* lookup, Output output) except -1 nogil
 cdef class Cache:
     cdef Slot* slots
     cdef int pair_bits  # there are 2 ** pair_bits pairs
-    cdef size_t stores  # since the table last grew
+    cdef size_t stores  # the number of entries stored since the table last grew
     cdef Buffer memory
     cdef StringSet large_texts
     cdef Strings large_values  # by the ids of `large_texts`

@@ -1,3 +1,5 @@
+"""A set of words with a count for each."""
+
 cimport cython
 from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint64_t
 
@@ -35,7 +37,7 @@ cdef class WordCounts(StringSet):
     cdef inline int tally_many_soon(
         self, Batch* batch, const uint8_t* text, Py_ssize_t size, int64_t count
     ) except -1 nogil:
-        """`tally_soon` for any count. It is in `total` at once."""
+        """Do as `tally_soon` for any count. `total` includes the count at once."""
         if not self.add_to_total(size, count):
             return 0
         batch.texts[batch.size], batch.sizes[batch.size] = text, size
@@ -55,7 +57,7 @@ cdef class WordCounts(StringSet):
         return 0
 
     cdef inline int add_to_total(self, Py_ssize_t size, int64_t count) except -1 nogil:
-        """The first half of counting a word. Returns whether there is anything to count."""
+        """Add a word's count to `total`, and tell whether there is anything to count."""
         if count == 0 or size == 0:
             return False
         if not 0 < count <= INT64_MAX - self.total:

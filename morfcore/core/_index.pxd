@@ -13,10 +13,10 @@ from morfcore.core._memory cimport Buffer, lowest_bit, prefetch
 
 cdef enum:
     NONE = -1
-    SLOTS = 7  # in a group
+    SLOTS = 7  # the entries in a group
     QUEUE = 16  # entries that wait for their memory to arrive
-    OVERFLOW_SHIFT = 8 * SLOTS  # to a group's count of entries that moved on
-    SATURATED = 255  # such a count has lost track, and stays
+    OVERFLOW_SHIFT = 8 * SLOTS  # the shift that gives a group's overflow count
+    SATURATED = 255  # an overflow count that reaches this never changes again
 
 
 cdef inline uint64_t in_every_slot(uint64_t byte) noexcept nogil:
@@ -29,7 +29,7 @@ cdef inline uint64_t free_slots(uint64_t group) noexcept nogil:
 
 
 cdef inline uint64_t extend_hash(uint64_t hash, uint8_t byte) noexcept nogil:
-    """A polynomial, so that one pass over a word gives the hash of every prefix and suffix."""
+    """The hash is a polynomial, so one pass over a word hashes every prefix and suffix."""
     return (hash + byte + 1) * 0x9E3779B97F4A7C15ULL
 
 
@@ -47,7 +47,7 @@ cdef inline uint64_t tag_of(uint64_t hash) noexcept nogil:
 
 
 cdef inline uint64_t slots_with(uint64_t group, uint64_t tag) noexcept nogil:
-    """The top bit of each slot that holds `tag`; above the lowest, some may be false alarms."""
+    """The top bit of each slot that holds `tag`; above the lowest, some may be false hits."""
     cdef uint64_t difference = group ^ in_every_slot(tag)
     return (difference - in_every_slot(1)) & ~difference & in_every_slot(0x80)
 
@@ -83,12 +83,12 @@ cdef class Index:
         return &self.groups[self.home(hash)]
 
     cdef inline bint may_hold(self, uint64_t hash) noexcept nogil:
-        """False only if no entry has this hash."""
+        """Whether an entry may have this hash. False positives are possible."""
         cdef uint64_t group = self.group(hash)[0]
         return (slots_with(group, tag_of(hash)) | group >> OVERFLOW_SHIFT) != 0
 
     cdef inline bint holds_tag(self, uint64_t hash) noexcept nogil:
-        """As `may_hold`, with half the false alarms, at the price of a branch."""
+        """Do as `may_hold`, with half the false positives, at the price of a branch."""
         cdef Probe probe = self.probe(hash)
         while (self.groups[probe.group] >> OVERFLOW_SHIFT != 0) & (probe.slots == 0):
             probe.group = self.after(probe.group)
@@ -119,7 +119,7 @@ cdef class Index:
         return self.ids[probe.group * SLOTS + slot]
 
     cdef inline void add_soon(self, uint64_t hash, int32_t id) noexcept nogil:
-        """For adding many: each waits until its memory has been fetched. End with `flush`."""
+        """Queue an entry, to be added once its memory has been fetched. End with `flush`."""
         cdef int slot = self.waiting % QUEUE
         if self.waiting >= QUEUE:
             self.add(self.queued_hashes[slot], self.queued_ids[slot])

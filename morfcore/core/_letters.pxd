@@ -46,7 +46,7 @@ cdef enum Trait:
 cdef enum:  # a string with none of these may be cut anywhere
     BINDING_TRAITS = MARK | REGIONAL | PREPEND | CONJUNCT_LINKER | JAMO_L | JAMO_V | JAMO_T
 
-# By code point, and filled in as letters are met: all of Unicode would delay start-up.
+# Each code point's traits are filled in when it is first met: all at once would delay start-up.
 cdef uint32_t* trait_table
 
 cdef uint32_t classify(uint32_t letter) noexcept nogil
@@ -86,7 +86,7 @@ cdef inline int read_previous(const uint8_t* at, uint32_t* letter) noexcept nogi
 
 
 cdef inline uint32_t traits_of(const uint8_t* text, const uint8_t* end) noexcept nogil:
-    """Those of all letters together."""
+    """The union of the traits of a text's letters."""
     cdef uint32_t letter, seen = 0
     while text < end:
         text += read_letter(text, &letter)

@@ -21,7 +21,7 @@ cdef extern from *:
 
 
 cdef inline int32_t choose(bint condition, int32_t if_true, int32_t if_false) noexcept nogil:
-    """By arithmetic, for a condition that the processor would often guess wrong."""
+    """Select without a branch, for a condition that the processor would often mispredict."""
     return if_false ^ (if_true ^ if_false) & -<int32_t>condition
 
 

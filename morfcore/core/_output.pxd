@@ -26,7 +26,7 @@ cdef class Output:
     cdef bytes take(self)
 
     cdef inline uint8_t* room(self, size_t size) except NULL nogil:
-        """The end of the run, with so many bytes after it."""
+        """Make room for `size` more bytes, and return the address at which they go."""
         self.data = <uint8_t*>self.memory.reserve(self.size + size)
         return self.data + self.size
 
@@ -36,7 +36,7 @@ cdef class Output:
         return 0
 
     cdef inline int write_letter(self, uint32_t letter) except -1 nogil:
-        """In UTF-8."""
+        """Append a code point as UTF-8."""
         cdef int i, width = 4
         if letter < 0x80:
             width = 1

@@ -12,5 +12,5 @@ cdef inline uint64_t next_random(uint64_t* state) noexcept nogil:
 
 
 cdef inline double uniform(uint64_t* state) noexcept nogil:
-    """From 0 up to 1."""
+    """A uniform random number in [0, 1)."""
     return (next_random(state) >> 11) * (1.0 / 9007199254740992.0)

@@ -17,7 +17,7 @@ cdef enum:
 
 
 cdef inline bint same_text(const uint8_t* a, const uint8_t* b, Py_ssize_t size) noexcept nogil:
-    """Both strings need SLACK readable bytes after them."""
+    """Whether two strings are equal. Both need SLACK readable bytes after them."""
     cdef const char* masks = b"\xff\xff\xff\xff\xff\xff\xff\xff\0\0\0\0\0\0\0\0"
     cdef uint64_t x, y, mask
     while True:
@@ -40,7 +40,7 @@ cdef class Strings:
     cdef uint32_t* starts  # string i is letters[starts[i]:starts[i + 1]]
     cdef int32_t size
     cdef Buffer letter_memory, start_memory
-    cdef uint32_t seen_traits  # those of the first `surveyed` bytes
+    cdef uint32_t seen_traits  # the traits of the first `surveyed` bytes
     cdef size_t surveyed
 
     cdef uint32_t all_traits(self) noexcept
@@ -52,12 +52,12 @@ cdef class Strings:
 
     @cython.final
     cdef inline Py_ssize_t width(self, int32_t id) noexcept nogil:
-        """In bytes."""
+        """The size of a string in bytes."""
         return self.starts[id + 1] - self.starts[id]
 
     @cython.final
     cdef inline uint32_t traits(self, int32_t id) noexcept nogil:
-        """Those of all its letters together."""
+        """The union of the traits of a string's letters."""
         return traits_of(self.text(id), self.text(id + 1))
 
     @cython.final
@@ -67,7 +67,7 @@ cdef class Strings:
 
 
 cdef class StringSet(Strings):
-    cdef Index index  # of all its strings; None until it is needed
+    cdef Index index  # holds all the strings, or is None until it is needed
 
     cdef int reindex(self) except -1 nogil
     cdef int ensure_index(self) except -1 with gil
@@ -81,7 +81,7 @@ cdef class StringSet(Strings):
 
     @cython.final
     cdef inline int32_t lookup(self, const uint8_t* text, Py_ssize_t size) noexcept nogil:
-        """`find`, for a set that has its index."""
+        """Do as `find`, in a set whose index is built already."""
         return self.find_hashed(hash_text(text, size), text, size)
 
     @cython.final

@@ -46,7 +46,7 @@ cdef class Strings:
 
     def __cinit__(self):
         self.letter_memory, self.start_memory = Buffer(), Buffer()
-        self.letters = <uint8_t*>self.letter_memory.reserve(1)
+        self.letters = <uint8_t*>self.letter_memory.reserve(SLACK)
         self.starts = <uint32_t*>self.start_memory.reserve(sizeof(uint32_t))
 
     def __init__(self, strings=()):

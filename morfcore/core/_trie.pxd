@@ -8,13 +8,13 @@ from morfcore.core._memory cimport Buffer, prefetch
 
 cdef enum:
     ROOT = 1
-    CELLS_PER_LINE = 4  # of the cache
+    CELLS_PER_LINE = 4  # the cells in one cache line
 
 
 cdef struct Cell:
     int32_t parent  # 0 in a free cell
     int32_t base    # the child for a byte is cell base + byte, if that has this one as its parent
-    int32_t id      # of the string that ends here, or NONE
+    int32_t id      # the id of the string that ends here, or NONE
     float cost      # for the owner's use, so that a step and its cost share a cache line
 
 

@@ -8,13 +8,13 @@ from morfcore.core._output cimport Output
 from morfcore.orthography._binding cimport Binding
 
 cdef enum:
-    LONGEST_TOKEN = 1 << 25  # bytes; its pieces may take 12 times as many
+    LONGEST_TOKEN = 1 << 25  # in bytes; a token's pieces may take 12 times as many
 
 
 cdef struct Piece:
     int32_t category  # PRE, STM, SUF or ZZZ; of no meaning if the segmenter has no labels
     uint32_t end      # in bytes from the start of the word
-    int32_t id        # in the lexicon, or NONE
+    int32_t id        # the morph's id in the lexicon, or NONE
 
 
 @cython.final
@@ -33,9 +33,9 @@ cdef class Pieces:  # one caller's room for the pieces of one word
 cdef class Segmenter:
     cdef readonly tuple labels  # the names of its categories; None if it has none
     cdef Binding binding        # the cuts that it must not make
-    cdef Py_ssize_t longest     # letters that `cut` is given at a time
+    cdef Py_ssize_t longest     # the most letters that `cut` is given at a time
     cdef bint random            # whether one word may be cut in different ways
-    cdef list morphs            # by id, made as needed, so that results share their strings
+    cdef list morphs            # each id's string, made when needed and shared by all results
     cdef Pieces spare           # room that `segment` uses again; None while a call has it
 
     cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil

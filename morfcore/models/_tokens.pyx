@@ -1,7 +1,7 @@
 """Cutting text as people write it, with any method's cutter of folded words.
 
-A token is parted into units by the orthography. The pieces spell the token as it is written: each
-unit ends a piece, and no piece ends inside a written letter or where the binding forbids it,
+A token is parted into spans by the orthography. The pieces spell the token as it is written: each
+span ends a piece, and no piece ends inside a written letter or where the binding forbids it,
 whatever the cutter does.
 """
 
@@ -14,12 +14,14 @@ from morfcore.core._index cimport NONE
 from morfcore.core._letters cimport BINDING_TRAITS
 from morfcore.models._segmenter cimport Piece, Pieces, Segmenter
 from morfcore.orthography._binding cimport may_cut
-from morfcore.orthography._orthography cimport WORD, Alignment, Orthography, Unit, unfolded_place
+from morfcore.orthography._orthography cimport (
+    WORD, Alignment, Orthography, TokenSpan, unfolded_place
+)
 
 
 @cython.final
 cdef class TokenSegmenter(Segmenter):
-    """Each word is cut as `cutter` cuts its folded form. Every other unit is one piece."""
+    """Each word is cut as `cutter` cuts its folded form. Every other span is one piece."""
 
     cdef Segmenter cutter
     cdef Orthography orthography
@@ -34,21 +36,23 @@ cdef class TokenSegmenter(Segmenter):
 
     cdef int add_pieces(self, const uint8_t* text, Py_ssize_t size, Pieces pieces) except -1 nogil:
         cdef Py_ssize_t i, first, start = 0
-        cdef Unit unit
+        cdef TokenSpan span
         while start < size:
-            self.orthography.read_unit(text + start, text + size, &unit)
+            self.orthography.read_span(text + start, text + size, &span)
             first = pieces.size
-            if unit.kind == WORD:
-                self.add_word(text + start, unit, pieces)
+            if span.kind == WORD:
+                self.add_word(text + start, span, pieces)
             else:
-                pieces.room(1)[0] = Piece(ZZZ, unit.size, NONE)
+                pieces.room(1)[0] = Piece(ZZZ, span.size, NONE)
                 pieces.size += 1
             for i in range(first, pieces.size):
                 pieces.items[i].end += start
-            start += unit.size
+            start += span.size
         return 0
 
-    cdef inline int add_word(self, const uint8_t* text, Unit word, Pieces pieces) except -1 nogil:
+    cdef inline int add_word(
+        self, const uint8_t* text, TokenSpan word, Pieces pieces
+    ) except -1 nogil:
         cdef Py_ssize_t first = pieces.size
         if word.traits & self.orthography.triggers and self.orthography.fold_into(
             text, word.size, pieces.folded

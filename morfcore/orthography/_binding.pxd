@@ -17,7 +17,7 @@ cdef bint are_bound(const uint8_t* text, const uint8_t* at, Binding binding) noe
 
 
 cdef inline bint may_cut(const uint8_t* text, const uint8_t* at, Binding binding) noexcept nogil:
-    """For a place between two code points of a string that starts at `text`."""
+    """Whether a cut may fall at `at`, between two code points of the string at `text`."""
     cdef uint32_t after
     if binding == NOTHING or (at[0] | at[-1]) < 0x80:
         return True

@@ -17,13 +17,13 @@ from morfcore.core._letters cimport (
 from morfcore.core._output cimport Output
 from morfcore.core._strings cimport decode
 from morfcore.orthography._binding cimport Binding, first_part, next_place
-from morfcore.orthography._orthography cimport PROTECTED, Orthography, Unit
+from morfcore.orthography._orthography cimport PROTECTED, Orthography, TokenSpan
 
 
 def count_text(
     WordCounts counts not None, bytes block not None, Orthography orthography not None, bint has_ids
 ):
-    """Count the units of running text. With `has_ids`, the first token of a line is none.
+    """Count the spans of running text. With `has_ids`, the first token of a line is none.
 
     Returns how many apostrophes open or close a quotation that lies within one line.
     """
@@ -33,7 +33,7 @@ def count_text(
     cdef Py_ssize_t quoting = 0
     cdef uint32_t first, last
     cdef int width
-    cdef Unit unit
+    cdef TokenSpan span
     cdef Batch batch
     batch.size = 0
     with nogil:
@@ -46,14 +46,14 @@ def count_text(
             elif at_id:
                 text, at_id = skip_token(text, end), False
             else:
-                orthography.read_unit(text, end, &unit)
-                counts.tally_soon(&batch, text, unit.size)
-                text += unit.size
-                if unit.traits & APOSTROPHE:
+                orthography.read_span(text, end, &span)
+                counts.tally_soon(&batch, text, span.size)
+                text += span.size
+                if span.traits & APOSTROPHE:
                     read_previous(text, &last)
                     if traits(first) & APOSTROPHE and not in_quotation:
                         in_quotation = True
-                        if unit.size == width:
+                        if span.size == width:
                             continue
                     if traits(last) & APOSTROPHE and in_quotation:
                         in_quotation = False
@@ -69,18 +69,18 @@ def split_entries(WordCounts entries not None, Orthography orthography not None)
     cdef const uint8_t* end
     cdef int64_t protected = 0
     cdef int32_t id
-    cdef Unit unit
+    cdef TokenSpan span
     for id in range(entries.size):
         text, end = entries.text(id), entries.text(id + 1)
         while text < end:
-            orthography.read_unit(text, end, &unit)
-            if words is entries and (unit.kind == PROTECTED or text + unit.size < end):
+            orthography.read_span(text, end, &span)
+            if words is entries and (span.kind == PROTECTED or text + span.size < end):
                 words = entries.first(id)
-            if unit.kind == PROTECTED:
+            if span.kind == PROTECTED:
                 protected += entries.count(id)
             elif words is not entries:
-                words.tally(text, unit.size, entries.count(id))
-            text += unit.size
+                words.tally(text, span.size, entries.count(id))
+            text += span.size
     return words, protected
 
 

@@ -1,3 +1,5 @@
+"""How a token is parted into words and signs, and how a word is folded."""
+
 cimport cython
 from libc.stdint cimport uint8_t, uint32_t
 
@@ -10,10 +12,10 @@ cdef enum Kind:
     SIGN       # one grapheme cluster outside any word
     PROTECTED
 
-cdef struct Unit:  # one of the parts into which a token falls
+cdef struct TokenSpan:  # a word, a sign or protected text within a token
     Kind kind
     Py_ssize_t size  # in bytes
-    uint32_t traits  # those of all its letters together
+    uint32_t traits  # the union of its letters' traits
 
 
 @cython.final
@@ -22,19 +24,19 @@ cdef class Orthography:
     cdef readonly Binding binding
     cdef readonly str letters, respelled
     cdef readonly tuple protect
-    cdef readonly bint has_patterns  # whether finding units takes the GIL at each one
+    cdef readonly bint has_patterns  # whether finding spans takes the GIL at each one
     cdef uint32_t triggers           # a word with none of these traits is already folded
     cdef const uint32_t[::1] extra_letters
     cdef uint32_t respellings[16][3]  # a letter, then what it becomes: one or two letters
     cdef int respelling_count
-    cdef bint starts_protected[256]  # by first byte, for the entries of `protect`
+    cdef bint starts_protected[256]  # whether an entry of `protect` may start with a byte
     cdef list matchers
 
-    cdef int read_other_unit(
-        self, const uint8_t* text, const uint8_t* end, Unit* unit
+    cdef int read_other_span(
+        self, const uint8_t* text, const uint8_t* end, TokenSpan* span
     ) except -1 nogil
     cdef bint stops_at_number(
-        self, const uint8_t* text, const uint8_t* at, const uint8_t* end, Unit* unit
+        self, const uint8_t* text, const uint8_t* at, const uint8_t* end, TokenSpan* span
     ) noexcept nogil
     cdef Py_ssize_t match_protected(self, const uint8_t* text, const uint8_t* end) except -1
     cdef bint fold_into(self, const uint8_t* text, Py_ssize_t size, Output folded) except -1 nogil
@@ -54,19 +56,19 @@ cdef class Orthography:
                 return True
         return False
 
-    cdef inline int read_unit(
-        self, const uint8_t* text, const uint8_t* end, Unit* unit
+    cdef inline int read_span(
+        self, const uint8_t* text, const uint8_t* end, TokenSpan* span
     ) except -1 nogil:
-        """Find the first unit of a text that is not empty."""
+        """Find the first span of a text that is not empty."""
         cdef uint32_t letter
         read_letter(text, &letter)
         if self.starts_protected[text[0]] or self.whole_tokens or not self.is_letter(letter):
-            return self.read_other_unit(text, end, unit)
-        self.read_word(text, end, unit)
+            return self.read_other_span(text, end, span)
+        self.read_word(text, end, span)
         return 0
 
     cdef inline void read_word(
-        self, const uint8_t* text, const uint8_t* end, Unit* unit
+        self, const uint8_t* text, const uint8_t* end, TokenSpan* span
     ) noexcept nogil:
         """A word is a run of letters, which may hold single joiners."""
         cdef const uint8_t* at = text
@@ -78,7 +80,7 @@ cdef class Orthography:
             if found & (IN_WORD | NUMERIC) == IN_WORD:
                 pass  # a plain letter
             elif found & NUMERIC:
-                if self.whole_numbers and self.stops_at_number(text, at, end, unit):
+                if self.whole_numbers and self.stops_at_number(text, at, end, span):
                     return
             elif not self.is_letter(letter):
                 if not found & JOINER or at + width == end:
@@ -88,7 +90,7 @@ cdef class Orthography:
                     break
             at += width
             seen |= found
-        unit[0] = Unit(WORD, at - text, seen)
+        span[0] = TokenSpan(WORD, at - text, seen)
 
 
 cdef struct Alignment:  # a walk along a word and its folded form

@@ -1,7 +1,7 @@
 """What a word is: where it starts and ends, and which spellings count as the same.
 
 Training and segmenting both go through this one definition. A token, which is a run of text
-between spaces, falls into units: words, signs and protected tokens. Methods see only words, and
+between spaces, falls into spans: words, signs and protected tokens. Methods see only words, and
 see them folded: composed, in lower case, and respelled as the training words are.
 """
 
@@ -130,15 +130,15 @@ cdef class Orthography:
         """Whether a token is one word, and methods see it just as it is."""
         cdef bytes encoded = encode(token)
         cdef const uint8_t* text = encoded
-        cdef Unit unit = Unit(WORD, 0, 0)
+        cdef TokenSpan span = TokenSpan(WORD, 0, 0)
         if encoded:
-            self.read_unit(text, text + len(encoded), &unit)
-        if unit.kind != WORD or unit.size < len(encoded):
+            self.read_span(text, text + len(encoded), &span)
+        if span.kind != WORD or span.size < len(encoded):
             return False
-        return not (unit.traits & self.triggers and self.fold_into(text, unit.size, Output()))
+        return not (span.traits & self.triggers and self.fold_into(text, span.size, Output()))
 
     def parse(self, token):
-        """Each unit of a token, as its text, its folded form and its places.
+        """Each span of a token, as its text, its folded form and its places.
 
         The last two are None except in a word. `places` has an item for each place in the folded
         form, both ends included: the same place in the text, or None if no cut can be made there.
@@ -146,60 +146,60 @@ cdef class Orthography:
         cdef bytes encoded = encode(token)
         cdef const uint8_t* text = encoded
         cdef const uint8_t* end = text + len(encoded)
-        cdef Unit unit
-        units = []
+        cdef TokenSpan span
+        spans = []
         while text < end:
-            self.read_unit(text, end, &unit)
-            written = decode(text, unit.size)
-            if unit.kind == WORD:
+            self.read_span(text, end, &span)
+            written = decode(text, span.size)
+            if span.kind == WORD:
                 folded = self.fold(written)
-                units.append((written, folded, places(text, unit.size, folded, self.binding)))
+                spans.append((written, folded, places(text, span.size, folded, self.binding)))
             else:
-                units.append((written, None, None))
-            text += unit.size
-        return units
+                spans.append((written, None, None))
+            text += span.size
+        return spans
 
-    cdef int read_other_unit(
-        self, const uint8_t* text, const uint8_t* end, Unit* unit
+    cdef int read_other_span(
+        self, const uint8_t* text, const uint8_t* end, TokenSpan* span
     ) except -1 nogil:
         cdef uint32_t letter
         cdef int width = read_letter(text, &letter)
-        unit[0] = Unit(PROTECTED, 0, 0)
+        span[0] = TokenSpan(PROTECTED, 0, 0)
         if not self.is_letter(letter):
-            unit.size = tag_size(text, end)
+            span.size = tag_size(text, end)
         if self.starts_protected[text[0]]:
             with gil:
-                unit.size = max(unit.size, self.match_protected(text, end))
-        if not unit.size:
+                span.size = max(span.size, self.match_protected(text, end))
+        if not span.size:
             if self.whole_tokens and not traits(letter) & SPACE:
-                unit.kind, unit.size = WORD, skip_token(text, end) - text
-                unit.traits = traits_of(text, text + unit.size)
+                span.kind, span.size = WORD, skip_token(text, end) - text
+                span.traits = traits_of(text, text + span.size)
                 return 0
             if self.is_letter(letter):
-                self.read_word(text, end, unit)
+                self.read_word(text, end, span)
                 return 0
-            unit.kind, unit.size = SIGN, width
-        unit.size = with_marks(text, text + unit.size, end) - text
+            span.kind, span.size = SIGN, width
+        span.size = with_marks(text, text + span.size, end) - text
         return 0
 
     cdef bint stops_at_number(
-        self, const uint8_t* text, const uint8_t* at, const uint8_t* end, Unit* unit
+        self, const uint8_t* text, const uint8_t* at, const uint8_t* end, TokenSpan* span
     ) noexcept nogil:
         """Whether a number of several digits starts at `at`, in a word that starts at `text`.
 
-        If so, `unit` is the part of the word before the number, or else the number.
+        If so, `span` is the part of the word before the number, or else the number.
         """
         cdef uint32_t letter
         cdef const uint8_t* stop = skip_number(at, end)
         if count_letters(at, stop - at) < 2:
             return False
         if at == text:
-            unit[0] = Unit(PROTECTED, with_marks(text, stop, end) - text, 0)
+            span[0] = TokenSpan(PROTECTED, with_marks(text, stop, end) - text, 0)
             return True
         stop = at - read_previous(at, &letter)
         if self.is_letter(letter):  # and not a joiner, as in covid-19
             stop = at
-        unit[0] = Unit(WORD, stop - text, traits_of(text, stop))
+        span[0] = TokenSpan(WORD, stop - text, traits_of(text, stop))
         return True
 
     cdef Py_ssize_t match_protected(self, const uint8_t* text, const uint8_t* end) except -1:

@@ -8,7 +8,7 @@ from morfcore.core._output cimport Output
 from morfcore.models._segmenter cimport Piece
 from morfcore.models.unigram._lattice cimport Lattice
 from morfcore.models.unigram._paths cimport Edges, NBest
-from morfcore.orthography._orthography cimport Orthography, Unit
+from morfcore.orthography._orthography cimport Orthography, TokenSpan
 
 
 @cython.final
@@ -26,6 +26,8 @@ cdef class Ranker:
     cdef Buffer piece_memory, place_memory, cost_memory
 
     cdef Py_ssize_t search(self, const uint8_t* token, Py_ssize_t size) except -1 nogil
-    cdef int add_word(self, const uint8_t* token, Py_ssize_t start, Unit word) except -1 nogil
-    cdef int find_places(self, const uint8_t* token, Py_ssize_t start, Unit word) except -1 nogil
+    cdef int add_word(self, const uint8_t* token, Py_ssize_t start, TokenSpan word) except -1 nogil
+    cdef int find_places(
+        self, const uint8_t* token, Py_ssize_t start, TokenSpan word
+    ) except -1 nogil
     cdef int add_edges_from(self, Py_ssize_t first) except -1 nogil

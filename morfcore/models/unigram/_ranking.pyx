@@ -1,6 +1,6 @@
 """Ranks the cuts of a token as the user wrote it.
 
-The lattices of the token's words lie end to end, with a free edge for each other unit. So only
+The lattices of the token's words lie end to end, with a free edge for each other span. So only
 words have a choice of cuts, and only they add to the log probability. No edge ends inside a written
 letter or where the binding forbids it, and no two span the same bytes, so all cuts differ.
 """
@@ -19,7 +19,9 @@ from morfcore.models._segmenter cimport Piece
 from morfcore.models.unigram._lattice cimport Lattice
 from morfcore.models.unigram._paths cimport Edge, NBest, add_edge
 from morfcore.orthography._binding cimport may_cut
-from morfcore.orthography._orthography cimport WORD, Alignment, Orthography, Unit, unfolded_place
+from morfcore.orthography._orthography cimport (
+    WORD, Alignment, Orthography, TokenSpan, unfolded_place
+)
 
 cdef enum:
     LONGEST_JOINED = 256  # bytes; without a limit, a run of ß would have a square number of edges
@@ -57,20 +59,20 @@ cdef class Ranker:
     cdef Py_ssize_t search(self, const uint8_t* token, Py_ssize_t size) except -1 nogil:
         """Fill `nbest`, and return the number of cuts."""
         cdef Py_ssize_t start = 0
-        cdef Unit unit
+        cdef TokenSpan span
         self.edges.size = 0
         while start < size:
-            self.orthography.read_unit(token + start, token + size, &unit)
-            if unit.kind == WORD:
-                self.add_word(token, start, unit)
+            self.orthography.read_span(token + start, token + size, &span)
+            if span.kind == WORD:
+                self.add_word(token, start, span)
             else:
-                add_edge(&self.edges, 0, start, start + unit.size, NONE)
-            start += unit.size
+                add_edge(&self.edges, 0, start, start + span.size, NONE)
+            start += span.size
         self.nbest.search(&self.edges, size, self.wanted)
         self.pieces = <Piece*>self.piece_memory.reserve(size * sizeof(Piece))
         return self.nbest.size
 
-    cdef int add_word(self, const uint8_t* token, Py_ssize_t start, Unit word) except -1 nogil:
+    cdef int add_word(self, const uint8_t* token, Py_ssize_t start, TokenSpan word) except -1 nogil:
         """Append the edges of the word that starts at this byte of the token."""
         cdef const uint8_t* text = token + start
         cdef const Edge* edge
@@ -94,7 +96,9 @@ cdef class Ranker:
                 add_edge(&self.edges, edge.cost, start + edge.start, start + edge.end, NONE)
         return 0
 
-    cdef int find_places(self, const uint8_t* token, Py_ssize_t start, Unit word) except -1 nogil:
+    cdef int find_places(
+        self, const uint8_t* token, Py_ssize_t start, TokenSpan word
+    ) except -1 nogil:
         cdef const uint8_t* text = token + start
         cdef Alignment walk = Alignment(text, self.folded.data, word.size, 0, 0, 0)
         cdef Py_ssize_t at, place, last = 0, size = self.folded.size
