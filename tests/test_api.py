@@ -108,5 +108,4 @@ def test_a_cycle_through_a_result_is_collected(model):
     del holder
     gc.collect()
     assert alive() is None
-    model.segment_batch(["talossa"] * 10_000)
-    assert gc.isenabled()
+    assert all(map(gc.is_tracked, model.segment_batch(["talossa"] * 10_000)))

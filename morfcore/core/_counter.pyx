@@ -112,7 +112,7 @@ cdef class WordCounts(StringSet):
         return copy
 
     cdef int add_new(self, const uint8_t* text, Py_ssize_t size, int64_t count) except -1 nogil:
-        """As `tally` for a word that the list lacks, while it has no index."""
+        """Count a word that the list lacks, while the list has no index."""
         cdef int32_t id = self.append(text, size)
         self.repeats = <int64_t*>self.count_memory.reserve(self.size * sizeof(int64_t))
         self.repeats[id] = count - 1

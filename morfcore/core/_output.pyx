@@ -13,7 +13,7 @@ cdef class Output:
         self.data = <uint8_t*>self.memory.reserve(0)
 
     cdef int write_number(self, int64_t number) except -1 nogil:
-        """In decimal digits. It must not be negative."""
+        """Append a number, which must not be negative, in decimal digits."""
         cdef char digits[20]
         cdef int start = 20
         while number or start == 20:

@@ -109,7 +109,7 @@ cdef class Strings:
         return strings
 
     cdef uint32_t all_traits(self) noexcept:
-        """Those of all letters together. Only the first call after an append reads any."""
+        """The union of all letters' traits. Only the first call after an append reads any."""
         self.seen_traits |= traits_of(self.letters + self.surveyed, self.text(self.size))
         self.surveyed = self.starts[self.size]
         return self.seen_traits

@@ -12,7 +12,7 @@ from morfcore.core._strings cimport Strings
 
 cdef enum:
     BYTE_VALUES = 256
-    PATIENCE = 256  # cells searched for a gap before going to the end of the array
+    GAP_SEARCH = 256  # the cells searched for a gap before the array is extended
 
 cdef struct Branch:  # the strings first to stop - 1 share `depth` bytes, which lead to `cell`
     int32_t cell, first, stop
@@ -69,7 +69,7 @@ cdef class Trie:
         if self.size > INT32_MAX - 4 * BYTE_VALUES:
             raise OverflowError("the morphs pass the limit of 2 GB")
         self.cells = <Cell*>self.memory.reserve((self.size + 2 * BYTE_VALUES) * sizeof(Cell))
-        base = max(parent + 1, self.size - PATIENCE, BYTE_VALUES) - next_bytes[0]
+        base = max(parent + 1, self.size - GAP_SEARCH, BYTE_VALUES) - next_bytes[0]
         while i < count:
             if self.cells[base + next_bytes[i]].parent:
                 base, i = base + 1, 0

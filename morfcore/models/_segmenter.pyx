@@ -16,6 +16,11 @@ from morfcore.core._output cimport Output
 from morfcore.core._strings cimport Strings, decode, encode
 from morfcore.orthography._binding cimport first_part
 
+cdef extern from "Python.h":
+    bint PyObject_GC_IsTracked(object)
+    void PyObject_GC_Track(void*)
+    void PyObject_GC_UnTrack(void*)
+
 cdef enum:
     WINDOW = 1 << 14  # letters that are cut at a time, which bounds a decoder's memory
     LONGEST_KEPT = 1024  # bytes; the room for a longer word is not kept for the next call
@@ -56,8 +61,12 @@ cdef class Segmenter:
         morphs = self.piece_list(text, pieces.items, pieces.size)
         return [(morphs[i], self.labels[pieces.items[i].category]) for i in range(pieces.size)]
 
-    def segment_batch(self, words):
-        """The morphs of each word. All are cut without the GIL before any string is made."""
+    def segment_batch(self, words, bint tracked=True):
+        """The morphs of each word. All are cut without the GIL before any string is made.
+
+        Unless `tracked`, the garbage collector ignores the lists until they are given to `track`.
+        Scanning millions of them again and again, as they pile up, takes longer than cutting.
+        """
         cdef Strings texts = Strings(words)
         cdef Pieces pieces = Pieces()
         cdef Buffer piece_memory = Buffer(), end_memory = Buffer()
@@ -72,7 +81,7 @@ cdef class Segmenter:
                 found = <Piece*>piece_memory.reserve(ends[i + 1] * sizeof(Piece))
                 memcpy(found + ends[i], pieces.items, pieces.size * sizeof(Piece))
         # All lists come before any string, so that the collector finds them side by side.
-        cdef list results = [[None] * (ends[i + 1] - ends[i]) for i in range(texts.size)]
+        cdef list results = [new_list(ends[i + 1] - ends[i], tracked) for i in range(texts.size)]
         for i in range(texts.size):
             ahead = min(i + LOOK_AHEAD, texts.size - 1)
             for k in range(ends[ahead], ends[ahead + 1]):
@@ -126,6 +135,21 @@ cdef class Segmenter:
         cdef list morphs = [None] * size
         spell_pieces(text, pieces, self.morphs, morphs)
         return morphs
+
+
+cdef inline list new_list(Py_ssize_t size, bint tracked):
+    cdef list items = [None] * size
+    if not tracked:
+        PyObject_GC_UnTrack(<void*>items)
+    return items
+
+
+def track(list results not None):
+    """Hand the lists that `segment_batch` left untracked to the garbage collector."""
+    cdef list morphs
+    for morphs in results:
+        if morphs is not None and not PyObject_GC_IsTracked(morphs):
+            PyObject_GC_Track(<void*>morphs)
 
 
 cdef inline int spell_pieces(

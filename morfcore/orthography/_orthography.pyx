@@ -335,7 +335,7 @@ cdef bint may_compose(const uint8_t* text, const uint8_t* end) noexcept nogil:
 
 
 cdef bint ends_word(uint32_t previous, const uint8_t* rest, const uint8_t* end) noexcept nogil:
-    """For a letter between `previous` and the text `rest`."""
+    """Whether the letter between `previous` and the text `rest` is the last of its word."""
     cdef uint32_t following = 0
     if rest < end:
         read_letter(rest, &following)

@@ -37,14 +37,14 @@ cdef enum:  # and how many moves ahead of the one being made
     MOVE_GRANDCHILDREN_LEAD = 4
 
 
-cdef struct Sighting:  # a node as it was priced; its id may since have passed to another string
+cdef struct NodeSnapshot:  # a node as it was priced; its id may since have been reused
     int32_t id
     uint32_t start
 
 
 cdef struct Move:  # a new cut for a node
-    Sighting node
-    Sighting halves[2]  # with the id NONE where there was no node
+    NodeSnapshot node
+    NodeSnapshot halves[2]  # with the id NONE where there was no node
     uint16_t width
     uint16_t cut
 
@@ -158,7 +158,7 @@ cdef class Batch:
             self.queue_if_rare(node.right, node.count)
         return 0
 
-    cdef inline int32_t surviving(self, Sighting seen, int width) noexcept nogil:
+    cdef inline int32_t surviving(self, NodeSnapshot seen, int width) noexcept nogil:
         """The id of a node that still holds the string that it was seen with, or NONE."""
         cdef const Node* node = &self.trees.nodes[max(seen.id, 0)]
         return seen.id if node.count and node.start == seen.start and node.width == width else NONE
@@ -211,12 +211,12 @@ cdef Py_ssize_t best_moves(
 cdef inline void write_move(const Node* nodes, const Visit* visit, Move* move) noexcept nogil:
     cdef int side
     cdef int32_t half
-    move.node = Sighting(visit.id, nodes[visit.id].start)
+    move.node = NodeSnapshot(visit.id, nodes[visit.id].start)
     move.width = nodes[visit.id].width
     move.cut = visit.best_cut
     for side in range(2):
         half = visit.best_halves[side]
-        move.halves[side] = Sighting(half, nodes[max(half, 0)].start)
+        move.halves[side] = NodeSnapshot(half, nodes[max(half, 0)].start)
 
 
 cdef inline void guess_halves(SplitTrees trees, Visit* visit) noexcept nogil:

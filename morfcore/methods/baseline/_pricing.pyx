@@ -37,7 +37,7 @@ HASH_SHIFTS[0] = 1
 for n in range(WIDEST_LETTER * LONGEST_WORD):
     HASH_SHIFTS[n + 1] = extend_hash(HASH_SHIFTS[n] - 1, 0)
 
-cdef struct Price:  # of adding some morph tokens to the model
+cdef struct Price:  # the price of adding some morph tokens to the model
     double nats  # all but the size term
     int tokens   # added to N, in units of the visited node's count
     int morphs   # added to M

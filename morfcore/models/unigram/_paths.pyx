@@ -170,7 +170,7 @@ cdef class NBest:
         return 0
 
     cdef Py_ssize_t path(self, Py_ssize_t rank, Piece* pieces) noexcept nogil:
-        """As `best_path`, for the path of this rank."""
+        """Write the pieces of the path of this rank, as `best_path` does for the best."""
         cdef Py_ssize_t first = self.end, at = self.end
         cdef PartialPath path
         while at:

@@ -28,11 +28,11 @@ cdef class SmoothedLattice(Lattice):
     """Viterbi search with additive smoothing (Virpioja et al. 2013). 0 gives no new morphs."""
 
     cdef double smoothing         # added to each morph's count
-    cdef double weight            # of the corpus
-    cdef double log_total         # of the morph tokens, the word ends and the smoothing
-    cdef double letters           # in the lexicon
-    cdef double new_corpus_cost   # of a new morph's token
-    cdef double new_lexicon_cost  # of one more entry, without its spelling
+    cdef double weight            # the corpus weight
+    cdef double log_total         # the log of morph tokens plus word ends plus smoothing
+    cdef double letters           # the number of letters in the lexicon
+    cdef double new_corpus_cost   # the cost of a new morph's token
+    cdef double new_lexicon_cost  # the cost of one more entry, without its spelling
     cdef Py_ssize_t longest_morph  # in letters
     cdef double* log_letter_counts  # by code point, over the lexicon
     cdef double length_costs[TABULATED_LENGTHS]

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeAlias
 # True for a bar on standard error; or a function of the stage, the work done and all its work.
 Progress: TypeAlias = bool | Callable[[str, int, int], object]
 
-PATIENCE = 0.2  # seconds; work that ends sooner does not wait for a bar to load
+BAR_DELAY = 0.2  # seconds; work that ends sooner does not wait for a bar to load
 
 
 class Observer:
@@ -41,12 +41,12 @@ class ProgressBar(Observer):
         self._bar: Any = None
 
     def seconds(self) -> float:
-        """Since the work started."""
+        """The time since the work started."""
         return time.perf_counter() - self._started
 
     def progress(self, stage: str, done: int, total: int) -> None:
         """Move the bar, or start another."""
-        if self.seconds() < PATIENCE:
+        if self.seconds() < BAR_DELAY:
             return
         if self._bar is None:
             from tqdm import tqdm

@@ -4,10 +4,10 @@ import os
 
 
 def random_state(seed: int, stream: int = 0) -> int:
-    """Nearby seeds lie far apart, so that one's streams are not another's."""
+    """The state for one stream of a seed. Nearby seeds lie far apart, and share no stream."""
     return (int(seed) * 0x2545F4914F6CDD1D + stream) % 2**64
 
 
 def fresh_seed() -> int:
-    """One that no other process or call has had."""
+    """A seed that no other process or call has had."""
     return int.from_bytes(os.urandom(8))

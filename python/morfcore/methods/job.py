@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Span = tuple[int, int]  # a start, and the index after the last
 
-WORDS_PER_COUNT = 1 << 16  # in one task of `count_morphs`
+WORDS_PER_COUNT = 1 << 16  # the words in one task of `count_morphs`
 
 
 class Job(NamedTuple):
@@ -28,17 +28,17 @@ class Job(NamedTuple):
     threads: int = 1
     progress: Callable[[str, int, int], object] = Observer().progress  # stage, work done, all work
     annotations: Analyses | None = None  # folded like the words
-    encoding: str = "utf-8"  # of the files that settings name
-    vocab_size: int | None = None  # to aim at; pruning afterwards makes it exact
+    encoding: str = "utf-8"  # the encoding of the files that settings name
+    vocab_size: int | None = None  # the size to aim at; pruning afterwards makes it exact
     rare: WordCounts = WordCounts()  # words too rare to train on; a vocabulary needs their letters
     morphemes: Annotations | None = None  # the annotations as they were written
 
     def binding_in(self, words: WordCounts) -> Binding:
-        """The orthography's; but none, which is faster, if it would forbid no cut in the words."""
+        """The orthography's binding, or none, which is faster, if it forbids no cut here."""
         return self.orthography.binding if has_bound_letters(words) else Binding.NOTHING
 
     def preliminary(self) -> "Job":
-        """For a method that another one runs as a step."""
+        """The job for a method that another one runs as a step."""
         return self._replace(annotations=None, vocab_size=None)
 
     def follow(self, stage: str, steps: Iterable[tuple[int, int]]) -> None:
@@ -58,7 +58,7 @@ class Job(NamedTuple):
     def map(
         self, stage: str, work: Callable[[Item], Result], items: Sequence[Item]
     ) -> list[Result]:
-        """On all threads. The caller only waits, so Ctrl-C ends a command even in a long item."""
+        """Apply `work` to the items on all threads. The caller only waits, so Ctrl-C works."""
         results: list[Result] = []
 
         def deliver(result: Result) -> None:
@@ -70,7 +70,7 @@ class Job(NamedTuple):
         return results
 
     def run(self, stage: str, work: Callable[[], Result]) -> Result:
-        """One long step that releases the GIL, and so need not hold up Ctrl-C."""
+        """Run one long step that releases the GIL, and so need not hold up Ctrl-C."""
         return self.map(stage, lambda _: work(), [None])[0]
 
     def count_morphs(

@@ -48,7 +48,7 @@ class TrainSettings(Settings):
 
 
 class AnnotationSettings(Settings):
-    """For the methods that can learn from annotations."""
+    """The settings of the methods that can learn from annotations."""
 
     annotations: Path | Gold | None = setting(
         None, object, "words with their right morphs, to learn from"

@@ -61,7 +61,7 @@ def weigh_in_place(words: WordCounts, counts: str) -> None:
 
 
 def weighed_copy(words: WordCounts, counts: str) -> WordCounts:
-    """As `weigh_in_place`, for a caller who still needs the words as they are."""
+    """A weighed copy of the words, for a caller who still needs them as they are."""
     copy = WordCounts()
     copy.merge(words)
     weigh_in_place(copy, counts)
@@ -69,7 +69,7 @@ def weighed_copy(words: WordCounts, counts: str) -> WordCounts:
 
 
 def mean_count(words: WordCounts) -> float:
-    """Counts that are all n times as large do the same with an nth of the corpus weight."""
+    """The mean count of a word. Counts n times as large need an nth of the corpus weight."""
     return words.total / len(words)
 
 

@@ -1,10 +1,9 @@
 """What every kind of model has. Users see one only through `Model`."""
 
-import gc
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from copy import deepcopy
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
@@ -16,7 +15,7 @@ from morfcore.errors import MorfcoreError
 from morfcore.io.files import Path
 from morfcore.io.writing import write_atomically
 from morfcore.models import container
-from morfcore.models._segmenter import Segmenter
+from morfcore.models._segmenter import Segmenter, track
 from morfcore.models._tokens import TokenSegmenter
 from morfcore.models.kinds import unpack_model
 from morfcore.orthography._orthography import Orthography
@@ -115,9 +114,9 @@ class BaseModel(ABC):
         if len(listed) <= WORDS_PER_TASK:
             return self.segmenter.segment_batch(listed)
         results: list[list[str]] = []
-        workers = [self.segmenter.segment_batch] * threads
-        with _collector_paused():
-            stream(batches(listed, WORDS_PER_TASK), workers, results.extend)
+        workers = [partial(self.segmenter.segment_batch, tracked=False)] * threads
+        stream(batches(listed, WORDS_PER_TASK), workers, results.extend)
+        track(results)
         return results
 
     def label(self, word: str) -> list[tuple[str, str]]:
@@ -128,7 +127,7 @@ class BaseModel(ABC):
 
     @cached_property
     def restorer(self) -> "TokenRestorer":
-        """What finds the morphemes of a token."""
+        """The restorer, which finds the morphemes of a token."""
         raise self.lacks("morphemes")
 
     def labelled_lexicon(self) -> Mapping[tuple[str, str], float]:
@@ -148,11 +147,11 @@ class BaseModel(ABC):
         return self.ranker(n)(word)
 
     def ranker(self, n: int) -> "Ranker":
-        """What gives `nbest` of many words, for one thread."""
+        """A ranker that gives one thread the `nbest` of many words."""
         raise self.lacks("nbest")
 
     def log_probability(self, word: str) -> float:
-        """Of a word, over all its cuts into known morphs."""
+        """The log probability of a word, summed over all its cuts into known morphs."""
         raise self.lacks("log_probability")
 
     def sample(
@@ -189,7 +188,7 @@ class BaseModel(ABC):
 
     @property
     def abilities(self) -> frozenset[str]:
-        """Those of `ABILITIES` that it has."""
+        """The keys of `ABILITIES` that this model supports."""
         labelling = ("label", "stems") if self.cutter.labels else ()
         return frozenset([*self.further_abilities, *labelling])
 
@@ -227,18 +226,6 @@ class BaseModel(ABC):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return unpack_model, (self.to_bytes(),)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Scanning millions of new lists for garbage, again and again, takes longer than cutting."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def batches(items: Iterable[str], size: int) -> Iterator[list[str]]:

@@ -10,7 +10,7 @@ from morfcore.methods.baseline._trees import SplitTrees, TreeSegmenter
 from morfcore.models.unigram._lattice import Lattice
 from morfcore.models.unigram._rules import CutRules
 from morfcore.models.unigram.model import Decoding
-from morfcore.models.unigram.morfessor2 import Row
+from morfcore.models.unigram.morfessor2 import TrainingWord
 from morfcore.morfessor.exception import SegmentOnlyModelException
 
 MOST_LATTICES = 8  # kept at a time; each smoothing and morph length has its own
@@ -20,7 +20,10 @@ class Snapshot:
     """A lexicon, and its words' cuts unless it was reduced."""
 
     def __init__(
-        self, morphs: WordCounts, word_tokens: int, make_rows: Callable[[], list[Row] | None]
+        self,
+        morphs: WordCounts,
+        word_tokens: int,
+        make_rows: Callable[[], list[TrainingWord] | None],
     ) -> None:
         self.morphs = morphs.sorted(by_count=False)
         self.word_tokens = word_tokens
@@ -31,7 +34,7 @@ class Snapshot:
     def of(cls, trees: SplitTrees) -> "Snapshot":
         """A snapshot that holds until the trees change."""
 
-        def rows() -> list[Row]:
+        def rows() -> list[TrainingWord]:
             cuts = TreeSegmenter(trees, snapshot.lattice(Decoding())).segment_batch(trees.words)
             return list(zip(trees.words.count_array(), cuts, strict=True))
 
@@ -39,12 +42,12 @@ class Snapshot:
         return snapshot
 
     @cached_property
-    def rows(self) -> list[Row] | None:
+    def rows(self) -> list[TrainingWord] | None:
         """Each training word's count and morphs; None if the model was reduced."""
         return self._make_rows()
 
     @cached_property
-    def words(self) -> dict[str, Row]:
+    def words(self) -> dict[str, TrainingWord]:
         """The same rows, by word."""
         if self.rows is None:
             raise SegmentOnlyModelException

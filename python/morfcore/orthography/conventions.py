@@ -20,7 +20,7 @@ QUOTING_SHARE = 0.75  # of apostrophes at the edges of words; letters pair up by
 
 
 def letter_apostrophes(entries: WordCounts, quoting: int) -> tuple[str, str]:
-    """Of the apostrophes at the edges of words: those that are letters, and the others.
+    """Part the apostrophes at the edges of words into those that are letters and the others.
 
     A quotation mark pairs up within its line, as `quoting` of them did, and stands beside a word
     that is commoner without it. A letter does neither.
@@ -111,7 +111,7 @@ def with_respellings(orthography: Orthography, alphabet: Mapping[str, float]) ->
 
 
 def with_shown_respellings(orthography: Orthography, alphabet: Mapping[str, float]) -> Orthography:
-    """As `with_respellings`, but ß stays: for words that are shown, and not matched with text."""
+    """Do as `with_respellings` but keep ß, for words that are shown and not matched."""
     respelled = with_respellings(orthography, alphabet).respelled
     return _respelling(orthography, respelled.replace("ß", ""))
 
@@ -119,7 +119,7 @@ def with_shown_respellings(orthography: Orthography, alphabet: Mapping[str, floa
 def with_earlier_respellings(
     earlier: Orthography, orthography: Orthography, alphabet: Mapping[str, float]
 ) -> Orthography:
-    """For further words of a model, which must be spelled as its lexicon is."""
+    """The orthography for a model's further words, which must be spelled as its lexicon is."""
     is_turkic = not orthography.keep_case and has_dotless_i(alphabet)
     return _respelling(orthography, earlier.respelled + ("I" if is_turkic else ""))
 
@@ -132,7 +132,7 @@ def _respelling(orthography: Orthography, respelled: str) -> Orthography:
 
 
 def implied_orthography(morphs: WordCounts, given: Orthography) -> Orthography:
-    """For a lexicon that came without one. If it has capitals, they are letters of their own."""
+    """The orthography of a lexicon that came without one. Any capitals in it stay distinct."""
     alphabet = alphabet_of(morphs)
     letters = "".join(alphabet)
     keep_case = letters != letters.lower() or (given.whole_tokens and not given.lowercase)

@@ -63,7 +63,7 @@ class WordSettings(Settings):
             raise MorfcoreError(f"protect: {fault}") from None
 
     def orthography(self) -> Orthography:
-        """As far as the settings decide it. The words themselves show the rest."""
+        """The orthography as far as the settings decide it. The words show the rest."""
         # Phone sets tell sounds apart by case.
         keep_case = self.keep_case or (bool(self.letter_separator) and not self.lowercase)
         return Orthography(

@@ -25,7 +25,7 @@ def count_letters(words: WordCounts, longest: int, bits: int = 63) -> tuple[dict
 
 
 def most_frequent(words: WordCounts, size: int) -> list[str]:
-    """Ties are taken at even steps, or a list without counts would give only its first letters."""
+    """The most frequent words. Ties are sampled evenly, so as to span the alphabet."""
     ordered = words.sorted(by_count=True)
     if len(ordered) <= size:
         return list(ordered)

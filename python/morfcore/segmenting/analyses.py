@@ -16,7 +16,7 @@ TOKEN = f"[^{SPACE}]+"
 CUT = " "  # stands for a cut within a token, which holds no space
 CACHED_TOKENS = 1 << 18
 
-Unit = tuple[Morphemes, bool]  # a stretch of a token, and whether it is a word
+AnalysedSpan = tuple[Morphemes, bool]  # the analysis of a span, and whether it is a word
 
 
 class Analyser:
@@ -26,11 +26,11 @@ class Analyser:
         self.model, self.canonical, self.tags = model, settings.canonical, settings.tags
         self.segmenter = model.segmenter
 
-    def units(self, token: str) -> list[Unit]:
+    def spans(self, token: str) -> list[AnalysedSpan]:
         """The words of a token, and the punctuation around them."""
         if self.canonical:
-            units = self.model.restorer.units(token)
-            return [(self._morphemes(written, parts), bool(parts)) for written, parts in units]
+            spans = self.model.restorer.units(token)
+            return [(self._morphemes(written, parts), bool(parts)) for written, parts in spans]
         if self.model.orthography.is_folded_word(token):
             return [(self._morphs(token), True)]
         parsed = self.model.orthography.parse(token)
@@ -41,7 +41,7 @@ class Analyser:
         parts: list[str] = []
         tags: list[str] = []
         is_open = False  # whether the next part continues the last
-        for analysis, is_word in self.units(word):
+        for analysis, is_word in self.spans(word):
             own_parts, own_tags = _without_hyphens(analysis) if is_word else analysis
             first = 0
             if parts and (is_open or not is_word):
@@ -62,19 +62,19 @@ class Analyser:
     def _tagged(self, token: str) -> list[str]:
         if not self.canonical:
             return [f"{morph}/{tag}" for morph, tag in self.segmenter.label(token)]
-        wholes = (leipzig.whole_morphemes(analysis) for analysis, _ in self.units(token))
+        wholes = (leipzig.whole_morphemes(analysis) for analysis, _ in self.spans(token))
         pairs = (pair for whole in wholes for pair in zip(*whole, strict=True))
         return [f"{leipzig.letters(part)}/{tag}" for part, tag in pairs]
 
     def in_leipzig(self, token: str) -> str:
-        """Morphs must join to the token again, so its own hyphens are doubled, and are no cuts."""
-        units = []
-        for analysis, is_word in self.units(token):
+        """A token in Leipzig style. Its own hyphens are doubled, so that it can be rejoined."""
+        spans = []
+        for analysis, is_word in self.spans(token):
             parts, tags = _without_hyphens(analysis) if self.canonical else analysis
             if tags and is_word:
                 parts = tuple(map(_with_tag, parts, tags))
-            units.append(leipzig.write(parts) if self.canonical else CUT.join(parts))
-        text = "".join(units)
+            spans.append(leipzig.write(parts) if self.canonical else CUT.join(parts))
+        text = "".join(spans)
         if self.canonical:
             return text
         if "-" in text:
@@ -97,7 +97,7 @@ class Analyser:
 
 
 def _without_hyphens(analysis: Morphemes) -> Morphemes:
-    """Beside a cut, the notation's hyphen stands for the word's own."""
+    """Strip hyphens beside cuts, where the notation's hyphen stands for the word's own."""
     kept = [at for at, part in enumerate(analysis.parts) if part.strip("-")]
     if len(analysis.parts) == 1 or not kept:
         return analysis
@@ -112,7 +112,7 @@ def _with_tag(part: str, tag: str) -> str:
 
 
 def analysis_renderer(model: BaseModel, settings: SegmentSettings) -> Callable[[Block], bytes]:
-    """As `renderer`, for morphemes, and for the styles `leipzig` and `tsv`."""
+    """The counterpart of `renderer` for morphemes, and for the styles `leipzig` and `tsv`."""
     if settings.sample:
         return _sampling_renderer(model, settings, settings.sample)
     analyser, tokens = Analyser(model, settings), re.compile(f"({TOKEN})")
@@ -144,7 +144,7 @@ def analysis_renderer(model: BaseModel, settings: SegmentSettings) -> Callable[[
 def _sampling_renderer(
     model: BaseModel, settings: SegmentSettings, power: float
 ) -> Callable[[Block], bytes]:
-    """Draws anew for each token, by the line's number, so that threads do not matter."""
+    """A renderer that samples each token anew, seeded by line, so threads do not matter."""
     analyser, tokens = Analyser(model, settings), re.compile(f"({TOKEN})")
     first, is_table = 3 if settings.utterance_ids else 1, settings.style == TABLE
 

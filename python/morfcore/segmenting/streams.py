@@ -55,7 +55,7 @@ class SegmentJob(NamedTuple):
         return filled(file, self.model, self.settings).encode()
 
     def run_on_cluster(self, paths: Sequence[Path], output: Output, scheduler: str) -> None:
-        """As `run`, with each file segmented by a worker of a Dask cluster."""
+        """Do as `run`, with each file segmented by a worker of a Dask cluster."""
         from morfcore.io.cluster import map_files
 
         results = _Concatenation(output)

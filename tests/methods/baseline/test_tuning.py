@@ -36,10 +36,10 @@ def test_tuning_that_misses_its_goal_ends_at_its_best_weight():
 
 def test_a_long_list_reaches_a_small_vocabulary_in_fewer_epochs(monkeypatch):
     words, size = many_words(20_000), 1200
-    patient = morfcore.train(words, vocab_size=size).info()["training"]
+    gradual = morfcore.train(words, vocab_size=size).info()["training"]
     monkeypatch.setattr("morfcore.methods.baseline.search.LONG_LIST", len(words))
     model = morfcore.train(words, vocab_size=size)
-    brisk = model.info()["training"]
+    steep = model.info()["training"]
     assert len(model) == size
-    assert len(brisk["epoch_bits"]) < len(patient["epoch_bits"])
-    assert brisk["bits"] < 1.005 * patient["bits"]
+    assert len(steep["epoch_bits"]) < len(gradual["epoch_bits"])
+    assert steep["bits"] < 1.005 * gradual["bits"]

@@ -11,19 +11,19 @@ from morfcore.methods.baseline._trees import SplitTrees
 from morfcore.models._segmenter import Segmenter
 
 Progress = Iterator[tuple[int, int]]  # the work done, and all of it
-# Hears of each node that `plain` ends, and its depth.
-Watch = Callable[[SplitTrees, int, int], object]
+# `plain` calls this with the trees, each node that it has finished, and that node's depth.
+NodeCallback = Callable[[SplitTrees, int, int], object]
 
-BATCHES_PER_EPOCH = 64  # with fewer, stale prices cost bits
-STEP_BYTES = 1 << 19  # of words between two looks at the keyboard
-VISITS_PER_TASK = 400  # fewer do not pay for waking a thread
-TASKS_PER_THREAD = 8  # so that the threads end a batch at about the same time
+BATCHES_PER_EPOCH = 64  # with fewer batches, stale prices lengthen the code
+STEP_BYTES = 1 << 19  # the bytes of words that are handled between two checks for Ctrl-C
+VISITS_PER_TASK = 400  # fewer visits do not pay for waking a thread
+TASKS_PER_THREAD = 8  # several tasks each make the threads end a batch at about the same time
 SEEDS = 2**64  # the kernels take a seed below this
-MOST_READINGS = 32  # of one word online; a more frequent one comes several tokens at a time
+MOST_READINGS = 32  # online training reads a more frequent word several tokens at a time
 
 
-def plain(trees: SplitTrees, seed: int, watch: Watch | None = None) -> Progress:
-    """Algorithm 1 over the words, in random order."""
+def plain(trees: SplitTrees, seed: int, watch: NodeCallback | None = None) -> Progress:
+    """Run Algorithm 1 over the words, in random order."""
     order = memoryview(shuffled_ids(len(trees.words), seed))
     for start, stop in _spans(trees, len(order)):
         resplit(trees, trees.word_nodes(order[start:stop]), watch)
@@ -31,7 +31,7 @@ def plain(trees: SplitTrees, seed: int, watch: Watch | None = None) -> Progress:
 
 
 def batched(trees: SplitTrees, seed: int, team: Team) -> Progress:
-    """One visit to every node, shared or not, in random batches."""
+    """Visit every node once, shared or not, in random batches."""
     batch = Batch(trees)
     size = trees.size
     steps = _steps(trees)

@@ -2,10 +2,11 @@
 
 from morfcore.core._counter import WordCounts
 from morfcore.methods._costs import Cost
-from morfcore.methods.baseline import epochs, stalling
-from morfcore.methods.baseline import training as baseline
+from morfcore.methods.baseline import epochs
 from morfcore.methods.baseline._trees import SplitTrees
+from morfcore.methods.baseline.restart import restart_if_stalled
 from morfcore.methods.baseline.search import Search
+from morfcore.methods.baseline.training import trained_model
 from morfcore.methods.job import Job, Trained
 from morfcore.methods.weighing import (
     CostSettings,
@@ -39,5 +40,5 @@ def train(words: WordCounts, settings: OnlineSettings, job: Job) -> Trained:
     trees = SplitTrees(words, Cost(settings.letter_bits), rules, empty=True)
     trees.cost.set_weight(settings.alpha)
     job.follow("reading", epochs.online(trees, settings.seed % epochs.SEEDS, settings.dreams))
-    stalling.restart(trees, CostSettings.pick(vars(settings)), Decoding(), job)
-    return baseline.trained_model(Search(trees, job, alpha=settings.alpha), settings, "online-mdl")
+    restart_if_stalled(trees, CostSettings.pick(vars(settings)), Decoding(), job)
+    return trained_model(Search(trees, job, alpha=settings.alpha), settings, "online-mdl")

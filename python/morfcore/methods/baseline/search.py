@@ -28,38 +28,39 @@ class Schedule(NamedTuple):
     finish: float = 0.005  # it has converged once an epoch saves fewer bits a word type
 
 
-# A high corpus weight joins morphs and a low one splits them. Sweeping it downwards lets the best
-# supported morphs form first, and shakes the greedy search out of poor optima.
-QUICK = (1.2, 0.9, 0.6, 1.0)
-SWEEP = (2.0, 1.6, 1.3, 1.1, 0.9, 0.75, 0.6, 1.0)
-SHAKE = (3.0, 2.0, 1.4, 1.0, 0.7, 0.5, 1.0)
+# A high corpus weight joins morphs and a low one splits them. Lowering it in steps lets the best
+# supported morphs form first, and takes the greedy search out of poor local optima.
+SHORT_COOLING = (1.2, 0.9, 0.6, 1.0)
+COOLING = (2.0, 1.6, 1.3, 1.1, 0.9, 0.75, 0.6, 1.0)
+REHEATING = (3.0, 2.0, 1.4, 1.0, 0.7, 0.5, 1.0)
 BATCHED_SCHEDULES = {
-    "fast": Schedule(QUICK, finish=0.05),
-    "deep": Schedule(SWEEP + 3 * SHAKE),
+    "fast": Schedule(SHORT_COOLING, finish=0.05),
+    "deep": Schedule(COOLING + 3 * REHEATING),
 }
-SHORT_LIST = 10_000  # words; below it epochs cost next to nothing, and poor optima are worst
-# A long list that keeps a moderate share of its morphs needs no rough tuning, as the size is about
-# proportional to the weight. One brisk sweep then does as well as SHAKE; for other shares, worse.
+SHORT_LIST = 10_000  # with fewer words, epochs cost next to nothing and local optima are worst
+# On a long list the lexicon's size is about proportional to the corpus weight, so one steep cooling
+# reaches a moderately smaller size, with no rough tuning. It saves over a quarter of the time and
+# gives as short a code. On shorter lists, or for other shares kept, the code is a little longer.
 LONG_LIST = 500_000
 LEAST_KEPT = 1 / 3
 MOST_KEPT = 2 / 3
-SHRINKING = (1.15, 0.72, 0.45, 0.29, 1.0)
-SHRINKING_MARGIN = 1.25  # pruning does well from up to so many times the wanted size
+STEEP_COOLING = (1.15, 0.72, 0.45, 0.29, 1.0)
+STEEP_MARGIN = 1.25  # pruning does well from up to so many times the wanted size
 
 MOST_TUNING_EPOCHS = 40
-ROUGH_TUNING_EPOCHS = 4  # before the second annealing
+ROUGH_TUNING_EPOCHS = 4  # these precede the second annealing
 EPOCHS_PER_ANNEALING_EPOCH = 3  # when tuning under a cap on epochs
 LOWEST_WEIGHT = 1e-3
 HIGHEST_WEIGHT = 1e3
-LARGEST_CORRECTION = 2.5  # of the weight in one epoch, as a factor
+LARGEST_CORRECTION = 2.5  # the largest factor by which one epoch changes the weight
 # A correction is raised to a power, the gain, which falls when tuning turns and else rises.
 GAIN_FALL = 0.7
 GAIN_RISE = 1.3
 HIGHEST_GAIN = 3
 OVERSHOOT_STEP = 1.25
 
-# For each epoch, the multiple of the corpus weight to use. It resumes when that epoch is over.
-Plan = Iterator[float]
+# A generator of each epoch's multiple of the corpus weight. It resumes when that epoch is over.
+WeightFactors = Iterator[float]
 
 
 class Search:
@@ -76,16 +77,16 @@ class Search:
         self.kind = kind
         self.alpha = alpha
         self.seed = seed
-        self.finish: float | None = None  # in place of the schedule's
+        self.finish: float | None = None  # overrides the schedule's threshold
         self.max_epochs: int | None = None
         self.decoding = Decoding()
         self.supervision: Supervision | None = None
         self.goal: Goal | None = None  # what to tune `alpha` for
         self.restart: Callable[[], bool] | None = None  # may give new cuts, and says if it did
-        self.watch: epochs.Watch | None = None
+        self.watch: epochs.NodeCallback | None = None
         self.history: list[float] = []  # the bits after each epoch
         self._first_bits = 0.0
-        self._merits: dict[float, float] = {}  # by the weights that tuning has tried
+        self._merits: dict[float, float] = {}  # the merit of each weight that tuning has tried
 
     def bits(self) -> float:
         """The code length that the search lowers: weighted, and with the annotations."""
@@ -106,7 +107,7 @@ class Search:
         self.trees.make_forced_cuts()
         self._first_bits = self.bits()
         with Team(self.job.threads if self.kind in BATCHED_SCHEDULES else 1) as team:
-            for factor in islice(self._plan(), self.max_epochs):
+            for factor in islice(self._weight_factors(), self.max_epochs):
                 self.trees.cost.set_weight(self.alpha * factor)
                 self.job.follow(f"epoch {len(self.history) + 1}", self._epoch(team))
                 self._supervise()
@@ -119,7 +120,7 @@ class Search:
             warnings.warn(f"{notice}; the best was {self.alpha:.3g}", MorfcoreWarning, stacklevel=2)
 
     def end_online_epoch(self, epoch: int) -> None:
-        """For a caller who feeds the trees itself: one ever smaller step towards the goal."""
+        """Step towards the goal, less each epoch. It serves callers that feed the trees."""
         if self.goal and self.trees.cost.morphs:
             largest = 1 + 2 / epoch  # as in Morfessor 2.0
             correction = self.goal.judge(self.trees, self.decoder).correction
@@ -142,7 +143,7 @@ class Search:
         if self.supervision:
             self.supervision.refresh(self.trees, self.alpha)
 
-    def _plan(self) -> Plan:
+    def _weight_factors(self) -> WeightFactors:
         """Anneal, restart if that has stalled, and then converge or tune."""
         schedule = BATCHED_SCHEDULES.get(self.kind, Schedule())
         annealing = self._annealing(schedule)
@@ -156,51 +157,52 @@ class Search:
         if self.goal is None:
             yield from self._converge(self.finish or schedule.finish)
         else:
-            yield from self._reach(self.goal, annealing)
+            yield from self._tune_to_goal(self.goal, annealing)
 
     def _annealing(self, schedule: Schedule) -> tuple[float, ...]:
         """The schedule's annealing, made longer for a short list and shorter under a cap."""
         annealing = schedule.annealing
         if self.kind == "fast" and len(self.trees.words) < SHORT_LIST:
-            annealing = SWEEP + SHAKE
+            annealing = COOLING + REHEATING
         # Under a cap, annealing must reach the true weight, and leave most epochs to tuning.
         budget = self.max_epochs or math.inf
         if self.goal:
             budget /= EPOCHS_PER_ANNEALING_EPOCH
         if len(annealing) <= budget:
             return annealing
-        return QUICK if len(QUICK) <= budget else ()
+        return SHORT_COOLING if len(SHORT_COOLING) <= budget else ()
 
-    def _converge(self, finish: float) -> Plan:
+    def _converge(self, finish: float) -> WeightFactors:
         yield 1.0
         while not self._has_converged(finish):
             yield 1.0
 
     def _has_converged(self, finish: float) -> bool:
-        """The test of section 4."""
+        """Apply the convergence test of section 4 of the report."""
         before, after = [self._first_bits, *self.history][-2:]
         return before - after < finish * len(self.trees.words)
 
-    def _reach(self, goal: "Goal", annealing: tuple[float, ...]) -> Plan:
-        """All that follows the first annealing when there is a goal."""
+    def _tune_to_goal(self, goal: "Goal", annealing: tuple[float, ...]) -> WeightFactors:
+        """Tune the corpus weight for a goal, after the first annealing."""
         if not annealing:
             yield 1.0
-        elif self.job.vocab_size and self._may_shrink_briskly(goal):
+        elif self.job.vocab_size and self._suits_steep_cooling(goal):
             from morfcore.methods.baseline.tuning import lexicon_size
 
-            goal = lexicon_size(self.job.vocab_size, SHRINKING_MARGIN * self.job.vocab_size)
+            goal = lexicon_size(self.job.vocab_size, STEEP_MARGIN * self.job.vocab_size)
             self.alpha *= self._correction(goal)
-            yield from SHRINKING
+            yield from STEEP_COOLING
         elif not self.max_epochs:  # anneal again, now around the right weight
             yield from islice(self._tune(goal), ROUGH_TUNING_EPOCHS)
-            yield from SHAKE[1:] if self.kind == "fast" else annealing
+            yield from REHEATING[1:] if self.kind == "fast" else annealing
         yield from islice(self._tune(goal), MOST_TUNING_EPOCHS)
         if self.job.vocab_size:
             yield from self._overshoot(self.job.vocab_size)
         else:
             yield from self._return_to_best(goal)
 
-    def _may_shrink_briskly(self, goal: "Goal") -> bool:
+    def _suits_steep_cooling(self, goal: "Goal") -> bool:
+        """Whether the list is long, and the wanted size a moderate share of the present one."""
         if self.kind != "fast" or self.max_epochs or len(self.trees.words) < LONG_LIST:
             return False
         return LEAST_KEPT < self._correction(goal) < MOST_KEPT
@@ -211,11 +213,11 @@ class Search:
         self._merits[self.alpha] = verdict.merit
         return verdict.correction
 
-    def _tune(self, goal: "Goal") -> Plan:
+    def _tune(self, goal: "Goal") -> WeightFactors:
         """Follow the goal's corrections, more gently each time that they change direction."""
         lowest_weight = LOWEST_WEIGHT / mean_count(self.trees.words)
         gain = 1.0
-        change = 1.0  # of the weight, before the last epoch
+        change = 1.0  # the factor by which the weight changed before the last epoch
         while True:
             correction = self._correction(goal)
             if correction == 1:
@@ -231,7 +233,7 @@ class Search:
             self.alpha *= change
             yield 1.0
 
-    def _overshoot(self, size: int) -> Plan:
+    def _overshoot(self, size: int) -> WeightFactors:
         """Where the size jumps with the weight, end above it: pruning can only take morphs away."""
         while self.trees.cost.morphs < size <= len(self.trees.words):
             if self.alpha > HIGHEST_WEIGHT:
@@ -239,7 +241,7 @@ class Search:
             self.alpha *= OVERSHOOT_STEP
             yield 1.0
 
-    def _return_to_best(self, goal: "Goal") -> Plan:
+    def _return_to_best(self, goal: "Goal") -> WeightFactors:
         """After a miss, go back to the best weight: the corrections may have led far astray."""
         if self._correction(goal) == 1:
             return
@@ -249,7 +251,7 @@ class Search:
         self.alpha = best
         self._supervise()
         if self.kind in BATCHED_SCHEDULES:
-            yield from (*SHAKE, 1.0)
+            yield from (*REHEATING, 1.0)
         else:
             yield from (1.0, 1.0, 1.0)
 

@@ -9,7 +9,7 @@ from morfcore.io.gold.notations import Analyses, Analysis
 from morfcore.methods._costs import ABSENT_COST, Cost
 from morfcore.methods.baseline._trees import SplitTrees
 
-MOST_REPAIRS = 5  # rounds; imposing one analysis may take away a morph of another
+MOST_REPAIRS = 5  # imposing one analysis may take away a morph of another, so it takes rounds
 
 
 class Supervision:
@@ -19,7 +19,7 @@ class Supervision:
         self.annotations = annotations
         self.given_weight = weight  # if None, the annotations weigh as much as the corpus
         self.weight = 1.0 if weight is None else weight
-        self.uses: Counter[str] = Counter()  # of each morph, in the chosen analyses
+        self.uses: Counter[str] = Counter()  # how often the chosen analyses use each morph
         self._uses_from: tuple[SplitTrees, list[Analysis], list[int]] | None = None
 
     def refresh(self, trees: SplitTrees, alpha: float) -> None:

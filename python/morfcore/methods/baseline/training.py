@@ -7,15 +7,14 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
-from morfcore.core._constants import LONGEST_WORD
 from morfcore.core._counter import WordCounts
 from morfcore.errors import MorfcoreError
 from morfcore.io.gold.analyses import fold_analyses, read_gold
-from morfcore.methods._costs import Cost
-from morfcore.methods.baseline import epochs, noise, stalling
+from morfcore.methods.baseline import epochs
 from morfcore.methods.baseline._search import RandomCuts
 from morfcore.methods.baseline._trees import SplitTrees, TreeSegmenter
-from morfcore.methods.baseline.search import BATCHED_SCHEDULES, Search
+from morfcore.methods.baseline.restart import restart_if_stalled
+from morfcore.methods.baseline.search import Search
 from morfcore.methods.baseline.settings import BaselineSettings as BaselineSettings
 from morfcore.methods.baseline.supervision import Supervision
 from morfcore.methods.job import Job, Trained
@@ -52,10 +51,8 @@ def train(words: WordCounts, settings: BaselineSettings, job: Job) -> Trained:
     search = start_search(words, settings, job)
     if settings.search == "online":
         _read_online(search, settings)
-    elif model := _model_of_noise(search, settings):
-        return Trained(model, lambda: model.cutter)
     else:
-        search.restart = partial(stalling.restart, search.trees, settings, search.decoding, job)
+        search.restart = partial(restart_if_stalled, search.trees, settings, search.decoding, job)
         for _ in search.run():
             pass
     return trained_model(search, settings, "baseline")
@@ -100,43 +97,20 @@ def _read_online(search: Search, settings: BaselineSettings) -> None:
     search.job.follow("reading", epochs.online(search.trees, settings.seed % epochs.SEEDS))
 
 
-def _model_of_noise(search: Search, settings: BaselineSettings) -> UnigramModel | None:
-    """The letters alone, if the words are random strings and nothing asks for other morphs."""
-    words = search.trees.words
-    if search.goal or search.supervision or search.trees.rules or settings.start_from is not None:
-        return None
-    if search.kind not in BATCHED_SCHEDULES or not noise.is_noise(words):
-        return None
-    letters, tokens, _ = words.letter_counts(LONGEST_WORD)
-    morphs = WordCounts((letter, int(count)) for letter, count in letters.items())
-    cost = empty_cost(settings, letters, tokens)
-    cost.words = tokens
-    cost.add_lexicon(morphs)
-    if cost.bits(search.alpha) >= search.bits():
-        return None
-    return _unigram_model(morphs, cost, search, settings, "baseline")
-
-
 def trained_model(search: Search, settings: Settings, method: str) -> Trained:
     """The unigram model of the trees as they stand, with a record of its training."""
     trees = search.trees
-    model = _unigram_model(trees.lexicon(), trees.cost, search, settings, method)
-    return Trained(model, lambda: TreeSegmenter(trees, model.cutter))
-
-
-def _unigram_model(
-    morphs: WordCounts, cost: Cost, search: Search, settings: Settings, method: str
-) -> UnigramModel:
     training = {
-        "words": len(search.trees.words),
-        "word_tokens": cost.words,
+        "words": len(trees.words),
+        "word_tokens": trees.cost.words,
         "alpha": search.alpha,
-        "bits": round(cost.bits(), 1),
+        "bits": round(trees.cost.bits(), 1),
         "epoch_bits": [round(bits, 1) for bits in search.history],
     }
     details = {"method": method, "settings": settings.record(), "training": training}
-    decoding = search.decoding._replace(words=cost.words, weight=search.alpha)
-    return UnigramModel.from_counts(morphs, search.job.orthography, details, decoding)
+    decoding = search.decoding._replace(words=trees.cost.words, weight=search.alpha)
+    model = UnigramModel.from_counts(trees.lexicon(), search.job.orthography, details, decoding)
+    return Trained(model, lambda: TreeSegmenter(trees, model.cutter))
 
 
 def inherited_options(earlier: BaseModel) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from morfcore.methods.baseline._trees import SplitTrees, TreeSegmenter
 from morfcore.methods.weighing import weighed_copy
 from morfcore.models._segmenter import Segmenter
 
-Decoder = Callable[[], Segmenter]  # of the model as it is now
+Decoder = Callable[[], Segmenter]  # makes a segmenter from the model as it is now
 
 STEEPNESS = 3  # lengths and scores move less than the weight, so a miss counts so many times
 
@@ -32,7 +32,7 @@ class Goal(NamedTuple):
 
 
 def lexicon_size(low: float, high: float) -> Goal:
-    """From `low` to `high` morphs."""
+    """The goal of a lexicon with `low` to `high` morphs."""
 
     def judge(trees: SplitTrees, _: Decoder) -> Verdict:
         size = trees.cost.morphs
@@ -43,7 +43,7 @@ def lexicon_size(low: float, high: float) -> Goal:
 
 
 def morph_length(target: float, tolerance: float = 0.01) -> Goal:
-    """A mean length, in letters, of the morphs of the word types."""
+    """The goal that the morphs of the word types have a mean length, in letters."""
 
     def judge(trees: SplitTrees, decoder: Decoder) -> Verdict:
         types = trees.words
@@ -61,7 +61,7 @@ def morph_length(target: float, tolerance: float = 0.01) -> Goal:
 
 
 def balance(gold: Gold, tolerance: float = 0.01) -> Goal:
-    """Boundary precision equal to recall: a higher weight cuts less, and so favours precision."""
+    """The goal of equal boundary precision and recall. A higher weight favours precision."""
 
     def judge(_: SplitTrees, decoder: Decoder) -> Verdict:
         scores = score(gold, dict(zip(gold, decoder().segment_batch(gold), strict=True)))

@@ -13,7 +13,7 @@ from morfcore.methods.categories._hmm import Decoder, Listed
 from morfcore.models._segmenter import Segmenter
 from morfcore.models.base import BaseModel, Tree
 from morfcore.models.container import pack_numbers, pack_strings, unpack_numbers, unpack_strings
-from morfcore.models.units import Places
+from morfcore.models.token_scores import Places
 from morfcore.orthography._binding import Binding
 from morfcore.orthography._orthography import Orthography
 

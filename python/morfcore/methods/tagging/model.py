@@ -9,7 +9,7 @@ from typing import Any, Self
 from morfcore.core._constants import LABELS
 from morfcore.core._strings import Strings
 from morfcore.methods.tagging._tagger import Labeller, Scorer, Tagger
-from morfcore.models import units
+from morfcore.models import token_scores
 from morfcore.models.base import BaseModel
 from morfcore.models.container import unpack_numbers
 from morfcore.orthography._orthography import Orthography
@@ -77,7 +77,7 @@ class TaggerModel(BaseModel):
     def boundary_probabilities(self, word: str) -> list[float]:
         """Of a boundary after each letter but the last."""
         of_word = partial(self._scorer.probabilities, binding=self.orthography.binding)
-        return units.boundary_probabilities(word, self.orthography, of_word)
+        return token_scores.boundary_probabilities(word, self.orthography, of_word)
 
     def lexicon(self) -> dict[str, int]:
         """The morphs of the sampled words, with their uses in all three categories."""

@@ -10,7 +10,7 @@ from morfcore.core._strings import Strings
 from morfcore.core.locks import cached_property
 from morfcore.core.seeds import random_state
 from morfcore.errors import MorfcoreError
-from morfcore.models import units
+from morfcore.models import token_scores
 from morfcore.models._segmenter import Segmenter
 from morfcore.models._tokens import TokenSegmenter
 from morfcore.models.base import BaseModel
@@ -21,7 +21,7 @@ from morfcore.models.unigram._rules import CutRules
 from morfcore.orthography._binding import Binding
 from morfcore.orthography._orthography import Orthography
 
-HIGHEST_POWER = 1e6  # of sampling
+HIGHEST_POWER = 1e6  # the highest power to which sampling raises probabilities
 HIGHEST_SMOOTHING = 1e6
 
 
@@ -32,9 +32,9 @@ class Decoding(NamedTuple):
     forbid_cuts: str | None = None  # a pattern for the two letters around a forbidden cut
     as_morfessor2: bool = False  # only that program's lattice uses the fields below
     smoothing: float = 0.0  # added to each count; above 0, any string may be a morph
-    longest: int = 30  # letters in a morph
-    words: int = 0  # tokens in training
-    weight: float = 1.0  # of the corpus
+    longest: int = 30  # the most letters in a morph
+    words: int = 0  # the number of word tokens in training
+    weight: float = 1.0  # the corpus weight
 
     def is_plain(self) -> bool:
         """Whether it has no effect on the lattice, so that a model file need not hold it."""
@@ -138,11 +138,13 @@ class UnigramModel(BaseModel):
 
     def log_probability(self, word: str) -> float:
         """The log of the sum of the probabilities of a word's cuts."""
-        return units.log_probability(word, self.orthography, lambda w: -self.cutter.total_cost(w))
+        return token_scores.log_probability(
+            word, self.orthography, lambda w: -self.cutter.total_cost(w)
+        )
 
     def boundary_probabilities(self, word: str) -> list[float]:
         """The probability of a cut after each letter but the last."""
-        return units.boundary_probabilities(
+        return token_scores.boundary_probabilities(
             word, self.orthography, self.cutter.boundary_probabilities
         )
 

@@ -15,7 +15,7 @@ from morfcore.orthography.alphabet import Alphabet
 from morfcore.orthography.conventions import implied_orthography
 from morfcore.orthography.definition import COMPOSED
 
-Row = tuple[int, Sequence[str]]  # a training word's count and morphs
+TrainingWord = tuple[int, Sequence[str]]  # a training word's count and morphs
 
 
 class TrainingState(NamedTuple):
@@ -24,11 +24,11 @@ class TrainingState(NamedTuple):
     forced: str = ""  # letters that are always morphs of their own
     skips: bool = False  # its option `use_skips`
     tuples: bool = False  # whether the user's words are tuples of atoms
-    updater: tuple[str, dict[str, Any]] | None = None  # of the corpus weight: class, attributes
+    updater: tuple[str, dict[str, Any]] | None = None  # the class and attributes that tune alpha
     annotations: dict[str, list[list[str]]] | None = None
-    given_weight: float | None = None  # of the annotations; None if automatic
+    given_weight: float | None = None  # the annotations' weight; None if automatic
     annotation_weight: float = 1.0  # the one in use
-    annotated_uses: dict[str, int] | None = None  # of each morph, in the chosen analyses
+    annotated_uses: dict[str, int] | None = None  # each morph's uses in the chosen analyses
 
 
 class Morfessor2Model(UnigramModel):
@@ -41,7 +41,7 @@ class Morfessor2Model(UnigramModel):
     def build(
         cls,
         morphs: WordCounts,
-        rows: Iterable[Row] | None,
+        rows: Iterable[TrainingWord] | None,
         decoding: Decoding,
         trainer: TrainingState,
     ) -> Self:
@@ -77,7 +77,7 @@ class Morfessor2Model(UnigramModel):
         return super().sections() | {"words": self._words}
 
     @cached_property
-    def state(self) -> tuple[TrainingState, list[Row] | None]:
+    def state(self) -> tuple[TrainingState, list[TrainingWord] | None]:
         """The trainer and the words, parsed at first use, as segmenting needs neither."""
         try:
             trainer, rows = json.loads(self._words)
@@ -87,7 +87,7 @@ class Morfessor2Model(UnigramModel):
         except (ValueError, TypeError, RecursionError) as fault:
             raise MorfcoreError(f"the model's training words are malformed: {fault}") from None
 
-    def training_words(self) -> Iterable[Row]:
+    def training_words(self) -> Iterable[TrainingWord]:
         """The count and the morphs of each training word."""
         _, rows = self.state
         return rows or super().training_words()

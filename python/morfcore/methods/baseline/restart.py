@@ -11,8 +11,8 @@ from morfcore.methods.weighing import VOCABULARY_MARGIN, CostSettings
 from morfcore.models.unigram.model import Decoding
 from morfcore.orthography.conventions import alphabet_of
 
-LONG_WORD = 17  # letters on average; Inuktitut has 14
-LONG_MORPH = 10  # letters
+LONG_WORD = 17  # a mean word length, in letters, that suggests unspaced text; Inuktitut has 14
+LONG_MORPH = 10  # the letters from which a morph counts as long
 STALLED_SHARE = 0.01  # of the words' bytes; long lists of real words have under 0.002
 
 
@@ -26,17 +26,19 @@ def is_stalled(trees: SplitTrees, alpha: float) -> bool:
     return trees.unshared_bytes(long_morph) > STALLED_SHARE * words.text_bytes
 
 
-def restart(trees: SplitTrees, settings: CostSettings, decoding: Decoding, job: Job) -> bool:
-    """If the search has stalled, take EM+Prune's cuts if they are better. Says if it did."""
+def restart_if_stalled(
+    trees: SplitTrees, settings: CostSettings, decoding: Decoding, job: Job
+) -> bool:
+    """If the search has stalled, take EM+Prune's cuts if they are better, and tell if so."""
     if not is_stalled(trees, settings.alpha):
         return False
-    from morfcore.methods.emprune import training as emprune
+    from morfcore.methods.emprune.training import EmPruneSettings, fit
 
-    pruning = emprune.EmPruneSettings.pick(vars(settings))
+    pruning = EmPruneSettings.pick(vars(settings))
     if job.vocab_size:
         job = job._replace(vocab_size=round(VOCABULARY_MARGIN * job.vocab_size))
-    pruner = emprune.fit(trees.words, pruning, decoding, job)
-    # Both by the pruner's code length: that of online-mdl's trees is another, not comparable.
+    pruner = fit(trees.words, pruning, decoding, job)
+    # The pruner prices both lexicons, because online-mdl's trees have another cost function.
     new, old = pruner.cost_of(pruner.recount()), pruner.cost_of(trees.lexicon())
     if not job.vocab_size and new.bits(settings.alpha) >= old.bits(settings.alpha):
         return False

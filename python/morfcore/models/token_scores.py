@@ -10,7 +10,7 @@ Places = Sequence[int | None]  # as `Orthography.parse` gives them
 def boundary_probabilities(
     token: str, orthography: Orthography, of_word: Callable[[str], list[float]]
 ) -> list[float]:
-    """A cut between two units is certain, and a forbidden one has the probability 0."""
+    """The probability of each cut in a token: 1 between two spans, and 0 where forbidden."""
     if orthography.is_folded_word(token):
         return of_word(token)
     found: list[float] = []
@@ -25,5 +25,5 @@ def boundary_probabilities(
 
 
 def log_probability(token: str, orthography: Orthography, of_word: Callable[[str], float]) -> float:
-    """That of the token's words together."""
+    """The sum of the log probabilities of a token's words."""
     return sum((of_word(word) for _, word, _ in orthography.parse(token) if word is not None), 0.0)
