@@ -46,7 +46,7 @@ cdef class Strings:
 
     def __cinit__(self):
         self.letter_memory, self.start_memory = Buffer(), Buffer()
-        self.letters = <uint8_t*>self.letter_memory.reserve(1)
+        self.letters = <uint8_t*>self.letter_memory.reserve(SLACK)
         self.starts = <uint32_t*>self.start_memory.reserve(sizeof(uint32_t))
 
     def __init__(self, strings=()):
@@ -109,7 +109,7 @@ cdef class Strings:
         return strings
 
     cdef uint32_t all_traits(self) noexcept:
-        """Those of all letters together. Only the first call after an append reads any."""
+        """The union of all letters' traits. Only the first call after an append reads any."""
         self.seen_traits |= traits_of(self.letters + self.surveyed, self.text(self.size))
         self.surveyed = self.starts[self.size]
         return self.seen_traits
