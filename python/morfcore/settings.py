@@ -78,7 +78,7 @@ class Settings:
     """Immutable values for the `setting`s of a subclass. The others have their defaults."""
 
     declared: ClassVar[dict[str, Setting]] = {}
-    left_out: ClassVar[Collection[str]] = ()  # inherited ones that must keep their defaults
+    left_out: ClassVar[Collection[str]] = ()  # inherited settings that must keep their defaults
 
     def __init_subclass__(cls) -> None:
         members = (item for base in reversed(cls.__mro__) for item in vars(base).items())
@@ -123,8 +123,8 @@ def listing_keywords(title: str) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         text, prompt, examples = (function.__doc__ or "").partition(">>>")
         indent = text[len(text.rstrip(" ")) :]
-        listed = DESCRIPTIONS[title].strip().replace("\n    ", f"\n{indent}")
-        function.__doc__ = f"{text}{listed}\n\n{indent}{prompt}{examples}"
+        listed = DESCRIPTIONS[title].replace("\n    ", f"\n{indent}")
+        function.__doc__ = f"{text}Keyword Args:{listed}\n\n{indent}{prompt}{examples}"
         return function
 
     return decorate
