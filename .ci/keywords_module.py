@@ -13,7 +13,7 @@ from morfcore.expansion.recognisers import RecogniserSettings
 from morfcore.exporting import targets as exporting
 from morfcore.io.settings import PlainReadSettings, ReadSettings, SourceSettings
 from morfcore.methods.table import METHODS, find_method
-from morfcore.methods.training import AnnotationSettings, PlainSettings, TrainSettings
+from morfcore.methods.training import AnnotationSettings, ImpliedSettings, TrainSettings
 from morfcore.morphology.affixes import AffixListing
 from morfcore.morphology.listings import AFFIX_METHODS, PARADIGM_METHODS, listing_method
 from morfcore.morphology.paradigms import ParadigmListing
@@ -71,7 +71,7 @@ def functions() -> dict[str, Keywords]:
     return {
         "Train": Keywords(
             [TrainSettings, AnnotationSettings, ReadSettings],
-            {name: find_method(name).SETTINGS for name in METHODS} | {"the rest": PlainSettings},
+            {name: find_method(name).SETTINGS for name in METHODS} | {"the rest": ImpliedSettings},
         ),
         "Count": Keywords([ReadSettings]),
         "Words": Keywords([SourceSettings], parameters=["encoding"]),

@@ -86,7 +86,8 @@ def source() -> str:
     of_count = groups(commands.load("count", [])[1])  # which takes every shared option
     shared = {title: of_count[title] for title in SHARED_GROUPS}
     jobs = [
-        f"- {job.title()}: {', '.join(map(link, names))}" for job, names in commands.JOBS.items()
+        f"- {group.title()}: {', '.join(map(link, names))}"
+        for group, names in commands.GROUPS.items()
     ]
     blocks = [HEADER, "\n".join(jobs)]
     for name in commands.COMMANDS:

@@ -177,8 +177,11 @@ cdef class WordCounts(StringSet):
                 view[stem] = 0 if id == NONE else self.count(id)
         return counts
 
-    def letter_counts(self, Py_ssize_t longest):
-        """Over words of at most `longest` letters: each letter's count, their tokens and types."""
+    def letter_counts(self, Py_ssize_t longest, bint by_types=False):
+        """The letter counts, the tokens and the types of the words of at most `longest` letters.
+
+        With `by_types`, each word's letters count once, whatever the word's count.
+        """
         cdef Buffer memory = Buffer()
         cdef double* counts = <double*>memory.reserve(CODE_POINTS * sizeof(double))
         cdef const uint8_t* text
@@ -193,7 +196,7 @@ cdef class WordCounts(StringSet):
                 tokens += self.count(id)
                 while text < end:
                     text += read_letter(text, &letter)
-                    counts[letter] += self.count(id)
+                    counts[letter] += 1 if by_types else self.count(id)
                     highest = max(highest, letter)
         letters = {chr(letter): counts[letter] for letter in range(highest + 1) if counts[letter]}
         return letters, tokens, types

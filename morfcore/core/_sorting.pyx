@@ -38,26 +38,26 @@ def shuffled_ids(int32_t size, uint64_t seed):
     return order
 
 
-def dealt_ids(int32_t size, int32_t hand, int32_t hands, uint64_t seed):
-    """One of `hands` shares of 0 to size - 1, with a random one of every `hands` neighbours.
+def stratified_ids(int32_t size, int32_t part, int32_t parts, uint64_t seed):
+    """One part of a random partition of the ids below `size`: one of every `parts` consecutive ids.
 
-    A share is in rising order, which is kind to the memory. Neighbours, which in a sorted list are
-    relatives, fall into different shares.
+    A part is in rising order, which helps the cache. Neighbours, which in a sorted list are
+    related words, fall into different parts.
     """
-    share = array("i", [0]) * (size // hands + 1)
-    cdef int32_t[::1] ids = share
+    chosen = array("i", [0]) * (size // parts + 1)
+    cdef int32_t[::1] ids = chosen
     cdef int32_t count = 0, first = 0
     cdef uint64_t bits
-    if hands & (hands - 1):
-        raise ValueError("the number of hands must be a power of two")
+    if parts & (parts - 1):
+        raise ValueError("the number of parts must be a power of two")
     while first < size:
         bits = next_random(&seed)
-        # An odd multiplier permutes the hands, so each neighbour goes to exactly one.
-        ids[count] = first + ((hand * (bits >> 32 | 1) + bits) & (hands - 1))
+        # An odd multiplier permutes the parts, so each neighbour goes to exactly one.
+        ids[count] = first + ((part * (bits >> 32 | 1) + bits) & (parts - 1))
         if ids[count] < size:
             count += 1
-        first += hands
-    return share[:count]
+        first += parts
+    return chosen[:count]
 
 
 def alphabetical(Strings strings not None):
@@ -66,7 +66,7 @@ def alphabetical(Strings strings not None):
 
 
 def grouped(Strings strings not None, const int32_t[::1] numbers not None):
-    """The distinct strings in order, where each one's numbers start, and those in their order."""
+    """Group numbers by their strings. Return the sorted strings, row offsets, and the numbers."""
     if numbers.shape[0] != strings.size:
         raise ValueError("there must be one number for each string")
     cdef Strings distinct = Strings()

@@ -40,20 +40,20 @@ cdef double LEAST_SCORE = 0.002  # a word that scores lower is not proposed
 cdef double KEY_SCALE = 1e9  # turns a score into a key of the heap
 
 cdef enum:  # a word's features; the first three have a column for each number of shared letters
-    SUM = 0                      # of the confidences of the rules that lead to the word
+    SUM = 0                      # the sum of the confidences of the rules that lead to the word
     BEST = CONTEXTS              # their maximum
     MEAN = 2 * CONTEXTS          # their sum, each divided by its stem's number of endings
-    WEIGHTED_SUM = 3 * CONTEXTS  # each multiplied by the weight of the known word it starts from
-    RULES                        # how many apply
-    BEST_SOURCE_WEIGHT           # of the known word that the best rule starts from
+    WEIGHTED_SUM = 3 * CONTEXTS  # their sum, each times the weight of its source word
+    RULES                        # the number of those rules
+    BEST_SOURCE_WEIGHT           # the weight of the best rule's source word
     STEM_TIMES_ENDING            # Σ over cuts of the stem's weight × the ending's count
     MEAN_TIMES_ENDING            # the same, with the stem's weight divided by its number of endings
-    ENDING_LENGTH                # letters after the longest known stem
-    STEM_WEIGHT                  # of that stem
+    ENDING_LENGTH                # the letters after the longest known stem
+    STEM_WEIGHT                  # that stem's weight
     STEM_ENDINGS                 # its number of endings
-    ENDING_COUNT                 # of the ending that follows it
-    WORD_WEIGHT                  # of the longest known word that starts this one
-    WORD_ENDING_COUNT            # of the ending that follows that word
+    ENDING_COUNT                 # the count of the ending that follows it
+    WORD_WEIGHT                  # the weight of the longest known word that starts this one
+    WORD_ENDING_COUNT            # the count of the ending that follows that word
     FEATURES
 
 COLUMNS = FEATURES
@@ -169,9 +169,9 @@ cdef class Analogies:
         return min(count_letters(text, shared), CONTEXTS - 1)
 
     def search(self, int32_t wanted, bint mean=False):
-        """The `wanted` new stems with endings whose rules' weighted confidences add up to most.
+        """The `wanted` new words for which the weighted confidences of the rules add up to most.
 
-        With `mean`, their weighted mean counts, which gives a rare stem a common one's chances.
+        With `mean`, the weighted mean replaces the sum, so that rare stems can compete.
         """
         cdef Buffer entry_memory = Buffer(), proposal_memory = Buffer()
         cdef Heap best = Heap(<HeapEntry*>entry_memory.reserve(wanted * sizeof(HeapEntry)), 0)
@@ -245,7 +245,7 @@ cdef class Analogies:
                 row = &view[id * FEATURES]
                 self.describe(words.text(id), words.width(id), stems, row)
                 for i in range(FEATURES):
-                    # Against log 0: a little for confidences, and more for counts.
+                    # Smoothing avoids log 0; confidences get less of it than counts.
                     row[i] = log(row[i] + (0.001 if i <= WEIGHTED_SUM else 0.5))
         return table
 

@@ -10,7 +10,7 @@ from morfcore.models._segmenter cimport Pieces, Segmenter
 import numpy as np
 
 
-def spell(Strings words not None, Segmenter segmenter=None):
+def symbol_ids(Strings words not None, Segmenter segmenter=None):
     """The distinct symbols, END first, and the words' ids end to end, each closed by END.
 
     Symbols are the morphs that the segmenter cuts, or else letters.

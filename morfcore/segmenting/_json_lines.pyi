@@ -9,5 +9,5 @@ class JsonLines(Renderer):
         segmenter: Segmenter,
         has_utterance_ids: bool,
         tags: bool = False,
-        notes: Mapping[bytes, Callable[[str], object]] = ...,
+        fields: Mapping[bytes, Callable[[str], object]] = ...,
     ) -> None: ...

@@ -1,6 +1,6 @@
 """Writes segmented text as JSON Lines: one object for each line of input.
 
-`JsonLines` writes the objects, and each `WordNotes` one further member of them. Invariants, beside
+`JsonLines` writes the objects, and each `WordField` one further member of them. Invariants, beside
 those of every `Renderer`:
 
 - Offsets count code points from the start of the line, so `text[start:end]` is the morph.
@@ -33,16 +33,16 @@ cdef double LARGEST_NUMBER = 1e18  # its whole part fits in 64 bits
 
 
 @cython.final
-cdef class WordNotes(Renderer):
+cdef class WordField(Renderer):
     """Adds a member to another renderer's object: a list of what `describe` says of each word."""
 
     cdef Text opening  # the member up to its first item
-    cdef bytes owned  # from which that borrows
+    cdef bytes owned  # `opening` borrows from these bytes
     cdef object describe
-    cdef Ranker ranker  # the same, if it is one; it needs no GIL
-    cdef WordNotes next  # the member after this one, if any
+    cdef Ranker ranker  # `describe` again, if that is a `Ranker`, which needs no GIL
+    cdef WordField next  # the member after this one, if any
 
-    def __init__(self, Renderer owner not None, bytes key, describe, WordNotes next):
+    def __init__(self, Renderer owner not None, bytes key, describe, WordField next):
         Renderer.__init__(self, Segmenter(), owner.has_utterance_ids)
         self.output, self.describe, self.next = owner.output, describe, next
         self.owned = b',"' + key + b'":['
@@ -100,19 +100,19 @@ cdef class JsonLines(Renderer):
 
     # The items of the two lists that follow the morphs, gathered while those are written.
     cdef Output offset_items, tag_items
-    cdef WordNotes notes  # the first, if any
+    cdef WordField fields  # the first further member, if any
     cdef bint calls_python
 
-    def __init__(self, Segmenter segmenter, bint has_utterance_ids, bint tags=False, notes=()):
-        """`notes` has the key of each further member, and what describes a word for it."""
+    def __init__(self, Segmenter segmenter, bint has_utterance_ids, bint tags=False, fields=()):
+        """`fields` has the key of each further member, and what describes a word for it."""
         Renderer.__init__(self, segmenter, has_utterance_ids, tags)
         self.offset_items, self.tag_items = Output(), Output()
-        for key, describe in reversed(dict(notes).items()):
-            self.notes = WordNotes(self, key, describe, self.notes)
-            self.calls_python |= self.notes.ranker is None
+        for key, describe in reversed(dict(fields).items()):
+            self.fields = WordField(self, key, describe, self.fields)
+            self.calls_python |= self.fields.ranker is None
 
     def render(self, bytes block not None, uint64_t line):
-        """As in `Renderer`. Python keeps the GIL, which threads would hand over at each word."""
+        """As in `Renderer`. It keeps the GIL if Python describes words, to spare switches."""
         cdef const uint8_t* text = block
         if not self.calls_python:
             return Renderer.render(self, block, line)
@@ -136,8 +136,8 @@ cdef class JsonLines(Renderer):
             write_literal(self.output, b'],"tags":[')
             write_items(self.output, self.tag_items)
         write_literal(self.output, b"]")
-        if self.notes is not None:
-            self.notes.write_line(text, end)
+        if self.fields is not None:
+            self.fields.write_line(text, end)
         return write_literal(self.output, b"}")
 
     cdef int write_morphs(

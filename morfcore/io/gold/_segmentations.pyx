@@ -125,7 +125,7 @@ def count_morphs(WordCounts lexicon not None, bytes block not None):
 
 
 def list_analyses(WordCounts words not None, bytes block not None, bint tagged):
-    """Add the rows' words, and return the marks (see `Listed`) of those that are new.
+    """Add the rows' words, and return the marks (see `ListedWords`) of those that are new.
 
     If not `tagged`, every morph is marked as a stem.
     """

@@ -21,7 +21,7 @@ from array import array
 
 cdef enum:
     STEPS_PER_CHECK = 1 << 24  # steps between two checks for Ctrl-C
-    LOOK_AHEAD = 8  # words
+    LOOK_AHEAD = 8  # the number of words that are prefetched
 
 cdef struct Cut:  # the nodes of the two parts of a word
     int32_t stem, affix
@@ -29,7 +29,7 @@ cdef struct Cut:  # the nodes of the two parts of a word
 
 @cython.final
 cdef class AffixIndex:
-    """A sparse table with a row for each stem and a column for each affix. Not for threads."""
+    """A sparse table with a row for each stem and a column for each affix. It serves one thread."""
 
     cdef LetterTrie stem_trie, affix_trie
     cdef int min_stem, max_affix, min_variety
@@ -39,8 +39,8 @@ cdef class AffixIndex:
     # Affix a has the stems column_items[column_starts[a]:column_starts[a + 1]], in rising order.
     cdef readonly int32_t[::1] column_starts
     cdef int32_t[::1] column_items
-    cdef int32_t[::1] tally  # by affix; all zero between calls
-    cdef int64_t steps       # since the last check for Ctrl-C
+    cdef int32_t[::1] hits  # the stems counted for each affix; all are 0 between calls
+    cdef int64_t steps  # the work done since the last check for Ctrl-C
 
     def __cinit__(
         self,
@@ -76,7 +76,7 @@ cdef class AffixIndex:
         cdef int at, count = 0, letters = self.stem_trie.trace(rank, stems)
         if rank + 2 * LOOK_AHEAD < self.stem_trie.words.size:
             prefetch(ranks + order[rank + 2 * LOOK_AHEAD])
-            prefetch(self.affix_trie.twigs + ranks[order[rank + LOOK_AHEAD]])
+            prefetch(self.affix_trie.tails + ranks[order[rank + LOOK_AHEAD]])
         self.affix_trie.trace(ranks[order[rank]], affixes)
         memset(forbidden, False, letters + 1)
         if self.stem_trie.binding != NOTHING:
@@ -142,7 +142,7 @@ cdef class AffixIndex:
     cdef int fill_columns(self) except -1:
         """Transpose the rows."""
         cdef int32_t stem, i, columns = self.affix_nodes.shape[0]
-        self.column_starts, self.tally = zeros(columns + 1), zeros(columns)
+        self.column_starts, self.hits = zeros(columns + 1), zeros(columns)
         self.column_items = zeros(self.items.shape[0])
         with nogil:
             for i in range(self.items.shape[0]):
@@ -164,18 +164,18 @@ cdef class AffixIndex:
         return 0
 
     cdef int count_affixes(self, const int32_t* stems, Py_ssize_t size, int step) except -1 nogil:
-        """Add `step` to the tally of each affix of each stem."""
+        """Add `step` to the count of each affix of each stem."""
         cdef const int32_t* items = &self.items[0]
-        cdef int32_t* tally = &self.tally[0]
+        cdef int32_t* hits = &self.hits[0]
         cdef Py_ssize_t s, i
         for s in range(size):
             for i in range(self.starts[stems[s]], self.starts[stems[s] + 1]):
-                tally[items[i]] += step
+                hits[items[i]] += step
             self.check_interrupt(self.starts[stems[s] + 1] - self.starts[stems[s]])
         return 0
 
     cdef inline int count_partners(self, int32_t affix, int step) except -1 nogil:
-        """Tally how many stems each affix shares with this one."""
+        """Count how many stems each affix shares with this one."""
         cdef int32_t start = self.column_starts[affix], stop = self.column_starts[affix + 1]
         return self.count_affixes(&self.column_items[start], stop - start, step)
 
@@ -194,8 +194,8 @@ cdef class AffixIndex:
                 bits[self.items[i] >> 3] |= 1 << (self.items[i] & 7)
         return int.from_bytes(flags, "little")
 
-    def extend(self, const int32_t[::1] stems not None, affixes):
-        """The other affix that most of these stems take, with those stems. NONE if they have none.
+    def best_extension(self, const int32_t[::1] stems not None, affixes):
+        """The affix outside `affixes` that most of these stems take, or NONE; and those stems.
 
         The lowest column wins a tie.
         """
@@ -205,13 +205,13 @@ cdef class AffixIndex:
             checked(stems[s], self.stem_nodes.shape[0])
         self.count_affixes(&stems[0], stems.shape[0], 1)
         for affix in affixes:
-            self.tally[checked(affix, self.affix_nodes.shape[0])] = 0
+            self.hits[checked(affix, self.affix_nodes.shape[0])] = 0
         for s in range(stems.shape[0]):
             for i in range(self.starts[stems[s]], self.starts[stems[s] + 1]):
                 affix = self.items[i]
-                if self.tally[affix] > most or (self.tally[affix] == most and affix < best):
-                    best, most = affix, self.tally[affix]
-                self.tally[affix] = 0
+                if self.hits[affix] > most or (self.hits[affix] == most and affix < best):
+                    best, most = affix, self.hits[affix]
+                self.hits[affix] = 0
         kept = array("i")
         for s in range(stems.shape[0]):
             for i in range(self.starts[stems[s]], self.starts[stems[s] + 1]):
@@ -221,7 +221,7 @@ cdef class AffixIndex:
         return best, kept
 
     def squares(self, int32_t affix):
-        """Over the affix's stems: the pairs of another stem and affix that give four words."""
+        """Count Greenberg's squares: two stems that both take this affix and another one."""
         cdef int32_t other, s, i, stem
         cdef int64_t total = 0
         self.count_partners(checked(affix, self.affix_nodes.shape[0]), 1)
@@ -229,9 +229,9 @@ cdef class AffixIndex:
             stem = self.column_items[s]
             for i in range(self.starts[stem], self.starts[stem + 1]):
                 other = self.items[i]
-                if self.tally[other] and other != affix:
-                    total += <int64_t>self.tally[other] * (self.tally[other] - 1)
-                self.tally[other] = 0
+                if self.hits[other] and other != affix:
+                    total += <int64_t>self.hits[other] * (self.hits[other] - 1)
+                self.hits[other] = 0
         return total
 
     def contrasting(self, int min_stems):
@@ -254,7 +254,7 @@ cdef class AffixIndex:
                         other = self.items[i]
                         if other == affix:
                             own = i
-                        elif not contrasts and self.tally[other] >= min_stems:
+                        elif not contrasts and self.hits[other] >= min_stems:
                             contrasts = first_letters[other] != first_letters[affix]
                     kept[own] = contrasts
                 self.count_partners(affix, -1)

@@ -2,7 +2,7 @@
 
 It is built in one sweep over the sorted words, so nodes are numbered in code point order, a parent
 comes before its children, and a node's words lie together. Most nodes belong to one word alone, so
-the trie stores one twig a word and works the nodes out from those. It never changes afterwards.
+the trie stores only each word's tail, its unshared nodes. The trie never changes afterwards.
 """
 
 cimport cython
@@ -11,14 +11,7 @@ from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint32_t
 
 from morfcore.core._constants cimport LONGEST_AFFIXED_WORD, WIDEST_LETTER
 from morfcore.core._counter cimport WordCounts
-from morfcore.core._letters cimport (
-    CODE_POINTS,
-    count_letters,
-    mirror,
-    read_letter,
-    read_previous,
-    starts_letter,
-)
+from morfcore.core._letters cimport count_letters, mirror, read_letter, read_previous, starts_letter
 from morfcore.core._memory cimport Buffer, prefetch
 from morfcore.core._sorting cimport sorted_ids
 from morfcore.core._strings cimport Strings
@@ -27,7 +20,7 @@ from morfcore.orthography._binding cimport NOTHING, Binding, may_cut
 from array import array
 
 cdef enum:
-    LOOK_AHEAD = 8  # words
+    LOOK_AHEAD = 8  # the number of words that are prefetched
 
 
 @cython.final
@@ -39,62 +32,62 @@ cdef class LetterTrie:
         if <Py_ssize_t>words.starts[words.size] + words.size >= INT32_MAX:
             raise OverflowError("the distinct words pass this method's limit of 2 GB")
         self.words, self.backward, self.binding = words, backward, binding
-        cdef Strings read = words.mirrored() if backward else words
-        self.order = sorted_ids(read, NULL)
+        cdef Strings oriented = words.mirrored() if backward else words
+        self.order = sorted_ids(oriented, NULL)
         self.ranks = zeros(words.size)
-        self.twig_memory = Buffer()
-        self.twigs = <Twig*>self.twig_memory.reserve(words.size * sizeof(Twig))
+        self.tail_memory = Buffer()
+        self.tails = <Tail*>self.tail_memory.reserve(words.size * sizeof(Tail))
         with nogil:
-            self.add_twigs(read)
+            self.add_tails(oriented)
         self.variety = zeros(self.size)
         with nogil:
             self.count_variety()
 
-    cdef int add_twigs(self, Strings read) except -1 nogil:
+    cdef int add_tails(self, Strings oriented) except -1 nogil:
         """Give each word a node for each letter that it does not share with the one before."""
-        cdef int32_t rank, word, above
+        cdef int32_t rank, word, fork
         cdef Py_ssize_t letters, shared
         self.size = 1
-        for rank in range(read.size):
-            if rank + 2 * LOOK_AHEAD < read.size:  # the words lie anywhere in memory
-                prefetch(&read.starts[self.order[rank + 2 * LOOK_AHEAD]])
-                prefetch(read.text(self.order[rank + LOOK_AHEAD]))
+        for rank in range(oriented.size):
+            if rank + 2 * LOOK_AHEAD < oriented.size:  # the words lie anywhere in memory
+                prefetch(&oriented.starts[self.order[rank + 2 * LOOK_AHEAD]])
+                prefetch(oriented.text(self.order[rank + LOOK_AHEAD]))
             word = self.order[rank]
-            letters = count_letters(read.text(word), read.width(word))
-            shared = shared_letters(read, word, self.order[rank - 1]) if rank else 0
+            letters = count_letters(oriented.text(word), oriented.width(word))
+            shared = shared_letters(oriented, word, self.order[rank - 1]) if rank else 0
             if letters > LONGEST_AFFIXED_WORD:
                 raise ValueError("a word is too long for the trie")
-            above = rank - 1
-            while shared and self.twigs[above].shared >= shared:
-                above = self.twigs[above].above
-            self.twigs[rank] = Twig(self.size - shared - 1, above, shared, letters)
+            fork = rank - 1
+            while shared and self.tails[fork].shared >= shared:
+                fork = self.tails[fork].fork
+            self.tails[rank] = Tail(self.size - shared - 1, fork, shared, letters)
             self.ranks[word] = rank
             self.size += letters - shared
         return 0
 
     cdef void count_variety(self) noexcept nogil:
-        """Each node of a twig leads on or ends its word, and the twig is one more for its fork."""
-        cdef Twig twig
+        """Every node has one successor, and one more for each tail that branches off there."""
+        cdef Tail tail
         self.variety[:] = 1
         self.variety[0] = 0
-        for twig in self.twigs[:self.words.size]:
-            self.variety[self.twigs[twig.above].base + twig.shared if twig.shared else 0] += 1
+        for tail in self.tails[:self.words.size]:
+            self.variety[self.tails[tail.fork].base + tail.shared if tail.shared else 0] += 1
 
     cdef int32_t first_rank(self, int32_t node) except -1 nogil:
-        """Find the first word that has this node, whose twig therefore holds it."""
+        """Find the first word that has this node, whose tail therefore holds it."""
         cdef int32_t half, rank = 0, left = self.words.size
         if not (left and 0 <= node < self.size):
             raise IndexError("the trie has no such node")
         while left > 1:
             half = left // 2
-            rank += half * (self.twigs[rank + half].base + self.twigs[rank + half].shared < node)
+            rank += half * (self.tails[rank + half].base + self.tails[rank + half].shared < node)
             left -= half
         return rank
 
     cdef void find_forbidden(self, int32_t rank, uint8_t* forbidden) noexcept nogil:
         """Write, for each depth inside a word, whether the binding allows no cut there."""
         cdef const uint8_t* text = self.words.text(self.order[rank])
-        cdef int at, before = 0, letters = self.twigs[rank].letters
+        cdef int at, before = 0, letters = self.tails[rank].letters
         for at in range(1, self.words.width(self.order[rank])):
             if starts_letter(text[at]):
                 before += 1
@@ -108,21 +101,9 @@ cdef class LetterTrie:
         nodes = array("i", (node for node in range(1, self.size) if self.variety[node] > 1))
         return nodes, array("i", (self.variety[node] for node in nodes))
 
-    def letter_counts(self):
-        """The uses of each letter, with each word counted once."""
-        cdef Buffer memory = Buffer()
-        cdef int32_t* counts = <int32_t*>memory.reserve(CODE_POINTS * sizeof(int32_t))
-        cdef const uint8_t* text = self.words.letters
-        cdef uint32_t letter
-        while text < self.words.text(self.words.size):
-            text += read_letter(text, &letter)
-            counts[letter] += 1
-        cdef int point
-        return {chr(point): counts[point] for point in range(CODE_POINTS) if counts[point]}
-
     def depth(self, int32_t node):
         """The letters of a node's string."""
-        return node - self.twigs[self.first_rank(node)].base
+        return node - self.tails[self.first_rank(node)].base
 
     def parent(self, int32_t node):
         """The node that lacks this one's last letter. The root is its own."""
@@ -131,14 +112,14 @@ cdef class LetterTrie:
         return path[max(self.depth(node) - 1, 0)]
 
     def successors(self, int32_t node):
-        """How many words go on with each thing that may come next, in code point order."""
+        """The number of words for each successor (a letter, or the end), in code point order."""
         cdef int32_t rank, first = self.first_rank(node), depth = self.depth(node)
         counts = []
         for rank in range(first + 1, self.words.size + 1):
-            if rank == self.words.size or self.twigs[rank].shared <= depth:
+            if rank == self.words.size or self.tails[rank].shared <= depth:
                 counts.append(rank - first)
                 first = rank
-                if rank == self.words.size or self.twigs[rank].shared < depth:
+                if rank == self.words.size or self.tails[rank].shared < depth:
                     return counts
 
     def entropy(self, int32_t node):
@@ -153,7 +134,7 @@ cdef class LetterTrie:
     def spell(self, const int32_t[::1] nodes not None):
         """The strings of nodes, in this trie's direction."""
         cdef Strings strings = Strings()
-        cdef uint8_t turned[WIDEST_LETTER * LONGEST_AFFIXED_WORD]
+        cdef uint8_t mirrored[WIDEST_LETTER * LONGEST_AFFIXED_WORD]
         cdef const uint8_t* text
         cdef Py_ssize_t i, size
         cdef int32_t rank
@@ -163,14 +144,14 @@ cdef class LetterTrie:
                 rank = self.first_rank(nodes[i])
                 text = self.words.text(self.order[rank] + self.backward)  # where reading starts
                 size = 0
-                for _ in range(nodes[i] - self.twigs[rank].base):
+                for _ in range(nodes[i] - self.tails[rank].base):
                     if self.backward:
                         size += read_previous(text - size, &letter)
                     else:
                         size += read_letter(text + size, &letter)
                 if self.backward:
-                    mirror(text - size, size, turned)
-                    text = turned
+                    mirror(text - size, size, mirrored)
+                    text = mirrored
                 strings.append(text, size)
         return strings
 

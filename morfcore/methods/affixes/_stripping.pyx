@@ -14,7 +14,7 @@ from morfcore.core._index cimport NONE, extend_hash
 from morfcore.core._letters cimport count_letters, mirror, starts_letter
 from morfcore.core._trie cimport ROOT
 from morfcore.models._segmenter cimport Piece, Segmenter
-from morfcore.methods.affixes._tables cimport AffixTable, Stem, StemTable
+from morfcore.methods.affixes._tables cimport AffixTable, StemSlot, StemTable
 from morfcore.orthography._binding cimport Binding, may_cut
 
 from morfcore.core._constants import LABELS
@@ -22,12 +22,12 @@ from morfcore.core._constants import LABELS
 cdef enum:  # the evidence for a cut, from weak to strong
     NO_EVIDENCE = 0
     KNOWN_AFFIX = 1
-    KNOWN_STEM = 2  # and a known affix
-    PAIRED = 3      # both in one paradigm
+    KNOWN_STEM = 2  # the stem and the affix are both known
+    PAIRED = 3      # they also share a paradigm
 
 MODES = {"strict": PAIRED, "weaker": KNOWN_STEM, "weakest": KNOWN_AFFIX}
 
-cdef struct Reading:  # a word, read in one direction
+cdef struct Oriented:  # a word, read in one direction
     int size  # in letters
     int starts[LONGEST_AFFIXED_WORD + 1]  # the byte of each letter
     uint8_t text[WIDEST_LETTER * LONGEST_AFFIXED_WORD]
@@ -41,9 +41,9 @@ cdef struct Affix:
 
 
 cdef bint read_both_ways(
-    const uint8_t* text, Py_ssize_t size, Binding binding, Reading* forward, Reading* backward
+    const uint8_t* text, Py_ssize_t size, Binding binding, Oriented* forward, Oriented* backward
 ) noexcept nogil:
-    """Fill in the two readings, without cuts. Return False if the word is too long."""
+    """Fill in the word in both directions, without cuts. Return False if the word is too long."""
     cdef int i, letters = 0
     if size > LONGEST_AFFIXED_WORD and count_letters(text, size) > LONGEST_AFFIXED_WORD:
         return False
@@ -64,7 +64,7 @@ cdef bint read_both_ways(
     return True
 
 
-cdef Py_ssize_t write_pieces(const Reading* word, Piece* pieces) noexcept nogil:
+cdef Py_ssize_t write_pieces(const Oriented* word, Piece* pieces) noexcept nogil:
     """Write a word's pieces, all as stems, and return their number."""
     cdef int i, count = 0
     for i in range(1, word.size + 1):
@@ -74,7 +74,7 @@ cdef Py_ssize_t write_pieces(const Reading* word, Piece* pieces) noexcept nogil:
     return count
 
 
-cdef inline void fetch_stems(StemTable stems, Reading* word, int shortest) noexcept nogil:
+cdef inline void fetch_stems(StemTable stems, Oriented* word, int shortest) noexcept nogil:
     """Hash each beginning of a word, and start fetching the slots of those that may be needed."""
     cdef uint64_t hash = 0
     cdef int at, letters = 0
@@ -87,9 +87,9 @@ cdef inline void fetch_stems(StemTable stems, Reading* word, int shortest) noexc
 
 
 cdef inline int find_affixes(
-    AffixTable affixes, const Reading* word, int start, Affix* found
+    AffixTable affixes, const Oriented* word, int start, Affix* found
 ) noexcept nogil:
-    """Write those that start at this letter, the shortest first, and return their number."""
+    """Write the affixes that start at a letter, the shortest first, and return their number."""
     cdef int32_t cell = ROOT
     cdef int at, letters = 0, count = 0
     for at in range(word.starts[start], word.starts[word.size]):
@@ -111,7 +111,7 @@ cdef class Stripper(Segmenter):
 
     cdef StemTable suffix_stems, prefix_stems
     cdef AffixTable suffixes, prefixes
-    cdef int least_evidence  # that a cut needs
+    cdef int least_evidence  # a cut needs at least this evidence
     cdef int min_stem    # in letters
     cdef int productive  # an unknown stem takes the affixes whose rows start below this
     cdef bint repeats    # whether what is left is stripped again
@@ -133,7 +133,7 @@ cdef class Stripper(Segmenter):
         self.labels = LABELS
 
     cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
-        cdef Reading forward, backward
+        cdef Oriented forward, backward
         if not read_both_ways(text, size, self.binding, &forward, &backward):
             pieces[0] = Piece(STM, size, NONE)
             return 1
@@ -155,12 +155,13 @@ cdef class Stripper(Segmenter):
         return count
 
     cdef int strip(
-        self, StemTable stems, AffixTable affixes, Reading* word, const Reading* mirrored, int taken
+        self, StemTable stems, AffixTable affixes, Oriented* word, const Oriented* mirrored,
+        int taken,
     ) except -1 nogil:
         """Mark cuts at the end of a word whose first letters are `taken`; return the leftmost."""
         cdef Affix found[LONGEST_AFFIXED_WORD + 1]
         cdef Affix affix
-        cdef const Stem* stem
+        cdef const StemSlot* stem
         cdef int count, at, evidence, strongest, best, end = word.size
         cdef int32_t rank, lowest
         while True:
@@ -186,7 +187,7 @@ cdef class Stripper(Segmenter):
             end = best
 
 
-cdef inline int first_cut(const Reading* word) noexcept nogil:
+cdef inline int first_cut(const Oriented* word) noexcept nogil:
     cdef int at = 0
     while not word.cuts[at]:
         at += 1
@@ -197,9 +198,9 @@ cdef inline int first_cut(const Reading* word) noexcept nogil:
 cdef class VarietyCutter(Segmenter):
     """Cuts where many letters may follow a word's beginning, or precede its ending."""
 
-    cdef StemTable beginnings, endings  # with their variety, if it is above 1
+    cdef StemTable beginnings, endings  # these hold each string whose variety is above 1
     cdef int successors, predecessors   # the cutoffs of variety in the two directions
-    cdef int min_letters                # to be read in a direction before it may cut
+    cdef int min_letters                # a direction reads so many letters before it may cut
     cdef bint peaks                     # whether variety must also have a peak or a plateau
     cdef bint rises                     # whether it must rise; then only successors count
     cdef bint needs_both                # whether both directions must call for a cut
@@ -221,7 +222,7 @@ cdef class VarietyCutter(Segmenter):
         self.longest = LONGEST_AFFIXED_WORD
 
     cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
-        cdef Reading forward, backward
+        cdef Oriented forward, backward
         cdef int i
         if not read_both_ways(text, size, self.binding, &forward, &backward):
             pieces[0] = Piece(STM, size, NONE)
@@ -239,7 +240,7 @@ cdef class VarietyCutter(Segmenter):
                 forward.cuts[i] |= backward.cuts[forward.size - i]
         return write_pieces(&forward, pieces)
 
-    cdef void mark_cuts(self, StemTable table, Reading* word, int cutoff) noexcept nogil:
+    cdef void mark_cuts(self, StemTable table, Oriented* word, int cutoff) noexcept nogil:
         """Mark the cuts that one direction calls for."""
         cdef int32_t variety[LONGEST_AFFIXED_WORD + 1]
         cdef int i

@@ -7,7 +7,7 @@ from morfcore.core._memory cimport Buffer, lowest_bit, prefetch
 from morfcore.core._trie cimport Trie
 
 cdef enum:
-    BUCKET = 4  # slots, which fill a cache line
+    BUCKET = 4  # the slots in a bucket, which fill a cache line
 
 
 cdef struct Cursor:  # a place in a packed table
@@ -15,10 +15,10 @@ cdef struct Cursor:  # a place in a packed table
     const uint8_t* end
 
 
-cdef struct Stem:
+cdef struct StemSlot:
     uint64_t key   # its hash, with the lowest bit set; 0 in a free slot
-    int32_t first  # of the numbers in its row
-    uint32_t row   # where that lies in the packed table; 0 if it has no other numbers
+    int32_t first  # the first number in its row
+    uint32_t row   # the row's offset in the packed table; 0 if it has no other numbers
 
 
 @cython.final
@@ -40,14 +40,14 @@ cdef class AffixTable:
 @cython.final
 cdef class StemTable:
     cdef Table table
-    cdef Stem* slots
+    cdef StemSlot* slots
     cdef size_t buckets  # about half of their slots are free
     cdef Buffer memory
 
-    cdef void add(self, Stem stem) noexcept nogil
-    cdef bint pairs(self, const Stem* stem, AffixTable affixes, int32_t affix) except -1 nogil
+    cdef void add(self, StemSlot stem) noexcept nogil
+    cdef bint pairs(self, const StemSlot* stem, AffixTable affixes, int32_t affix) except -1 nogil
 
-    cdef inline Stem* home(self, uint64_t hash) noexcept nogil:
+    cdef inline StemSlot* home(self, uint64_t hash) noexcept nogil:
         """The bucket at which the search for a hash starts."""
         return self.slots + BUCKET * ((hash >> 32) * self.buckets >> 32)
 
@@ -56,9 +56,9 @@ cdef class StemTable:
         prefetch(self.home(hash))
         prefetch(self.home(hash) + BUCKET)
 
-    cdef inline Stem* find(self, uint64_t hash) noexcept nogil:
+    cdef inline StemSlot* find(self, uint64_t hash) noexcept nogil:
         """The slot of the stem with this hash, or else a free one."""
-        cdef Stem* bucket = self.home(hash)
+        cdef StemSlot* bucket = self.home(hash)
         cdef int i, fitting = 0  # a bit for each slot, as a branch would be mispredicted
         while True:
             for i in range(BUCKET):

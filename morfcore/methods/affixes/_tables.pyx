@@ -1,7 +1,7 @@
 """Tables of strings in code point order, each with a row of numbers that is not empty.
 
 A table stays packed as in a model file, by front coding (Witten, Moffat and Bell 1999), which
-docs/developers/formats.md spells out. They may be forged, so whatever reads them checks them.
+docs/developers/formats.md spells out. A file may be forged, so every reader checks the bytes.
 """
 
 cimport cython
@@ -20,19 +20,19 @@ from array import array
 from morfcore.core._sorting import grouped
 
 cdef enum:
-    MOST_SHARED = 127  # bytes, which bounds how much a file can grow in memory
+    MOST_SHARED = 127  # this limit on shared bytes bounds how much a file can grow in memory
     DIGIT_BITS = 7
     MORE = 1 << DIGIT_BITS  # marks a byte that is not the last of its number
     MOST_DIGITS = 5
 
-cdef struct Spelling:  # how a packed table stores one string
-    Py_ssize_t shared, width  # in bytes: those that it has from the string before, and all
+cdef struct FrontCoding:  # how a packed table stores one string
+    Py_ssize_t shared, width  # the bytes that it shares with the string before, and its size
     const uint8_t* rest
 
 
 @cython.final
 cdef class Table:
-    """Its length is the number of strings."""
+    """A front-coded table. Its length is the number of its strings."""
 
     def __cinit__(self, bytes packed not None):
         if len(packed) > UINT32_MAX:
@@ -96,17 +96,17 @@ cdef class Table:
         cdef int32_t[::1] items = array("i", [0]) * self.entries
         cdef Buffer memory = Buffer()  # this holds the latest string
         cdef Cursor cursor = self.first
-        cdef Spelling spelling = Spelling(0, 0, NULL)
+        cdef FrontCoding coding = FrontCoding(0, 0, NULL)
         cdef uint8_t* text
         cdef int32_t id, i
         with nogil:
             for id in range(self.size):
-                read_spelling(&cursor, &spelling)
-                text = <uint8_t*>memory.reserve(spelling.width)
-                memcpy(text + spelling.shared, spelling.rest, spelling.width - spelling.shared)
+                read_coding(&cursor, &coding)
+                text = <uint8_t*>memory.reserve(coding.width)
+                memcpy(text + coding.shared, coding.rest, coding.width - coding.shared)
                 if not starts_letter(text[0]):
                     raise ValueError("a string starts inside a letter")
-                strings.append(text, spelling.width)
+                strings.append(text, coding.width)
                 starts[id + 1] = starts[id] + read_number(&cursor, 1, self.entries - starts[id])
                 for i in range(starts[id], starts[id + 1]):
                     items[i] = read_number(&cursor, 0, INT32_MAX)
@@ -146,20 +146,20 @@ cdef class StemTable:
 
     def __cinit__(self, Table table not None):
         cdef uint64_t hashes[MOST_SHARED + 1]  # one for each beginning of the latest string
-        cdef Stem waiting[QUEUE]  # these wait for their slots to be fetched
+        cdef StemSlot waiting[QUEUE]  # these wait for their slots to be fetched
         cdef Cursor cursor = table.first
-        cdef Spelling spelling = Spelling(0, 0, NULL)
-        cdef Stem stem
+        cdef FrontCoding coding = FrontCoding(0, 0, NULL)
+        cdef StemSlot stem
         cdef Py_ssize_t id, at
         self.table, self.buckets, self.memory = table, table.size // (BUCKET // 2) + 1, Buffer()
-        self.slots = <Stem*>self.memory.reserve(self.buckets * BUCKET * sizeof(Stem))
+        self.slots = <StemSlot*>self.memory.reserve(self.buckets * BUCKET * sizeof(StemSlot))
         hashes[0] = 0
         with nogil:
             for id in range(table.size):
-                read_spelling(&cursor, &spelling)
-                stem.key = hashes[spelling.shared]
-                for at in range(spelling.shared, spelling.width):
-                    stem.key = extend_hash(stem.key, spelling.rest[at - spelling.shared])
+                read_coding(&cursor, &coding)
+                stem.key = hashes[coding.shared]
+                for at in range(coding.shared, coding.width):
+                    stem.key = extend_hash(stem.key, coding.rest[at - coding.shared])
                     if at < MOST_SHARED:
                         hashes[at + 1] = stem.key
                 read_row(&cursor, table.data, &stem)
@@ -172,10 +172,10 @@ cdef class StemTable:
         if cursor.at != cursor.end:
             raise ValueError("a table's size is wrong")
 
-    cdef void add(self, Stem stem) noexcept nogil:
-        self.find(stem.key)[0] = Stem(stem.key | 1, stem.first, stem.row)
+    cdef void add(self, StemSlot stem) noexcept nogil:
+        self.find(stem.key)[0] = StemSlot(stem.key | 1, stem.first, stem.row)
 
-    cdef bint pairs(self, const Stem* stem, AffixTable affixes, int32_t affix) except -1 nogil:
+    cdef bint pairs(self, const StemSlot* stem, AffixTable affixes, int32_t affix) except -1 nogil:
         """Whether the rows of a stem and an affix share a number."""
         cdef bint shares = affixes.holds(affix, stem.first)
         if shares or not stem.row:
@@ -187,18 +187,18 @@ cdef class StemTable:
         return False
 
 
-cdef inline int read_spelling(Cursor* cursor, Spelling* spelling) except -1 nogil:
-    """Replace the spelling of a string by that of the next."""
-    spelling.shared = read_number(cursor, 0, min(spelling.width, MOST_SHARED))
-    spelling.width = spelling.shared + read_count(cursor)
-    if spelling.width == spelling.shared:
+cdef inline int read_coding(Cursor* cursor, FrontCoding* coding) except -1 nogil:
+    """Replace the front coding of one string by that of the next."""
+    coding.shared = read_number(cursor, 0, min(coding.width, MOST_SHARED))
+    coding.width = coding.shared + read_count(cursor)
+    if coding.width == coding.shared:
         raise ValueError("the strings are out of order")
-    spelling.rest = cursor.at
-    cursor.at += spelling.width - spelling.shared
+    coding.rest = cursor.at
+    cursor.at += coding.width - coding.shared
     return 0
 
 
-cdef inline int read_row(Cursor* cursor, const uint8_t* packed, Stem* stem) except -1 nogil:
+cdef inline int read_row(Cursor* cursor, const uint8_t* packed, StemSlot* stem) except -1 nogil:
     """Pass over a row, and note it in its stem."""
     cdef uint32_t row = cursor.at - packed
     cdef int32_t size = read_number(cursor, 1, INT32_MAX)

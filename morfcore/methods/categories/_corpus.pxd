@@ -7,13 +7,13 @@ from morfcore.core._memory cimport Buffer
 from morfcore.methods.categories._hmm cimport TransitionCounts, is_hyphen
 from morfcore.methods.categories._lexicon cimport Lexicon
 
-cdef enum Neighbour:  # seen from the start of a use
+cdef enum Neighbour:  # a morph's place relative to the start of an occurrence
     PRECEDING
     FOLLOWING
     FOLLOWING_PAIR  # the morph after the next
 
 
-cdef struct Use:  # one occurrence of a morph, or of two in a row
+cdef struct Occurrence:  # one use of a morph, or of two in a row
     uint32_t cell   # where it starts in the corpus
     int32_t word
     int32_t group   # sorting by this brings together the uses that one move treats alike
@@ -21,15 +21,15 @@ cdef struct Use:  # one occurrence of a morph, or of two in a row
 
 
 @cython.final
-cdef class Uses:
-    cdef Use* items
+cdef class Occurrences:
+    cdef Occurrence* items
     cdef Py_ssize_t size
     cdef Buffer memory, spare, bucket_memory
 
     cdef uint32_t* sort(self, const int32_t* key, Py_ssize_t keys) except NULL nogil
 
-    cdef inline int add(self, Use use) except -1 nogil:
-        self.items = <Use*>self.memory.reserve((self.size + 1) * sizeof(Use))
+    cdef inline int add(self, Occurrence use) except -1 nogil:
+        self.items = <Occurrence*>self.memory.reserve((self.size + 1) * sizeof(Occurrence))
         self.items[self.size] = use
         self.size += 1
         return 0
@@ -59,23 +59,23 @@ cdef inline uint32_t* counting_sort(
 
 
 @cython.final
-cdef class Corpus:
+cdef class TaggedCorpus:
     cdef readonly WordCounts words
     cdef readonly Lexicon lexicon
     cdef int32_t* cells      # tagged ids, one cell for each byte of the words
     cdef double* weights     # by word; 0 for one that is left out
     cdef uint8_t* annotated  # by word: whether its cuts are given, so that no move may change them
-    cdef double* tallies     # by id; all 0 between calls of `perplexity`
-    cdef Uses uses           # the uses of morphs or of pairs, whichever were listed last
-    cdef Buffer cell_memory, weight_memory, annotated_memory, tally_memory, seen_memory
+    cdef double* neighbour_counts     # by id; all 0 between calls of `perplexity`
+    cdef Occurrences uses           # the uses of morphs or of pairs, whichever were listed last
+    cdef Buffer cell_memory, weight_memory, annotated_memory, neighbour_memory, seen_memory
 
     cdef uint32_t* sort_uses(self) except NULL nogil
     cdef double perplexity(
-        self, const Use* uses, Py_ssize_t count, Neighbour neighbour
+        self, const Occurrence* uses, Py_ssize_t count, Neighbour neighbour
     ) except -1 nogil
     cdef int put(self, int32_t word, uint32_t start, uint32_t end, int tag) except -1 nogil
     cdef double retag_word(self, int32_t word, Py_ssize_t* changed) noexcept nogil
-    cdef void tally_tags(self, TransitionCounts* pairs) noexcept nogil
+    cdef void count_tags(self, TransitionCounts* pairs) noexcept nogil
     cdef int join_nonmorpheme(self, int32_t word) except -1 nogil
     cdef void expand_left(self, uint32_t at, bint everything) noexcept nogil
 

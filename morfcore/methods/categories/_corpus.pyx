@@ -18,13 +18,13 @@ from morfcore.core._strings cimport encode
 from morfcore.models._segmenter cimport Pieces, Segmenter
 from morfcore.methods.categories._hmm cimport (
     BOUNDARY,
-    NEVER,
+    IMPOSSIBLE,
     STATES,
     TransitionCounts,
     Transitions,
-    best_entry,
+    best_predecessor,
     id_of,
-    pair_tag,
+    composed_tag,
     tag_of,
     with_tag,
 )
@@ -32,20 +32,20 @@ from morfcore.methods.categories._lexicon cimport FIRST_MORPH, Entry, Lexicon, P
 
 
 @cython.final
-cdef class Uses:
-    """A growing array of uses."""
+cdef class Occurrences:
+    """A growing array of occurrences."""
 
     def __cinit__(self):
         self.memory = Buffer()
         self.spare = Buffer()
         self.bucket_memory = Buffer()
-        self.items = <Use*>self.memory.reserve(sizeof(Use))
+        self.items = <Occurrence*>self.memory.reserve(sizeof(Occurrence))
 
     cdef uint32_t* sort(self, const int32_t* key, Py_ssize_t keys) except NULL nogil:
         """Sort by the field of the first item that `key` points to; see `counting_sort`."""
-        cdef Use* ordered = <Use*>self.spare.reserve(self.size * sizeof(Use))
+        cdef Occurrence* ordered = <Occurrence*>self.spare.reserve(self.size * sizeof(Occurrence))
         cdef uint32_t* starts = counting_sort(
-            self.items, self.size, sizeof(Use), key, keys, ordered, self.bucket_memory
+            self.items, self.size, sizeof(Occurrence), key, keys, ordered, self.bucket_memory
         )
         self.items = ordered
         with gil:
@@ -54,7 +54,7 @@ cdef class Uses:
 
 
 @cython.final
-cdef class Corpus:
+cdef class TaggedCorpus:
     """The words, each cut into tagged morphs of a lexicon."""
 
     def __init__(self, WordCounts words not None, Lexicon lexicon not None):
@@ -65,11 +65,11 @@ cdef class Corpus:
             raise OverflowError("the distinct words pass the limit of 2 GB")
         self.words = words
         self.lexicon = lexicon
-        self.uses = Uses()
+        self.uses = Occurrences()
         self.cell_memory = Buffer()
         self.weight_memory = Buffer()
         self.annotated_memory = Buffer()
-        self.tally_memory = Buffer()
+        self.neighbour_memory = Buffer()
         self.seen_memory = Buffer()
         self.cells = <int32_t*>self.cell_memory.reserve(cells * sizeof(int32_t))
         self.weights = <double*>self.weight_memory.reserve(words.size * sizeof(double))
@@ -82,10 +82,12 @@ cdef class Corpus:
             else:
                 self.cells[self.first_cell(word)] = BOUNDARY  # so it reads as having no morphs
 
-    def recut(self, Segmenter segmenter not None, bint free_hyphens, int32_t start, int32_t stop):
+    def recut(
+        self, Segmenter segmenter not None, int32_t start, int32_t stop, bint split_hyphens=False
+    ):
         """Take a segmenter's cuts, and its tags if it has any. Annotated words keep theirs.
 
-        With `free_hyphens`, each hyphen becomes a morph of its own.
+        With `split_hyphens`, each hyphen becomes a morph of its own.
         """
         cdef Pieces pieces = Pieces()
         cdef bint tagged = segmenter.labels is not None
@@ -105,7 +107,7 @@ cdef class Corpus:
                     tag = pieces.items[i].category if tagged else STM
                     while begin < pieces.items[i].end:
                         end = pieces.items[i].end
-                        if free_hyphens:
+                        if split_hyphens:
                             end = next_hyphen_cut(text, begin, end)
                         self.put(word, begin, end, tag)
                         begin = end
@@ -159,16 +161,16 @@ cdef class Corpus:
         while self.cells[at] != BOUNDARY:
             entry = &self.lexicon.entries[id_of(self.cells[at])]
             for tag in range(CATEGORIES):
-                following[tag] = best_entry(transitions, costs, tag, &before[count][tag])
-                following[tag] += entry.emission[tag] if entry.count else NEVER
+                following[tag] = best_predecessor(transitions, costs, tag, &before[count][tag])
+                following[tag] += entry.emission[tag] if entry.count else IMPOSSIBLE
             memcpy(costs, following, sizeof(following))
             costs[BOUNDARY] = INFINITY
             if self.annotated[word]:
-                costs[ZZZ] += NEVER
+                costs[ZZZ] += IMPOSSIBLE
             morph_cells[count] = at
             count += 1
             at = self.after(at)
-        cdef double cost = best_entry(transitions, costs, BOUNDARY, &last)
+        cdef double cost = best_predecessor(transitions, costs, BOUNDARY, &last)
         while count:
             count -= 1
             at = morph_cells[count]
@@ -184,7 +186,7 @@ cdef class Corpus:
         """Count the morphs and find their perplexities, after the cuts have changed."""
         cdef Lexicon lexicon = self.lexicon
         cdef uint32_t* starts
-        cdef Use* uses
+        cdef Occurrence* uses
         cdef Py_ssize_t i, count
         cdef double weight
         cdef int32_t id
@@ -215,21 +217,21 @@ cdef class Corpus:
         for word in range(self.words.size):
             at = self.first_cell(word)
             while self.cells[at] != BOUNDARY:
-                self.uses.add(Use(at, word, id_of(self.cells[at]), 0))
+                self.uses.add(Occurrence(at, word, id_of(self.cells[at]), 0))
                 at = self.after(at)
         return self.uses.sort(&self.uses.items.group, self.lexicon.strings.size)
 
     cdef double perplexity(
-        self, const Use* uses, Py_ssize_t count, Neighbour neighbour
+        self, const Occurrence* uses, Py_ssize_t count, Neighbour neighbour
     ) except -1 nogil:
         """The exponential of the entropy of the morph that neighbours these uses."""
         if count < 2:
             return 1
         cdef const Parameters* parameters = &self.lexicon.parameters
         cdef size_t ids = self.lexicon.strings.size
-        self.tallies = <double*>self.tally_memory.reserve(ids * sizeof(double))
+        self.neighbour_counts = <double*>self.neighbour_memory.reserve(ids * sizeof(double))
         cdef int32_t* seen = <int32_t*>self.seen_memory.reserve(ids * sizeof(int32_t))
-        cdef Py_ssize_t i, kinds = 0
+        cdef Py_ssize_t i, distinct = 0
         cdef double total = 0, terms = 0
         cdef uint32_t at
         cdef int32_t id
@@ -242,24 +244,24 @@ cdef class Corpus:
                 if neighbour == FOLLOWING_PAIR:
                     at = self.after(at)
             id = id_of(self.cells[at])
-            if not self.tallies[id]:
-                seen[kinds] = id
-                kinds += 1
-            self.tallies[id] += self.weights[uses[i].word] if parameters.by_tokens else 1
-        for i in range(kinds):
+            if not self.neighbour_counts[id]:
+                seen[distinct] = id
+                distinct += 1
+            self.neighbour_counts[id] += self.weights[uses[i].word] if parameters.by_tokens else 1
+        for i in range(distinct):
             id = seen[i]
             # The word boundary, whose id is 0, is a neighbour too.
             if id == 0 or self.lexicon.entries[id].letters >= parameters.shortest_neighbour:
-                total += self.tallies[id]
-                terms += self.lexicon.x_log_x(self.tallies[id])
-            self.tallies[id] = 0
+                total += self.neighbour_counts[id]
+                terms += self.lexicon.x_log_x(self.neighbour_counts[id])
+            self.neighbour_counts[id] = 0
         return exp(log(total) - terms / total) if total else 1
 
     def estimate(self, bint from_tags=False, bint nonmorphemes=True):
         """Set the HMM's probabilities from the tagged words; see `Lexicon.estimate_emissions`."""
         cdef TransitionCounts pairs
         with nogil:
-            self.tally_tags(&pairs)
+            self.count_tags(&pairs)
             self.lexicon.estimate_emissions(from_tags, nonmorphemes)
             self.lexicon.estimate_transitions(&pairs)
 
@@ -269,7 +271,7 @@ cdef class Corpus:
         cdef double words = 0
         cdef int before, tag
         with nogil:
-            self.tally_tags(&pairs)
+            self.count_tags(&pairs)
             self.lexicon.estimate_emissions(False, True)
             for tag in range(CATEGORIES):
                 words += pairs.count[BOUNDARY][tag]
@@ -279,7 +281,7 @@ cdef class Corpus:
                     pairs.count[before][tag] = self.lexicon.tag_totals[tag]
             self.lexicon.estimate_transitions(&pairs)
 
-    cdef void tally_tags(self, TransitionCounts* pairs) noexcept nogil:
+    cdef void count_tags(self, TransitionCounts* pairs) noexcept nogil:
         """Count each morph's tags into its entry, and the transitions into `pairs`."""
         cdef Entry* entries = self.lexicon.entries
         cdef int32_t id, word
@@ -303,7 +305,7 @@ cdef class Corpus:
             pairs.count[last][BOUNDARY] += self.weights[word]
 
     def expand(self, bint everything):
-        """Replace morphs by their parts, all or those that fit their tag; then forget the parts."""
+        """Replace morphs by their parts, always or where those fit the tag; then unlink them."""
         cdef uint32_t at
         cdef int32_t id
         with nogil:
@@ -318,14 +320,14 @@ cdef class Corpus:
         cdef Entry* entry = &self.lexicon.entries[id_of(self.cells[at])]
         if entry.left and (
             everything
-            or tag_of(self.cells[at]) == pair_tag(tag_of(entry.left), tag_of(entry.right))
+            or tag_of(self.cells[at]) == composed_tag(tag_of(entry.left), tag_of(entry.right))
         ):
             self.cells[at] = entry.left
             self.cells[at + self.lexicon.strings.width(id_of(entry.left))] = entry.right
             self.expand_left(at, everything)
 
     def join_nonmorphemes(self, int32_t start, int32_t stop):
-        """Join the shortest non-morpheme of each word to a neighbour. Return how many were."""
+        """Join the shortest non-morpheme of each word to a neighbour. Count the joins."""
         cdef Py_ssize_t joined = 0
         cdef int32_t word
         with nogil:
@@ -334,7 +336,7 @@ cdef class Corpus:
         return joined
 
     cdef int join_nonmorpheme(self, int32_t word) except -1 nogil:
-        """Return the number of joins, 0 or 1.
+        """Join one word's shortest non-morpheme. Return the number of joins, 0 or 1.
 
         The best neighbour is a non-morpheme, then a stem; of equals, the shorter.
         """
@@ -350,7 +352,7 @@ cdef class Corpus:
             if tag_of(nonmorpheme) != ZZZ:
                 nonmorpheme, other = other, nonmorpheme
             if tag_of(nonmorpheme) == ZZZ and not self.has_hyphen(word, at, middle, end):
-                # Three criteria as the digits of one number.
+                # The three criteria are the digits of one number, the weightiest first.
                 rank = self.lexicon.entries[id_of(nonmorpheme)].letters
                 rank = rank * CATEGORIES + join_preference(tag_of(other))
                 rank = rank * LONGEST_WORD + self.lexicon.entries[id_of(other)].letters

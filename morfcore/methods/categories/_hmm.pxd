@@ -15,7 +15,7 @@ cdef enum:
     BOUNDARY = CATEGORIES  # the state of the word boundary, which emits nothing
     STATES = CATEGORIES + 1
     TAG_BITS = 3
-    NEVER = 1000000  # nats; the cost of probability 0, finite so that sums can be compared
+    IMPOSSIBLE = 1000000  # probability 0 costs so many nats, so that sums can be compared
 
 
 cdef struct Transitions:
@@ -46,8 +46,8 @@ cdef inline bint allowed(int before, int after) noexcept nogil:
     return True
 
 
-cdef inline int pair_tag(int left, int right) noexcept nogil:
-    """What a morph that consists of these two is; NONE if no morph may."""
+cdef inline int composed_tag(int left, int right) noexcept nogil:
+    """The tag of a morph whose parts have these tags; NONE if no morph may have such parts."""
     if left == ZZZ or right == ZZZ:
         return ZZZ
     if left == right:
@@ -57,7 +57,7 @@ cdef inline int pair_tag(int left, int right) noexcept nogil:
     return NONE
 
 
-cdef inline double best_entry(
+cdef inline double best_predecessor(
     const Transitions* transitions, const double* costs, int state, uint8_t* before
 ) noexcept nogil:
     """The cost of the cheapest way into a state, given that of being in each state before it.

@@ -4,7 +4,7 @@ from morfcore.core._strings import Strings
 from morfcore.models._segmenter import Segmenter
 from morfcore.orthography._binding import Binding
 
-class Decoder(Segmenter):
+class HmmDecoder(Segmenter):
     def __init__(
         self,
         morphs: Strings,
@@ -17,5 +17,5 @@ class Decoder(Segmenter):
         binding: Binding,
     ) -> None: ...
 
-class Listed(Segmenter):
+class ListSegmenter(Segmenter):
     def __init__(self, words: Strings, marks: bytes, fallback: Segmenter | None) -> None: ...

@@ -23,17 +23,17 @@ from morfcore.orthography._binding cimport Binding, next_place
 from morfcore.core._constants import LABELS
 
 cdef enum:
-    SHORT = 128  # bytes; such a word's search fits on the stack
-    FETCHED = 63  # bytes of a word whose morphs are fetched in advance; each has a bit in a mask
+    STACK_BYTES = 128  # the search of a word of this size fits on the stack
+    PREFETCHED_BYTES = 63  # morphs that start in these are prefetched; each has a bit in a mask
 
 
 cdef struct Column:  # the best paths to one byte, by the tag of their last piece
     double cost[STATES]
-    uint64_t last[CATEGORIES]   # that piece: its id above its start
+    uint64_t last[CATEGORIES]   # that piece's id in the high 32 bits, and its start in the low
 
 
 @cython.final
-cdef class Decoder(Segmenter):
+cdef class HmmDecoder(Segmenter):
     """Viterbi search over cuts and tags at once."""
 
     cdef Trie trie
@@ -42,7 +42,7 @@ cdef class Decoder(Segmenter):
     cdef const double[::1] emissions  # CATEGORIES costs for each morph
     cdef const int32_t[::1] parts     # two tagged ids for each morph, counted from 1; or empty
     cdef double new_stem              # the cost of a stem outside the lexicon
-    cdef double new_letter            # and of each of its letters
+    cdef double new_letter            # the cost of each letter of such a stem
     cdef bint keep_nonmorphemes
 
     def __init__(
@@ -105,28 +105,28 @@ cdef class Decoder(Segmenter):
         )
 
     cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
-        cdef Column room[SHORT + 1]
+        cdef Column room[STACK_BYTES + 1]
         if not size:
             return 0
         cdef Column* columns = room
-        if size > SHORT:
+        if size > STACK_BYTES:
             columns = <Column*>malloc((size + 1) * sizeof(Column))
             if columns == NULL:
                 raise MemoryError
-        self.fetch_morphs(text, min(size, FETCHED))
+        self.fetch_morphs(text, min(size, PREFETCHED_BYTES))
         self.search(text, size, columns)
         # The path goes to the back of `pieces`, where its expansion cannot catch up with it.
         cdef Py_ssize_t i, first = size + 1, end = size, count = 0
         cdef uint8_t tag
-        best_entry(&self.transitions, columns[size].cost, BOUNDARY, &tag)
+        best_predecessor(&self.transitions, columns[size].cost, BOUNDARY, &tag)
         while end:
             first -= 1
             pieces[first] = Piece(tag, end, <int32_t>(columns[end].last[tag] >> 32))
             if self.parts.shape[0]:
                 prefetch(&self.parts[0] + 2 * pieces[first].id)
             end = <uint32_t>columns[end].last[tag]
-            best_entry(&self.transitions, columns[end].cost, tag, &tag)
-        if size > SHORT:
+            best_predecessor(&self.transitions, columns[end].cost, tag, &tag)
+        if size > STACK_BYTES:
             free(columns)
         for i in range(first, size + 1):
             count += self.expand(pieces[i], pieces + count)
@@ -142,7 +142,7 @@ cdef class Decoder(Segmenter):
         """
         cdef const Cell* cells = self.trie.cells
         cdef const double* emissions = &self.emissions[0] if self.strings.size else NULL
-        cdef int32_t reached[FETCHED]  # by start
+        cdef int32_t reached[PREFETCHED_BYTES]  # by start
         cdef uint64_t waiting, walking = (1ULL << size) - 1  # a bit for each start
         cdef int start, depth = 0
         cdef int32_t child
@@ -176,7 +176,7 @@ cdef class Decoder(Segmenter):
         start = 0
         while start < size:
             following = next_place(text, size, start, self.binding)
-            enter(&self.transitions, columns[start].cost, entering)
+            apply_transitions(&self.transitions, columns[start].cost, entering)
             # A new stem starts here if that is cheaper than going on, and never spans a hyphen.
             if (
                 entering[STM] + self.new_stem < new_cost
@@ -205,7 +205,7 @@ cdef class Decoder(Segmenter):
         if (
             not left
             or piece.category == ZZZ
-            or piece.category != pair_tag(tag_of(left), tag_of(right))
+            or piece.category != composed_tag(tag_of(left), tag_of(right))
         ):
             pieces[0] = piece
             return 1
@@ -222,10 +222,10 @@ cdef double checked(double cost) except? -1:
     return cost
 
 
-cdef inline void enter(
+cdef inline void apply_transitions(
     const Transitions* transitions, const double* costs, double* entering
 ) noexcept nogil:
-    """`best_entry` for all tags, but only the costs: the way back is needed on one path alone."""
+    """The costs that `best_predecessor` gives, for all tags. Only one path needs its states."""
     cdef int state, tag
     for tag in range(CATEGORIES):
         entering[tag] = costs[0] + transitions.cost[0][tag]
@@ -276,8 +276,8 @@ cdef Py_ssize_t remove_nonmorphemes(
 
 
 @cython.final
-cdef class Listed(Segmenter):
-    """Cuts the words of a list as it says. Others go to `fallback`, or stay whole without one."""
+cdef class ListSegmenter(Segmenter):
+    """Gives listed words their stored analyses. Others go to `fallback`, or else stay whole."""
 
     cdef StringSet words
     cdef const uint8_t[::1] marks  # for each byte of the words: 1 + a tag if a morph ends, else 0

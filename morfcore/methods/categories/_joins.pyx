@@ -19,12 +19,18 @@ from morfcore.methods.categories._moves cimport (
     Targets,
     pair_group,
 )
-from morfcore.methods.categories._corpus cimport FOLLOWING_PAIR, PRECEDING, Corpus, Use, Uses
+from morfcore.methods.categories._corpus cimport (
+    FOLLOWING_PAIR,
+    PRECEDING,
+    Occurrence,
+    Occurrences,
+    TaggedCorpus,
+)
 from morfcore.methods.categories._hmm cimport BOUNDARY, id_of, tag_of, with_tag
 from morfcore.methods.categories._lexicon cimport DRAFT, Change, Entry, Parts
 
 cdef enum:
-    RANKS = 1 << 16  # pairs that are more frequent than this are taken as equally so
+    RANKS = 1 << 16  # all pairs with a higher count than this share the first rank
 
 cdef enum:  # the bits of a context type
     BEFORE_SUFFIX = 1
@@ -37,11 +43,11 @@ cdef class Joins(Moves):
 
     def list_candidates(self):
         """List the candidates, and return their number."""
-        cdef Corpus corpus = self.corpus
-        cdef Uses pairs = corpus.uses
+        cdef TaggedCorpus corpus = self.corpus
+        cdef Occurrences pairs = corpus.uses
         cdef Py_ssize_t i, first = 0
         cdef double weight = 0
-        cdef Use* pair
+        cdef Occurrence* pair
         cdef int32_t word, ids = self.lexicon.strings.size
         with nogil:
             self.begin()
@@ -54,7 +60,7 @@ cdef class Joins(Moves):
             for i in range(pairs.size):
                 pair = &pairs.items[i]
                 weight += corpus.weights[pair.word]
-                if i + 1 < pairs.size and are_alike(pair, pair + 1):
+                if i + 1 < pairs.size and same_candidate(pair, pair + 1):
                     continue
                 self.propose(Candidate(first, i + 1, NONE, RANKS - <int32_t>min(weight, RANKS)))
                 first = i + 1
@@ -77,14 +83,14 @@ cdef class Joins(Moves):
                 if tag_of(cells[end]) in (BOUNDARY, SUF):
                     context_type |= BEFORE_SUFFIX
                 group = pair_group(id_of(cells[at]), tag_of(cells[at]), context_type)
-                self.corpus.uses.add(Use(at, word, group, cells[middle]))
+                self.corpus.uses.add(Occurrence(at, word, group, cells[middle]))
             before = tag_of(cells[at])
             at, middle = middle, end
         return 0
 
     def join(self, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t limit):
         """Try the candidates from `start` up to `stop`, until the pass has made `limit` changes."""
-        cdef const Use* uses = self.corpus.uses.items
+        cdef const Occurrence* uses = self.corpus.uses.items
         cdef Py_ssize_t i, last = self.size - 1
         with nogil:
             for i in range(start, min(stop, self.size)):
@@ -99,7 +105,7 @@ cdef class Joins(Moves):
         self.gather(candidate, &targets)
         if not targets.count:
             return 0
-        cdef Use pair = targets.uses[0]
+        cdef Occurrence pair = targets.uses[0]
         cdef int32_t left = pair.group // GROUPS_PER_ID, right = id_of(pair.second)
         cdef const uint8_t* text = self.corpus.text(pair.word, pair.cell)
         cdef Py_ssize_t size = self.lexicon.strings.width(left) + self.lexicon.strings.width(right)
@@ -153,5 +159,5 @@ cdef class Joins(Moves):
         return best
 
 
-cdef inline bint are_alike(const Use* one, const Use* other) noexcept nogil:
+cdef inline bint same_candidate(const Occurrence* one, const Occurrence* other) noexcept nogil:
     return one.group == other.group and one.second == other.second

@@ -6,6 +6,7 @@ for each morph, plus alpha times the `use_cost` of all uses in words.
 
 Costs are in nats. Counts are whole numbers below 2^53, so doubles hold them exactly. An entry whose
 count is 0 keeps its id but is not in the lexicon. `tokens` and `types` always match the counts.
+The price of a move is the change in code length that it would cause.
 """
 
 cimport cython
@@ -21,12 +22,12 @@ from morfcore.core._sorting cimport sorted_ids
 from morfcore.core._strings cimport Strings, StringSet
 from morfcore.methods.categories._hmm cimport (
     BOUNDARY,
-    NEVER,
+    IMPOSSIBLE,
     STATES,
     TransitionCounts,
     allowed,
     id_of,
-    pair_tag,
+    composed_tag,
     tag_of,
     with_tag,
 )
@@ -39,8 +40,8 @@ cdef enum:
 
 cdef double LEAST_NONMORPHEME = 0.001  # the floor of P(ZZZ | morph)
 cdef double UNIVERSAL_CODE = 2.865     # the constant of Rissanen's prior for whole numbers
-cdef double UNSEEN_TRANSITION = 0.01   # its count, so that only the grammar rules anything out
-cdef double UNGRAMMATICAL = 1e4 * NEVER  # dearer than any word's impossible emissions
+cdef double UNSEEN_TRANSITION = 0.01   # each transition's pseudocount; only the grammar forbids any
+cdef double UNGRAMMATICAL = 1e4 * IMPOSSIBLE  # this exceeds the sum of any word's emission costs
 
 
 @cython.final
@@ -124,12 +125,12 @@ cdef class Lexicon:
 
         Only two prefixes make a prefix, which is no likelier one than they are; so too suffixes.
         """
-        cdef int tag = pair_tag(tag_of(left), tag_of(right))
+        cdef int tag = composed_tag(tag_of(left), tag_of(right))
         if tag == ZZZ:
             return
-        tag_costs[PRE] = tag_costs[SUF] = NEVER
+        tag_costs[PRE] = tag_costs[SUF] = IMPOSSIBLE
         if tag != STM:
-            tag_costs[STM] = NEVER
+            tag_costs[STM] = IMPOSSIBLE
             tag_costs[tag] = max(
                 self.entries[id_of(left)].tag_costs[tag],
                 self.entries[id_of(right)].tag_costs[tag]
@@ -162,7 +163,7 @@ cdef class Lexicon:
             if entry.count:
                 self.update_tag_costs(entry)
                 for tag in range(CATEGORIES):
-                    share = 0 if entry.tag_costs[tag] == NEVER else exp(-entry.tag_costs[tag])
+                    share = 0 if entry.tag_costs[tag] == IMPOSSIBLE else exp(-entry.tag_costs[tag])
                     if from_tags:
                         share = (entry.tag_counts[tag] + share) / (entry.count + 1)
                         entry.tag_costs[tag] = cost_of(share)
@@ -170,7 +171,7 @@ cdef class Lexicon:
         for tag in range(CATEGORIES):
             log_totals[tag] = log(self.tag_totals[tag])
         if not nonmorphemes:
-            log_totals[ZZZ] += NEVER
+            log_totals[ZZZ] += IMPOSSIBLE
         for id in range(FIRST_MORPH, self.strings.size):
             entry = &self.entries[id]
             if entry.count:
@@ -314,7 +315,7 @@ cdef class Lexicon:
             best[tag].cost = INFINITY
         for first in range(CATEGORIES):
             for second in range(CATEGORIES):
-                tag = pair_tag(first, second)
+                tag = composed_tag(first, second)
                 cost = self.alpha * (
                     entries[left].tag_costs[first]
                     + self.use_cost(first, with_tag(right, second))
@@ -352,11 +353,11 @@ cdef class Lexicon:
         return found
 
     def coded_transitions(self):
-        """What the code length charges for each transition, as rows."""
+        """What the code length charges for each transition. Tests check prices against it."""
         return self.coded.cost
 
     def export(self):
-        """The fields of `Tables`, with the morphs in code point order."""
+        """The fields of `model.Hmm`, with the morphs in code point order."""
         cdef int32_t[::1] order = sorted_ids(self.strings, NULL)
         cdef int32_t[::1] numbers = array("i", [0]) * self.strings.size  # by id: 1 + the rank
         cdef Py_ssize_t i, size = <Py_ssize_t>self.types
@@ -400,4 +401,4 @@ cdef inline double sigmoid(double x) noexcept nogil:
 
 
 cdef inline double cost_of(double probability) noexcept nogil:
-    return -log(probability) if probability > 0 else NEVER
+    return -log(probability) if probability > 0 else IMPOSSIBLE

@@ -1,7 +1,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from morfcore.core._memory cimport Buffer
-from morfcore.methods.categories._corpus cimport Corpus, Use
+from morfcore.methods.categories._corpus cimport TaggedCorpus, Occurrence
 from morfcore.methods.categories._hmm cimport STATES
 from morfcore.methods.categories._lexicon cimport Change, Lexicon
 
@@ -15,7 +15,7 @@ cdef struct Candidate:  # a morph to split or a pair to join
 
 
 cdef struct Targets:  # the uses that one move changes. A context is the states before and after.
-    Use* uses
+    Occurrence* uses
     Py_ssize_t count
     double weight                      # the total weight of their words
     double cost                        # the cost of their tags and transitions as they are
@@ -26,11 +26,11 @@ cdef struct Targets:  # the uses that one move changes. A context is the states 
 
 
 cdef class Moves:
-    cdef Corpus corpus
+    cdef TaggedCorpus corpus
     cdef Lexicon lexicon
     cdef Candidate* candidates        # the moves that this pass will try
     cdef Py_ssize_t size              # the number of candidates
-    cdef double size_cost             # the lexicon's, as it is
+    cdef double size_cost             # the lexicon's present `size_cost`
     cdef readonly Py_ssize_t changes  # the moves made in this pass
     cdef readonly double saved        # the nats that those changes saved
     cdef Buffer memory, spare, bucket_memory

@@ -12,7 +12,7 @@ from libc.string cimport memset
 from morfcore.core._constants cimport CATEGORIES
 from morfcore.core._index cimport NONE
 from morfcore.core._memory cimport Buffer
-from morfcore.methods.categories._corpus cimport Corpus, Use, counting_sort
+from morfcore.methods.categories._corpus cimport TaggedCorpus, Occurrence, counting_sort
 from morfcore.methods.categories._hmm cimport STATES, Transitions, id_of, tag_of, with_tag
 from morfcore.methods.categories._lexicon cimport Change, Entry
 
@@ -22,7 +22,7 @@ LEAST_GAIN = 1e-6
 cdef class Moves:
     """The base of `Splits` and `Joins`."""
 
-    def __init__(self, Corpus corpus not None):
+    def __init__(self, TaggedCorpus corpus not None):
         self.corpus = corpus
         self.lexicon = corpus.lexicon
         self.memory = Buffer()
@@ -69,9 +69,9 @@ cdef class Moves:
     cdef void gather(self, Candidate candidate, Targets* targets) noexcept nogil:
         """Keep the uses that still hold what was planned, and do not touch each other."""
         cdef const int32_t* cells = self.corpus.cells
-        cdef Use* uses = self.corpus.uses.items + candidate.start
+        cdef Occurrence* uses = self.corpus.uses.items + candidate.start
         cdef bint is_pair = candidate.morph == NONE
-        cdef Use use
+        cdef Occurrence use
         cdef uint32_t end, last_end = 0
         cdef int32_t first, second
         cdef int context, before, last, after
@@ -167,7 +167,7 @@ cdef class Moves:
                 cells[at + self.lexicon.strings.width(first)] = with_tag(second, tags[1])
 
 
-cdef inline bint still_holds(Use pair, int32_t first, int32_t second) noexcept nogil:
+cdef inline bint still_holds(Occurrence pair, int32_t first, int32_t second) noexcept nogil:
     """Whether a pair's cells hold the tagged morphs that were listed, in whatever context."""
     cdef int context_type = pair.group % CONTEXT_TYPES
     if second != pair.second:

@@ -120,9 +120,9 @@ cdef WordCounts without_redundant_ends(WordCounts substrings):
 
 def add_expected_counts(
     Lattice lattice not None, WordCounts words not None, Py_ssize_t start, Py_ssize_t stop,
-    int64_t[::1] sums not None, double unit,
+    int64_t[::1] sums not None, double scale,
 ):
-    """The E step over some words. Sums are whole multiples of 1 / `unit`, so order is no matter."""
+    """The E step over some words. Sums are fixed-point, so that any order gives the same."""
     cdef Edges edges = Edges(NULL, 0, 0)
     cdef double to_end[WIDEST_WORD + 1]
     cdef double reached[WIDEST_WORD + 1]
@@ -142,24 +142,24 @@ def add_expected_counts(
                         edge = &edges.items[i]
                         posterior = edge.probability * reached[edge.start]
                         if edge.id != NONE and posterior > NEGLIGIBLE_POSTERIOR:
-                            sums[edge.id] += <int64_t>(posterior * unit * words.count(id))
+                            sums[edge.id] += <int64_t>(posterior * scale * words.count(id))
     finally:
         free(edges.items)
 
 
 @cython.final
-cdef class Removal:
+cdef class MorphRemover:
     """Removes morphs by handing each one's count to its best pieces.
 
     It changes the lattice, counts and cost that it is given, which must describe one lexicon.
     """
 
     cdef Lattice lattice
-    cdef int64_t[::1] counts  # 0 once removed
+    cdef int64_t[::1] counts  # a removed morph has the count 0
     cdef Cost cost
     cdef Edges edges
     cdef Step steps[WIDEST_WORD + 1]
-    cdef Piece pieces[WIDEST_WORD + 1]  # of the morph that was priced last
+    cdef Piece pieces[WIDEST_WORD + 1]  # the best pieces of the morph that was priced last
     cdef Py_ssize_t piece_count
 
     def __cinit__(self, Lattice lattice not None, int64_t[::1] counts not None, Cost cost not None):

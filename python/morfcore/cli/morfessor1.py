@@ -33,7 +33,7 @@ from morfcore.segmenting.word_lists import write_word_list
 from morfcore.version import __version__
 
 FLUSH, PROGRESS, WORDS, SPLITS, LENGTHS = 1, 2, 4, 8, 16  # the bits of -trace
-GAMMA = (7.0, 1.0)  # the commonest length, and beta
+GAMMA = (7.0, 1.0)  # the defaults of -gammalendistr: the commonest length, and beta
 HAPAX = 0.5
 FINISH = Schedule().finish
 # Bytes that are not UTF-8 are letters of their own, and come out as they went in.

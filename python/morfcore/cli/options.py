@@ -32,7 +32,7 @@ WORD_FILES = (
 
 
 class Once(argparse.Action):
-    """An option that takes one file or column, so that a second would push out the first."""
+    """An option that takes one file or column, and refuses a second."""
 
     def __call__(
         self, parser: argparse.ArgumentParser, parsed: argparse.Namespace, value: Any, *_: Any

@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing of morphs: memory, strings, files, threads and progress."""
+"""Plumbing that knows nothing of morphs: memory, strings, threads and progress."""

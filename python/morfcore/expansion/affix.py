@@ -20,22 +20,23 @@ from morfcore.core._strings import Strings
 from morfcore.expansion._scorer import Scorer
 from morfcore.expansion._spelling import is_word
 from morfcore.expansion.search import most_probable
-from morfcore.expansion.symbols import Corpus, copy_of
+from morfcore.expansion.symbols import Corpus
 from morfcore.expansion.task import MorphSettings, NewWords, Ranking, Task, best_of
 from morfcore.methods.categories import catmap
+from morfcore.methods.categories.model import Labelled
 from morfcore.methods.categories.trainer import default_threshold
+from morfcore.methods.weighing import weighed_copy
 from morfcore.settings import setting
 
 Chain = tuple[str, ...]  # a sequence of affixes
-Labelled = Sequence[tuple[str, str]]  # a word's morphs, with their categories
 
 LETTER_ORDER = 3
 AFFIX_CHAINS = 20_000  # the most that a bigram model gives for each side
 # How many candidates each reranking sees, for each word asked for.
 POOLS = {"none": 1, "product": 10, "trigram": 3, "boundary": 20}
 FEWEST_CANDIDATES = 20_000
-ENOUGH_CANDIDATES = 1_000_000  # unless that is less than twice the size of the list
-# Above Categories-MAP's own, as each doubtful affix multiplies the combinations.
+ENOUGH_CANDIDATES = 1_000_000  # the pool stops at this, or at twice the words asked for
+# The perplexity threshold is raised, as each doubtful affix multiplies the combinations.
 THRESHOLD_FACTOR = 2.5
 BISECTIONS = 30
 
@@ -83,7 +84,7 @@ def expand(task: Task, settings: AffixSettings) -> NewWords:
     if model is None:
         threshold = THRESHOLD_FACTOR * default_threshold(len(task.words))
         chosen = catmap.SETTINGS(perplexity_threshold=threshold, seed=settings.seed)
-        model = catmap.train(copy_of(task.words), chosen, task.job).model
+        model = catmap.train(weighed_copy(task.words, "types"), chosen, task.job).model
     prefixes, stems, suffixes = count_parts(map(model.label, task.words))
     affix_model = fixed_affixes if settings.affixes == "fixed" else chained_affixes
     slots = [affix_model(prefixes), frequencies(stems), affix_model(suffixes)]
@@ -107,7 +108,7 @@ def count_parts(words: Iterable[Labelled]) -> tuple[Counter[Chain], Counter[str]
 
 
 def parts_of(labelled: Labelled) -> Parts:
-    """A word without a stem counts as one."""
+    """Divide a word at its stem. A word with no morph labelled as a stem is all stem."""
     morphs, categories = zip(*labelled, strict=True)
     stems = [place for place, category in enumerate(categories) if category == "STM"]
     start, end = (stems[0], stems[-1] + 1) if stems else (0, len(morphs))
@@ -129,8 +130,7 @@ def chained_affixes(chains: Counter[Chain]) -> Ranking:
     """The bigram-affix model: the most probable chains, seen or not."""
     (bigram,) = Corpus.of(chains.elements()).ngrams(2)
     found = most_probable(bigram, AFFIX_CHAINS, WordCounts())
-    scored = zip(found, Scorer(bigram).score(found), strict=True)
-    return sorted(scored, key=lambda entry: -entry[1])
+    return best_of(zip(found, Scorer(bigram).score(found), strict=True), len(found))
 
 
 def new_combinations(task: Task, slots: Sequence[Ranking], wanted: int) -> dict[str, Candidate]:
@@ -180,16 +180,16 @@ def best_sums(
     return rows[best], columns[best], sums[best]
 
 
-def rerank(task: Task, candidates: dict[str, Candidate], way: str) -> NDArray[np.float64]:
+def rerank(task: Task, candidates: dict[str, Candidate], mode: str) -> NDArray[np.float64]:
     """The log score of each candidate."""
     own = np.fromiter((one.log_probability for one in candidates.values()), np.float64)
-    if way == "none":
+    if mode == "none":
         return own
     letters = Corpus.cut(task.words)
-    if way == "boundary":
+    if mode == "boundary":
         return own + np.fromiter(map(boundary_scorer(letters), candidates.values()), np.float64)
     scores = task.score(Scorer(letters.ngrams(LETTER_ORDER)[0]).score, Strings(candidates))
-    return own + scores if way == "product" else scores
+    return own + scores if mode == "product" else scores
 
 
 def boundary_scorer(letters: Corpus) -> Callable[[Candidate], float]:
@@ -207,7 +207,7 @@ def boundary_scorer(letters: Corpus) -> Callable[[Candidate], float]:
         return dict(zip(letters.symbols, map(log, distribution), strict=True))
 
     @cache
-    def fit(left: str, right: str) -> float:
+    def log_ratio(left: str, right: str) -> float:
         total = 0.0
         for seen in range(LETTER_ORDER - 1):
             letter = right[seen : seen + 1]  # or the end of the word
@@ -220,7 +220,7 @@ def boundary_scorer(letters: Corpus) -> Callable[[Candidate], float]:
     def score(candidate: Candidate) -> float:
         prefix, stem, suffix, _ = candidate
         span = LETTER_ORDER - 1
-        total = fit((prefix + stem)[-span:], suffix[:span])
-        return total + fit(prefix[-span:], (stem + suffix)[:span])
+        total = log_ratio((prefix + stem)[-span:], suffix[:span])
+        return total + log_ratio(prefix[-span:], (stem + suffix)[:span])
 
     return score

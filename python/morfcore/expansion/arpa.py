@@ -48,7 +48,7 @@ def sections_of(model: NGram) -> list[Section]:
 def arpa_blocks(sections: Sequence[Section]) -> Iterator[bytes]:
     """The file, a part at a time."""
     if len(sections) == 1:
-        sections = [*sections, *_idle_bigram(sections[0])]
+        sections = [*sections, *_dummy_bigram(sections[0])]
     yield b"\\data\\\n"
     for length, section in enumerate(sections, 1):
         yield b"ngram %d=%d\n" % (length, section.size)
@@ -82,7 +82,7 @@ def _lines(order: Order, backs_off: bool) -> Iterator[bytes]:
     )
 
 
-def _idle_bigram(unigrams: Section) -> list[Section]:
+def _dummy_bigram(unigrams: Section) -> list[Section]:
     """KenLM refuses a model without bigrams. This one changes no probability."""
     start, end = SENTENCE_START.encode(), SENTENCE_END.encode()
     rows = (line.split(b"\t") for block in unigrams.lines(False) for line in block.splitlines())

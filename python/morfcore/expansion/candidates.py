@@ -16,7 +16,7 @@ from morfcore.expansion._analogies import COLUMNS, Analogies
 from morfcore.expansion._ngram import NGram
 from morfcore.expansion._scorer import Scorer
 from morfcore.expansion.ensemble import Features
-from morfcore.expansion.search import search_down
+from morfcore.expansion.search import threshold_search
 from morfcore.expansion.symbols import Corpus, repeated_ids, train_baseline
 from morfcore.methods.job import Job
 from morfcore.orthography.definition import COMPOSED
@@ -24,7 +24,7 @@ from morfcore.orthography.definition import COMPOSED
 LETTER_ORDER, OTHER_LETTER_ORDERS = 6, (2, 4, 9)
 MORPH_ORDER = 3
 ALPHA, FINE_ALPHA = 0.8, 0.45  # the corpus weights of the two segmentations
-# A rare word with a common ending has a low confidence, and yet is often among the best.
+# The suffix rules propose extra words, as a good one may have a low confidence.
 SUFFIX_SURPLUS = 200_000
 WORDS_PER_SURPLUS = 3  # the surplus of proposals is one for this many known words
 LEAST_MORPH_PROBABILITY = 1e-12  # a word that scores lower is not proposed
@@ -61,8 +61,8 @@ class CandidateModels:
         searches: list[Callable[[], Strings]] = [
             partial(self._suffixes.search, wanted + surplus),
             partial(self._suffixes.search, wanted + SUFFIX_SURPLUS, mean=True),
-            partial(search_down, self._letter_ngram, wanted, known),
-            partial(search_down, self._morph_ngram, wanted, known, LEAST_MORPH_PROBABILITY),
+            partial(threshold_search, self._letter_ngram, wanted, known),
+            partial(threshold_search, self._morph_ngram, wanted, known, LEAST_MORPH_PROBABILITY),
             lambda: self._prefixes.search(wanted).mirrored(),
         ]
         return job.map("proposing", call, searches)

@@ -22,9 +22,9 @@ from morfcore.expansion.task import (
     ExpansionSettings,
     NewWords,
     Task,
+    masked,
     seed_stream,
     set_of,
-    where,
     without,
 )
 
@@ -33,19 +33,19 @@ Fold = NDArray[np.int32]  # the ids of the words that it holds out
 SETTINGS = ExpansionSettings
 
 FOLDS = 5
-ENOUGH_HELD_OUT = 15_000  # words; a long list needs only some of its folds
-LARGEST_FOLD = 45_000  # words; few of a long list's are proposed, so it needs more
-FEWEST_POSITIVES = 100  # with fewer, the letter model ranks alone
+ENOUGH_HELD_OUT = 15_000  # no further fold is used once so many words are held out
+LARGEST_FOLD = 45_000  # a fold holds out at most so many words
+FEWEST_POSITIVES = 100  # with fewer positive examples, the letter model ranks alone
 NEGATIVES = 60_000  # all folds together sample this many negative examples
-SMALLEST_SIZE = 50_000  # shorter lists are the top of this one
-WORDS_PER_NEW = 12  # a long list is searched as if for a new word to so many known ones
+SMALLEST_SIZE = 50_000  # a smaller size gets the top of the result for this one
+WORDS_PER_NEW = 12  # the search aims at one new word or more for so many known ones
 PROPOSALS = 2  # each model proposes this many words for each word asked for
-LONGEST_DETAILED = 50_000  # words; beyond, the detailed models cost too much for their small gain
-LONGEST_RETRAINED = 800_000  # words; beyond, a fold lacks so few that its models do for the list
+LONGEST_DETAILED = 50_000  # on more words, the detailed models cost too much for their gain
+LONGEST_RETRAINED = 800_000  # on more words, one fold's models also serve for the whole list
 
 
 class FoldResult(NamedTuple):
-    """What the words outside a fold give."""
+    """The models trained without a fold's words, their candidates, and the labelled examples."""
 
     models: CandidateModels
     candidates: Strings  # the proposed words, none of which is known
@@ -62,7 +62,7 @@ def expand(task: Task, settings: ExpansionSettings) -> NewWords:
     else:
         examples = training_examples(task, settings, folds)
         models, proposals = propose(task, settings, task.words)
-        candidates = new_among(task, proposals)
+        candidates = unknown_proposals(task, proposals)
     if not len(candidates):
         return NewWords([])
 
@@ -94,7 +94,7 @@ def propose(
     return models, models.propose(wanted, task.known, task.job)
 
 
-def new_among(task: Task, proposals: list[Strings]) -> Strings:
+def unknown_proposals(task: Task, proposals: list[Strings]) -> Strings:
     """The distinct proposals that are not known."""
     new = set_of(*task.job.map("sifting", partial(without, known=task.known), proposals))
     new.drop_index()
@@ -128,8 +128,8 @@ def hold_out(task: Task, settings: ExpansionSettings, negatives: int, fold: Fold
     rest = np.delete(np.arange(len(task.words), dtype=np.int32), fold)
     models, proposals = propose(task, settings, task.words.select(rest.data))
     held_out = task.words.select(fold.data)
-    positive = set_of(*(where(one, np.asarray(held_out.counts_of(one)) > 0) for one in proposals))
-    candidates = new_among(task, proposals)
+    positive = set_of(*(masked(one, np.asarray(held_out.counts_of(one)) > 0) for one in proposals))
+    candidates = unknown_proposals(task, proposals)
     negative = candidates.take(shuffled_ids(len(candidates), settings.seed % 2**64)[:negatives])
     features = task.job.map("describing", models.features, [positive, negative])
     return FoldResult(models, candidates, Examples(*features))

@@ -21,6 +21,8 @@ ID_OR_NOT_SPEECH = re.compile(rb"(?m)^([ \t]*\S+)|" + NOT_SPEECH.pattern)
 
 
 class TextSettings(ReadSettings):
+    """How the texts of expansion are read."""
+
     left_out = ("min_count", "letter_separator", "scheduler")
     transcripts: bool = setting(
         False, bool, "read speech transcripts: drop <tags>, [tags], hesita- -tions and asterisks"

@@ -18,7 +18,7 @@ from morfcore.methods.job import Job
 from morfcore.settings import setting
 
 FIRST_RATE = 0.1
-LEAST_GAIN = 1.003  # an epoch must improve the held-out log-likelihood by this factor
+MIN_IMPROVEMENT = 1.003  # an epoch must improve the held-out log-likelihood by this factor
 HOLD_OUT_ONE_IN = 20  # the held-out words steer the learning rate
 WORDS_PER_BATCH = 1000
 MOST_BATCHES = 100  # an epoch stops after this many, and the next goes on from there
@@ -56,7 +56,7 @@ def class_sizes(counts: Sequence[int], classes: int) -> list[int]:
 
 
 def train_network(corpus: Corpus, hidden: int, classes: int, seed: int, job: Job) -> Network:
-    """Once an epoch gains little, the rate halves each epoch; the next such epoch is the last."""
+    """Train by SGD. Once an epoch gains little, the rate keeps halving until another does."""
     network = Network(corpus.symbols, class_sizes(corpus.counts, classes), hidden, seed)
     starts = corpus.word_starts()
     held_out_size = min(len(starts) - 1, MOST_BATCHES * WORDS_PER_BATCH) // HOLD_OUT_ONE_IN
@@ -72,7 +72,7 @@ def train_network(corpus: Corpus, hidden: int, classes: int, seed: int, job: Job
             network.learn(text, rate)
             job.progress(f"network, epoch {epoch}", done, epoch_size)
         likelihood = network.learn(held_out, rate=0)
-        stalled = not LEAST_GAIN * likelihood > best
+        stalled = not MIN_IMPROVEMENT * likelihood > best
         if likelihood > best:
             best = likelihood
         else:

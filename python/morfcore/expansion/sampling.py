@@ -14,7 +14,15 @@ from morfcore.expansion._language_model import LanguageModel
 from morfcore.expansion._scorer import Scorer
 from morfcore.expansion._spelling import is_word
 from morfcore.expansion.symbols import Corpus, repeated_ids, train_baseline
-from morfcore.expansion.task import MorphSettings, NewWords, Task, add_unseen, set_of, where
+from morfcore.expansion.task import (
+    MorphSettings,
+    NewWords,
+    Task,
+    add_unseen,
+    best_of,
+    masked,
+    set_of,
+)
 from morfcore.models.base import BaseModel
 from morfcore.settings import setting
 
@@ -85,8 +93,7 @@ def sample_and_rerank(
             if len(best) > SURPLUS * size:
                 cutoff = np.partition(np.fromiter(best.values(), float), -size)[-size]
                 best = {word: score for word, score in best.items() if score >= cutoff}
-    ranked = sorted(best, key=best.__getitem__, reverse=True)
-    return NewWords([(word, best[word]) for word in ranked[:size]])
+    return NewWords(best_of(best.items(), size))
 
 
 def default_samples(size: int) -> int:
@@ -101,7 +108,7 @@ def score_above(
     """The words that may reach the cutoff, and their log probabilities."""
     if cutoff > -inf:
         rough = task.score(partial(scorer.score, floor=cutoff - ROUGH_MARGIN), words)
-        words = where(words, rough > cutoff - ROUGH_MARGIN)
+        words = masked(words, rough > cutoff - ROUGH_MARGIN)
     return words, task.score(partial(scorer.score, floor=cutoff - FINE_MARGIN), words).tolist()
 
 

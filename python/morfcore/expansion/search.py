@@ -10,10 +10,10 @@ from morfcore.expansion.task import set_of, without
 FIRST_THRESHOLD, LOWEST_THRESHOLD = 1e-5, 1e-30  # the probability that a word must reach
 
 
-def search_down(
+def threshold_search(
     model: NGram, wanted: int, known: WordCounts, lowest: float = LOWEST_THRESHOLD
 ) -> Strings:
-    """About `wanted` new words, mixed with known ones. A word may come in several analyses."""
+    """Tune a threshold until about `wanted` new words pass it. Known and repeated ones stay."""
     limit = 3 * (wanted + len(known))
 
     def search(threshold: float) -> tuple[Strings, int]:
@@ -34,4 +34,4 @@ def search_down(
 
 def most_probable(model: NGram, wanted: int, known: WordCounts) -> Strings:
     """About `wanted` distinct words that are not `known`, in no order."""
-    return set_of(without(search_down(model, wanted, known), known))
+    return set_of(without(threshold_search(model, wanted, known), known))

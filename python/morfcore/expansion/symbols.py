@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from morfcore.core._counter import WordCounts
 from morfcore.core._strings import Strings
 from morfcore.expansion._ngram import NGram
-from morfcore.expansion._symbols import renumber_by_count, spell
+from morfcore.expansion._symbols import renumber_by_count, symbol_ids
 from morfcore.methods.baseline.training import BaselineSettings, train
 from morfcore.methods.job import Job, Trained
+from morfcore.methods.weighing import weighed_copy
 from morfcore.models._segmenter import Segmenter
 
 END = ""  # the symbol that closes a word
@@ -44,7 +45,7 @@ class Corpus:
     @classmethod
     def cut(cls, words: Strings, segmenter: Segmenter | None = None) -> Self:
         """Words as their morphs; without a segmenter, as their letters."""
-        return cls(*spell(words, segmenter))
+        return cls(*symbol_ids(words, segmenter))
 
     def including(self, further: Iterable[str]) -> Self:
         """The same words, with symbols that they may lack."""
@@ -61,12 +62,7 @@ class Corpus:
 
 def train_baseline(words: WordCounts, alpha: float, seed: int, job: Job) -> Trained:
     """Morfessor Baseline with the corpus weight `alpha`."""
-    return train(copy_of(words), BaselineSettings(alpha=alpha, seed=seed), job)
-
-
-def copy_of(words: WordCounts) -> WordCounts:
-    """A copy to give to a training method, which may change the counts."""
-    return words.select(np.arange(len(words), dtype=np.int32).data)
+    return train(weighed_copy(words, "types"), BaselineSettings(alpha=alpha, seed=seed), job)
 
 
 def repeated_ids(words: WordCounts) -> NDArray[np.int32]:

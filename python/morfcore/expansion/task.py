@@ -58,8 +58,8 @@ class NewWords(NamedTuple):
 class Task(NamedTuple):
     """The words to expand, and the means to do it."""
 
-    known: WordCounts  # all that the text, a lexicon or a word n-gram model holds
-    words: WordCounts  # those to learn from, the most frequent first
+    known: WordCounts  # the words of the text, of a lexicon and of a word n-gram model
+    words: WordCounts  # the words to learn from, the most frequent first
     job: Job
     arpa: Path | None = None  # where to save the n-gram model
     lexicon: Lexicon | None = None
@@ -94,14 +94,14 @@ def set_of(*batches: Strings) -> StringSet:
     return seen
 
 
-def where(words: Strings, chosen: NDArray[np.bool_]) -> Strings:
+def masked(words: Strings, chosen: NDArray[np.bool_]) -> Strings:
     """The words that a mask chooses."""
     return words.take(np.flatnonzero(chosen).astype(np.int32).data)
 
 
 def without(words: Strings, known: WordCounts) -> Strings:
     """The words that are not `known`."""
-    return where(words, np.asarray(known.counts_of(words)) == 0)
+    return masked(words, np.asarray(known.counts_of(words)) == 0)
 
 
 def add_unseen(seen: StringSet, batches: Iterable[Strings]) -> Strings:

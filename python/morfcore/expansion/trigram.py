@@ -4,7 +4,7 @@ from functools import partial
 
 from morfcore.core._counter import WordCounts
 from morfcore.expansion._ngram import NGram
-from morfcore.expansion._symbols import spell
+from morfcore.expansion._symbols import symbol_ids
 from morfcore.expansion.arpa import SENTENCE_END, SENTENCE_START, UNKNOWN, write_arpa
 from morfcore.expansion.sampling import SamplingSettings, morph_corpus, sample_and_rerank
 from morfcore.expansion.symbols import END, Corpus
@@ -61,5 +61,5 @@ def count_ngrams(corpus: Corpus, order: int, job: Job) -> NGram:
 
 def all_morphs(model: BaseModel, known: WordCounts) -> list[str]:
     """What a model may cut a text into: its morphs, those of the known words, and their letters."""
-    morphs = {*model.lexicon(), *model.spellings, *spell(known, model.segmenter)[0]}
+    morphs = {*model.lexicon(), *model.spellings, *symbol_ids(known, model.segmenter)[0]}
     return sorted({*morphs, *"".join(morphs)} - {END, SENTENCE_START, SENTENCE_END})

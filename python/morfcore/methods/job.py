@@ -38,7 +38,7 @@ class Job(NamedTuple):
         return self.orthography.binding if has_bound_letters(words) else Binding.NOTHING
 
     def preliminary(self) -> "Job":
-        """The job for a method that another one runs as a step."""
+        """The job for a method that initialises another: it has no annotations or target size."""
         return self._replace(annotations=None, vocab_size=None)
 
     def follow(self, stage: str, steps: Iterable[tuple[int, int]]) -> None:

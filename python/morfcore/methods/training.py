@@ -55,8 +55,8 @@ class AnnotationSettings(Settings):
     )
 
 
-class PlainSettings(Settings):
-    """What holds by itself for a method that does not declare it, so that one command fits all."""
+class ImpliedSettings(Settings):
+    """Settings that a method accepts without declaring them, so that one command fits all."""
 
     seed: int = setting(0, int, "any gives the same model, as this method draws nothing at random")
     counts: str = setting("types", str, "this method counts each word once", choices=("types",))
@@ -125,7 +125,7 @@ def setting_groups(method: Method) -> list[type[Settings]]:
     groups: list[type[Settings]] = [TrainSettings]
     if method.ANNOTATIONS != "refused":
         groups.append(AnnotationSettings)
-    return [*groups, PlainSettings, method.SETTINGS, ReadSettings]
+    return [*groups, ImpliedSettings, method.SETTINGS, ReadSettings]
 
 
 def train_model(
@@ -155,7 +155,7 @@ def train_model(
 
     corpus = Reader(reading, threads, observer).read_folded(source, respell)
     words, orthography = corpus.words, corpus.orthography
-    if common.vocab_size:  # a whole number would lie outside it
+    if common.vocab_size:  # a number that is kept whole would lie outside the vocabulary
         orthography = orthography.replace(whole_numbers=False)
     if gold is not None:
         gold = fold_analyses(gold, orthography)
@@ -189,9 +189,9 @@ def _check_options(name: str, method: Method, options: Mapping[str, Any]) -> Non
     if not has_annotations and method.ANNOTATIONS == "required":
         raise MorfcoreError(f"the method {name} needs annotations")
     refuse_others(options, f"the method {name}", *setting_groups(method), AnnotationSettings)
-    for key in PlainSettings.declared.keys() - method.SETTINGS.declared.keys():
+    for key in ImpliedSettings.declared.keys() - method.SETTINGS.declared.keys():
         if key in options:
-            PlainSettings.declared[key].check(key, options[key])
+            ImpliedSettings.declared[key].check(key, options[key])
 
 
 def _save(

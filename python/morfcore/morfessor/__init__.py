@@ -11,7 +11,7 @@ from morfcore.morfessor.exception import (
 )
 from morfcore.morfessor.flags import get_default_argparser, get_evaluation_argparser
 from morfcore.morfessor.io import MorfessorIO
-from morfcore.morfessor.utils import MIRRORED_VERSION
+from morfcore.morfessor.utils import MIRRORED_VERSION, get_version
 from morfcore.morfessor.weights import (
     AnnotationCorpusWeight,
     FixedCorpusWeight,
@@ -44,8 +44,3 @@ __all__ = [
     "main_evaluation",
     "utils",
 ]
-
-
-def get_version() -> str:
-    """The version of Morfessor that this package stands in for."""
-    return MIRRORED_VERSION

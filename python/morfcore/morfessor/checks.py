@@ -48,7 +48,7 @@ def check_arguments(args: Namespace) -> None:
 
 
 def check_evaluation_arguments(args: Namespace) -> None:
-    """The same for `morfessor-evaluate`."""
+    """Raise the first fault in the options of `morfessor-evaluate`."""
     systems = [*args.models, *args.test_segmentations]
     if not systems:
         raise ArgumentException("there is no model or segmentation to evaluate")
@@ -65,12 +65,11 @@ def check_training_file(args: Namespace, start: Block, name: str) -> None:
     if not args.separator and (kind := kind_of_analyses(lines)):
         raise MorfcoreError(f"{name}: this is {kind}, not a word list or text")
     try:
-        table = (file.read().layout if file.format.name in ("csv", "tsv") else None) or find_list(
-            head, file
-        )
-    except MorfcoreError as fault:
-        if isinstance(fault, SeveralColumns):
-            raise MorfcoreError(f"{name}: this is a table of several columns; {CONVERTS}") from None
+        table = file.read().layout if file.format.name in ("csv", "tsv") else None
+        table = table or find_list(head, file)
+    except SeveralColumns:
+        raise MorfcoreError(f"{name}: this is a table of several columns; {CONVERTS}") from None
+    except MorfcoreError:
         return  # a list with a bad row, which Morfessor's own reader refuses or accepts
     if table is None:
         if args.list and not args.separator and most(len(line.split()) > 3 for line in lines):

@@ -2,7 +2,7 @@
 
 from morfcore.errors import MorfcoreError
 
-MorfessorException = MorfcoreError  # it then catches the engine's and the readers' errors too
+MorfessorException = MorfcoreError  # as an alias, it also catches the engine's errors
 
 
 class ArgumentException(MorfcoreError):

@@ -61,13 +61,7 @@ EVALUATION_FLAGS = (
     ("--sample-size", "samplesize", int, 1000, "words in a sample, at most"),
     ("--format-string", "formatstring", str, None, "with fields such as name and fscore_avg"),
     ("--format-template", "template", tuple(FORMAT_STRINGS), "default", "a ready format"),
-    (
-        "-t --testsegmentation",
-        "test_segmentations",
-        MANY,
-        None,
-        "a segmentation without counts",
-    ),
+    ("-t --testsegmentation", "test_segmentations", MANY, None, "a segmentation without counts"),
     ("--construction-separator", "cseparator", str, " ", "between the morphs in such a file"),
 )
 COMMON_FLAGS = (

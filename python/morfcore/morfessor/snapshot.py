@@ -17,41 +17,41 @@ MOST_LATTICES = 8  # this many are cached; each smoothing and morph length has i
 
 
 class Snapshot:
-    """A lexicon, and its words' cuts unless it was reduced."""
+    """A lexicon, and the analyses of its words unless the model was reduced."""
 
     def __init__(
         self,
         morphs: WordCounts,
         word_tokens: int,
-        make_rows: Callable[[], list[TrainingWord] | None],
+        make_analyses: Callable[[], list[TrainingWord] | None],
     ) -> None:
         self.morphs = morphs.sorted(by_count=False)
         self.word_tokens = word_tokens
-        self._make_rows = make_rows
+        self._make_analyses = make_analyses
         self._lattices: dict[Decoding, Lattice] = {}
 
     @classmethod
     def of(cls, trees: SplitTrees) -> "Snapshot":
         """A snapshot that holds until the trees change."""
 
-        def rows() -> list[TrainingWord]:
+        def analyses() -> list[TrainingWord]:
             cuts = TreeSegmenter(trees, snapshot.lattice(Decoding())).segment_batch(trees.words)
             return list(zip(trees.words.count_array(), cuts, strict=True))
 
-        snapshot = cls(trees.lexicon(), trees.cost.words, rows)
+        snapshot = cls(trees.lexicon(), trees.cost.words, analyses)
         return snapshot
 
     @cached_property
-    def rows(self) -> list[TrainingWord] | None:
+    def analyses(self) -> list[TrainingWord] | None:
         """Each training word's count and morphs; None if the model was reduced."""
-        return self._make_rows()
+        return self._make_analyses()
 
     @cached_property
     def words(self) -> dict[str, TrainingWord]:
-        """The same rows, by word."""
-        if self.rows is None:
+        """Each training word's count and morphs, by word."""
+        if self.analyses is None:
             raise SegmentOnlyModelException
-        return {"".join(morphs): (count, morphs) for count, morphs in self.rows}
+        return {"".join(morphs): (count, morphs) for count, morphs in self.analyses}
 
     @cached_property
     def cost(self) -> Cost:
@@ -78,7 +78,7 @@ class Snapshot:
         return self._lattices[decoding]
 
     def rebuild_trees(self, rules: CutRules | None) -> SplitTrees:
-        """Split trees that cut each training word as its row does."""
+        """Split trees that cut each training word as its analysis does."""
         counts = WordCounts((word, count) for word, (count, _) in self.words.items())
         trees = SplitTrees(counts, Morfessor2Cost(), rules)
         for _, morphs in self.words.values():

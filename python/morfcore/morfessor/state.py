@@ -168,9 +168,9 @@ class State:
         if "data" in fields:
             fields["data"] = self.encode_annotations(fields["data"])
         updater = (type(self.updater).__name__, fields)
-        trainer = TrainingState(self.forced, self.skips, self.tuples, updater)
+        saved = TrainingState(self.forced, self.skips, self.tuples, updater)
         if supervision := self.supervision:
-            trainer = trainer._replace(
+            saved = saved._replace(
                 annotations={
                     word: list(map(list, analyses))
                     for word, analyses in supervision.annotations.items()
@@ -183,7 +183,7 @@ class State:
         decoding = Decoding(
             forbid_cuts=self.forbidden, words=snapshot.word_tokens, weight=self.weight
         )
-        model = Morfessor2Model.build(snapshot.morphs, snapshot.rows, decoding, trainer)
+        model = Morfessor2Model.build(snapshot.morphs, snapshot.analyses, decoding, saved)
         return model.with_atoms(self.alphabet, separator)
 
     @classmethod
@@ -203,25 +203,25 @@ class State:
                 "Morfessor's models cannot fold case or keep marks, as this one does"
             )
         if isinstance(model, Morfessor2Model):
-            trainer, rows = model.state
+            saved, words = model.state
         else:
-            trainer, rows = TrainingState(model.decoding.force_cuts, tuples=state.tuples), None
+            saved, words = TrainingState(model.decoding.force_cuts, tuples=state.tuples), None
         training = model.details.get("training", {})
         state.weight = training.get("alpha", 1.0)
         state.forbidden = model.decoding.forbid_cuts
-        state.forced = trainer.forced
-        state.skips = trainer.skips
-        state.tuples = trainer.tuples
-        name, fields = trainer.updater or ("FixedCorpusWeight", {"weight": state.weight})
+        state.forced = saved.forced
+        state.skips = saved.skips
+        state.tuples = saved.tuples
+        name, fields = saved.updater or ("FixedCorpusWeight", {"weight": state.weight})
         state.updater = object.__new__(UPDATERS[name])  # a file holds attributes, not arguments
         vars(state.updater).update(fields)
-        if trainer.annotations:
+        if saved.annotations:
             annotations = {
-                word: list(map(tuple, analyses)) for word, analyses in trainer.annotations.items()
+                word: list(map(tuple, analyses)) for word, analyses in saved.annotations.items()
             }
-            state.supervision = Supervision(annotations, trainer.given_weight)
-            state.supervision.weight = trainer.annotation_weight
-            state.supervision.uses = Counter(trainer.annotated_uses)
+            state.supervision = Supervision(annotations, saved.given_weight)
+            state.supervision.weight = saved.annotation_weight
+            state.supervision.uses = Counter(saved.annotated_uses)
         morphs = WordCounts(model.lexicon().items())
-        state._snapshot = Snapshot(morphs, training.get("word_tokens", 1), lambda: rows)
+        state._snapshot = Snapshot(morphs, training.get("word_tokens", 1), lambda: words)
         return state

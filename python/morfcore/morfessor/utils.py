@@ -14,6 +14,11 @@ Compound = Sequence[str]  # a string, or a tuple of atoms
 show_progress_bar = True  # scripts switch it off; this API never draws one
 
 
+def get_version() -> str:
+    """The version of Morfessor that this package stands in for."""
+    return MIRRORED_VERSION
+
+
 def zlog(x: float) -> float:
     """The cost of a probability in nats, or `LOGPROB_ZERO` for 0."""
     return LOGPROB_ZERO if x == 0 else -log(x)

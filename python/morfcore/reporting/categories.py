@@ -17,13 +17,13 @@ BY_POSITION = (
     " those after it as suffixes. A compound's other stems thus count as affixes."
 )
 
-Use = tuple[list[str], int]  # the morphs of a word, and the position of one of them
-Uses = dict[str, dict[str, Use]]  # by morph, then by word
+Occurrence = tuple[list[str], int]  # the morphs of a word, and the position of one of them
+Occurrences = dict[str, dict[str, Occurrence]]  # by morph, then by word
 
 
 def categories_section(model: BaseModel, lexicon: Mapping[str, float], sample: Sample) -> Html:
     """For each category, the morphs that have it in the most words of the sample."""
-    uses: dict[str, Uses] = {category: defaultdict(dict) for category in TITLES}
+    uses: dict[str, Occurrences] = {category: defaultdict(dict) for category in TITLES}
     for example in sample.examples:
         for position, category in enumerate(categories_of(model, lexicon, example)):
             if category in uses:  # non-morphemes are not listed
@@ -44,7 +44,7 @@ def categories_of(model: BaseModel, lexicon: Mapping[str, float], example: Examp
     return ["PRE"] * prefixes + ["STM"] + ["SUF"] * suffixes
 
 
-def _table(uses: Uses) -> Html:
+def _table(uses: Occurrences) -> Html:
     if not uses:
         return note("None in these words.")
     rows = []
@@ -55,7 +55,7 @@ def _table(uses: Uses) -> Html:
     return table(["morph", "words", "examples"], rows, ".counted")
 
 
-def _is_whole_word(use: Use) -> bool:
-    """Such uses show least, so they come last."""
+def _is_whole_word(use: Occurrence) -> bool:
+    """Whether the morph is the whole word. Such examples show least, so they come last."""
     morphs, _ = use
     return len(morphs) == 1

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from heapq import nlargest
-from typing import Any, Protocol
+from typing import Any
 
-from morfcore.orthography._orthography import Orthography
+from morfcore.models.base import BaseModel
 from morfcore.orthography.definition import in_plain_words
 from morfcore.reporting.distributions import count_letters, is_curve, plot_cards
 from morfcore.reporting.markup import Html, asset, card, table, tag, tiles
@@ -12,23 +12,7 @@ from morfcore.reporting.markup import Html, asset, card, table, tag, tiles
 NOTEBOOK_MORPHS = 30  # a notebook shows this many of the commonest morphs
 
 
-class Described(Protocol):
-    """What a model must tell to be shown."""
-
-    letter_separator: str
-
-    def lexicon(self) -> Mapping[str, float]:
-        """Each morph with its count."""
-
-    @property
-    def orthography(self) -> Orthography:
-        """Its definition of a word."""
-
-    def info(self) -> dict[str, Any]:
-        """Its method, settings and training."""
-
-
-def notebook_html(model: Described) -> str:
+def notebook_html(model: BaseModel) -> str:
     """The model at a glance, with its own styles and no script."""
     lexicon = model.lexicon()
     commonest = (
@@ -45,7 +29,7 @@ def notebook_html(model: Described) -> str:
     )
 
 
-def key_figures(model: Described, lexicon: Mapping[str, float]) -> Html:
+def key_figures(model: BaseModel, lexicon: Mapping[str, float]) -> Html:
     """Tiles for the method, the numbers of morphs and words, and the mean length of a morph."""
     facts = model.info()
     figures = {"method": str(facts["method"]), "morphs": f"{len(lexicon):,}"}
@@ -57,7 +41,7 @@ def key_figures(model: Described, lexicon: Mapping[str, float]) -> Html:
     return tiles(figures)
 
 
-def fact_cards(model: Described) -> Html:
+def fact_cards(model: BaseModel) -> Html:
     """A card for each group of facts in the model's `info`, such as its settings."""
     cards = []
     for name, group in (model.info() | {"text": in_plain_words(model.orthography)}).items():

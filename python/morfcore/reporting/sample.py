@@ -29,8 +29,8 @@ class Sample(NamedTuple):
 
 
 def take_sample(model: BaseModel, words: Source | None, gold: Gold | None, encoding: str) -> Sample:
-    """Segment the most frequent of the words at hand."""
-    counts, kind = _words_at_hand(model, words, gold, encoding)
+    """Segment the most frequent of the available words."""
+    counts, kind = _available_words(model, words, gold, encoding)
     counts, _ = fold_words(counts, model.orthography)
     chosen = [word for word in most_frequent(counts, MOST_WORDS) if len(word) <= LONGEST_WORD]
     separator = model.letter_separator
@@ -44,10 +44,10 @@ def take_sample(model: BaseModel, words: Source | None, gold: Gold | None, encod
     return Sample(examples, origin)
 
 
-def _words_at_hand(
+def _available_words(
     model: BaseModel, words: Source | None, gold: Gold | None, encoding: str
 ) -> tuple[WordCounts, str]:
-    """The given words; else those that the model keeps; else the gold words. Then their name."""
+    """The given words, or else the model's, or else the gold ones; and their name on the page."""
     separator = model.letter_separator
     if words is not None:
         return read_for_model(words, model.orthography, encoding, separator), "given words"

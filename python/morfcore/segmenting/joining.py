@@ -11,7 +11,7 @@ from morfcore.segmenting.styles import JSON_LINES, LEIPZIG, STYLES, TABLE
 # The patterns are compiled at their first use, which most runs never come to.
 UTTERANCE_ID = rf"[{SPACE}]*[^{SPACE}]*[{SPACE}]?"
 CHARACTER_REFERENCE = r"&#(38|43|60|9601);"  # to & or to the first letter of a marker: + < ▁
-INNER_HYPHEN = rf"(?<=[^{SPACE}])-(-?)(?=[^{SPACE}])"  # a cut; or doubled, the text's own
+INNER_HYPHEN = rf"(?<=[^{SPACE}])-(-?)(?=[^{SPACE}])"  # one is a cut; two are the text's hyphen
 # The marks of the styles in which a space parts morphs, unless a word's opening follows it. Each
 # pattern first takes one of two letters, which makes the search several times faster, and then
 # looks back to see which it was.

@@ -12,7 +12,11 @@ from morfcore.segmenting.styles import JSON_LINES, STYLES
 def renderer(model: BaseModel, settings: SegmentSettings) -> Callable[[Block], bytes]:
     """A function that segments blocks of text in the settings' style, for one thread."""
     if settings.style == JSON_LINES:
-        return _json_renderer(model, settings)
+        from morfcore.segmenting._json_lines import JsonLines
+
+        segmenter, fields = settings.segmenter(model), settings.word_fields(model)
+        objects = JsonLines(segmenter, settings.utterance_ids, settings.tags, fields)
+        return lambda block: objects.render(block.text, block.line)
     if settings.canonical or settings.style not in STYLES:
         from morfcore.segmenting.analyses import analysis_renderer
 
@@ -20,11 +24,3 @@ def renderer(model: BaseModel, settings: SegmentSettings) -> Callable[[Block], b
     style = STYLES[settings.style]
     marked = MarkedText(settings.segmenter(model), style, settings.utterance_ids, settings.tags)
     return lambda block: marked.render(block.text, block.line)
-
-
-def _json_renderer(model: BaseModel, settings: SegmentSettings) -> Callable[[Block], bytes]:
-    from morfcore.segmenting._json_lines import JsonLines
-
-    segmenter, notes = settings.segmenter(model), settings.word_notes(model)
-    objects = JsonLines(segmenter, settings.utterance_ids, settings.tags, notes)
-    return lambda block: objects.render(block.text, block.line)

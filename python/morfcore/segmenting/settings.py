@@ -1,8 +1,4 @@
-"""Running text to morphs and back, line for line.
-
-The settings are declared here, where stored pickles name them. `segmenting` and `joining` work on
-one block of text, and `streams` on whole files.
-"""
+"""The settings of segmenting and joining. Stored pickles reach them through `morfcore.text`."""
 
 from collections.abc import Callable
 
@@ -12,7 +8,7 @@ from morfcore.models.base import BaseModel
 from morfcore.segmenting.styles import ALIASES, JSON_LINES, LEIPZIG, STYLES, TABLE
 from morfcore.settings import Settings, setting
 
-SPACE = r"\s\ufeff"  # what parts tokens, for patterns
+SPACE = r"\s\ufeff"  # the characters between tokens, for use in a regular expression's class
 
 
 class StyleSettings(Settings):
@@ -80,22 +76,22 @@ class SegmentSettings(StyleSettings):
             model.require("morphemes")
         if self.tags:
             model.require("label")
-        # A trial of each, so that a refusal comes before any output.
+        # Each ability is tried once, so that a refusal comes before any output.
         self.segmenter(model)
-        for describe in self.word_notes(model).values():
+        for describe in self.word_fields(model).values():
             describe("a")
         return model
 
-    def word_notes(self, model: BaseModel) -> dict[bytes, Callable[[str], object]]:
+    def word_fields(self, model: BaseModel) -> dict[bytes, Callable[[str], object]]:
         """The functions whose results JSON Lines adds for each word, by their keys."""
-        notes: dict[bytes, Callable[[str], object]] = {}
+        fields: dict[bytes, Callable[[str], object]] = {}
         if self.nbest:
-            notes[b"nbest"] = model.ranker(self.nbest)
+            fields[b"nbest"] = model.ranker(self.nbest)
         if self.probabilities:
-            notes[b"probabilities"] = model.boundary_probabilities
+            fields[b"probabilities"] = model.boundary_probabilities
         if self.canonical and self.style == JSON_LINES:
-            notes[b"morphemes"] = model.restorer.morphemes
-        return notes
+            fields[b"morphemes"] = model.restorer.morphemes
+        return fields
 
     def segmenter(self, model: BaseModel) -> Segmenter:
         """The model's own segmenter; or with `sample`, a new one that draws its cuts."""
@@ -105,7 +101,7 @@ class SegmentSettings(StyleSettings):
 
 
 class AnalysisSettings(SegmentSettings):
-    """The same for output that need not join to the text again."""
+    """The settings of `segment`, whose output need not join to the text again."""
 
     canonical: bool = setting(False, bool, "with crf, write morphemes: funny@@ est for funniest")
 

@@ -13,7 +13,7 @@ from morfcore.models.base import BaseModel
 from morfcore.segmenting.rendering import renderer
 from morfcore.segmenting.settings import AnalysisSettings, StyleSettings
 
-Output = Callable[[bytes], object]
+Write = Callable[[bytes], object]
 
 LINES_PER_FILE = 1 << 40  # gives each line of each file a number, and so a random state
 
@@ -27,7 +27,7 @@ class SegmentJob(NamedTuple):
     fills: bool = True  # whether interlinear text is written back, or gives only its words
 
     def run(
-        self, paths: Sequence[Path], output: Output, threads: int, first_number: int = 0
+        self, paths: Sequence[Path], output: Write, threads: int, first_number: int = 0
     ) -> None:
         """Segment files in order. `first_number` is the place of the first among all files."""
         workers = [renderer(self.model, self.settings) for _ in range(threads)]
@@ -54,7 +54,7 @@ class SegmentJob(NamedTuple):
             raise file.refusal(fault, "segment it alone, or choose a --style to get only its words")
         return filled(file, self.model, self.settings).encode()
 
-    def run_on_cluster(self, paths: Sequence[Path], output: Output, scheduler: str) -> None:
+    def run_on_cluster(self, paths: Sequence[Path], output: Write, scheduler: str) -> None:
         """Do as `run`, with each file segmented by a worker of a Dask cluster."""
         from morfcore.io.cluster import map_files
 
@@ -65,7 +65,7 @@ class SegmentJob(NamedTuple):
 
 
 def join_files(
-    settings: StyleSettings, paths: Sequence[Path], encoding: str, output: Output
+    settings: StyleSettings, paths: Sequence[Path], encoding: str, output: Write
 ) -> None:
     """Write the text from which the files were segmented."""
     from morfcore.segmenting.joining import join_block
@@ -94,7 +94,7 @@ def _open(path: Path, reading: SourceSettings, settings: StyleSettings) -> Input
 class _Concatenation:
     """Writes the results of several files so that two never share a line."""
 
-    def __init__(self, output: Output) -> None:
+    def __init__(self, output: Write) -> None:
         self.output = output
         self.line_is_open = False
 

@@ -34,4 +34,4 @@ ALIASES = {
     "+": "report",
     " + ": "report",
 }
-MORFESSOR = Style(glue=" + ")  # its files have no escapes
+MORFESSOR = Style(glue=" + ")  # Morfessor's files have no escapes

@@ -31,7 +31,7 @@ def test_tries_count_what_follows_each_string(words):
         trie = side.stems
         strings = list(trie.spell(array("i", range(trie.size))))
         assert strings == sorted({"", *affix_sets(read)})
-        assert trie.letter_counts() == Counter("".join(words))
+        assert trie.words.letter_counts(100, by_types=True)[0] == Counter("".join(words))
         for node, string in enumerate(strings):
             following = successors(read, string)
             total = following.total()
@@ -56,6 +56,6 @@ def test_the_index_finds_stems_partners_and_squares(words):
             squares = sum(len(sets[a] & sets[b]) - 1 for a, b in combinations(stems, 2))
             assert index.squares(column) == 2 * squares
             shared = Counter(other for stem in stems for other in sets[stem] - {affix})
-            best, kept = index.extend(index.stems_of(column), [column])
+            best, kept = index.best_extension(index.stems_of(column), [column])
             assert len(kept) == max(shared.values(), default=0)
             assert not kept or shared[texts[best]] == len(kept)

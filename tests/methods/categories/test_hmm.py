@@ -16,11 +16,11 @@ from support import all_cuts, many_words
 from morfcore.core._constants import LABELS, PRE, STM, SUF
 from morfcore.core._counter import WordCounts
 from morfcore.core._strings import Strings
-from morfcore.methods.categories._hmm import Listed
+from morfcore.methods.categories._hmm import ListSegmenter
 from morfcore.methods.categories._joins import Joins
 from morfcore.methods.categories._splits import Splits
 from morfcore.methods.categories.estimation import default_parameters, new_corpus
-from morfcore.methods.categories.model import ListedWords, Tables
+from morfcore.methods.categories.model import Hmm, ListedWords
 from morfcore.methods.categories.tagged_text import read_analyses
 from morfcore.models.loading import open_model_or_text
 from morfcore.orthography._binding import Binding
@@ -34,7 +34,7 @@ ALL = 10**6
 def tagged_corpus(words, listed, threshold, hierarchical=False, alpha=1.0):
     corpus = new_corpus(words, hierarchical, alpha)
     corpus.lexicon.parameters = default_parameters(threshold)
-    corpus.recut(Listed(*listed, None), False, 0, len(words))
+    corpus.recut(ListSegmenter(*listed, None), 0, len(words))
     corpus.count_morphs()
     corpus.estimate_untagged()
     corpus.retag(0, len(words))
@@ -79,7 +79,7 @@ def taggings(morphs):
 def test_tagging_equals_brute_force(seed):
     corpus = random_corpus(seed)
     corpus.retag(0, len(corpus.words))
-    tables = Tables(*corpus.lexicon.export())
+    tables = Hmm(*corpus.lexicon.export())
     tables = tables._replace(morphs=list(tables.morphs), new_stem=[inf, 0])
     for analysis in map(corpus.analysis, range(len(corpus.words))):
         if len(analysis) < 5:
@@ -96,9 +96,7 @@ def test_segmenting_equals_brute_force(morphs, word, seed):
     def costs(size, chance=random.Random(seed)):  # noqa: B008
         return array("d", [chance.uniform(0, 9) for _ in range(size)])
 
-    tables = Tables(
-        Strings(sorted(morphs)), None, costs(4 * len(morphs)), costs(25), None, costs(2)
-    )
+    tables = Hmm(Strings(sorted(morphs)), None, costs(4 * len(morphs)), costs(25), None, costs(2))
     found = tables.decoder(Binding.NOTHING, expand=False, keep_nonmorphemes=True).label(word)
     best = min(path_cost(tables, one) for cuts in all_cuts(word) for one in taggings(cuts))
     assert path_cost(tables, [(m, LABELS.index(tag)) for m, tag in found]) == pytest.approx(best)
@@ -173,6 +171,6 @@ def test_features_probabilities_and_first_tags_are_those_of_categories_map(data)
         _, right, left, ours, _ = morphs[morph]
         assert [right, left, len(morph)] == pytest.approx([*map(float, measured.split())], abs=6e-5)
         assert ours == pytest.approx([*map(float, probabilities.split())], abs=1e-10)
-    theirs = Listed(*read("catmap-tagged.latin1.gz", True)[1], None)
+    theirs = ListSegmenter(*read("catmap-tagged.latin1.gz", True)[1], None)
     for id, word in enumerate(corpus.words):
         assert [(morph, LABELS[tag]) for morph, tag in corpus.analysis(id)] == theirs.label(word)

@@ -13,7 +13,7 @@ from support import LEXICONS, WORDS, literal_bits, probabilities
 from morfcore.core._counter import WordCounts
 from morfcore.methods._costs import ReportCost
 from morfcore.methods.emprune._pruning import (
-    Removal,
+    MorphRemover,
     add_expected_counts,
     add_suffixes,
     maximal_substrings,
@@ -60,7 +60,7 @@ def test_removal_prices_equal_the_cost_from_scratch(lexicon):
     words = {"abäa": 7}
     cost = ReportCost({"a": 14, "b": 7, "ä": 7}, 7)
     cost.add_lexicon(morphs)
-    prices = Removal(lattice, morphs.count_array(), cost).prices()
+    prices = MorphRemover(lattice, morphs.count_array(), cost).prices()
     for morph, price in zip(morphs, prices, strict=True):
         others = {cut: p for cut, p in probabilities(lexicon, morph).items() if len(cut) > 1}
         if not others:

@@ -2,13 +2,7 @@
 
 from argparse import Namespace
 
-from morfcore.cli.options import (
-    Parser,
-    add_files,
-    add_output,
-    add_settings,
-    encoding_of,
-)
+from morfcore.cli.options import Parser, add_files, add_output, add_settings, encoding_of
 from morfcore.io.overwriting import refuse_overwriting
 from morfcore.io.settings import ReadSettings
 from morfcore.io.writing import text_output

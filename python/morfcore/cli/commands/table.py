@@ -2,7 +2,7 @@
 
 Each is a module of its name, in which `declare(parser)` adds its arguments and `run(arguments)`
 carries it out. `ABOUT` and `EXAMPLES` open its help; the tests run the examples in the order of
-`COMMANDS`. To add a command, write that module and list it in `JOBS`.
+`COMMANDS`. To add a command, write that module and list it in `GROUPS`.
 """
 
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from morfcore.cli.options import Parser
 from morfcore.cli.output import print_lines
 from morfcore.version import __version__
 
-JOBS = {
+GROUPS = {
     "morphs": {
         "train": "learn a model from word lists or text",
         "segment": "cut the words of a text into morphs",
@@ -37,7 +37,7 @@ JOBS = {
     },
     "speech": {"expand": "generate words that a text has not shown yet"},
 }
-COMMANDS = [name for commands in JOBS.values() for name in commands]
+COMMANDS = [name for commands in GROUPS.values() for name in commands]
 FROM_MORFESSOR = {
     "morfessor": "Morfessor 2.0's script of this name, with its flags",
     "morfessor-train": "the same, for training",
@@ -98,7 +98,7 @@ def _answer_without_command(argument: str, rest: Sequence[str]) -> None:
         from morfcore.cli.help import lay_out
 
         more = {"COMMAND --help": "a command's examples and options", "--version": "the version"}
-        tables = JOBS | {"coming from Morfessor": FROM_MORFESSOR, "more": more}
+        tables = GROUPS | {"coming from Morfessor": FROM_MORFESSOR, "more": more}
         print_lines(lay_out("morfcore COMMAND [ARGUMENTS]", ABOUT, EXAMPLES, tables.items()))
     elif argument.startswith("-"):
         refuse_late_command([argument, *rest])

@@ -16,7 +16,7 @@ from morfcore.io.overwriting import refuse_overwriting
 from morfcore.io.sources import Files
 from morfcore.io.writing import check_writable
 from morfcore.methods.table import DEFAULT_METHOD, find_method
-from morfcore.methods.training import PlainSettings, setting_groups, train_model
+from morfcore.methods.training import ImpliedSettings, setting_groups, train_model
 
 ABOUT = """
 Learns how words split into morphs, and saves the model for segment and the other commands. It
@@ -50,7 +50,7 @@ def declare(parser: Parser) -> None:
     add_files(parser, WORD_FILES)
     method = find_method(parser.add_choice("--method", PURPOSES, DEFAULT_METHOD))
     add_settings(parser, setting_groups(method))
-    parser.group_by_choice(method.SETTINGS, PlainSettings)
+    parser.group_by_choice(method.SETTINGS, ImpliedSettings)
     add_quiet(parser)
 
 

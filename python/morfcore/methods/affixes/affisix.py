@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 
 from morfcore.core._counter import WordCounts
-from morfcore.methods.affixes._affix_index import AffixIndex
 from morfcore.methods.affixes.building import model_of_affixes
 from morfcore.methods.affixes.settings import AffixCutting
 from morfcore.methods.affixes.sides import Side, SideAffix, SideSettings, affix_setting
@@ -46,13 +45,8 @@ def find_affixes(side: Side, settings: SearchSettings, job: Job) -> list[SideAff
     letter read. Squares are pairs of stems and of affixes that give four words. Economy is the
     ratio of the affix's stems to a stem's affixes, as a mean over those stems.
     """
-    index = AffixIndex(
-        side.stems,
-        side.affixes,
-        min_stem=settings.min_stem_length,
-        max_affix=settings.max_affix_length,
-        min_variety=2,
-        min_stems=2,
+    index = side.affix_index(
+        settings, max_affix=settings.max_affix_length, min_variety=2, min_stems=2
     )
     nodes = np.asarray(index.affix_nodes)
     stem_counts = np.diff(index.column_starts)

@@ -35,16 +35,15 @@ def model_of_affixes(
 ) -> Trained:
     """A model of the affixes that `find` gives for each side.
 
-    A known stem is any string after which words part ways. Affixes have the number 0 and stems
+    A known stem is any string with a successor variety above 1. Affixes have the number 0 and stems
     their variety, so none are paired, and all affixes are productive.
     """
     tables = {}
     for side in settings.build_sides(words, job):
         affixes = [affix.text[::-1] for affix in find(side, settings, job)]
         tables[side.name] = SideTables(variety_table(side.stems), Table.of_groups([affixes]))
-    return model_of_sides(
-        method, words, settings, job, tables, mode=settings.mode, strip=settings.strip, productive=1
-    )
+    rule = {"mode": settings.mode, "strip": settings.strip, "productive": 1}
+    return model_of_sides(method, words, settings, job, tables, rule)
 
 
 def model_of_paradigms(
@@ -72,16 +71,8 @@ def model_of_paradigms(
         stems = [paradigm.stems for paradigm in own]
         tables[side] = SideTables(Table.of_groups(stems), Table.of_groups(affixes))
     productive = settings.productive or PRODUCTIVE
-    return model_of_sides(
-        method,
-        words,
-        settings,
-        job,
-        tables,
-        mode=settings.mode,
-        strip=settings.strip,
-        productive=productive,
-    )
+    rule = {"mode": settings.mode, "strip": settings.strip, "productive": productive}
+    return model_of_sides(method, words, settings, job, tables, rule)
 
 
 def model_of_sides(
@@ -90,24 +81,16 @@ def model_of_sides(
     settings: SideSettings,
     job: Job,
     sides: Mapping[str, SideTables],
-    *,
-    mode: str,
-    strip: str,
-    productive: int,
+    rule: Mapping[str, Any],
 ) -> Trained:
-    """A model that strips affixes, from the table of stems and of affixes of each side."""
+    """A model that strips the affixes in each side's tables. `rule` has keywords of `Stripper`."""
     if not any(affixes for _, affixes in sides.values()):
         notice = f"{method} finds no affixes in these words, so the model leaves words whole"
         warnings.warn(notice, MorfcoreWarning, stacklevel=2)
     empty = SideTables(Table.of_groups([]), Table.of_groups([]))
     tables = [*sides.get("suffix", empty), *sides.get("prefix", empty)]
-    rule = {
-        "mode": mode,
-        "strip": strip,
-        "productive": productive,
-        "min_stem": settings.min_stem_length,
-    }
-    return model_of_tables(method, words, settings, job, tables, {"by": "affixes", **rule})
+    cutting = {"by": "affixes", **rule, "min_stem": settings.min_stem_length}
+    return model_of_tables(method, words, settings, job, tables, cutting)
 
 
 def model_of_tables(
@@ -135,6 +118,6 @@ def model_of_tables(
 
 
 def variety_table(trie: LetterTrie) -> Table:
-    """The strings after which words part ways; all others have a variety of 1."""
+    """The strings whose successor variety is above 1, each with that variety."""
     nodes, variety = trie.branching_nodes()
     return Table.of_values(trie.spell(nodes), variety)

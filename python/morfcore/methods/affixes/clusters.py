@@ -31,12 +31,12 @@ class Cluster:
         # A cut is one number, which hashes faster than a pair.
         self.cuts = {stem << 32 | affix for stem in scheme.stems for affix in scheme.affixes}
         self.large = large
-        self.balance = 1 if large else -1  # large schemes less small ones
+        self.balance = 1 if large else -1  # its large schemes minus its small ones
         self.affixes = scheme.affixes
-        # If large: the affixes that share some stem with each of its own, as the bits of a number.
+        # A large cluster's partners share a stem with each of its affixes. They form a bit set.
         self.partners = reduce(and_, map(partners, scheme.affixes)) if large else 0
         self._partners_of = partners
-        self.shared: Counter[int] = Counter()  # if large: the cuts in common, by cluster
+        self.shared: Counter[int] = Counter()  # a large cluster's cuts in common with each other
 
     def accepts(self, other: "Cluster") -> bool:
         """Whether small schemes would not outnumber large ones, and all affixes are partners."""
@@ -60,14 +60,14 @@ class Match(NamedTuple):
     distance: float  # the negated square of their cosine
     number: int
     other: int
-    size: int  # in schemes
+    size: int  # the number of the cluster's schemes
     other_size: int
 
 
 class Clustering:
     """Clusters by number, and a queue of the merges that they allow.
 
-    Every merge has a large party, so only large clusters queue, each with its best match.
+    Every merge involves a large cluster, so only large clusters queue, each with its best match.
     """
 
     def __init__(self, clusters: Iterable[Cluster]) -> None:

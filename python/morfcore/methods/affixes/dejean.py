@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
+from morfcore.core._constants import LONGEST_AFFIXED_WORD
 from morfcore.core._counter import WordCounts
-from morfcore.methods.affixes._affix_index import AffixIndex
 from morfcore.methods.affixes._letter_trie import LetterTrie
 from morfcore.methods.affixes.building import model_of_affixes
 from morfcore.methods.affixes.settings import AffixCutting
@@ -44,19 +44,13 @@ def train(words: WordCounts, settings: DejeanSettings, job: Job) -> Trained:
 
 
 def find_affixes(side: Side, settings: SearchSettings, job: Job) -> list[SideAffix]:
-    """The seeds and their extension, by the number of stems that vouch for each.
+    """The seeds and their extension, by the number of stems that support each.
 
-    A stem vouches for all its affixes if at least half of them are seeds.
+    A stem supports all its affixes if at least half of them are seeds.
     """
     job.progress(f"{side.name}es", 0, 1)
     seeds = seed_affixes(side.affixes, settings)
-    index = AffixIndex(
-        side.stems,
-        side.affixes,
-        min_stem=settings.min_stem_length,
-        max_affix=settings.max_affix_length,
-        min_variety=2,
-    )
+    index = side.affix_index(settings, max_affix=settings.max_affix_length, min_variety=2)
     nodes = np.asarray(index.affix_nodes)
     items = np.asarray(index.items)
     starts = np.asarray(index.starts)
@@ -64,14 +58,14 @@ def find_affixes(side: Side, settings: SearchSettings, job: Job) -> list[SideAff
     # By stem: its affixes but for the empty one, whose node is 0, and the seeds among them.
     affix_counts = np.add.reduceat(nodes[items] != 0, starts[:-1], dtype=np.int64)
     seed_counts = np.add.reduceat(is_seed[items], starts[:-1], dtype=np.int64)
-    vouches = (2 * seed_counts >= affix_counts) & (seed_counts > 0)
-    votes = np.bincount(items[np.repeat(vouches, np.diff(starts))], minlength=len(nodes))
-    columns = np.flatnonzero((is_seed | (votes >= settings.min_stems)) & (nodes != 0))
-    columns = columns[np.argsort(-votes[columns], kind="stable")]
+    supports = (2 * seed_counts >= affix_counts) & (seed_counts > 0)
+    support = np.bincount(items[np.repeat(supports, np.diff(starts))], minlength=len(nodes))
+    columns = np.flatnonzero((is_seed | (support >= settings.min_stems)) & (nodes != 0))
+    columns = columns[np.argsort(-support[columns], kind="stable")]
     return [
         SideAffix(
             text,
-            {"stems": int(votes[column]), "variety": side.affixes.variety[nodes[column]]},
+            {"stems": int(support[column]), "variety": side.affixes.variety[nodes[column]]},
             partial(side.spell_stems, index, index.stems_of(int(column))),
         )
         for column, text in zip(columns, side.spell_affixes(index, columns), strict=True)
@@ -80,12 +74,13 @@ def find_affixes(side: Side, settings: SearchSettings, job: Job) -> list[SideAff
 
 def seed_affixes(trie: LetterTrie, settings: SearchSettings) -> list[int]:
     """The nodes of the most frequent strings that border on many letters, none of them dominant."""
-    letter_counts = np.sort(list(trie.letter_counts().values()))[::-1]
+    letters, _, _ = trie.words.letter_counts(LONGEST_AFFIXED_WORD, by_types=True)
+    letter_counts = np.sort(list(letters.values()))[::-1]
     alphabet_size = np.searchsorted(letter_counts.cumsum(), COVERAGE * letter_counts.sum()) + 1
     variety = np.asarray(trie.variety)[1:]  # without the root
     # In a short list, no string borders on much of the alphabet.
     varied = variety > max(1, settings.variety * min(alphabet_size, variety.max()))
-    words = {}  # by node
+    words = {}  # the number of words that end in each seed, by its node
     for node in (np.flatnonzero(varied) + 1).tolist():
         if trie.depth(node) <= settings.max_affix_length:
             successors = trie.successors(node)

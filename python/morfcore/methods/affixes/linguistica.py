@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from math import log2
 
 from morfcore.core._counter import WordCounts
-from morfcore.methods.affixes._affix_index import AffixIndex
 from morfcore.methods.affixes.building import model_of_paradigms
 from morfcore.methods.affixes.settings import ParadigmCutting
 from morfcore.methods.affixes.sides import (
@@ -21,7 +20,7 @@ from morfcore.settings import setting
 Signature = frozenset[str]  # the affixes that a stem takes
 
 LETTER_BITS = log2(26)  # Goldsmith's cost of a letter, whatever the alphabet
-LEAST_GAIN = 1e-6  # in bits; the order of a sum must not decide a tie
+LEAST_GAIN = 1e-6  # a gain of fewer bits may be a rounding error
 DOMINANT = 0.8  # the share of a signature's stems that makes their last letter suspect
 NO_AFFIXES = Signature()
 
@@ -53,13 +52,8 @@ def train(words: WordCounts, settings: LinguisticaSettings, job: Job) -> Trained
 def find_paradigms(side: Side, settings: SearchSettings, job: Job) -> list[SideParadigm]:
     """The signatures that enough stems support, repaired unless `no_repairs` is set."""
     job.progress(f"{side.name} signatures", 0, 1)
-    index = AffixIndex(
-        side.stems,
-        side.affixes,
-        min_stem=settings.min_stem_length,
-        max_affix=settings.max_affix_length,
-        min_variety=2,
-        min_stems=settings.min_stems,
+    index = side.affix_index(
+        settings, max_affix=settings.max_affix_length, min_variety=2, min_stems=settings.min_stems
     )
     groups = index.groups(settings.min_stems, kept=index.contrasting(settings.min_stems))
     paradigms = [side.spell_paradigm(index, *group) for group in groups]
@@ -98,7 +92,7 @@ class Grammar:
         """A stem's signature; an empty one if it is no stem."""
         return self.signatures.get(stem, NO_AFFIXES)
 
-    def attempt(self, changes: Mapping[str, Signature]) -> bool:
+    def try_changes(self, changes: Mapping[str, Signature]) -> bool:
         """Give stems new signatures, if that saves bits. An empty one removes its stem."""
         steps = Counter(changes.values())
         steps.subtract(Counter(map(self.signature, changes)))
@@ -132,8 +126,8 @@ class Grammar:
         """The cost of a signature of so many affixes and stems, but for the stems' letters."""
         if not stems:
             return 0
-        own = self.pointer_bits + affixes * log2(affixes)
-        return own + 2 * stems * (self.pointer_bits - log2(affixes))
+        header_bits = self.pointer_bits + affixes * log2(affixes)
+        return header_bits + 2 * stems * (self.pointer_bits - log2(affixes))
 
     def affix_bits(self, affix: str, stems: int) -> float:
         """The cost of an affix that so many stems take."""
@@ -153,21 +147,21 @@ def affix_uses(sizes: Mapping[Signature, int]) -> Counter[str]:
 
 def split_affixes(grammar: Grammar, job: Job) -> None:
     """Try to read an affix as two known ones: work + ings as working + s."""
-    users = defaultdict(list)
+    stems_of = defaultdict(list)
     for stem, signature in grammar.signatures.items():
         for affix in signature:
-            users[affix].append(stem)
-    for done, affix in enumerate(sorted(users, key=lambda affix: (-len(affix), affix))):
-        job.progress("splitting affixes", done, len(users))
+            stems_of[affix].append(stem)
+    for done, affix in enumerate(sorted(stems_of, key=lambda affix: (-len(affix), affix))):
+        job.progress("splitting affixes", done, len(stems_of))
         for at in range(1, len(affix)):
             inner, outer = affix[:at], affix[at:]
-            stems = [stem for stem in users[affix] if affix in grammar.signature(stem)]
+            stems = [stem for stem in stems_of[affix] if affix in grammar.signature(stem)]
             stems = [stem for stem in stems if inner in grammar.signature(stem)]
             if stems and grammar.uses[outer]:
                 changes = {stem: grammar.signature(stem) - {affix} for stem in stems}
                 for longer in (stem + inner for stem in stems):
                     changes[longer] = changes.get(longer, grammar.signature(longer)) | {"", outer}
-                grammar.attempt(changes)
+                grammar.try_changes(changes)
 
 
 def shift_boundaries(grammar: Grammar, min_stem: int, job: Job) -> None:
@@ -180,7 +174,7 @@ def shift_boundaries(grammar: Grammar, min_stem: int, job: Job) -> None:
         if "" not in signature and len({affix[0] for affix in affixes}) == 1:
             moved = [stem + affixes[0][0] for stem in stems]
             shifted = Signature(affix[1:] for affix in affixes)
-        elif stems := alike_at_the_end(stems, min_stem):
+        elif stems := with_dominant_last_letter(stems, min_stem):
             moved = [stem[:-1] for stem in stems]
             shifted = Signature(stems[0][-1] + affix for affix in affixes)
             if not all(grammar.uses[affix] for affix in shifted):
@@ -190,10 +184,10 @@ def shift_boundaries(grammar: Grammar, min_stem: int, job: Job) -> None:
         changes = dict.fromkeys(stems, NO_AFFIXES)
         for stem in moved:
             changes[stem] = changes.get(stem, grammar.signature(stem)) | shifted
-        grammar.attempt(changes)
+        grammar.try_changes(changes)
 
 
-def alike_at_the_end(stems: list[str], min_stem: int) -> list[str]:
+def with_dominant_last_letter(stems: list[str], min_stem: int) -> list[str]:
     """The stems that can spare their last letter, if it is one that ends most of them."""
     for letter, count in Counter(stem[-1] for stem in stems).most_common(1):
         if count > DOMINANT * len(stems):

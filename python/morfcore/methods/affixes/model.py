@@ -19,7 +19,7 @@ TABLE_NAMES = {
 
 
 def _stored_table(sections: Mapping[str, bytes], name: str) -> Table:
-    """A model file holds it in one section; or, if it is an earlier one, as plain arrays."""
+    """Read a table from its packed section, or from the plain arrays of an older model file."""
     if name in sections:
         return Table(sections[name])
     rows = (unpack_numbers(sections[f"{name}.{part}"], "i") for part in ("starts", "items"))

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from morfcore.core._counter import WordCounts
-from morfcore.methods.affixes._affix_index import AffixIndex
 from morfcore.methods.affixes.building import model_of_paradigms
 from morfcore.methods.affixes.settings import ParadigmCutting
 from morfcore.methods.affixes.sides import Side, SideParadigm, SideSettings
@@ -52,9 +51,7 @@ def find_paradigms(side: Side, settings: SearchSettings, job: Job) -> list[SideP
     # Suffixes share their first letter just when the stem has one successor. The twin paradigm,
     # with that letter on its stems, is always a candidate too, so this is the border filter.
     variety = 2 if settings.border == "stem" else 1
-    index = AffixIndex(
-        side.stems, side.affixes, min_stem=settings.min_stem_length, min_variety=variety
-    )
+    index = side.affix_index(settings, min_variety=variety)
     paradigms = [
         side.spell_paradigm(index, *group) for group in index.groups(1, settings.stem_ratio)
     ]
@@ -70,39 +67,39 @@ def merge_subsets(
 
     With `unite`, several nearest supersets become one paradigm, which takes the stems.
     """
-    kept: list[SideParadigm] = []  # as they came
-    homes: list[int] = []  # for each, an earlier one that it was united with, or itself
+    kept: list[SideParadigm] = []  # the paradigms that have no single nearest superset
+    parents: list[int] = []  # a union-find forest over the kept paradigms
     kept_stems: list[list[str]] = []
-    holders: defaultdict[str, set[int]] = defaultdict(set)  # by affix: the kept paradigms with it
+    postings: defaultdict[str, set[int]] = defaultdict(set)  # the kept paradigms of each affix
     ordered = sorted(paradigms, key=lambda paradigm: -len(paradigm.affixes))
     for done, paradigm in enumerate(ordered):
         job.progress("subsets", done, len(ordered))
-        having = sorted((holders[affix] for affix in paradigm.affixes), key=len)
-        supersets = sorted(set.intersection(*having), reverse=True)  # the smallest first
+        sets = sorted((postings[affix] for affix in paradigm.affixes), key=len)
+        supersets = sorted(set.intersection(*sets), reverse=True)  # the smallest first
         _, tied = next(groupby(supersets, lambda number: len(kept[number].affixes)), (0, ()))
         nearest = list(tied)
         if len(nearest) == 1 or (nearest and unite):
             kept_stems[nearest[0]].extend(paradigm.stems)
-            roots = {_home_of(number, homes) for number in nearest}
+            roots = {_find_root(number, parents) for number in nearest}
             first = min(roots)
             for root in roots:
-                homes[root] = first
+                parents[root] = first
         else:
             for affix in paradigm.affixes:
-                holders[affix].add(len(kept))
-            homes.append(len(kept))
+                postings[affix].add(len(kept))
+            parents.append(len(kept))
             kept.append(paradigm)
             kept_stems.append(list(paradigm.stems))
     affixes: defaultdict[int, dict[str, None]] = defaultdict(dict)
     stems: defaultdict[int, list[str]] = defaultdict(list)
     for number, paradigm in enumerate(kept):
-        home = _home_of(number, homes)
-        affixes[home] |= dict.fromkeys(paradigm.affixes)
-        stems[home] += kept_stems[number]
-    return [SideParadigm(list(affixes[home]), stems[home]) for home in affixes]
+        root = _find_root(number, parents)
+        affixes[root] |= dict.fromkeys(paradigm.affixes)
+        stems[root] += kept_stems[number]
+    return [SideParadigm(list(affixes[root]), stems[root]) for root in affixes]
 
 
-def _home_of(number: int, homes: list[int]) -> int:
-    while homes[number] != number:
-        number = homes[number]
+def _find_root(number: int, parents: list[int]) -> int:
+    while parents[number] != number:
+        number = parents[number]
     return number

@@ -72,19 +72,16 @@ def train(words: WordCounts, settings: ParamorSettings, job: Job) -> Trained:
     sampled = settings.build_sides(words, job)
     paradigms = {side.name: find_paradigms(side, settings, job) for side in sampled}
     tables = {
-        side.name: partner_tables(side, paradigms.get(side.name, []), settings.min_stem_length)
+        side.name: partner_tables(side, paradigms.get(side.name, []), settings)
         for side in build_sides(words, job, settings.side)
     }
-    return model_of_sides(
-        "paramor", words, settings, job, tables, mode="strict", strip=settings.strip, productive=0
-    )
+    rule = {"mode": "strict", "strip": settings.strip, "productive": 0}
+    return model_of_sides("paramor", words, settings, job, tables, rule)
 
 
 def find_paradigms(side: Side, settings: SearchSettings, job: Job) -> list[SideParadigm]:
     """The clusters of schemes that pass the filters, each with all its affixes and stems."""
-    index = AffixIndex(
-        side.stems, side.affixes, min_stem=settings.min_stem_length, min_stems=FEWEST_STEMS
-    )
+    index = side.affix_index(settings, min_stems=FEWEST_STEMS)
     filters = Filters(side, index, settings)
     schemes = search_schemes(index, settings.stem_share, job)
     paradigms = []
@@ -124,7 +121,7 @@ class Filters:
         return 2 * len(too_far_left) <= len(cluster)
 
     def _count_words(self, schemes: Sequence[Scheme]) -> int:
-        """Exact up to the threshold, past which no rule cares."""
+        """The word types that the schemes cover. Counting stops just above `min_cluster`."""
         words: set[str] = set()
         for scheme in schemes:
             for stem, affix in scheme.cuts():
@@ -164,14 +161,16 @@ def search_schemes(index: AffixIndex, stem_share: float, job: Job) -> Iterator[S
         affixes, stems = frozenset([first]), index.stems_of(first)
         while affixes not in visited:
             visited.add(affixes)
-            affix, kept = index.extend(stems, affixes)
+            affix, kept = index.best_extension(stems, affixes)
             if len(kept) > len(affixes) + 1 and len(kept) > stem_share * len(stems):
                 affixes, stems = affixes | {affix}, kept
             elif len(affixes) > 1:
                 yield Scheme(affixes, stems)
 
 
-def partner_tables(side: Side, paradigms: Sequence[SideParadigm], min_stem: int) -> SideTables:
+def partner_tables(
+    side: Side, paradigms: Sequence[SideParadigm], settings: SideSettings
+) -> SideTables:
     """Each stem with the affixes that it has, and each affix with the others of its clusters."""
     spelled = sorted({affix[::-1] for paradigm in paradigms for affix in paradigm.affixes})
     partners: dict[str, set[str]] = {text: set() for text in spelled}
@@ -185,6 +184,6 @@ def partner_tables(side: Side, paradigms: Sequence[SideParadigm], min_stem: int)
         bisect_left(range(trie.size), text, key=lambda node: trie.spell(array("i", [node]))[0])
         for text in spelled
     ]
-    index = AffixIndex(side.stems, trie, min_stem=min_stem, among=nodes)
+    index = side.affix_index(settings, among=nodes)
     stems = Table.of_rows(side.stems.spell(index.stem_nodes), index.starts, index.items)
     return SideTables(stems, Table.of_groups(list(partners.values())))

@@ -60,7 +60,7 @@ class SideAffix(NamedTuple):
 
     text: str
     scores: dict[str, float]  # the first one ranks it
-    stems: Callable[[], Strings]  # spelled late, because training does not need them
+    stems: Callable[[], Strings]  # spells its stems on demand, as training does not need them
 
 
 class Side(NamedTuple):
@@ -73,6 +73,10 @@ class Side(NamedTuple):
     def written(self, text: str) -> str:
         """Turn this side's spelling into the user's, or back."""
         return text if self.name == "suffix" else text[::-1]
+
+    def affix_index(self, settings: SideSettings, **limits: Any) -> AffixIndex:
+        """This side's stems by their affixes. `limits` are further keywords of `AffixIndex`."""
+        return AffixIndex(self.stems, self.affixes, min_stem=settings.min_stem_length, **limits)
 
     def spell_affixes(self, index: AffixIndex, columns: Iterable[int]) -> list[str]:
         """The affixes of these columns of an index, as this side spells them."""
@@ -100,7 +104,7 @@ def build_sides(words: WordCounts, job: Job, which: str = "both") -> list[Side]:
     """Build both tries, and return the sides that are asked for."""
     binding = job.binding_in(words)
     words = in_parts(words, LONGEST_AFFIXED_WORD, binding)
-    tries = job.map("letter tries", partial(LetterTrie, words, binding=binding), [False, True])
-    forward, backward = tries
+    build_trie = partial(LetterTrie, words, binding=binding)
+    forward, backward = job.map("letter tries", build_trie, [False, True])
     sides = [Side("suffix", forward, backward), Side("prefix", backward, forward)]
     return [side for side in sides if which in (side.name, "both")]

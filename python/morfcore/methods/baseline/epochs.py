@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import count
 
-from morfcore.core._sorting import dealt_ids, shuffled_ids
+from morfcore.core._sorting import shuffled_ids, stratified_ids
 from morfcore.core.threads import Team
 from morfcore.methods.baseline._batches import Batch
 from morfcore.methods.baseline._search import learn_online, resplit
@@ -37,7 +37,7 @@ def batched(trees: SplitTrees, seed: int, team: Team) -> Progress:
     steps = _steps(trees)
     for step in count():  # each batch queues new parts, so a few more follow the last share
         if step < steps:
-            batch.extend(dealt_ids(size, step, steps, seed))
+            batch.extend(stratified_ids(size, step, steps, seed))
         elif not len(batch):
             return
         tasks = min(TASKS_PER_THREAD * team.size, len(batch) // VISITS_PER_TASK)
@@ -84,5 +84,5 @@ def _spans(trees: SplitTrees, size: int, times: int = 1) -> Iterator[tuple[int, 
 
 
 def _steps(trees: SplitTrees) -> int:
-    """The number of parts of an epoch: a power of two, as `dealt_ids` needs."""
+    """The number of parts of an epoch: a power of two, as `stratified_ids` needs."""
     return max(BATCHES_PER_EPOCH, 1 << (trees.words.text_bytes // STEP_BYTES).bit_length())

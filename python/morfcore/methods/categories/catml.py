@@ -18,7 +18,7 @@ def train(words: WordCounts, settings: CategorySettings, job: Job) -> Trained:
     trainer.from_tags = True
     trainer.estimate()
     trainer.retag_until_stable()
-    trainer.from_tags = False  # or else what is joined from non-morphemes would stay one
+    trainer.from_tags = False  # otherwise a morph joined from non-morphemes would remain one
     _split_redundant(trainer)
     for _ in range(MOST_JOINS):
         if not trainer.over_words("joining", trainer.corpus.join_nonmorphemes):

@@ -2,7 +2,7 @@
 
 from morfcore.core._constants import LONGEST_WORD
 from morfcore.core._counter import WordCounts
-from morfcore.methods.categories._corpus import Corpus
+from morfcore.methods.categories._corpus import TaggedCorpus
 from morfcore.methods.categories._lexicon import Lexicon
 from morfcore.orthography._binding import Binding
 from morfcore.orthography.limits import count_letters
@@ -35,7 +35,7 @@ def new_corpus(
     hierarchical: bool = False,
     alpha: float = 1.0,
     binding: Binding = Binding.NOTHING,
-) -> Corpus:
+) -> TaggedCorpus:
     """The words, not yet cut, with an empty lexicon that spells by their letters."""
     letters, tokens = count_letters(words, LONGEST_WORD, COUNT_BITS)
-    return Corpus(words, Lexicon(letters, tokens, hierarchical, alpha, binding))
+    return TaggedCorpus(words, Lexicon(letters, tokens, hierarchical, alpha, binding))

@@ -13,11 +13,11 @@ from morfcore.settings import setting
 
 EPOCHS = 4
 RESEGMENTATIONS = 2
-WORDS_PER_BETA = 5  # about the best for anything from 20 to 1,000 annotated words
+WORDS_PER_BETA = 5  # beta is the words divided by this, which suits 20 to 1,000 annotations
 
 
 class FlatCatSettings(CodeLengthSettings):
-    """`annotation_weight` is the paper's beta."""
+    """The settings of `flatcat`. `annotation_weight` is the paper's beta."""
 
     annotation_weight: int | None = setting(
         None,
@@ -44,7 +44,7 @@ def train(words: WordCounts, settings: FlatCatSettings, job: Job) -> Trained:
     trainer = Trainer(words, settings, job, settings.alpha)
     for _ in range(EPOCHS):
         if annotations:
-            _activate(trainer, annotations, beta)
+            _choose_analyses(trainer, annotations, beta)
         for span in trainer.spans("splitting", trainer.splits.list_candidates(with_uses=True)):
             trainer.splits.split(*span)
         trainer.reestimate()
@@ -58,7 +58,7 @@ def train(words: WordCounts, settings: FlatCatSettings, job: Job) -> Trained:
     return trainer.finish("flatcat", listed, annotated_words=len(annotations), beta=beta)
 
 
-def _activate(trainer: Trainer, annotations: Analyses, beta: int) -> None:
+def _choose_analyses(trainer: Trainer, annotations: Analyses, beta: int) -> None:
     """Give each annotated word the most probable of its analyses."""
     annotate = trainer.corpus.annotate
     for alternatives in annotations.values():

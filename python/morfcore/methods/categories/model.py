@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from morfcore.core._constants import LABELS
 from morfcore.core._strings import Strings
 from morfcore.core.locks import cached_property
-from morfcore.methods.categories._hmm import Decoder, Listed
+from morfcore.methods.categories._hmm import HmmDecoder, ListSegmenter
 from morfcore.models._segmenter import Segmenter
 from morfcore.models.base import BaseModel, Tree
 from morfcore.models.container import pack_numbers, pack_strings, unpack_numbers, unpack_strings
@@ -21,25 +21,25 @@ Labelled = Sequence[tuple[str, str]]  # a word's morphs, each with the name of i
 Tagged = Sequence[tuple[str, int]]  # a word's morphs, each with its tag
 TAG_BITS = 3  # a tagged id holds the tag in its lowest bits, as in _hmm.pxd
 NO_PARTS = array("i")
-LAST_RESORT = array("d", [1e13, 0])  # as `new_stem`: dearer than any path of known morphs
+LAST_RESORT = array("d", [1e13, 0])  # this `new_stem` costs more than any path of known morphs
 TYPECODES = {"counts": "q", "emissions": "d", "transitions": "d", "parts": "i", "new_stem": "d"}
 
 
-class Tables(NamedTuple):
+class Hmm(NamedTuple):
     """An HMM's parameters, as a model file holds them. Costs are -ln of probabilities."""
 
     morphs: Strings  # in code point order
     counts: "array[int]"
-    emissions: "array[float]"  # for each morph, one for each category
+    emissions: "array[float]"  # each morph's cost in each category
     transitions: "array[float]"  # 5 by 5; the last state is the word boundary
     parts: "array[int]"  # two for each morph: tagged ids from 1, or 0; empty if all are flat
-    new_stem: "array[float]"  # for a stem outside the lexicon, and for each of its letters
+    new_stem: "array[float]"  # the cost of a stem outside the lexicon, and of each letter in it
 
-    def decoder(self, binding: Binding, expand: bool, keep_nonmorphemes: bool) -> Decoder:
-        """The Viterbi search over these tables. With `expand`, morphs give way to their parts."""
+    def decoder(self, binding: Binding, expand: bool, keep_nonmorphemes: bool) -> HmmDecoder:
+        """The Viterbi search over this HMM. With `expand`, morphs give way to their parts."""
         parts = self.parts if expand else NO_PARTS
         stem, letter = self.new_stem
-        return Decoder(
+        return HmmDecoder(
             self.morphs,
             self.emissions,
             self.transitions,
@@ -77,35 +77,35 @@ class CategoryModel(BaseModel):
 
     def __init__(
         self,
-        tables: Tables,
+        hmm: Hmm,
         listed: ListedWords,
         orthography: Orthography,
         details: Mapping[str, Any],
     ) -> None:
         super().__init__(orthography, details)
-        self._tables, self._listed = tables, listed
+        self._hmm, self._listed = hmm, listed
 
     @classmethod
     def from_sections(
         cls, sections: Mapping[str, bytes], orthography: Orthography, details: Mapping[str, Any]
     ) -> Self:
-        """Rebuild a model from a file. Raises ValueError if the tables do not fit together."""
+        """Rebuild a model from a file. Raises ValueError if the arrays do not fit together."""
         arrays = {name: unpack_numbers(sections[name], code) for name, code in TYPECODES.items()}
-        tables = Tables(unpack_strings(sections), **arrays)
-        if len(tables.counts) != len(tables.morphs):
+        hmm = Hmm(unpack_strings(sections), **arrays)
+        if len(hmm.counts) != len(hmm.morphs):
             raise ValueError("there must be one count for each morph")
         words = unpack_strings(sections, "listed_")
-        model = cls(tables, ListedWords(words, sections["listed_marks"]), orthography, details)
+        model = cls(hmm, ListedWords(words, sections["listed_marks"]), orthography, details)
         model.cutter  # noqa: B018 (building it checks the rest)
         return model
 
     def sections(self) -> dict[str, bytes]:
-        """The tables and the listed words, for a model file."""
+        """The HMM and the listed words, for a model file."""
         return {
-            **pack_strings(self._tables.morphs),
+            **pack_strings(self._hmm.morphs),
             **pack_strings(self._listed.words, "listed_"),
             "listed_marks": self._listed.marks,
-            **{name: pack_numbers(getattr(self._tables, name)) for name in TYPECODES},
+            **{name: pack_numbers(getattr(self._hmm, name)) for name in TYPECODES},
         }
 
     @cached_property
@@ -115,20 +115,20 @@ class CategoryModel(BaseModel):
         return self._build_cutter(expand=True, keep_nonmorphemes=keep)
 
     @cached_property
-    def _roots(self) -> Segmenter:
+    def _unexpanded(self) -> Segmenter:
         """Cuts a word into the lexicon's entries, and leaves those whole."""
         return self._build_cutter(expand=False, keep_nonmorphemes=True)
 
     def _build_cutter(self, expand: bool, keep_nonmorphemes: bool) -> Segmenter:
-        decoder = self._tables.decoder(self.orthography.binding, expand, keep_nonmorphemes)
+        decoder = self._hmm.decoder(self.orthography.binding, expand, keep_nonmorphemes)
         if len(self._listed.words):
-            return Listed(*self._listed, decoder)
+            return ListSegmenter(*self._listed, decoder)
         return decoder
 
     @property
     def abilities(self) -> frozenset[str]:
         """Only a hierarchical lexicon has trees."""
-        if self._tables.parts:
+        if self._hmm.parts:
             return super().abilities | {"tree"}
         return super().abilities
 
@@ -156,23 +156,23 @@ class CategoryModel(BaseModel):
                 else:
                     yield Tree(morph, category, tuple(subtrees(self._parts(morph), at)))
 
-        return list(subtrees(self._roots.label(word), 0))
+        return list(subtrees(self._unexpanded.label(word), 0))
 
     def _parts(self, morph: str) -> Labelled:
-        morphs = self._tables.morphs
+        morphs = self._hmm.morphs
         at = 2 * bisect_left(morphs, morph)
         parts = []
-        for tagged_id in self._tables.parts[at : at + 2]:
+        for tagged_id in self._hmm.parts[at : at + 2]:
             id, tag = divmod(tagged_id, 1 << TAG_BITS)
             parts.append((morphs[id - 1], LABELS[tag]))
         return parts
 
     def lexicon(self) -> dict[str, int]:
         """The morphs with their counts, which include their uses as parts of others."""
-        return dict(zip(self._tables.morphs, self._tables.counts, strict=True))
+        return dict(zip(self._hmm.morphs, self._hmm.counts, strict=True))
 
     def __len__(self) -> int:
-        return len(self._tables.morphs)
+        return len(self._hmm.morphs)
 
 
 def _with_offsets(nodes: Labelled, start: int) -> Iterator[tuple[int, tuple[str, str]]]:

@@ -14,9 +14,9 @@ from morfcore.io.files import BLOCK_BYTES, Block, numbered_lines, text_blocks, w
 from morfcore.io.gold._segmentations import list_analyses
 from morfcore.io.gold.analyses import warn_of_forbidden_cuts
 from morfcore.io.gold.notations import TAG
-from morfcore.methods.categories._hmm import Listed
+from morfcore.methods.categories._hmm import ListSegmenter
 from morfcore.methods.categories.estimation import default_parameters, new_corpus
-from morfcore.methods.categories.model import LAST_RESORT, CategoryModel, ListedWords, Tables
+from morfcore.methods.categories.model import LAST_RESORT, CategoryModel, Hmm, ListedWords
 from morfcore.models.foreign import lexicon_table
 from morfcore.orthography._binding import is_bound_mark
 from morfcore.orthography._orthography import Orthography
@@ -39,7 +39,7 @@ PARAMETERS = {  # FlatCat's names for the fields of Lexicon.parameters
 def read_analyses(
     blocks: Iterable[Block], name: str, orthography: Orthography, tagged: bool
 ) -> tuple[WordCounts, ListedWords]:
-    """The words with their counts, and the first analysis of each. If not `tagged`, tags go."""
+    """The words with their counts, and the first analysis of each. Only `tagged` keeps tags."""
     words = WordCounts()
     marks = []
     for block in blocks:
@@ -77,18 +77,18 @@ def read(
     words, listed = read_analyses(blocks, name, COMPOSED, tagged=True)
     corpus = new_corpus(words)
     corpus.lexicon.parameters = parameters or default_parameters(UNSTATED_THRESHOLD)
-    corpus.recut(Listed(*listed, None), free_hyphens=False, start=0, stop=len(words))
+    corpus.recut(ListSegmenter(*listed, None), start=0, stop=len(words))
     corpus.count_morphs()
     corpus.estimate(from_tags=parameters is None)
-    tables = Tables(*corpus.lexicon.export())
+    hmm = Hmm(*corpus.lexicon.export())
     if parameters:  # FlatCat knows no new stems
-        tables = tables._replace(new_stem=LAST_RESORT)
+        hmm = hmm._replace(new_stem=LAST_RESORT)
     details = {
         "method": "flatcat" if parameters else "catml",
         "settings": {"keep_nonmorphemes": True, **(parameters or {})},
         "training": {"words": len(words), "word_tokens": words.total},
     }
-    return CategoryModel(tables, listed, implied_orthography(words, Orthography()), details)
+    return CategoryModel(hmm, listed, implied_orthography(words, Orthography()), details)
 
 
 def read_archive(chunks: Iterable[bytes], name: str, encoding: str) -> CategoryModel:

@@ -9,11 +9,11 @@ from morfcore.core._counter import WordCounts
 from morfcore.core.threads import stream
 from morfcore.io.files import display_name
 from morfcore.methods.baseline.training import BaselineSettings, train
-from morfcore.methods.categories._hmm import Listed
+from morfcore.methods.categories._hmm import ListSegmenter
 from morfcore.methods.categories._joins import Joins
 from morfcore.methods.categories._splits import Splits
 from morfcore.methods.categories.estimation import default_parameters, new_corpus
-from morfcore.methods.categories.model import LAST_RESORT, CategoryModel, ListedWords, Tables
+from morfcore.methods.categories.model import LAST_RESORT, CategoryModel, Hmm, ListedWords
 from morfcore.methods.categories.settings import CategorySettings
 from morfcore.methods.categories.tagged_text import read_analyses
 from morfcore.methods.job import Job, Span, Trained
@@ -33,12 +33,12 @@ UNLIMITED = 2**31 - 1  # a limit on the changes in a pass that is never reached
 
 
 def default_threshold(types: int) -> float:
-    """A longer list gives every morph more neighbours. Fitted to lists of 1,500 to 250,000."""
+    """The perplexity threshold for so many word types, as fitted to lists of 1,500 to 250,000."""
     return round(max(2.0, math.pow(types / 600, 2 / 3)), 1)
 
 
 class Trainer:
-    """Holds the tagged words. Between its steps, the probabilities are those of the words."""
+    """Holds the tagged words. After each step, the HMM is estimated from them anew."""
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class Trainer:
         self.lexicon = self.corpus.lexicon
         self.splits = Splits(self.corpus)
         self.joins = Joins(self.corpus)
-        self._recut("starting", first, free_hyphens=True)
+        self.over_words("starting", partial(self.corpus.recut, first, split_hyphens=True))
         self.threshold = settings.perplexity_threshold or default_threshold(len(words))
         self.lexicon.parameters = default_parameters(self.threshold, settings.length_threshold)
         self.corpus.count_morphs()
@@ -84,19 +84,14 @@ class Trainer:
         name = display_name(path)
         orthography = self.job.orthography
         _, listed = read_analyses(blocks, name, orthography, tagged=False)
-        return Listed(*listed, morfessor_text.read(blocks, name, orthography).cutter)
-
-    def _recut(
-        self, stage: str, segmenter: Segmenter, free_hyphens: bool, threads: int = 1
-    ) -> None:
-        self.over_words(stage, partial(self.corpus.recut, segmenter, free_hyphens), threads)
+        return ListSegmenter(*listed, morfessor_text.read(blocks, name, orthography).cutter)
 
     def spans(self, stage: str, size: int) -> Iterator[Span]:
         """Ranges that cover `size` items; progress is shown between them."""
         return self.job.spans(stage, size, ITEMS_PER_STEP)
 
     def over_words(self, stage: str, work: Callable[[int, int], Any], threads: int = 1) -> int:
-        """Work on all words, and add up the results."""
+        """Call `work(start, stop)` on ranges that cover all words, and add up the results."""
         spans = self.spans(stage, len(self.words))
         results: list[int | None] = []
         stream(spans, [lambda span: work(*span)] * threads, results.append)
@@ -126,9 +121,9 @@ class Trainer:
 
     def resegment(self) -> None:
         """Cut and tag each word anew, by Viterbi search over the known morphs."""
-        tables = self.tables()._replace(new_stem=LAST_RESORT)
-        decoder = tables.decoder(self.binding, expand=False, keep_nonmorphemes=True)
-        self._recut("resegmenting", decoder, free_hyphens=False, threads=self.job.threads)
+        hmm = Hmm(*self.lexicon.export())._replace(new_stem=LAST_RESORT)
+        decoder = hmm.decoder(self.binding, expand=False, keep_nonmorphemes=True)
+        self.over_words("resegmenting", partial(self.corpus.recut, decoder), self.job.threads)
         self.corpus.count_morphs()
         self.estimate()
 
@@ -139,16 +134,11 @@ class Trainer:
         self.reestimate()
         return self.joins.changes
 
-    def tables(self) -> Tables:
-        """The HMM as it is now."""
-        return Tables(*self.lexicon.export())
-
     def finish(self, method: str, listed: ListedWords | None = None, **training: float) -> Trained:
         """The model. `training` adds to the figures that it records."""
         settings = self.settings.record() | {"perplexity_threshold": self.threshold}
         training = {"words": len(self.words), "word_tokens": self.words.total, **training}
         details = {"method": method, "settings": settings, "training": training}
-        model = CategoryModel(
-            self.tables(), listed or ListedWords.of([]), self.job.orthography, details
-        )
+        hmm = Hmm(*self.lexicon.export())
+        model = CategoryModel(hmm, listed or ListedWords.of([]), self.job.orthography, details)
         return Trained(model, lambda: model.cutter)

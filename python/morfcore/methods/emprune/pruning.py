@@ -12,7 +12,7 @@ from morfcore.core._counter import WordCounts
 from morfcore.core.threads import stream
 from morfcore.errors import MorfcoreWarning
 from morfcore.methods._costs import Cost
-from morfcore.methods.emprune._pruning import Removal, add_expected_counts
+from morfcore.methods.emprune._pruning import MorphRemover, add_expected_counts
 from morfcore.methods.job import Job, Span, Trained
 from morfcore.methods.weighing import CostSettings, empty_cost, mean_count
 from morfcore.models.unigram._lattice import Lattice
@@ -26,9 +26,9 @@ Floats = NDArray[np.float64]
 WORDS_PER_TASK = 2000  # few, so that threads share a short list of long runs too
 QUOTA = 0.2  # the share of morphs that one pruning may remove
 FIXED_POINT_RANGE = 2.0**62  # what all letters of the corpus add up to in the E step's integers
-LOWEST_BREAK_EVEN = 1e-3  # corpus weights, for words that count once
+LOWEST_BREAK_EVEN = 1e-3  # break-even corpus weights are clipped to this range, for word types
 HIGHEST_BREAK_EVEN = 1e3
-LEAST_LOSS = 1e-9  # nats; keeps a break-even weight finite
+LEAST_LOSS = 1e-9  # a loss of at least so many nats keeps a break-even weight finite
 
 
 class Pruner:
@@ -55,7 +55,7 @@ class Pruner:
         if self.binding:
             alphabet = set(smallest_pieces(words, job.orthography.binding))
             alphabet.update(smallest_pieces(job.rare, job.orthography.binding))
-            morphs = _that_can_start(morphs, alphabet)
+            morphs = _without_leading_marks(morphs, alphabet)
         morphs.merge(
             WordCounts((letter, 1) for letter in sorted(alphabet) if not morphs.get(letter))
         )
@@ -80,15 +80,15 @@ class Pruner:
     def expected_counts(self, stage: str) -> Floats:
         """The E step: each morph's expected count over all cuts of all words."""
         lattice = self.lattice()
-        unit = FIXED_POINT_RANGE / sum(self.letters.values())
+        scale = FIXED_POINT_RANGE / sum(self.letters.values())
         sums = np.zeros((self.job.threads, len(self)), np.int64)
 
         def add(row: NDArray[np.int64], span: Span) -> None:
-            add_expected_counts(lattice, self.words, *span, row.data, unit)
+            add_expected_counts(lattice, self.words, *span, row.data, scale)
 
         spans = self.job.spans(stage, len(self.words), WORDS_PER_TASK)
         stream(spans, [partial(add, row) for row in sums])
-        return np.asarray(sums.sum(axis=0) / unit, np.float64)
+        return np.asarray(sums.sum(axis=0) / scale, np.float64)
 
     def recount(self) -> WordCounts:
         """Take the counts of the best cuts, which are returned. An unused morph counts once."""
@@ -101,38 +101,38 @@ class Pruner:
         lexicon = self.lexicon()
         counts = lexicon.count_array()
         cost = self.cost_of(lexicon)
-        removal = Removal(self.lattice(), counts, cost)
+        remover = MorphRemover(self.lattice(), counts, cost)
         quota = int(QUOTA * len(self)) + 1
         if size is None:
             cost.set_weight(self.settings.alpha)
-            order = np.argsort(removal.prices(), kind="stable")
-            removal.remove(order.tolist(), quota, highest_price=0)
+            order = np.argsort(remover.prices(), kind="stable")
+            remover.remove(order.tolist(), quota, highest_price=0)
         elif size != len(self):
-            self._remove_by_break_even(removal, cost, min(quota, len(self) - size))
+            self._remove_by_break_even(remover, cost, min(quota, len(self) - size))
         gained = np.array(counts) - np.array(lexicon.count_array())
         self.counts = self.counts + gained
         self.keep(np.array(counts) > 0)
 
-    def _remove_by_break_even(self, removal: Removal, cost: Cost, quota: int) -> None:
+    def _remove_by_break_even(self, remover: MorphRemover, cost: Cost, quota: int) -> None:
         """The paper's autotuning: first go the morphs that only the highest weight would keep.
 
         A morph's break-even weight is the corpus weight at which its removal neither saves nor
         costs. `cost` must still have the weight 1.
         """
-        total_prices = np.array(removal.prices())
+        total_prices = np.array(remover.prices())
         cost.set_weight(0)
-        lexicon_prices = np.array(removal.prices())
+        lexicon_prices = np.array(remover.prices())
         removable = np.isfinite(total_prices)
         saved = -lexicon_prices[removable]
         lost = np.maximum(total_prices[removable] - lexicon_prices[removable], LEAST_LOSS)
         lowest = LOWEST_BREAK_EVEN / mean_count(self.words)
         break_even = np.zeros(len(self))
         break_even[removable] = np.clip(saved / lost, lowest, HIGHEST_BREAK_EVEN)
-        # Twice the quota, since many become dearer as their neighbours go.
+        # Twice the quota are tried, since many prices rise as other morphs are removed.
         candidates = np.argsort(-break_even, kind="stable")[: 2 * quota].tolist()
         cost.set_weight(break_even[candidates[-1]])
-        if not removal.remove(candidates, quota, highest_price=0):
-            removal.remove(candidates, quota, highest_price=np.inf)
+        if not remover.remove(candidates, quota, highest_price=0):
+            remover.remove(candidates, quota, highest_price=np.inf)
 
     def lexicon(self) -> WordCounts:
         """The morphs with their counts rounded, to at least 1."""
@@ -158,7 +158,7 @@ class Pruner:
         return Trained(model, lambda: lattice)
 
 
-def _that_can_start(morphs: WordCounts, alphabet: set[str]) -> WordCounts:
+def _without_leading_marks(morphs: WordCounts, alphabet: set[str]) -> WordCounts:
     """The morphs that do not start with a mark which is always bound to a letter before it."""
     starts = {letter[0] for letter in alphabet}
     return WordCounts(item for item in morphs.items() if item[0][0] in starts)

@@ -1,7 +1,7 @@
 """A perceptron with one hidden layer of rectified units, which gives a candidate's log odds.
 
 It is trained by stochastic gradient descent on the logistic loss. The hidden layer has no biases:
-the caller adds a constant input. Threads may share a ranker that no longer learns.
+the caller adds a constant input. Threads may share a perceptron that no longer learns.
 """
 
 cimport cython
@@ -25,12 +25,12 @@ cdef enum:
 
 
 @cython.final
-cdef class Ranker:
+cdef class Perceptron:
     """A binary classifier of rows of `inputs` features."""
 
     cdef readonly float[::1] weights  # inputs × UNITS, then the UNITS of the output, and its bias
     cdef Py_ssize_t inputs
-    cdef Py_ssize_t units  # UNITS; given a constant, GCC vectorises `multiply` the slow way
+    cdef Py_ssize_t units  # this is UNITS; given a constant, GCC vectorises `multiply` badly
 
     def __cinit__(self, Py_ssize_t inputs, uint64_t seed):
         self.inputs, self.units = inputs, UNITS

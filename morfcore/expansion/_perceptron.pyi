@@ -3,7 +3,7 @@ from array import array
 import numpy as np
 from numpy.typing import NDArray
 
-class Ranker:
+class Perceptron:
     def __init__(self, inputs: int, seed: int) -> None: ...
     def learn(
         self,
