@@ -7,7 +7,7 @@ UTF-8 and not empty, and a unit holds at least one whole letter.
 from libc.stdint cimport uint8_t
 
 cpdef enum Pattern:
-    WORDS, WORDS_SINGLE_DIGITS, O200K, TEKKEN, GPT2, METASPACE, BLANKS
+    WORDS, WORDS_SINGLE_DIGITS, O200K, TEKKEN, GPT2, METASPACE, BLANKS, LLAMA3, QWEN, SMOLLM
 
 ctypedef const uint8_t* (*UnitEnd)(const uint8_t* text, const uint8_t* end) noexcept nogil
 

@@ -12,6 +12,9 @@ class Pattern(IntEnum):
     GPT2 = 4
     METASPACE = 5
     BLANKS = 6
+    LLAMA3 = 7
+    QWEN = 8
+    SMOLLM = 9
 
 def split_units(text: str, pattern: Pattern) -> list[str]: ...
 def count_units(

@@ -170,6 +170,24 @@ cdef inline const uint8_t* skip_cased_word(const uint8_t* text, const uint8_t* e
     return text if after_caseless == NULL else after_caseless
 
 
+cdef inline const uint8_t* signs_or_spaces(
+    const uint8_t* text, const uint8_t* end, bint slashes
+) noexcept nogil:
+    """Pass signs and the line ends after them, among which may be `slashes`; or white space."""
+    cdef const uint8_t* body = text + 1 if text[0] == c" " else text
+    cdef const uint8_t* stop = skip_while(body, end, WHITE | ALPHABETIC | NUMERIC, 0)
+    if stop > body:
+        while stop < end and (stop[0] in b"\r\n" or (slashes and stop[0] == c"/")):
+            stop += 1
+        return stop
+    stop = body = skip_any(text, end, WHITE)
+    while body > text:
+        if (body - 1)[0] in b"\r\n":
+            return body
+        body -= 1
+    return spare_last_space(text, stop, end)
+
+
 cdef inline const uint8_t* cased_unit(
     const uint8_t* text, const uint8_t* end, int most_digits, bint contractions
 ) noexcept nogil:
@@ -185,18 +203,27 @@ cdef inline const uint8_t* cased_unit(
     if found & LETTER_OR_MARK or (not found & LINE_END and traits_at(second, end) & LETTER_OR_MARK):
         stop = skip_cased_word(text if found & LETTER_OR_MARK else second, end)
         return skip_contraction(stop, end, True) if contractions else stop
-    cdef const uint8_t* body = second if letter == c" " else text
-    stop = skip_while(body, end, WHITE | ALPHABETIC | NUMERIC, 0)
-    if stop > body:
-        while stop < end and stop[0] in b"\r\n/":
-            stop += 1
+    return signs_or_spaces(text, end, True)
+
+
+cdef inline const uint8_t* uncased_unit(
+    const uint8_t* text, const uint8_t* end, int most_digits
+) noexcept nogil:
+    if is_spaced_small_word(text, end):
+        return skip_word(text + 1, end, ALPHABETIC)
+    cdef const uint8_t* stop = skip_contraction(text, end, True)
+    if stop > text:
         return stop
-    stop = body = skip_any(text, end, WHITE)
-    while body > text:
-        if (body - 1)[0] in b"\r\n":
-            return body
-        body -= 1
-    return spare_last_space(text, stop, end)
+    cdef uint32_t letter
+    cdef const uint8_t* second = text + read_letter(text, &letter)
+    cdef uint32_t found = traits(letter)
+    if found & NUMERIC:
+        return skip_any(text, end, NUMERIC, most_digits)
+    if found & ALPHABETIC:
+        return skip_word(text, end, ALPHABETIC)
+    if not found & LINE_END and traits_at(second, end) & ALPHABETIC:
+        return skip_word(second, end, ALPHABETIC)
+    return signs_or_spaces(text, end, False)
 
 
 cdef const uint8_t* words_end(const uint8_t* text, const uint8_t* end) noexcept nogil:
@@ -226,6 +253,24 @@ cdef const uint8_t* gpt2_end(const uint8_t* text, const uint8_t* end) noexcept n
     if body < end and not found & WHITE:
         return skip_while(body, end, classes, found & classes)
     return spare_last_space(text, skip_any(text, end, WHITE), end)
+
+
+cdef const uint8_t* llama3_end(const uint8_t* text, const uint8_t* end) noexcept nogil:
+    return uncased_unit(text, end, 3)
+
+
+cdef const uint8_t* qwen_end(const uint8_t* text, const uint8_t* end) noexcept nogil:
+    return uncased_unit(text, end, 1)
+
+
+cdef const uint8_t* smollm_end(const uint8_t* text, const uint8_t* end) noexcept nogil:
+    """As GPT-2's, where each digit stands alone and ends the text before it."""
+    if is_spaced_small_word(text, end):
+        return skip_word(text + 1, end, ALPHABETIC)
+    cdef const uint8_t* stop = skip_any(text, end, WHITE)
+    if traits_at(stop, end) & NUMERIC:
+        return stop if stop > text else skip_any(text, end, NUMERIC, 1)
+    return gpt2_end(text, end)
 
 
 cdef inline bint opens_byte_name(const uint8_t* text, const uint8_t* end) noexcept nogil:
@@ -269,6 +314,12 @@ cdef UnitEnd unit_end_of(Pattern pattern) except NULL:
         return metaspace_end
     if pattern == BLANKS:
         return blanks_end
+    if pattern == LLAMA3:
+        return llama3_end
+    if pattern == QWEN:
+        return qwen_end
+    if pattern == SMOLLM:
+        return smollm_end
     raise ValueError("there is no such pattern")
 
 

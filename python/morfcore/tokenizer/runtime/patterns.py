@@ -29,6 +29,13 @@ def _cased(contraction: str, number: str) -> str:
     )
 
 
+def _uncased(number: str) -> str:
+    return (
+        rf"(?i:'s|'t|'re|'ve|'m|'ll|'d)|{_LEAD}\p{{L}}+|{number}"
+        r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+    )
+
+
 # The first two see text in which spaces and space signs have changed places.
 EXPRESSIONS = {
     Pattern.WORDS: _words(rf"{_BLANK}*\p{{N}}+"),
@@ -36,4 +43,9 @@ EXPRESSIONS = {
     Pattern.O200K: _cased("(?i:'s|'t|'re|'ve|'m|'ll|'d)?", r"\p{N}{1,3}"),
     Pattern.TEKKEN: _cased("", r"\p{N}"),
     Pattern.GPT2: r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+",
+    Pattern.LLAMA3: _uncased(r"\p{N}{1,3}"),
+    Pattern.QWEN: _uncased(r"\p{N}"),
+    Pattern.SMOLLM: (
+        r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+|\s+(?![^\s\p{N}])|\s+"
+    ),
 }
