@@ -7,7 +7,7 @@ different none is, so they stay whole. EM+Prune finds recurring strings wherever
 from morfcore.methods.baseline import epochs
 from morfcore.methods.baseline._trees import SplitTrees
 from morfcore.methods.job import Job
-from morfcore.methods.weighing import VOCABULARY_MARGIN, CostSettings
+from morfcore.methods.weighing import CostSettings
 from morfcore.models.unigram.model import Decoding
 from morfcore.orthography.conventions import alphabet_of
 
@@ -32,15 +32,10 @@ def restart_if_stalled(
     """If the search has stalled, take EM+Prune's cuts if they are better, and tell if so."""
     if not is_stalled(trees, settings.alpha):
         return False
-    from morfcore.methods.emprune.training import EmPruneSettings, fit
+    from morfcore.methods.emprune.training import fit_if_shorter
 
-    pruning = EmPruneSettings.pick(vars(settings))
-    if job.vocab_size:
-        job = job._replace(vocab_size=round(VOCABULARY_MARGIN * job.vocab_size))
-    pruner = fit(trees.words, pruning, decoding, job)
-    # The pruner prices both lexicons, because online-mdl's trees have another cost function.
-    new, old = pruner.cost_of(pruner.recount()), pruner.cost_of(trees.lexicon())
-    if not job.vocab_size and new.bits(settings.alpha) >= old.bits(settings.alpha):
+    pruner = fit_if_shorter(trees.words, trees.lexicon(), settings, decoding, job)
+    if pruner is None:
         return False
     job.follow("new start", epochs.imposed(trees, pruner.lattice()))
     trees.make_forced_cuts()
