@@ -65,7 +65,7 @@ def test_a_repair_is_kept_just_when_it_shortens_the_description():
         before = dict(grammar.signatures)
         after = {stem: affixes for stem, affixes in (before | changes).items() if affixes}
         shorter = description_bits(after, 1000) < description_bits(before, 1000) - 1e-6
-        assert grammar.attempt(changes) == shorter
+        assert grammar.try_changes(changes) == shorter
         assert grammar.signatures == (after if shorter else before)
         outcomes[shorter] += 1
     assert min(outcomes[True], outcomes[False]) > 5
