@@ -34,6 +34,7 @@ if TYPE_CHECKING:
         scheduler: str | None
         documents: Literal["lines", "files"]
         end_token: str | None
+        allow_special: bool
 
     class SourceKeywords(WordsKeywords, total=False):
         encoding: str
@@ -372,6 +373,7 @@ DESCRIPTIONS = {
         documents: in plain text, a document is each line without its end, or each file as it
             is; one of lines, files (default: lines)
         end_token: a token to put after each document, such as '</s>'
+        allow_special: give special tokens in the text their ids (default: they are text)
         encoding, encoding_errors, format, column, text_tier, scheduler: as for `count`""",
     "Tokenizer": """
         style: how morphs are marked; one of @@, m+, +m, +m+, <w>, sentencepiece, report,

@@ -2,6 +2,7 @@
 
 cimport cython
 cimport numpy as np
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
@@ -40,51 +41,73 @@ cdef class Decoder:
 
     cdef Strings spellings  # by id, and then one of padding; any bytes, so never read as letters
     cdef int64_t id_count
+    cdef bint has_prefix_space
+    cdef bytes before_prefix  # a flag by id; None if no flag is set
     cdef Scratch idle  # None while a call has it: a buffer that grows lets other threads run
 
-    def __cinit__(self, spellings):
+    def __cinit__(self, spellings, bint has_prefix_space, before_prefix):
+        """Encoding may have put a space before the text, and after the ids `before_prefix`."""
         cdef bytes spelling
         self.spellings = Strings()
         for spelling in [*spellings, bytes(STRIDE)]:
             self.spellings.append(spelling, len(spelling))
-        self.id_count = self.spellings.size - 1
+        self.id_count, self.has_prefix_space = self.spellings.size - 1, has_prefix_space
+        if before_prefix:
+            self.before_prefix = bytes([id in before_prefix for id in range(self.id_count)])
 
     def decode(self, ids):
-        """The text, with U+FFFD for bytes that spell no letter.
+        """The text without prefix spaces, and with U+FFFD for bytes that spell no letter.
 
         A wrong id is an IndexError or an OverflowError, and what is no whole number a TypeError.
         """
-        cdef Scratch scratch = Scratch() if self.idle is None else self.idle
-        self.idle = None
-        text = self.decode_any(ids, scratch)
-        if scratch.text.size + scratch.ids.size <= MOST_IDLE_BYTES:
-            self.idle = scratch
+        cdef Scratch scratch = self.take()
+        cdef Py_ssize_t size = self.spell_any(ids, scratch, self.before_prefix)
+        cdef const char* start = <const char*>scratch.text.reserve(1)
+        cdef bint skipped = self.has_prefix_space and size > 0 and start[0] == c" "
+        text = PyUnicode_DecodeUTF8(start + skipped, size - skipped, "replace")
+        self.put_back(scratch)
         return text
 
-    cdef str decode_any(self, ids, Scratch scratch):
-        if type(ids) is list:
-            return self.decode_list(ids, scratch)
-        if not np.PyArray_Check(ids):
-            return self.decode_list(list(ids.tolist() if hasattr(ids, "tolist") else ids), scratch)
-        cdef void* items = np.PyArray_DATA(ids)
-        if np.PyArray_NDIM(ids) == 1 and np.PyArray_ISCARRAY_RO(ids):
-            if np.PyArray_TYPE(ids) in (np.NPY_INT32, np.NPY_UINT32):  # too large turns negative
-                return spell(self, <int32_t*>items, np.PyArray_DIM(ids, 0), scratch.text)
-            if np.PyArray_TYPE(ids) == np.NPY_UINT16:
-                return spell(self, <uint16_t*>items, np.PyArray_DIM(ids, 0), scratch.text)
-            if np.PyArray_TYPE(ids) == np.NPY_INT64:
-                return spell(self, <int64_t*>items, np.PyArray_DIM(ids, 0), scratch.text)
-        return self.decode_list(list(ids.tolist()), scratch)
+    def decode_bytes(self, ids):
+        """The tokens' bytes end to end. Errors are those of `decode`."""
+        cdef Scratch scratch = self.take()
+        cdef Py_ssize_t size = self.spell_any(ids, scratch, None)
+        text = PyBytes_FromStringAndSize(<const char*>scratch.text.reserve(1), size)
+        self.put_back(scratch)
+        return text
 
-    cdef str decode_list(self, list ids, Scratch scratch):
+    cdef inline Scratch take(self):
+        cdef Scratch scratch = Scratch() if self.idle is None else self.idle
+        self.idle = None
+        return scratch
+
+    cdef inline void put_back(self, Scratch scratch) noexcept:
+        if scratch.text.size + scratch.ids.size <= MOST_IDLE_BYTES:
+            self.idle = scratch
+
+    cdef Py_ssize_t spell_any(self, ids, Scratch scratch, bytes before_prefix) except -1:
+        if type(ids) is list:
+            return self.spell_list(ids, scratch, before_prefix)
+        if np.PyArray_Check(ids) and np.PyArray_NDIM(ids) == 1 and np.PyArray_ISCARRAY_RO(ids):
+            items, count = np.PyArray_DATA(ids), np.PyArray_DIM(ids, 0)
+            if np.PyArray_TYPE(ids) in (np.NPY_INT32, np.NPY_UINT32):  # Too large turns negative.
+                return spell(self, <int32_t*>items, count, scratch.text, before_prefix)
+            if np.PyArray_TYPE(ids) == np.NPY_UINT16:
+                return spell(self, <uint16_t*>items, count, scratch.text, before_prefix)
+            if np.PyArray_TYPE(ids) == np.NPY_INT64:
+                return spell(self, <int64_t*>items, count, scratch.text, before_prefix)
+        listed = list(ids.tolist() if hasattr(ids, "tolist") else ids)
+        return self.spell_list(listed, scratch, before_prefix)
+
+    cdef Py_ssize_t spell_list(self, list ids, Scratch scratch, bytes before_prefix) except -1:
         cdef Py_ssize_t i, count = len(ids)
         cdef int64_t* numbers = <int64_t*>scratch.ids.reserve(count * sizeof(int64_t))
-        count = min(count, len(ids))  # another thread may have changed the list meanwhile
+        count = min(count, len(ids))  # Another thread may have changed the list meanwhile.
         for i in range(count):
             if type(ids[i]) is not int:
-                return self.decode_list([whole_number(id) for id in ids], scratch)
+                return self.spell_list([whole_number(id) for id in ids], scratch, before_prefix)
             numbers[i] = ids[i]
-        return spell(self, numbers, count, scratch.text)
+        return spell(self, numbers, count, scratch.text, before_prefix)
 
 
 cdef object whole_number(id):
@@ -93,7 +116,15 @@ cdef object whole_number(id):
     return int(operator.index(id))
 
 
-cdef str spell(Decoder decoder, const id_t* ids, Py_ssize_t count, Buffer memory):
+cdef Py_ssize_t spell(
+    Decoder decoder, const id_t* ids, Py_ssize_t count, Buffer memory, bytes before_prefix
+) except -1:
+    """Write the tokens' bytes, and return their number."""
+    cdef const uint8_t* flags = NULL
+    cdef bint follows_flag = False
+    cdef uint32_t start
+    if before_prefix is not None:
+        flags = before_prefix
     cdef const uint8_t* letters = decoder.spellings.letters
     cdef const uint32_t* starts = decoder.spellings.starts
     cdef Py_ssize_t i, width, size = 0
@@ -103,11 +134,15 @@ cdef str spell(Decoder decoder, const id_t* ids, Py_ssize_t count, Buffer memory
         id = ids[i]
         if not 0 <= id < id_count:
             raise IndexError(id)
-        width = starts[id + 1] - starts[id]
+        start = starts[id]
+        if flags != NULL:
+            start += follows_flag and start < starts[id + 1] and letters[start] == c" "
+            follows_flag = flags[id]
+        width = starts[id + 1] - start
         if width <= STRIDE:
-            memcpy(text + size, letters + starts[id], STRIDE)
+            memcpy(text + size, letters + start, STRIDE)
         else:
             text = <uint8_t*>memory.reserve(size + width + (count - i) * STRIDE)
-            memcpy(text + size, letters + starts[id], width)
+            memcpy(text + size, letters + start, width)
         size += width
-    return PyUnicode_DecodeUTF8(<const char*>text, size, "replace")
+    return size

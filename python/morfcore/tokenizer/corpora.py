@@ -33,6 +33,9 @@ class EncodeSettings(DocumentSettings):
     end_token: str | None = setting(
         None, str, "a token to put after each document, such as '</s>'", metavar="TOKEN"
     )
+    allow_special: bool = setting(
+        False, bool, "give special tokens in the text their ids (default: they are text)"
+    )
 
 
 class EncodeJob(NamedTuple):
@@ -89,6 +92,7 @@ class EncodeJob(NamedTuple):
         """Deliver the parts in order, and report what each file's reading skipped."""
         opening = self.codec.pipeline.opening if self.add_special_tokens else ()
         template, id_type = Template(opening, self._closing()), self.id_type
+        encoders = self.codec.encoders_for(self.settings.allow_special)
 
         def tasks() -> Iterator[tuple[str, Documents, int]]:
             for file_number, path in enumerate(files, first_file):
@@ -103,7 +107,7 @@ class EncodeJob(NamedTuple):
         def encode(task: tuple[str, Documents, int]) -> Part:
             name, documents, number = task
             try:
-                ids, ends = self.codec.encoders.encode_many(documents, template, number)
+                ids, ends = encoders.encode_many(documents, template, number)
             except OverflowError as fault:
                 raise MorfcoreError(f"{name}: {fault}") from None
             return ids.astype(id_type, copy=False), ends
@@ -116,7 +120,7 @@ class EncodeJob(NamedTuple):
         closing = list(pipeline.closing) if self.add_special_tokens else []
         if token is None:
             return closing
-        if token in pipeline.added:  # the first release's tokenizers do not look for it in text
+        if token in pipeline.added:
             ids = [pipeline.added[token]]
         else:
             ids = self.codec.encode(token, add_special_tokens=False).tolist()

@@ -145,11 +145,71 @@ class Tokenizer:
         """
         return self._tokens.pipeline.tokens
 
-    def tokenize(self, text: str) -> list[str]:
+    def token_to_id(self, token: str) -> int | None:
+        """Look up a token.
+
+        Args:
+            token: As `pieces` writes it.
+
+        Returns:
+            Its id, or None if there is no such token.
+
+        >>> morfcore.Tokenizer(morfcore.train(WORDS)).token_to_id("</s>")
+        2
+        """
+        return self._tokens.codec.ids.get(token)
+
+    @property
+    def unk_token_id(self) -> int | None:
+        """The id of the token for unknown characters, if there is one.
+
+        >>> morfcore.Tokenizer(morfcore.train(WORDS)).unk_token_id
+        0
+        """
+        return self._tokens.role_ids.get("unk")
+
+    @property
+    def bos_token_id(self) -> int | None:
+        """The id of the token that begins a text, if there is one.
+
+        >>> morfcore.Tokenizer(morfcore.train(WORDS)).bos_token_id
+        1
+        """
+        return self._tokens.role_ids.get("bos")
+
+    @property
+    def eos_token_id(self) -> int | None:
+        """The id of the token that ends a text, if there is one.
+
+        >>> morfcore.Tokenizer(morfcore.train(WORDS)).eos_token_id
+        2
+        """
+        return self._tokens.role_ids.get("eos")
+
+    @property
+    def pad_token_id(self) -> int | None:
+        """The id of the token for padding, if there is one.
+
+        >>> morfcore.Tokenizer(morfcore.train(WORDS)).pad_token_id
+        3
+        """
+        return self._tokens.role_ids.get("pad")
+
+    @property
+    def mask_token_id(self) -> int | None:
+        """The id of the token for masked language models, if there is one.
+
+        >>> morfcore.Tokenizer(morfcore.train(WORDS)).mask_token_id is None
+        True
+        """
+        return self._tokens.role_ids.get("mask")
+
+    def tokenize(self, text: str, *, allow_special: bool = False) -> list[str]:
         """Cut a text into tokens.
 
         Args:
             text: Any text.
+            allow_special: As for `encode`.
 
         Returns:
             The token of each id that `encode` gives, without those of a template.
@@ -158,14 +218,19 @@ class Tokenizer:
         >>> tokenizer.tokenize("walks talked")
         ['▁walk', 's', '▁talk', 'ed']
         """
-        return [self.pieces[id] for id in self.encode(text, False).tolist()]
+        ids = self.encode(text, False, allow_special=allow_special)
+        return [self.pieces[id] for id in ids.tolist()]
 
-    def encode(self, text: str, add_special_tokens: bool = True) -> "Ids":
+    def encode(
+        self, text: str, add_special_tokens: bool = True, *, allow_special: bool = False
+    ) -> "Ids":
         """Turn a text into ids.
 
         Args:
-            text: Any text. Special tokens in it stay whole.
+            text: Any text.
             add_special_tokens: Whether to put those of the template, if any, around it.
+            allow_special: Whether a special token in the text, such as `</s>`, gets its id. By
+                default it is ordinary text.
 
         Returns:
             A NumPy array; `tolist()` gives a list to append to.
@@ -175,11 +240,35 @@ class Tokenizer:
         4
         """
         codec = self._tokens.codec
-        template = codec.template if add_special_tokens else codec.no_template
-        return codec.encoders.encode(text, template, self._number(1) if codec.is_random else 1)
+        number = self._number(1) if codec.is_random else 1
+        return codec.encode(text, add_special_tokens, allow_special, number)
+
+    def offsets(
+        self, text: str, add_special_tokens: bool = True, *, allow_special: bool = False
+    ) -> list[tuple[int, int]]:
+        """Find the tokens in a text, as Hugging Face's `offset_mapping` does.
+
+        Args:
+            text: Any text.
+            add_special_tokens: As for `encode`.
+            allow_special: As for `encode`.
+
+        Returns:
+            Where the token of each id that `encode` gives starts and ends, in code points. Those
+            of a template have (0, 0), and the bytes of one character share its place.
+
+        >>> morfcore.Tokenizer(morfcore.train(WORDS)).offsets("walks talked")
+        [(0, 4), (4, 5), (5, 10), (10, 12)]
+        """
+        return self._tokens.codec.offsets(text, add_special_tokens, allow_special)
 
     def encode_batch(
-        self, texts: Iterable[str], threads: int | None = None, add_special_tokens: bool = True
+        self,
+        texts: Iterable[str],
+        threads: int | None = None,
+        add_special_tokens: bool = True,
+        *,
+        allow_special: bool = False,
     ) -> "list[Ids]":
         """Turn many texts into ids, faster than one by one.
 
@@ -187,6 +276,7 @@ class Tokenizer:
             texts: Any texts.
             threads: How many to use; by default, one for each core, up to 8.
             add_special_tokens: As for `encode`.
+            allow_special: As for `encode`.
 
         Returns:
             The ids of each text, as `encode` gives them.
@@ -195,7 +285,9 @@ class Tokenizer:
         >>> [len(ids) for ids in tokenizer.encode_batch(["walk", "walks"])]
         [1, 2]
         """
-        return self._tokens.codec.encode_batch(texts, threads, add_special_tokens, self._number)
+        return self._tokens.codec.encode_batch(
+            texts, threads, add_special_tokens, self._number, allow_special
+        )
 
     @listing_keywords("Encode")
     def encode_files(
@@ -237,12 +329,20 @@ class Tokenizer:
         with observer_of(progress) as observer:
             return job.run(listed, output, thread_count(threads), observer)
 
-    def decode(self, ids: "Sequence[int] | Ids", skip_special_tokens: bool = True) -> str:
+    def decode(
+        self,
+        ids: "Sequence[int] | Ids",
+        skip_special_tokens: bool = True,
+        *,
+        skip_unknown_ids: bool = False,
+    ) -> str:
         """Turn ids into text.
 
         Args:
             ids: As `encode` gives them.
             skip_special_tokens: Whether special tokens give nothing.
+            skip_unknown_ids: Whether numbers that are no ids give nothing, such as -100 or those
+                of padded embeddings. By default they are refused.
 
         Returns:
             Their text.
@@ -251,16 +351,44 @@ class Tokenizer:
         >>> tokenizer.decode(tokenizer.encode("Walks, talked"))
         'Walks, talked'
         """
-        return self._tokens.codec.decode(ids, skip_special_tokens)
+        return self._tokens.codec.decode(ids, skip_special_tokens, skip_unknown_ids)
+
+    def decode_bytes(
+        self,
+        ids: "Sequence[int] | Ids",
+        skip_special_tokens: bool = True,
+        *,
+        skip_unknown_ids: bool = False,
+    ) -> bytes:
+        """Turn ids into UTF-8, for a stream in which a token may hold a part of a character.
+
+        Args:
+            ids: Any stretch of what `encode` gives.
+            skip_special_tokens: As for `decode`.
+            skip_unknown_ids: As for `decode`.
+
+        Returns:
+            The tokens' bytes end to end, with any prefix space, so that the results can be joined.
+
+        >>> tokenizer = morfcore.Tokenizer(morfcore.train(WORDS))
+        >>> [tokenizer.decode_bytes([id]) for id in tokenizer.encode("walks")]
+        [b' walk', b's']
+        """
+        return self._tokens.codec.decode_bytes(ids, skip_special_tokens, skip_unknown_ids)
 
     def decode_batch(
-        self, sequences: "Iterable[Sequence[int] | Ids]", skip_special_tokens: bool = True
+        self,
+        sequences: "Iterable[Sequence[int] | Ids]",
+        skip_special_tokens: bool = True,
+        *,
+        skip_unknown_ids: bool = False,
     ) -> list[str]:
         """Turn many sequences of ids into texts.
 
         Args:
             sequences: As `encode_batch` gives them.
             skip_special_tokens: As for `decode`.
+            skip_unknown_ids: As for `decode`.
 
         Returns:
             The text of each.
@@ -269,13 +397,13 @@ class Tokenizer:
         >>> tokenizer.decode_batch(tokenizer.encode_batch(["walks", "talked"]))
         ['walks', 'talked']
         """
-        return self._tokens.codec.decode_batch(sequences, skip_special_tokens)
+        return self._tokens.codec.decode_batch(sequences, skip_special_tokens, skip_unknown_ids)
 
     def save(self, path: Path) -> None:
         """Write a folder that `Tokenizer` and transformers' `AutoTokenizer` open.
 
         Args:
-            path: The folder. An earlier tokenizer's files in it are replaced.
+            path: The folder. Files that morfcore wrote there are replaced, and no other is lost.
 
         >>> morfcore.Tokenizer(morfcore.train(WORDS)).save("verbs")
         >>> morfcore.Tokenizer("verbs").tokenize("walks")

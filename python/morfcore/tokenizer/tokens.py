@@ -39,6 +39,15 @@ class Tokens:
         return replace(folder.parse(self.files, STORED), as_first_release=self.as_first_release)
 
     @cached_property
+    def role_ids(self) -> dict[str, int]:
+        """The id of the token that has each role, such as "eos"."""
+        with folder.reading(STORED, "a tokenizer with its config"):
+            roles = folder.roles_of(self.files, self.pipeline.added)
+        return {
+            role: self.codec.ids[token] for role, token in roles.items() if token in self.codec.ids
+        }
+
+    @cached_property
     def codec(self) -> "Codec":
         """What encodes and decodes."""
         with delaying_forks:  # NumPy is slow to import, and a child could not finish importing it.

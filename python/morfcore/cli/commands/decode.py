@@ -36,6 +36,9 @@ def declare(parser: Parser) -> None:
     parser.add_argument(
         "--keep-special-tokens", action="store_true", help="write special tokens too"
     )
+    parser.add_argument(
+        "--skip-unknown-ids", action="store_true", help="leave out ids that the tokenizer lacks"
+    )
     add_quiet(parser)
 
 
@@ -51,10 +54,14 @@ def run(arguments: Namespace) -> None:
     ):
         for batch in id_files.in_batches(encoded, IDS_PER_BATCH):
             try:
-                texts = codec.decode_batch(batch, not arguments.keep_special_tokens)
+                texts = codec.decode_batch(
+                    batch, not arguments.keep_special_tokens, arguments.skip_unknown_ids
+                )
             except MorfcoreError:
                 fault = f"holds ids that {arguments.tokenizer} lacks; it has {len(codec):,}"
-                raise MorfcoreError(f"{path}: {fault}") from None
+                raise MorfcoreError(
+                    f"{path}: {fault}, and --skip-unknown-ids leaves others out"
+                ) from None
             if arguments.jsonl:
                 texts = [json.dumps({"text": text}, ensure_ascii=False) for text in texts]
             has_line_feeds = has_line_feeds or "\n" in "".join(texts)

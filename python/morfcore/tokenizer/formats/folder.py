@@ -33,6 +33,7 @@ OTHER_VOCABULARIES = ("vocab.json", "merges.txt", "vocab.txt", "tokenizer.model"
 SENTENCEPIECE_START = re.compile(rb"\n[\x05-\x7f]\n[\x01-\x7f].{1,127}?\x15", re.DOTALL)
 JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(?!(id|text)")')  # not a row of JSON Lines
 TOKENIZER_CLASS = "PreTrainedTokenizerFast"  # a model's own class may rebuild the components
+LISTED_TOKENS = "added_tokens_decoder"  # With this in the config, transformers ignores ROLE_MAP.
 ROLE_NAMES = {  # without brackets; the later name wins
     "unk": ("unk",),
     "bos": ("|endoftext|", "s"),
@@ -144,6 +145,23 @@ def usual_roles(added: Collection[str]) -> dict[str, str]:
     return {
         role: named[name] for role, names in ROLE_NAMES.items() for name in names if name in named
     }
+
+
+def roles_of(contents: Contents, added: Collection[str]) -> dict[str, str]:
+    """The token that has each role, as the files say, or else as the tokens' names suggest."""
+    config = json.loads(contents.get(CONFIG, b"{}"))
+    if LISTED_TOKENS not in config:
+        config |= json.loads(contents.get(ROLE_MAP, b"{}"))
+    roles = usual_roles(added)
+    if DESCRIPTION not in contents and SENTENCEPIECE in contents:
+        others = {role: roles[role] for role in roles.keys() - sentencepiece.ROLE_FIELDS}
+        return others | sentencepiece.roles(contents[SENTENCEPIECE])
+    named = {role: config[key] for role in ROLE_NAMES if (key := f"{role}_token") in config}
+    if config.get("tokenizer_class") == TOKENIZER_CLASS:  # Only a model's own class has defaults.
+        roles = {}
+    for role, token in named.items():
+        roles[role] = token["content"] if isinstance(token, dict) else token
+    return {role: token for role, token in roles.items() if token}
 
 
 def read_bytes(path: Path) -> bytes:

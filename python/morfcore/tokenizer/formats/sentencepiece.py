@@ -6,9 +6,11 @@ sentencepiece package.
 
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
+from itertools import chain
+from typing import Any
 
 from morfcore.errors import MorfcoreError
 from morfcore.tokenizer.formats.protobuf import field, fields
@@ -25,6 +27,7 @@ NORMAL, UNKNOWN, CONTROL, USER_DEFINED, BYTE = 1, 2, 3, 4, 6  # its kinds
 ADDED_KINDS = (UNKNOWN, CONTROL, USER_DEFINED)
 MODEL_TYPE, VOCAB_SIZE, SPACE_AS_SUFFIX, BYTE_FALLBACK = 3, 4, 24, 35  # of TrainerSpec
 ROLE_FIELDS = {"unk": (40, 45), "bos": (41, 46), "eos": (42, 47), "pad": (43, 48)}  # id and text
+OWN_FIELDS = {MODEL_TYPE, VOCAB_SIZE, BYTE_FALLBACK, *chain(*ROLE_FIELDS.values())}
 NAME, RULES, DUMMY_PREFIX, SQUEEZE_SPACES, ESCAPE_SPACES = 1, 2, 3, 4, 5  # of NormalizerSpec
 UNIGRAM = 1
 # By the name in the file. SentencePiece ships no rules for NFC.
@@ -34,9 +37,9 @@ FORMS = {b"identity": "none", b"nfkc": "nfkc", b"lowercase": "lowercase", b"turk
 def model_proto(pipeline: UnigramPipeline, roles: Mapping[str, str]) -> bytes:
     """The model file. The pipeline's normal form must be among `FORMS`."""
     kinds = dict.fromkeys(BYTE_TOKENS if pipeline.byte_fallback else [], BYTE)
-    kinds |= dict.fromkeys(pipeline.added, USER_DEFINED)
-    # SentencePiece only knows these by their roles if it need not look for them in the text.
-    kinds |= {roles[role]: CONTROL for role in ROLE_FIELDS if role in roles}
+    # SentencePiece looks for a user's own symbols in the text, and never for control symbols.
+    for token, id in pipeline.added.items():
+        kinds[token] = CONTROL if id in pipeline.special_ids else USER_DEFINED
     kinds[pipeline.tokens[pipeline.unknown_id]] = UNKNOWN
     pieces = (
         field(TEXT, token.encode()) + field(SCORE, score) + field(KIND, kinds.get(token, NORMAL))
@@ -91,10 +94,7 @@ def parse(proto: bytes) -> UnigramPipeline:
     """The inverse of `model_proto`. Malformed contents raise what indexing them raises."""
     parts = list(fields(proto))
     pieces = [dict(fields(value)) for number, value in parts if number == PIECE]
-    trainer, rules = (
-        dict(fields(b"".join(value for number, value in parts if number == wanted)))
-        for wanted in (TRAINER, NORMALIZER)
-    )
+    trainer, rules = _spec(parts, TRAINER), _spec(parts, NORMALIZER)
     tokens = [piece[TEXT].decode() for piece in pieces]
     kinds = [piece.get(KIND, NORMAL) for piece in pieces]
     if trainer.get(SPACE_AS_SUFFIX) or not rules.get(ESCAPE_SPACES, True):
@@ -114,6 +114,8 @@ def parse(proto: bytes) -> UnigramPipeline:
         byte_fallback=bool(trainer.get(BYTE_FALLBACK)),
     )
     is_plain = trainer.get(MODEL_TYPE, UNIGRAM) == UNIGRAM and not rules.get(SQUEEZE_SPACES, True)
+    # The package has rules of its own for a user's symbols. In our older files they are special.
+    is_plain &= USER_DEFINED not in kinds or trainer.keys() <= OWN_FIELDS
     if form and pattern is not None and is_plain and {NORMAL, BYTE, *ADDED_KINDS}.issuperset(kinds):
         normalizer = Normalizer(form, prefix, sign_is_space=pattern == Pattern.METASPACE)
         return replace(pipeline, pattern=pattern, normalizer=normalizer)
@@ -124,6 +126,28 @@ def parse(proto: bytes) -> UnigramPipeline:
         added={token: id for token, id in added.items() if SPACE_SIGN not in token},
         special_ids=frozenset(id for id in added.values() if kinds[id] != USER_DEFINED),
     )
+
+
+def is_own(proto: bytes) -> bool:
+    """Whether morfcore wrote the model. SentencePiece's trainer records more of its settings."""
+    return MODEL_TYPE in (trainer := _spec(fields(proto), TRAINER)) and trainer.keys() <= OWN_FIELDS
+
+
+def roles(proto: bytes) -> dict[str, str]:
+    """The token that has each role in a model."""
+    parts = list(fields(proto))
+    pieces, trainer = [value for number, value in parts if number == PIECE], _spec(parts, TRAINER)
+    usual = {"unk": 0, "bos": 1, "eos": 2, "pad": -1}
+    ids = {role: trainer.get(id_field, usual[role]) for role, (id_field, _) in ROLE_FIELDS.items()}
+    return {
+        role: dict(fields(pieces[id]))[TEXT].decode()
+        for role, id in ids.items()
+        if id in range(len(pieces))
+    }
+
+
+def _spec(parts: Iterable[tuple[int, Any]], wanted: int) -> dict[int, Any]:
+    return dict(fields(b"".join(value for number, value in parts if number == wanted)))
 
 
 def _pattern(tokens: list[str]) -> Pattern | None:

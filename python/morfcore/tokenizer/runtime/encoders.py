@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
@@ -22,7 +22,7 @@ from morfcore.tokenizer.runtime._passages import Passages
 from morfcore.tokenizer.runtime._unigram import UnigramUnits
 from morfcore.tokenizer.runtime._unit_models import SegmentedUnits, UnitModel
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
-from morfcore.tokenizer.runtime.pipeline import Pipeline
+from morfcore.tokenizer.runtime.pipeline import Pipeline, Span, any_of
 
 if TYPE_CHECKING:
     from morfcore.tokenizer.types.bpe import BpePipeline
@@ -44,8 +44,10 @@ class Sampling(NamedTuple):
 class SentencePieceEncoders:
     """As `Encoders`, with the ids of the sentencepiece package."""
 
-    def __init__(self, proto: bytes) -> None:
+    def __init__(self, proto: bytes, special: Mapping[str, int]) -> None:
+        """The package never looks for `special` tokens, so they are taken out of the text first."""
         self._processor = sentencepiece_package.processor(proto)
+        self._special, self._finder = special, any_of(special)
 
     def encode(self, text: str, template: Template, number: int) -> Ids:
         """The ids of a text."""
@@ -56,13 +58,31 @@ class SentencePieceEncoders:
     ) -> tuple[Ids, NDArray[np.int64]]:
         """The ids of strings, or of lines, and where each one's end."""
         if isinstance(texts, bytes):
-            lines = texts.removesuffix(b"\n").split(b"\n") if texts else []
-        else:
-            lines = [str.encode(text, "utf-8", "surrogatepass") for text in texts]
+            texts = texts.decode().removesuffix("\n").split("\n") if texts else []
         opening, closing = template.sides
-        rows = [(*opening, *self._processor.encode(line), *closing) for line in lines]
+        rows = [(*opening, *self._ids(text), *closing) for text in texts]
         ends = np.cumsum([len(row) for row in rows], dtype=np.int64)
         return np.fromiter(chain.from_iterable(rows), np.int32), ends
+
+    def offsets(self, text: str, _ids: Ids) -> list[Span]:
+        """Where the package says that each token lies."""
+        spans, start = [], 0
+        for number, part in enumerate(self._finder.split(text)):
+            found = (
+                [(0, len(part))]
+                if number % 2
+                else sentencepiece_package.spans(self._processor, part)
+            )
+            spans += [(start + first, start + stop) for first, stop in found]
+            start += len(part)
+        return spans
+
+    def _ids(self, text: str) -> Iterator[int]:
+        for number, part in enumerate(self._finder.split(text)):
+            if number % 2:
+                yield self._special[part]
+            else:
+                yield from self._processor.encode(part.encode("utf-8", "surrogatepass"))
 
 
 TextEncoders: TypeAlias = Encoders | SentencePieceEncoders
@@ -75,7 +95,9 @@ def refuse_sampling(sampling: Sampling | None, reason: str) -> None:
         raise MorfcoreError(f"{fault}, and this one {reason}")
 
 
-def bpe_encoders(pipeline: "BpePipeline", byte_tokens: Sequence[str]) -> Encoders:
+def bpe_encoders(
+    pipeline: "BpePipeline", byte_tokens: Sequence[str], allow_special: bool
+) -> Encoders:
     """Encoders that share one table of merges."""
 
     def build() -> UnitModel:
@@ -83,22 +105,26 @@ def bpe_encoders(pipeline: "BpePipeline", byte_tokens: Sequence[str]) -> Encoder
         rows = [(ids[left], ids[right], ids[left + right]) for left, right in pipeline.merges]
         return BpeUnits(_ids(rows).reshape(-1, 3), _ids([ids[token] for token in byte_tokens]))
 
-    return Encoders(partial(_new_encoder, pipeline, _Once(build)))
+    return Encoders(partial(_new_encoder, pipeline, allow_special, _Once(build)))
 
 
 def unigram_encoders(
-    pipeline: "UnigramPipeline", byte_tokens: Sequence[str], sampling: Sampling | None
+    pipeline: "UnigramPipeline",
+    byte_tokens: Sequence[str],
+    sampling: Sampling | None,
+    allow_special: bool,
 ) -> Encoders:
     """Encoders that share one model, or else the lattice that models of morphs use."""
+    hidden = pipeline.added.keys() - pipeline.sought(allow_special)
 
     def build() -> UnitModel:
-        texts, ids, byte_ids = _spelled_tokens(pipeline, byte_tokens)
+        texts, ids, byte_ids = _spelled_tokens(pipeline, byte_tokens, hidden)
         scores, unknown_score = np.array(pipeline.scores, np.float64)[ids], pipeline.unknown_score()
         return UnigramUnits(texts, ids, scores, byte_ids, pipeline.unknown_id, unknown_score)
 
     @_Once
     def shared_lattice() -> tuple[Lattice, Ids, Ids]:
-        texts, ids, byte_ids = _spelled_tokens(pipeline, byte_tokens)
+        texts, ids, byte_ids = _spelled_tokens(pipeline, byte_tokens, hidden)
         scores = np.clip(np.array(pipeline.scores)[ids], LOWEST_SCORE, 0)
         return Lattice(texts, array("d", map(math.exp, scores)), total=1), ids, byte_ids
 
@@ -108,7 +134,7 @@ def unigram_encoders(
         return SegmentedUnits(sampler or lattice, ids, byte_ids, pipeline.unknown_id, swaps_sign)
 
     model = build_on_lattice if sampling or pipeline.as_first_release else _Once(build)
-    return Encoders(partial(_new_encoder, pipeline, model))
+    return Encoders(partial(_new_encoder, pipeline, allow_special, model))
 
 
 class _Once(Generic[Built]):
@@ -125,10 +151,12 @@ class _Once(Generic[Built]):
         return self._build()
 
 
-def _new_encoder(pipeline: Pipeline, model: Callable[[], UnitModel]) -> Encoder:
-    added, normalizer = sorted(pipeline.added), pipeline.normalizer
+def _new_encoder(
+    pipeline: Pipeline, allow_special: bool, model: Callable[[], UnitModel]
+) -> Encoder:
+    added, normalizer = sorted(pipeline.sought(allow_special)), pipeline.normalizer
     if pipeline.as_first_release:
-        added, normalizer = [], normalizer._replace(sign_is_space=False)
+        normalizer = normalizer._replace(sign_is_space=False)
     passages = Passages(
         Strings(added),
         _ids([pipeline.added[token] for token in added]),
@@ -142,9 +170,11 @@ def _ids(numbers: Sequence[object]) -> Ids:
     return np.array(numbers, np.int32)
 
 
-def _spelled_tokens(pipeline: Pipeline, byte_tokens: Sequence[str]) -> tuple[Strings, Ids, Ids]:
-    """A unigram model's tokens in code point order, their ids, and the ids of any byte tokens."""
+def _spelled_tokens(
+    pipeline: Pipeline, byte_tokens: Sequence[str], hidden: Collection[str]
+) -> tuple[Strings, Ids, Ids]:
+    """The tokens but the `hidden` ones, in code point order; their ids; and those of bytes."""
     ids = {token.replace(SPACE_SIGN, " "): id for id, token in enumerate(pipeline.tokens)}
     byte_ids = [ids.pop(token) for token in byte_tokens]
-    texts = sorted(ids.keys() - pipeline.added.keys() if pipeline.as_first_release else ids)
+    texts = sorted(ids.keys() - {token.replace(SPACE_SIGN, " ") for token in hidden})
     return Strings(texts), _ids([ids[text] for text in texts]), _ids(byte_ids)

@@ -1,10 +1,11 @@
 """All that decides a tokenizer's ids, apart from any file format."""
 
+import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
 from morfcore.errors import MorfcoreError
 from morfcore.tokenizer.runtime._units import Pattern
@@ -12,6 +13,8 @@ from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
 
 if TYPE_CHECKING:
     from morfcore.tokenizer.runtime.encoders import Ids, Sampling, TextEncoders
+
+Span: TypeAlias = tuple[int, int]
 
 LOWER_CASE_FORMS = ("lowercase", "turkish")  # in the second, I is the capital of ı
 FORMS = ("none", "nfc", "nfkc", *LOWER_CASE_FORMS)
@@ -39,6 +42,20 @@ class Normalizer(NamedTuple):
         """Whether `apply` can have any effect."""
         return self.form != "none" or self.sign_is_space
 
+    def keeps_length(self) -> bool:
+        """Whether `apply` gives one letter for each letter."""
+        return self.form not in ("nfc", "nfkc")
+
+
+class TextDecoder(Protocol):
+    """Turns ids into text. A wrong id is an IndexError, an OverflowError or a TypeError."""
+
+    def decode(self, ids: Iterable[int]) -> str:
+        """The text."""
+
+    def decode_bytes(self, ids: Iterable[int]) -> bytes:
+        """The tokens' bytes end to end."""
+
 
 @dataclass(frozen=True)
 class Pipeline(ABC):
@@ -46,18 +63,44 @@ class Pipeline(ABC):
 
     tokens: Sequence[str]  # by id, as files write them
     added: Mapping[str, int]  # the tokens that are taken out of the text first, with their ids
-    special_ids: frozenset[int]  # those of them that decoding may skip
+    special_ids: frozenset[int]  # those of them that are found only if allowed, and may be skipped
     pattern: Pattern
     normalizer: Normalizer
     opening: Sequence[int] = ()  # the ids that the template puts before a text
     closing: Sequence[int] = ()  # the ids that it puts after a text
-    # The first release's `Tokenizer` broke ties in its own way, looked for no added tokens in the
-    # text, and kept a space sign apart from a space. No file can say so.
+    # The first release's `Tokenizer` broke ties in its own way, and kept a space sign apart from a
+    # space. No file can say so.
     as_first_release: bool = False
 
     @abstractmethod
-    def encoders(self, sampling: "Sampling | None") -> "TextEncoders":
+    def encoders(self, sampling: "Sampling | None", allow_special: bool) -> "TextEncoders":
         """What turns texts into ids. Threads may share it."""
+
+    def decoder(self, skip_special_tokens: bool) -> TextDecoder:
+        """What turns ids into text. Threads may share it."""
+        from morfcore.tokenizer.runtime._decoding import Decoder
+
+        skipped, normalizer = self.special_ids if skip_special_tokens else (), self.normalizer
+        spellings = (b"" if id in skipped else text for id, text in enumerate(self.spellings()))
+        has_prefixes = normalizer.prefix_space and not normalizer.sign_is_space
+        before_prefix = set(self.added.values() if has_prefixes else ()).difference(skipped)
+        return Decoder(spellings, normalizer.prefix_space, before_prefix)
+
+    def aligner(self, allow_special: bool) -> "Callable[[str, Ids], list[Span]]":
+        """What finds the offsets in a text of its ids, given without those of the template."""
+        from morfcore.tokenizer.runtime.offsets import Offsets
+
+        return Offsets(self, allow_special)
+
+    def sought(self, allow_special: bool) -> Mapping[str, int]:
+        """The added tokens that encoding looks for in the text."""
+        if allow_special:
+            return self.added
+        return {token: id for token, id in self.added.items() if id not in self.special_ids}
+
+    def fallback_ids(self) -> Sequence[int]:
+        """The ids that stand in for letters without a token: those of bytes, or the unknown one."""
+        return ()
 
     @abstractmethod
     def spelling(self, token: str) -> bytes:
@@ -85,6 +128,12 @@ class Pipeline(ABC):
         for id in ids:
             if not isinstance(id, int) or id not in range(len(self.tokens)):
                 raise MorfcoreError(f"no token has the id {id!r}")
+
+
+def any_of(tokens: Iterable[str]) -> re.Pattern[str]:
+    """An expression of one group, which finds the leftmost of some tokens, and then the longest."""
+    choices = "|".join(map(re.escape, sorted(tokens, key=len, reverse=True)))
+    return re.compile(f"({choices or '(?!)'})")
 
 
 def require_tokens(needed: set[str], known: Collection[str]) -> None:

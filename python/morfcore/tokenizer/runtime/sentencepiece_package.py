@@ -14,6 +14,13 @@ def processor(proto: bytes) -> Any:
         raise ValueError("SentencePiece refuses the model") from fault
 
 
+def spans(processor: Any, text: str) -> list[tuple[int, int]]:
+    """Where each token of a text starts and ends, in code points."""
+    if hasattr(processor, "encode_as_offset_mapping"):  # Older versions lack it.
+        return list(map(tuple, processor.encode_as_offset_mapping(text)["offsets"]))
+    return [(one.begin, one.end) for one in processor.encode_as_immutable_proto(text).pieces]
+
+
 def import_package(user: str) -> Any:
     """The package, or the refusal of `user` if it is missing."""
     try:

@@ -28,11 +28,11 @@ class BpePipeline(NativePipeline):
 
     merges: Sequence[tuple[str, str]] = ()  # by rank
 
-    def encoders(self, sampling: "Sampling | None") -> "TextEncoders":
+    def encoders(self, sampling: "Sampling | None", allow_special: bool) -> "TextEncoders":
         from morfcore.tokenizer.runtime.encoders import bpe_encoders, refuse_sampling
 
         refuse_sampling(sampling, "is BPE")
-        return bpe_encoders(self, BYTE_LETTERS)
+        return bpe_encoders(self, BYTE_LETTERS, allow_special)
 
     @staticmethod
     def spelling(token: str) -> bytes:

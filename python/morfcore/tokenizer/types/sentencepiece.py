@@ -1,5 +1,6 @@
 """A SentencePiece model that the kernels cannot run, such as one with its default settings."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,8 @@ from morfcore.tokenizer.types.native import Json
 from morfcore.tokenizer.types.unigram import UnigramPipeline
 
 if TYPE_CHECKING:
-    from morfcore.tokenizer.runtime.encoders import Sampling, TextEncoders
+    from morfcore.tokenizer.runtime.encoders import Ids, Sampling, SentencePieceEncoders
+    from morfcore.tokenizer.runtime.pipeline import Span
 
 
 @dataclass(frozen=True)
@@ -17,11 +19,15 @@ class SentencePiecePipeline(UnigramPipeline):
 
     proto: bytes = b""  # the model's file
 
-    def encoders(self, sampling: "Sampling | None") -> "TextEncoders":
+    def encoders(self, sampling: "Sampling | None", allow_special: bool) -> "SentencePieceEncoders":
         from morfcore.tokenizer.runtime.encoders import SentencePieceEncoders, refuse_sampling
 
         refuse_sampling(sampling, "is run by the sentencepiece package")
-        return SentencePieceEncoders(self.proto)
+        special = {token: id for token, id in self.added.items() if id in self.special_ids}
+        return SentencePieceEncoders(self.proto, special if allow_special else {})
+
+    def aligner(self, allow_special: bool) -> "Callable[[str, Ids], list[Span]]":
+        return self.encoders(None, allow_special).offsets
 
     def model_json(self) -> Json:
         raise MorfcoreError(

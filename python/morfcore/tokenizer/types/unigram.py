@@ -30,10 +30,12 @@ class UnigramPipeline(NativePipeline):
     unknown_id: int = 0
     byte_fallback: bool = False
 
-    def encoders(self, sampling: "Sampling | None") -> "TextEncoders":
+    def encoders(self, sampling: "Sampling | None", allow_special: bool) -> "TextEncoders":
         from morfcore.tokenizer.runtime.encoders import unigram_encoders
 
-        return unigram_encoders(self, BYTE_TOKENS if self.byte_fallback else [], sampling)
+        return unigram_encoders(
+            self, BYTE_TOKENS if self.byte_fallback else [], sampling, allow_special
+        )
 
     def spelling(self, token: str) -> bytes:
         if not (self.byte_fallback and token in _BYTE_OF_TOKEN):
@@ -41,6 +43,11 @@ class UnigramPipeline(NativePipeline):
         if token == BYTE_TOKENS[ord(" ")] and not self.normalizer.sign_is_space:
             return SPACE_SIGN.encode()
         return _BYTE_OF_TOKEN[token]
+
+    def fallback_ids(self) -> Sequence[int]:
+        if not self.byte_fallback:
+            return [self.unknown_id]
+        return [id for id, token in enumerate(self.tokens) if token in _BYTE_OF_TOKEN]
 
     def unknown_score(self) -> float:
         """The score of a character that has no token."""
