@@ -89,7 +89,7 @@ def test_threads_and_an_output_change_nothing(model, tmp_path, settings):
 def test_a_large_vocabulary_gets_wide_ids(model, tmp_path):
     tokenizer = Tokenizer(model, special_tokens=[f"<{number}>" for number in range(1 << 16)])
     (tmp_path / "a.txt").write_text("<65535>")
-    ids, _ = tokenizer.encode_files(tmp_path / "a.txt")
+    ids, _ = tokenizer.encode_files(tmp_path / "a.txt", allow_special=True)
     assert ids.tolist() == [len(tokenizer) - 1]
 
 

@@ -4,6 +4,7 @@ import gc
 import pickle
 import weakref
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -66,10 +67,24 @@ def test_listed_words_follow_a_space_and_the_model_fills_what_they_leave(model):
     assert len(tokenizer) == 300 and set("talossa") <= set(tokenizer.pieces)
 
 
-def test_special_tokens_stay_whole_and_add_no_space(model):
+def test_special_tokens_are_text_unless_allowed(model):
     tokenizer, text = Tokenizer(model, special_tokens=["<2fi>"]), "<2fi>talo <2fi> puu"
-    assert tokenizer.tokenize(text).count("<2fi>") == 2
-    assert tokenizer.decode(tokenizer.encode(text), skip_special_tokens=False) == text
+    assert "<2fi>" not in tokenizer.tokenize(text)
+    assert tokenizer.decode(tokenizer.encode(text)) == text
+    assert tokenizer.tokenize(text, allow_special=True).count("<2fi>") == 2
+    ids = tokenizer.encode(text, allow_special=True)
+    assert tokenizer.decode(ids, skip_special_tokens=False) == text
+
+
+def test_the_commands_keep_special_tokens_as_text_and_can_skip_ids(run):
+    text = "Was <s>$20</s> now <unk>\n"
+    run("encode", "toy.morf", "-o", "a.npy", "--end-token", "</s>", stdin=text)
+    assert run("decode", "toy.morf", "a.npy") == text
+    run("encode", "toy.morf", "-o", "a.npy", "--allow-special", stdin=text)
+    assert {0, 1, 2} <= set(np.load("a.npy").tolist())
+    np.save("b.npy", np.array([4 + ord("a"), 60_000]))
+    assert "--skip-unknown-ids" in run("decode", "toy.morf", "b.npy", fails=True)
+    assert run("decode", "toy.morf", "b.npy", "--skip-unknown-ids") == "a\n"
 
 
 @pytest.mark.parametrize(

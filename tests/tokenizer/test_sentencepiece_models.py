@@ -20,6 +20,11 @@ KINDS = {
     "defaults": {},
     "bpe": {"model_type": "bpe"},
     "symbols": {"user_defined_symbols": ["<sep>"], "add_dummy_prefix": False},
+    "lossless": {
+        "user_defined_symbols": ["<sep>"],
+        "normalization_rule_name": "identity",
+        "remove_extra_whitespaces": False,
+    },
 }
 
 
@@ -44,6 +49,15 @@ def test_ids_and_cuts_are_those_of_sentencepiece(path):
     for word, cut in predict(WORDS, path).items():
         pieces = [theirs.id_to_piece(id).lstrip("▁") for id in theirs.encode(word)]
         assert cut == list(filter(None, pieces))
+
+
+def test_offsets_roles_and_allowed_special_tokens(path):
+    ours, text = Tokenizer(path), "talossa</s>puu"
+    assert (ours.unk_token_id, ours.eos_token_id, ours.pad_token_id) == (0, 2, None)
+    assert 2 not in ours.encode(text)
+    ids, offsets = ours.encode(text, allow_special=True), ours.offsets(text, allow_special=True)
+    assert offsets[ids.tolist().index(2)] == (7, 11)
+    assert "".join(text[start:stop] for start, stop in offsets) == text
 
 
 def test_files_are_encoded_and_compared_by_lines(path, run):

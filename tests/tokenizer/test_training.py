@@ -7,6 +7,7 @@ import sys
 from base64 import b64decode
 from pathlib import Path
 
+import numpy as np
 import pytest
 import regex
 
@@ -89,15 +90,52 @@ def test_ids_and_text_are_those_of_hugging_face(folders, name):
     ours, theirs = Tokenizer(folders / name), hugging_face(folders / name)
     assert len(ours) == theirs.get_vocab_size()
     assert len(ours) == SIZE or name == "morphs"
-    for text, ids in zip(TEXTS, ours.encode_batch(TEXTS), strict=True):
+    for text, ids in zip(TEXTS, ours.encode_batch(TEXTS, allow_special=True), strict=True):
         assert ids.tolist() == theirs.encode(text).ids, text
         assert ours.decode(ids, False) == theirs.decode(ids.tolist(), skip_special_tokens=False)
+
+
+@pytest.mark.parametrize("allow_special", [False, True])
+@pytest.mark.parametrize("name", [*KINDS, "morphs"])
+def test_offsets_are_those_of_hugging_face(folders, name, allow_special):
+    ours, theirs = Tokenizer(folders / name), hugging_face(folders / name)
+    if not hasattr(theirs, "encode_special_tokens"):
+        pytest.skip("tokenizers 1.0 gives no offsets")
+    theirs.encode_special_tokens = not allow_special
+    for text in [
+        *TEXTS[:1000],
+        "e\u0301\u0323x ﬁ\u0301 \u1112\u1161\u11ab \u0958a",
+        "a<unk>λ<unk>b",
+    ]:
+        if name == "morphs" and not allow_special and regex.search("<(s|2fi|unk)>", text):
+            continue  # Its pattern lets Hugging Face's model find them.
+        expected = theirs.encode(text)
+        assert ours.encode(text, allow_special=allow_special).tolist() == expected.ids, text
+        assert ours.offsets(text, allow_special=allow_special) == expected.offsets, text
 
 
 @pytest.mark.parametrize("name", ["unigram", "digits", "bpe", "bpe-digits", "morphs"])
 def test_any_string_comes_back(folders, name):
     codec = pickle.loads(pickle.dumps(Tokenizer(folders / name)))
-    assert codec.decode_batch(codec.encode_batch(TEXTS, add_special_tokens=False), False) == TEXTS
+    assert codec.decode_batch(codec.encode_batch(TEXTS)) == TEXTS
+    ids = codec.encode_batch(TEXTS, add_special_tokens=False, allow_special=True)
+    assert codec.decode_batch(ids, skip_special_tokens=False) == TEXTS
+
+
+@pytest.mark.parametrize("name", ["unigram", "bpe"])
+def test_bytes_can_be_streamed(folders, name):
+    tokenizer, text = Tokenizer(folders / name), "吃饭了 talossa 😀"
+    assert b"".join(tokenizer.decode_bytes([id]) for id in tokenizer.encode(text)) == text.encode()
+
+
+def test_roles_and_tokens_have_ids(folders):
+    for path in ("unigram", "unigram/tokenizer.json", "unigram/unigram.model", "bpe"):
+        ours = Tokenizer(folders / path)
+        ids = [ours.bos_token_id, ours.eos_token_id, ours.pad_token_id]
+        assert ids == list(map(ours.token_to_id, ["<s>", "</s>", "<pad>"]))
+        assert [ours.pieces[id] for id in ids] == ["<s>", "</s>", "<pad>"]
+        assert ours.unk_token_id == (None if path == "bpe" else 0)
+        assert ours.mask_token_id is ours.token_to_id("<mask>") is None
 
 
 @pytest.mark.parametrize("name", ["unigram", "digits", "nfkc", "speech"])
@@ -106,7 +144,7 @@ def test_sentencepiece_agrees(folders, name):
     theirs = pytest.importorskip("sentencepiece").SentencePieceProcessor(str(path))
     ours, reopened = Tokenizer(folders / name), Tokenizer(path)
     assert (theirs.unk_id(), theirs.bos_id(), theirs.eos_id(), theirs.pad_id()) == (0, 1, 2, 3)
-    unlike = {"nfkc": "▁|<s>|\u0301", "speech": "▁|<s>|<2fi>|[\r\n]"}.get(name, "▁|<s>")
+    unlike = {"nfkc": "▁|\u0301", "speech": "▁|[\r\n]"}.get(name, "▁")
     for text in TEXTS:
         ids = ours.encode(text, False).tolist()
         assert reopened.encode(text).tolist() == ids
@@ -126,7 +164,8 @@ def test_tiktoken_and_gigatoken_agree(folders, name):
     )
     gigatoken = pytest.importorskip("gigatoken").Tokenizer(folders / name / "tokenizer.json")
     for text in TEXTS:
-        ids = ours.encode(text, False).tolist()
+        assert tiktoken.encode_ordinary(text) == ours.encode(text, False).tolist(), text
+        ids = ours.encode(text, False, allow_special=True).tolist()
         assert tiktoken.encode(text, allowed_special="all") == ids, text
         assert gigatoken.encode(text).tolist() == ids, text
 
@@ -218,7 +257,7 @@ def test_extending_adds_special_tokens(folders, tmp_path, name):
     assert len(after) == size + 60
     assert after.pieces[: size + 2] == [*before.pieces, "[PAD]", "<2el>"]
     text = "<2el>λόγος talo[PAD]"
-    ids = after.encode(text).tolist()
+    ids = after.encode(text, allow_special=True).tolist()
     assert (ids[0], ids[-1]) == (size + 1, size)
     assert after.decode(ids, skip_special_tokens=False) == text
     for file in ("tokenizer_config.json", "special_tokens_map.json"):
@@ -380,6 +419,8 @@ def test_wrong_ids_are_refused(folders):
     for ids in ([1.5], [SIZE], [-1], [2**70], [[1]]):
         with pytest.raises(MorfcoreError, match="from 0 to 499"):
             Tokenizer(folders / "bpe").decode(ids)
+    for ids in ([-100, 97, SIZE], np.array([-100, 97, SIZE])):
+        assert Tokenizer(folders / "bpe").decode(ids, skip_unknown_ids=True) == "a"
 
 
 def test_commands(tmp_path, capfd):

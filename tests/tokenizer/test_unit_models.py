@@ -114,5 +114,5 @@ def test_threads_share_a_decoder_while_its_memory_grows():
     expected = [spellings[ids[0]] * len(ids) for ids in sequences]
     with ThreadPoolExecutor(4) as threads:
         for _ in range(100):
-            decoder = Decoder(map(str.encode, spellings))
+            decoder = Decoder(map(str.encode, spellings), False, ())
             assert list(threads.map(decoder.decode, sequences)) == expected

@@ -12,7 +12,7 @@ cpdef enum Kind:
     PLAIN
     ADDED  # It is taken out of the text, so a new unit starts after it.
     FALLBACK  # It is a byte of a letter that has no token.
-    UNKNOWN  # It stands for a run of such letters.
+    UNKNOWN  # It stands for a run of such letters, unless the text spells it.
 
 
 @cython.final
@@ -50,12 +50,13 @@ cdef class Aligner:
         while i < count:
             first, stop = i, self.passed(at, end, ids[i])
             i += 1
-            if kinds[ids[first]] == ADDED:
+            kind = kinds[ids[first]]
+            if kind == ADDED or (kind == UNKNOWN and self.starts(at, end, ids[first])):
                 unit_stop = next_letter(stop, end)
-            elif kinds[ids[first]] != PLAIN:
+            elif kind != PLAIN:
                 while unit_stop <= at < end:
                     unit_stop = self.unit_end(unit_stop, end)
-                if kinds[ids[first]] == UNKNOWN:
+                if kind == UNKNOWN:
                     stop = next_letter(min(at + 1, end), end)
                     while stop < unit_stop and not (i < count and self.starts(stop, end, ids[i])):
                         stop = next_letter(stop + 1, end)

@@ -10,6 +10,7 @@ from morfcore.tokenizer.runtime.pipeline import Normalizer, Pipeline, Span, any_
 
 # Normalization neither changes an ASCII letter nor joins it to what comes before.
 MAY_CHANGE = re.compile(r"([\0-\x7f]?[^\0-\x7f]+)")
+NO_TEXT = b"\xff"  # No UTF-8 holds this byte.
 
 
 class Offsets:
@@ -17,12 +18,15 @@ class Offsets:
 
     def __init__(self, pipeline: Pipeline, allow_special: bool) -> None:
         added, self._normalizer = pipeline.sought(allow_special), pipeline.normalizer
-        kinds = bytearray(len(pipeline.tokens))
-        for id in pipeline.fallback_ids():
-            kinds[id] = Kind.UNKNOWN if id in pipeline.special_ids else Kind.FALLBACK
+        spellings, kinds = pipeline.spellings(), bytearray(len(pipeline.tokens))
         for id in added.values():
-            kinds[id] = kinds[id] or Kind.ADDED
-        self._aligner = Aligner(pipeline.spellings(), bytes(kinds), pipeline.pattern)
+            kinds[id] = Kind.ADDED
+        fallbacks = pipeline.fallback_ids()
+        for id in fallbacks:
+            kinds[id] = Kind.FALLBACK if len(fallbacks) > 1 else Kind.UNKNOWN
+            if kinds[id] == Kind.UNKNOWN and id not in added.values():
+                spellings[id] = NO_TEXT
+        self._aligner = Aligner(spellings, bytes(kinds), pipeline.pattern)
         self._added = any_of(added)
 
     def __call__(self, text: str, ids: Ids) -> list[Span]:
@@ -60,10 +64,12 @@ def _origins(text: str, start: int, normalizer: Normalizer) -> Iterator[int]:
             places = [
                 at for at, letter in enumerate(cluster, start) for _ in normalizer.apply(letter)
             ]
-            # Composition takes letters into the first, and leaves the last ones as they are.
+            # A composed letter takes the place of its first part that no other letter has.
             lost = len(places) - len(normalizer.apply(cluster))
-            kept = places.count(start)
-            yield from [start] * (kept + max(-lost, 0)) + places[kept + max(lost, 0) :]
+            first_lost = places.count(start)
+            first_lost -= first_lost > 1
+            del places[first_lost : first_lost + max(lost, 0)]
+            yield from [start] * -lost + places
             start += len(cluster)
 
 
