@@ -86,11 +86,9 @@ class Pipeline(ABC):
         before_prefix = set(self.added.values() if has_prefixes else ()).difference(skipped)
         return Decoder(spellings, normalizer.prefix_space, before_prefix)
 
+    @abstractmethod
     def aligner(self, allow_special: bool) -> "Callable[[str, Ids], list[Span]]":
         """What finds the offsets in a text of its ids, given without those of the template."""
-        from morfcore.tokenizer.runtime.offsets import Offsets
-
-        return Offsets(self, allow_special)
 
     def sought(self, allow_special: bool) -> Mapping[str, int]:
         """The added tokens that encoding looks for in the text."""

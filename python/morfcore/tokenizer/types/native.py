@@ -1,11 +1,14 @@
 """What a type must tell, if morfcore trains it and writes it as a tokenizer.json of its own."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
-from typing import Any, ClassVar, Self, TypeAlias
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 from morfcore.tokenizer.runtime._units import Pattern
-from morfcore.tokenizer.runtime.pipeline import Normalizer, Pipeline
+from morfcore.tokenizer.runtime.pipeline import Normalizer, Pipeline, Span
+
+if TYPE_CHECKING:
+    from morfcore.tokenizer.runtime.encoders import Ids
 
 Json: TypeAlias = dict[str, Any]
 
@@ -19,6 +22,11 @@ class NativePipeline(Pipeline):
     patterns: ClassVar[tuple[Pattern, ...]]
     marks_spaces: ClassVar[bool]  # whether the normalizer turns spaces into space signs
     refused_settings: ClassVar[tuple[str, ...]] = ()  # of training
+
+    def aligner(self, allow_special: bool) -> "Callable[[str, Ids], list[Span]]":
+        from morfcore.tokenizer.runtime.offsets import Offsets
+
+        return Offsets(self, allow_special)
 
     @abstractmethod
     def model_json(self) -> Json:
