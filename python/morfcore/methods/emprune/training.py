@@ -85,8 +85,8 @@ def fit_if_shorter(
     rival_bits = pruner.cost_of(rival).bits(cost.alpha)
     bits = pruner.cost_of(pruner.recount()).bits(cost.alpha)
     for steps_left in range(steps, -1, -1):
-        sample = words.select(np.arange(0, len(words), SAMPLE_GROWTH**steps_left, np.int32).data)
-        pruner = fit(sample, settings, decoding, job)
+        sample = np.arange(0, len(words), SAMPLE_GROWTH**steps_left, dtype=np.int32)
+        pruner = fit(words.select(sample.data), settings, decoding, job)
         if steps_left:
             pruner = Pruner(words, pruner.lexicon(), settings, decoding, job)
         before, bits = bits, pruner.cost_of(pruner.recount()).bits(cost.alpha)
