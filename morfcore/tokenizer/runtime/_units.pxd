@@ -8,6 +8,7 @@ from libc.stdint cimport uint8_t
 
 cpdef enum Pattern:
     WORDS, WORDS_SINGLE_DIGITS, O200K, TEKKEN, GPT2, METASPACE, BLANKS, LLAMA3, QWEN, SMOLLM
+    JOINED_WORDS, JOINED_SINGLE_DIGITS, JOINED_O200K, JOINED_TEKKEN
 
 ctypedef const uint8_t* (*UnitEnd)(const uint8_t* text, const uint8_t* end) noexcept nogil
 

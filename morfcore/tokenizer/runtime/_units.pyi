@@ -15,6 +15,10 @@ class Pattern(IntEnum):
     LLAMA3 = 7
     QWEN = 8
     SMOLLM = 9
+    JOINED_WORDS = 10
+    JOINED_SINGLE_DIGITS = 11
+    JOINED_O200K = 12
+    JOINED_TEKKEN = 13
 
 def split_units(text: str, pattern: Pattern) -> list[str]: ...
 def count_units(

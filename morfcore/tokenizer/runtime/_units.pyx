@@ -299,6 +299,32 @@ cdef const uint8_t* blanks_end(const uint8_t* text, const uint8_t* end) noexcept
     return spaced_word(text, end, True)
 
 
+cdef inline const uint8_t* joined(
+    UnitEnd unit_end, const uint8_t* text, const uint8_t* end
+) noexcept nogil:
+    """Pass a unit, and each next one that starts with a zero-width joiner."""
+    text = unit_end(text, end)
+    while end - text >= 3 and memcmp(text, b"\xe2\x80\x8d", 3) == 0:
+        text = unit_end(text, end)
+    return text
+
+
+cdef const uint8_t* joined_words_end(const uint8_t* text, const uint8_t* end) noexcept nogil:
+    return joined(words_end, text, end)
+
+
+cdef const uint8_t* joined_digits_end(const uint8_t* text, const uint8_t* end) noexcept nogil:
+    return joined(single_digits_end, text, end)
+
+
+cdef const uint8_t* joined_o200k_end(const uint8_t* text, const uint8_t* end) noexcept nogil:
+    return joined(o200k_end, text, end)
+
+
+cdef const uint8_t* joined_tekken_end(const uint8_t* text, const uint8_t* end) noexcept nogil:
+    return joined(tekken_end, text, end)
+
+
 cdef UnitEnd unit_end_of(Pattern pattern) except NULL:
     if pattern == WORDS:
         return words_end
@@ -320,6 +346,14 @@ cdef UnitEnd unit_end_of(Pattern pattern) except NULL:
         return qwen_end
     if pattern == SMOLLM:
         return smollm_end
+    if pattern == JOINED_WORDS:
+        return joined_words_end
+    if pattern == JOINED_SINGLE_DIGITS:
+        return joined_digits_end
+    if pattern == JOINED_O200K:
+        return joined_o200k_end
+    if pattern == JOINED_TEKKEN:
+        return joined_tekken_end
     raise ValueError("there is no such pattern")
 
 

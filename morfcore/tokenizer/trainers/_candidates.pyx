@@ -7,7 +7,7 @@ Invariant: the suffixes of a branch share their first `depth` bytes.
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
-from morfcore.core._letters cimport starts_letter
+from morfcore.core._letters cimport NUMERIC, read_letter, starts_letter, traits
 from morfcore.core._memory cimport Buffer
 from morfcore.core._strings cimport Strings
 
@@ -15,19 +15,22 @@ from array import array
 
 cdef enum:
     BYTES = 256
-    LONGEST_TOKEN = 48  # bytes
+    MOST_LETTERS = 32  # in a token
+    MOST_BYTES = 4 * MOST_LETTERS
+    MOST_DIGITS = 3
+
+LONGEST_TOKEN = MOST_LETTERS
 
 cdef struct Suffix:
     uint32_t start
     float weight
-    uint8_t size      # the longest token that may start here
-    uint8_t byte      # the one being sorted on
-    uint8_t repeated  # whether its unit occurs more than once
+    float count   # of its unit
+    uint8_t size  # the longest token that may start here
+    uint8_t byte  # the one being sorted on
 
 cdef struct Branch:
-    double weight
+    double weight, count
     uint32_t size, end
-    bint repeated
 
 
 cdef inline bint is_blank(uint8_t byte) noexcept nogil:
@@ -35,22 +38,41 @@ cdef inline bint is_blank(uint8_t byte) noexcept nogil:
 
 
 cdef inline int reach(const uint8_t* text, Py_ssize_t size) noexcept nogil:
-    """A token is all white space, or has at most one letter of it, at its start."""
-    cdef int blanks = 0
-    size = min(size, LONGEST_TOKEN)
-    while blanks < size and is_blank(text[blanks]):
-        blanks += 1
-    return blanks if blanks > 1 else size
+    """The bytes of the longest token that may start a text.
+
+    A token is all white space, or has at most one letter of it, at its start. Only that letter may
+    be followed by digits: since no token then has two digits of different groups, counted from the
+    left, even a decoder without a pattern keeps the groups apart.
+    """
+    cdef int at = 0, letters, width
+    cdef uint32_t letter
+    while at < min(size, MOST_LETTERS) and is_blank(text[at]):
+        at += 1
+    if at > 1:
+        return at
+    cdef int most_digits = MOST_DIGITS if at else 1, digits = 0
+    letters = at
+    while at < size and letters < MOST_LETTERS:
+        width = read_letter(text + at, &letter)
+        if traits(letter) & NUMERIC:
+            if digits == most_digits or letters > digits + is_blank(text[0]):
+                break
+            digits += 1
+        elif digits:
+            break
+        at += width
+        letters += 1
+    return at
 
 
 @cython.final
 cdef class Search:
     cdef const uint8_t* letters
     cdef Suffix* spare
-    cdef double least_weight
+    cdef double least_weight, least_count
     cdef Strings found
     cdef object found_weights
-    cdef Branch branches[LONGEST_TOKEN + 1][BYTES]  # by depth and byte; zero between uses
+    cdef Branch branches[MOST_BYTES + 1][BYTES]  # by depth and byte; zero between uses
 
     cdef int visit(
         self, Suffix* suffixes, uint32_t size, int depth, int letters, double weight
@@ -59,17 +81,19 @@ cdef class Search:
         cdef Branch* branches = self.branches[depth]
         cdef const uint8_t* text = self.letters + suffixes[0].start
         cdef uint8_t present[BYTES]
-        cdef int i, kinds = self.sort(suffixes, size, depth, present)
         cdef bint whole = depth > 0 and starts_letter(text[depth])
-        cdef Branch branch
         # A string that always goes on in the same way is no better than the longer one.
-        cdef bint closed = kinds != 1 or branches[present[0]].size < size
-        if whole and (letters == 1 or closed or not self.least_weight):
+        cdef bint is_wanted = whole and (
+            letters == 1 or not self.least_weight or not self.go_on_alike(suffixes, size, depth)
+        )
+        cdef int i, kinds = self.sort(suffixes, size, depth, present)
+        cdef Branch branch
+        if is_wanted:
             self.found.append(text, depth)
             self.found_weights.append(weight)
         for i in range(kinds):
             branch = branches[present[i]]
-            branches[present[i]] = Branch(0, 0, 0, False)
+            branches[present[i]] = Branch(0, 0, 0, 0)
             if (letters <= 1 and not whole) or self.is_frequent(branch):
                 self.visit(
                     suffixes + branch.end - branch.size,
@@ -80,10 +104,21 @@ cdef class Search:
                 )
         return 0
 
+    cdef bint go_on_alike(self, const Suffix* suffixes, uint32_t size, int depth) noexcept:
+        """Whether all have the same next letter. In many scripts all letters share a first byte."""
+        cdef uint32_t i, letter, first = 0
+        for i in range(size):
+            if suffixes[i].size <= depth:
+                return False
+            read_letter(self.letters + suffixes[i].start + depth, &letter)
+            if i == 0:
+                first = letter
+            elif letter != first:
+                return False
+        return True
+
     cdef inline bint is_frequent(self, Branch branch) noexcept:
-        if not self.least_weight:
-            return True
-        return branch.weight >= self.least_weight and (branch.size > 1 or branch.repeated)
+        return branch.weight >= self.least_weight and branch.count >= self.least_count
 
     cdef int sort(self, Suffix* suffixes, uint32_t size, int depth, uint8_t* present) noexcept:
         """Put the suffixes that go on first, by their next byte; list and count those bytes."""
@@ -108,7 +143,7 @@ cdef class Search:
                     kinds += 1
                 branch.size += 1
                 branch.weight += suffixes[i].weight
-                branch.repeated |= suffixes[i].repeated
+                branch.count += suffixes[i].count
         for at in range(kinds):
             branches[present[at]].end = end
             end += branches[present[at]].size
@@ -122,12 +157,13 @@ cdef class Search:
 def find_candidates(
     Strings units not None,
     const double[::1] weights not None,
-    const uint8_t[::1] repeated not None,
+    const double[::1] counts not None,
     double least_weight,
+    double least_count,
 ):
-    """Every letter, and each substring that occurs twice and weighs enough; and their weights.
+    """Every letter, and each substring that weighs and occurs enough; and their weights.
 
-    With a `least_weight` of 0, all substrings.
+    With a `least_weight` of 0, also those that always go on in the same way.
     """
     cdef Py_ssize_t room = units.starts[units.size] * sizeof(Suffix)
     cdef Buffer memory = Buffer(), spare_memory = Buffer()
@@ -135,18 +171,19 @@ def find_candidates(
     cdef Search search = Search()
     cdef uint32_t at, stop, size = 0
     cdef int32_t unit
-    if not weights.shape[0] == repeated.shape[0] == units.size:
+    if not weights.shape[0] == counts.shape[0] == units.size:
         raise ValueError("there must be one weight for each unit")
     for unit in range(units.size):
         stop = units.starts[unit + 1]
         for at in range(units.starts[unit], stop):
             if starts_letter(units.letters[at]):
                 suffixes[size] = Suffix(
-                    at, weights[unit], reach(units.letters + at, stop - at), 0, repeated[unit]
+                    at, weights[unit], counts[unit], reach(units.letters + at, stop - at), 0
                 )
                 size += 1
     search.letters, search.spare = units.letters, <Suffix*>spare_memory.reserve(room)
     search.least_weight, search.found, search.found_weights = least_weight, Strings(), array("d")
+    search.least_count = least_count
     if size:
         search.visit(suffixes, size, 0, 0, 0)
     return search.found, search.found_weights

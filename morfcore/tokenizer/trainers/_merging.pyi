@@ -9,8 +9,10 @@ class Merger:
         self,
         units: Strings,
         weights: NDArray[Any],
+        counts: NDArray[Any],
         cuts: NDArray[Any],
         penalty: float,
+        least_count: int,
         byte_ids: NDArray[Any],
     ) -> None: ...
     def best(self) -> tuple[int, int] | None: ...

@@ -5,7 +5,7 @@ its unit's weight. If its tokens meet at a cut, and do not also start and end at
 `penalty` times that weight. So tokens join within pieces first, and then as whole pieces.
 
 Invariants: a pair's score is the sum over its present occurrences, in whole numbers, so it does not
-drift. Each pair that occurs has a heap entry with at least its score.
+drift. Each pair that occurs often enough has a heap entry with at least its score.
 """
 
 cimport cython
@@ -34,7 +34,7 @@ cdef struct Link:  # in a pair's list of the places where it has occurred, from 
 
 cdef struct Tally:
     int64_t score
-    int32_t occurrences
+    int64_t count        # of its occurrences in the text
     int32_t first, last  # links; 0 is none
     bint risen           # whether it waits for a new heap entry
 
@@ -44,9 +44,10 @@ cdef class Merger:
     """Units as sequences of tokens, which start as single bytes."""
 
     cdef Strings units
-    cdef const double[::1] weights
+    cdef const double[::1] weights, counts
     cdef const uint8_t[::1] cuts
     cdef double penalty
+    cdef int64_t least_count
     cdef Pairs pairs
     cdef Place* places
     cdef Link* links
@@ -60,21 +61,23 @@ cdef class Merger:
         self,
         Strings units not None,
         const double[::1] weights not None,
+        const double[::1] counts not None,
         const uint8_t[::1] cuts not None,
         double penalty,
+        int64_t least_count,
         const int32_t[::1] byte_ids not None,
     ):
         """`cuts` has a flag for each place, and for the end."""
         cdef Py_ssize_t size = units.starts[units.size]
         cdef int32_t unit, at, start, stop
-        if weights.shape[0] != units.size:
+        if not weights.shape[0] == counts.shape[0] == units.size:
             raise ValueError("there must be one weight for each unit")
         if cuts.shape[0] != size + 1 or byte_ids.shape[0] != BYTES:
             raise ValueError("there must be a flag for each place, and an id for each byte")
         if size >= INT32_MAX // MOST_LINKS_PER_PLACE:
             raise OverflowError("the distinct units pass the limit of 700 MB")
         self.units, self.weights, self.cuts, self.penalty = units, weights, cuts, penalty
-        self.pairs = Pairs()
+        self.counts, self.least_count, self.pairs = counts, max(least_count, 1), Pairs()
         self.place_memory, self.link_memory, self.tally_memory = Buffer(), Buffer(), Buffer()
         self.risen_memory, self.heap_memory = Buffer(), Buffer()
         self.places = <Place*>self.place_memory.reserve(size * sizeof(Place))
@@ -91,7 +94,7 @@ cdef class Merger:
                 self.enter(at)
 
     def best(self):
-        """Take the ids of the pair with the highest score, or None if no pair is left."""
+        """Take the ids of the pair with the highest score, or None if no frequent pair is left."""
         cdef HeapEntry entry
         cdef Tally* tally
         cdef int32_t i
@@ -102,7 +105,7 @@ cdef class Merger:
         while self.heap.size:
             entry = heap_pop(&self.heap)
             tally = &self.tallies[entry.item]
-            if tally.occurrences and tally.score == -entry.key:
+            if tally.count >= self.least_count and tally.score == -entry.key:
                 return self.pairs.items[entry.item].first, self.pairs.items[entry.item].second
             self.offer(entry.item)
         return None
@@ -155,7 +158,7 @@ cdef class Merger:
         else:
             tally.first = self.link_count
         tally.last = self.link_count
-        tally.occurrences += 1
+        tally.count += <int64_t>self.counts[place.unit]
         tally.score += self.score(at)
         return self.note_rise(place.pair)
 
@@ -164,7 +167,7 @@ cdef class Merger:
         cdef int32_t pair = self.places[at].pair
         cdef int64_t score = self.score(at)
         self.places[at].pair = NONE
-        self.tallies[pair].occurrences -= 1
+        self.tallies[pair].count -= <int64_t>self.counts[self.places[at].unit]
         self.tallies[pair].score -= score
         return self.note_rise(pair) if score < 0 else 0
 
@@ -177,7 +180,7 @@ cdef class Merger:
         return 0
 
     cdef int offer(self, int32_t pair) except -1:
-        if self.tallies[pair].occurrences:
+        if self.tallies[pair].count >= self.least_count:
             self.heap.entries = <HeapEntry*>self.heap_memory.reserve(
                 (self.heap.size + 1) * sizeof(HeapEntry)
             )

@@ -41,7 +41,7 @@ cdef struct Arc:
 
 @cython.final
 cdef class UnitLattices:
-    """The arcs of all units. Threads may share the sums, but not `renumber`."""
+    """The arcs of all units. Threads may share the sums, but no other method."""
 
     cdef Strings units
     cdef const double[::1] weights, morph_weights, occurrence_shares
@@ -49,7 +49,8 @@ cdef class UnitLattices:
     cdef Arc* arcs
     cdef int64_t* firsts  # unit i has arcs[firsts[i]:firsts[i + 1]]
     cdef Py_ssize_t token_count
-    cdef Buffer arc_memory, first_memory
+    cdef uint8_t* lengths  # by unit
+    cdef Buffer arc_memory, first_memory, length_memory
 
     def __cinit__(
         self,
@@ -75,7 +76,8 @@ cdef class UnitLattices:
         self.units, self.weights, self.morph_weights = units, weights, morph_weights
         self.occurrence_shares, self.cut_costs = occurrence_shares, cut_costs
         self.token_count = FALLBACK_TOKENS + candidates.size
-        self.arc_memory, self.first_memory = Buffer(), Buffer()
+        self.arc_memory, self.first_memory, self.length_memory = Buffer(), Buffer(), Buffer()
+        self.lengths = <uint8_t*>self.length_memory.reserve(units.size + 1)
         self.firsts = <int64_t*>self.first_memory.reserve((units.size + 1) * sizeof(int64_t))
         self.arc_memory.reserve(8 * size * sizeof(Arc))  # seldom passed, and free until touched
         for unit in range(units.size):
@@ -109,6 +111,16 @@ cdef class UnitLattices:
             start += width
         self.firsts[unit + 1] = count
         return 0
+
+    def weigh_morphs(self, const double[::1] morph_weights not None):
+        """Give each unit another morph weight."""
+        if morph_weights.shape[0] != self.units.size:
+            raise ValueError("there must be one weight for each unit")
+        self.morph_weights = morph_weights
+
+    def path_lengths(self):
+        """A byte for each unit: the tokens on its cheapest path at the last appraisal."""
+        return self.lengths[:self.units.size]
 
     def renumber(self, const uint8_t[::1] kept not None):
         """Drop the other tokens' arcs, and number the kept tokens from 0."""
@@ -222,9 +234,10 @@ cdef class UnitLattices:
             elif cost + after[arc.stop] < after[0]:
                 cost += after[arc.stop]
                 self.credit(unit, table + <int>COLUMNS * arc.token, after[0] - cost)
-        at = 0
+        at = self.lengths[unit] = 0
         while at < size:
             arc = arcs[choices[at]]
+            self.lengths[unit] += arc.token + 1 if arc.token < FALLBACK_TOKENS else 1
             table[<int>COLUMNS * arc.token + <int>USES] += self.weights[unit]
             if detours[at] < INFINITY:
                 self.credit(unit, table + <int>COLUMNS * arc.token, detours[at] - after[0])

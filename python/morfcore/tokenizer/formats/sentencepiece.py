@@ -153,7 +153,7 @@ def _spec(parts: Iterable[tuple[int, Any]], wanted: int) -> dict[int, Any]:
 def _pattern(tokens: list[str]) -> Pattern | None:
     """One that no token crosses, so that splitting by it changes no ids."""
     texts = [token.replace(SPACE_SIGN, " ") for token in tokens]
-    for pattern in (Pattern.WORDS, Pattern.METASPACE):
+    for pattern in (Pattern.WORDS, Pattern.JOINED_WORDS, Pattern.METASPACE):
         if all(len(split_units(text, pattern)) == 1 for text in texts):
             return pattern
     return None

@@ -49,3 +49,16 @@ EXPRESSIONS = {
         r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+|\s+(?![^\s\p{N}])|\s+"
     ),
 }
+# A zero-width joiner starts a unit of the four that training uses, and so parts conjuncts, as in
+# Sinhala. Each has a variant that adds such a unit to the one before it.
+JOINER = "\u200d"
+JOINED = {
+    Pattern.WORDS: Pattern.JOINED_WORDS,
+    Pattern.WORDS_SINGLE_DIGITS: Pattern.JOINED_SINGLE_DIGITS,
+    Pattern.O200K: Pattern.JOINED_O200K,
+    Pattern.TEKKEN: Pattern.JOINED_TEKKEN,
+}
+EXPRESSIONS |= {
+    joined: f"(?:{EXPRESSIONS[plain]})(?:(?={JOINER})(?:{EXPRESSIONS[plain]}))*"
+    for plain, joined in JOINED.items()
+}

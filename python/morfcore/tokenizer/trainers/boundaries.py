@@ -20,10 +20,6 @@ TEACHER = "bayes"  # the method whose boundaries the tokenizer learns to follow
 TEACHER_SETTINGS = {"chains": 4, "sample_size": 50_000}
 # The model of morphs learns from the words of this many units, the most frequent ones.
 MOST_TEACHER_UNITS = 300_000
-# From U+3000 on (kana, Han, Hangul) a letter is a syllable, and nearly any place may be a boundary.
-# Rewarding them all in full would cost 4% to 6% more tokens, so they count by this share.
-FIRST_SYLLABIC_BYTE = "\u3000".encode()[0]
-SYLLABIC_SHARE = 0.35
 
 
 class _Progress(Observer):
@@ -61,8 +57,6 @@ def boundary_probabilities(units: Units, model: BaseModel | None) -> Array:
         if len(word) > 1:
             values.extend(of_word(word))
     found[np.frombuffer(inside, bool)] = values
-    starts_syllable = np.frombuffer(units.texts.pack()[0], np.uint8) >= FIRST_SYLLABIC_BYTE
-    found[:-1][starts_syllable & (found[:-1] != OUTSIDE)] *= SYLLABIC_SHARE
     return found
 
 

@@ -5,6 +5,7 @@ tokens on both. So a small unigram model first settles on cuts that reuse few pi
 join within those pieces, and after that join whole ones.
 """
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
@@ -12,9 +13,10 @@ import numpy as np
 
 from morfcore.tokenizer.runtime._units import Pattern
 from morfcore.tokenizer.runtime.codec import Codec
-from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
+from morfcore.tokenizer.runtime.patterns import JOINER, SPACE_SIGN
 from morfcore.tokenizer.runtime.pipeline import Normalizer, require_tokens
 from morfcore.tokenizer.trainers import unigram
+from morfcore.tokenizer.trainers._candidates import LONGEST_TOKEN
 from morfcore.tokenizer.trainers._merging import Merger
 from morfcore.tokenizer.trainers.candidates import Alphabet
 from morfcore.tokenizer.trainers.extending import Base
@@ -29,16 +31,22 @@ GUIDE_MORPH_WEIGHT = 0.5  # the unigram model's morph weight, as a share of the 
 PENALTY = 4.0
 EXTENDING_PENALTY = 0.5
 PROGRESS_STEP = 1024
+# Some runtimes know only the published patterns, so only conjuncts earn another, and not emoji.
+CONJUNCT = re.compile(f"[\u0600-\u1fff]{JOINER}")
+FIRST_BYTES = frozenset(BYTE_LETTERS[:0x80] + BYTE_LETTERS[0xC0:])  # of letters
 
 
 def train(job: Job) -> BpePipeline:
-    """Special tokens come last, so that a token's id is its rank in tiktoken."""
+    """A token's id is its rank in tiktoken. Special tokens come last, unless the user orders them."""
     specials, ids = job.settings.specials(), {letter: id for id, letter in enumerate(BYTE_LETTERS)}
     fixed = len(ids) + len(specials)
     merges = learn_merges(job.task(job.splitting, fixed), ids, [], specials)
     job.check_size(fixed + len(merges))
-    tokens = [*BYTE_LETTERS, *map("".join, merges), *specials]
-    return replace(job.pipeline(BpePipeline, tokens), merges=merges)
+    merged = list(map("".join, merges))
+    joins = any(CONJUNCT.search(BpePipeline.spelling(one).decode(errors="replace")) for one in merged)
+    first, last = (specials, []) if job.settings.orders_specials() else ([], specials)
+    pipeline = job.pipeline(BpePipeline, [*first, *BYTE_LETTERS, *merged, *last], joins)
+    return replace(pipeline, merges=merges)
 
 
 def extend(job: Job, base: Base) -> None:
@@ -68,7 +76,7 @@ def guide_cuts(task: Task) -> Array:
         [*BYTE_TOKENS, *(token.replace(" ", SPACE_SIGN) for token in scores)],
         {},
         frozenset(),
-        Pattern.WORDS,
+        Pattern.JOINED_WORDS,
         Normalizer(),
         scores=[min(scores.values())] * len(BYTE_TOKENS) + [*scores.values()],
         byte_fallback=True,
@@ -90,7 +98,7 @@ def learn_merges(
     byte_ids = np.array([ids[letter] for letter in BYTE_LETTERS], np.int32)
     # Earlier merges know nothing of the cuts, so few of their tokens would pass as whole pieces.
     penalty = EXTENDING_PENALTY if earlier else PENALTY
-    merger = Merger(units.texts, units.weights, cuts.view(np.uint8), penalty, byte_ids)
+    merger = Merger(units.texts, units.weights, units.counts, cuts.view(np.uint8), penalty, task.min_count, byte_ids)
     for left, right in earlier:
         merger.merge(ids[left], ids[right], ids[left + right])
     tokens = {id: token for token, id in ids.items()}
@@ -99,7 +107,7 @@ def learn_merges(
     merges: list[tuple[str, str]] = []
     while len(merges) < count and (pair := merger.best()):
         left, right = tokens[pair[0]], tokens[pair[1]]
-        if left + right in taken:
+        if left + right in taken or _is_too_long(left + right):
             continue
         id = first_id + len(merges)
         merger.merge(*pair, id)
@@ -109,3 +117,7 @@ def learn_merges(
         if len(merges) % PROGRESS_STEP == 0:
             task.observer.progress("merging", len(merges), count)
     return merges
+
+
+def _is_too_long(token: str) -> bool:
+    return len(token) > LONGEST_TOKEN and sum(byte in FIRST_BYTES for byte in token) > LONGEST_TOKEN

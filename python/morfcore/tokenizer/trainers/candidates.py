@@ -37,14 +37,14 @@ class Candidates(NamedTuple):
 def gather(
     units: Units,
     count: int,
+    min_count: int,
     alphabet: Alphabet,
     base: Mapping[str, float],
     forbidden: Collection[str],
 ) -> Candidates:
     """The tokens of `base`, and enough others to choose `count` from, if the text has them."""
-    repeated = (units.counts > 1).view(np.uint8)
     for least_weight in (units.weights.sum() / (RARITY * count), 0):
-        texts, weights = find_candidates(units.texts, units.weights, repeated, least_weight)
+        texts, weights = find_candidates(units.texts, units.weights, units.counts, least_weight, min_count)
         found = dict(zip(texts, weights, strict=True))
         letters = {text: weight for text, weight in found.items() if len(text) == 1}
         banned = {*UNWRITABLE, *filter(SURROGATE.match, letters)}

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 from morfcore.core.progress import Observer
 from morfcore.errors import MorfcoreError
 from morfcore.models.loading import as_model
+from morfcore.tokenizer.runtime.patterns import JOINED
 from morfcore.tokenizer.runtime.pipeline import Normalizer
 from morfcore.tokenizer.trainers.boundaries import boundary_probabilities, learn_morphs
 from morfcore.tokenizer.trainers.counting import Corpus, Splitting, read_units
@@ -28,6 +29,7 @@ class Task(NamedTuple):
     units: Units
     probabilities: Array  # of a morph boundary, at each offset into the units' text and its end
     new_tokens: int
+    min_count: int
     morph_weight: float
     threads: int
     observer: Observer
@@ -47,18 +49,18 @@ class Job:
         self.corpus, self.settings = corpus, settings
         self.threads, self.observer = threads, observer
         normalizer = Normalizer(form, settings.prefix_space)
-        self.splitting = Splitting(settings.pattern(), normalizer, settings.specials())
+        self.splitting = Splitting(JOINED[settings.pattern()], normalizer, settings.specials())
         self.reserve: Callable[[], Iterable[str]] = tuple  # tokens for what the text cannot fill
 
-    def pipeline(self, kind: type[Native], tokens: list[str]) -> Native:
-        """A pipeline with these tokens, which still lacks its scores or merges."""
+    def pipeline(self, kind: type[Native], tokens: list[str], joins: bool) -> Native:
+        """A pipeline that still lacks its scores or merges. `joins` keeps the training pattern."""
         settings, roles = self.settings, self.settings.roles()
         added = {token: tokens.index(token) for token in settings.specials()}
         return kind(
             tokens,
             added,
             frozenset(added.values()),
-            self.splitting.pattern,
+            self.splitting.pattern if joins else settings.pattern(),
             self.splitting.normalizer,
             opening=[added[roles["bos"]]] if settings.template in ("bos", "both") else [],
             closing=[added[roles["eos"]]] if settings.template in ("eos", "both") else [],
@@ -78,9 +80,12 @@ class Job:
             model = learn_morphs(units, self.threads, self.observer)
         units = units.sample(max(MOST_UNITS, MOST_UNITS_PER_TOKEN * count))
         probabilities = boundary_probabilities(units, model)
-        return Task(units, probabilities, count, settings.morph_weight, self.threads, self.observer)
+        return Task(units, probabilities, count, settings.min_count, settings.morph_weight, self.threads, self.observer)
 
     def check_size(self, size: int) -> None:
         """Refuse a vocabulary that falls short of the size that was asked for."""
         if size < self.settings.vocab_size:
-            raise MorfcoreError(f"the text has only enough for a vocab_size of {size:,}")
+            fault = f"the text has only enough for a vocab_size of {size:,}"
+            if (least := self.settings.min_count) > 1:
+                fault += f", since a token must occur {least} times (min_count)"
+            raise MorfcoreError(fault)

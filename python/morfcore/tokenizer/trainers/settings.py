@@ -70,6 +70,9 @@ class TokenizerSettings(Settings):
         above=-1e-300,
         below=100,
     )
+    min_count: int = setting(
+        5, int, "a token of several characters must occur this often in the text", above=0
+    )
     extend: Path | None = setting(None, object, "a tokenizer to add tokens to; its ids stay")
     weights: Sequence[float] = setting((), tuple, "how many times each file counts", metavar="X")
     temperature: float = setting(
@@ -79,7 +82,7 @@ class TokenizerSettings(Settings):
         above=0.5,
     )
     special_tokens: Sequence[str] = setting(
-        (), tuple, "further tokens that always stay whole", metavar="TOKEN"
+        (), tuple, "further special tokens; a list that has one of those below gets the first ids, in its order", metavar="TOKEN"
     )
     unk_token: str = setting("<unk>", str, "a unigram model's token for unknown characters")
     bos_token: str = setting("<s>", str, "the token that begins a text; '' for none")
@@ -155,7 +158,12 @@ class TokenizerSettings(Settings):
 
     def specials(self) -> list[str]:
         """All special tokens, in the order of their ids."""
-        return list(dict.fromkeys([*self.roles().values(), *self.special_tokens]))
+        first = self.special_tokens if self.orders_specials() else ()
+        return list(dict.fromkeys([*first, *self.roles().values(), *self.special_tokens]))
+
+    def orders_specials(self) -> bool:
+        """Whether `special_tokens` gives the first ids, which it does by naming a role's token."""
+        return any(getattr(self, f"{role}_token") in self.special_tokens for role in ROLES)
 
     def pattern(self) -> Pattern:
         """How text is split into units."""

@@ -11,25 +11,31 @@ from itertools import compress, islice
 import numpy as np
 
 from morfcore.core._strings import Strings
-from morfcore.core.progress import Observer
+from morfcore.core.progress import QUIET, Observer
 from morfcore.core.threads import Team
 from morfcore.errors import MorfcoreError
 from morfcore.tokenizer.formats import folder
-from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
+from morfcore.tokenizer.runtime.patterns import JOINER, SPACE_SIGN
 from morfcore.tokenizer.trainers._unit_lattices import FALLBACKS, Column, UnitLattices
 from morfcore.tokenizer.trainers.boundaries import OUTSIDE
 from morfcore.tokenizer.trainers.candidates import Alphabet, Candidates, gather
 from morfcore.tokenizer.trainers.counting import Splitting
 from morfcore.tokenizer.trainers.extending import LIKE_SENTENCEPIECE, Base
 from morfcore.tokenizer.trainers.job import Job, Task
-from morfcore.tokenizer.trainers.units import Array
+from morfcore.tokenizer.trainers.units import Array, Units
 from morfcore.tokenizer.types.unigram import BYTE_TOKENS, UNKNOWN_PENALTY, UnigramPipeline
 
 # The cost
 SURE = 0.7  # a boundary this probable counts in full
 CUT_COST = 0.3  # in tokens, of a cut inside a morph, at a morph weight of 1
 BOUNDARY_REWARD = 0.3  # likewise, of a cut at a boundary
-SURPRISE_COST = 0.04  # of a nat of a token's surprisal; it gathers uses on fewer tokens
+SURPRISE_COST = 0.06  # of a nat of a token's surprisal; it gathers uses on fewer tokens
+
+# Spending on morphs
+BUDGET = 0.015  # the share by which morphs may lengthen the text of each script
+TRIAL_WEIGHT = 1.0
+WEIGHT_RANGE = (0.2, 2.0)
+TRIAL_SHRINK = 0.7
 
 # Choosing
 DISCOUNT = 1.0  # of a token's best occurrence, which new text is not likely to repeat
@@ -44,11 +50,12 @@ WEIGHT_SHARE = 1e-4  # of a candidate's weight in its worth; it decides among th
 TOKEN_PENALTY = 4.0  # a first score is this much below the token's log probability
 EPOCHS = 3
 BATCHES = 8
-STEP = 0.5
+STEP = 1.5
 DAMPING = 1.0  # keeps the first steps of a rare token small
 # Scores are multiples of this, so that their sums are exact and all decoders break ties alike.
 SCORE_GRAIN = 1 / 64
 
+DEBUG = []
 PARTS = 4  # of each sum; fixed, so that the number of threads cannot change the rounding
 
 
@@ -72,8 +79,10 @@ def new_pipeline(job: Job, leading: int) -> UnigramPipeline:
     first, last = specials[:leading], specials[leading:]
     scores = [0.0] * len(first) + [lowest] * len(byte_tokens)
     scores += [*learned.values()] + [0.0] * len(last)
-    pipeline = job.pipeline(UnigramPipeline, [*first, *byte_tokens, *learned, *last])
-    return replace(pipeline, scores=scores, byte_fallback=fallback)
+    joins = any(JOINER in token[1:] for token in learned)
+    pipeline = job.pipeline(UnigramPipeline, [*first, *byte_tokens, *learned, *last], joins)
+    unknown_id = pipeline.added[job.settings.unk_token]
+    return replace(pipeline, scores=scores, unknown_id=unknown_id, byte_fallback=fallback)
 
 
 def extend(job: Job, base: Base) -> None:
@@ -118,15 +127,15 @@ def learn_tokens(
     thorough: bool = True,
 ) -> dict[str, float]:
     """The tokens to add to those of `base`, with their scores, the most used first."""
-    units, probabilities, count, morph_weight, threads, observer = task
-    candidates = gather(units, count, alphabet, base, forbidden)
+    units, probabilities, count, min_count, morph_weight, threads, observer = task
+    candidates = gather(units, count, min_count, alphabet, base, forbidden)
     boundaries = np.minimum(probabilities / np.float32(SURE), 1)
     cut_costs = CUT_COST * (1 - boundaries) - BOUNDARY_REWARD * boundaries
     cut_costs[probabilities == OUTSIDE] = 0
     lattices = UnitLattices(
         units.texts,
         units.weights,
-        morph_weight * units.morph_weights,
+        morph_weight * TRIAL_WEIGHT * units.morph_weights,
         1 / units.counts,
         cut_costs,
         Strings(candidates.texts),
@@ -134,9 +143,12 @@ def learn_tokens(
     )
     with Team(min(threads, PARTS)) as team:
         trainer = _Trainer(lattices, candidates, team)
-        trainer.choose(
-            FALLBACKS + len(base) + count, count, EXCHANGES if thorough else (), observer
-        )
+        size = FALLBACKS + len(base) + count
+        trainer.shortlist(size, count, observer)
+        if morph_weight:
+            affordable = trainer.affordable_weights(units, size, count)
+            lattices.weigh_morphs(morph_weight * affordable * units.morph_weights)
+        trainer.choose(size, count, EXCHANGES if thorough else (), observer)
         scores = trainer.fit_scores(base, EPOCHS if thorough else 1, observer)
     order = FALLBACKS + np.argsort(-trainer.uses[FALLBACKS:], kind="stable")
     return {trainer.texts[id]: float(scores[id]) for id in order if trainer.texts[id] not in base}
@@ -153,16 +165,32 @@ class _Trainer:
         self.uses = self.weights
         self.present = np.ones(len(self.texts), bool)
 
+    def shortlist(self, size: int, count: int, observer: Observer) -> None:
+        """Leave a few candidates for each of the `count` new tokens among `size`."""
+        self._prune(size + (RESERVE - 1) * count, size - count, FIRST_SHRINK, observer)
+        self._drop_absent()
+
+    def affordable_weights(self, units: Units, size: int, count: int) -> Array:
+        """For each unit, the morph weight at which its script spends its budget.
+
+        Two quick trials tell what one weight costs, and costs rise with the square of the weight.
+        """
+        scripts, uses, totals = units.scripts(), self.uses, []
+        for weight in (0, TRIAL_WEIGHT):
+            self.lattices.weigh_morphs(weight * units.morph_weights)
+            self._prune(size, size - count, TRIAL_SHRINK, QUIET)
+            self._appraise()
+            lengths = np.frombuffer(self.lattices.path_lengths(), np.uint8)
+            totals.append(np.bincount(scripts, lengths * units.weights))
+            self.uses, self.present[:] = uses, True
+        spent = np.maximum(totals[1] / totals[0] - 1, np.finfo(float).eps)
+        weights: Array = np.clip(TRIAL_WEIGHT * np.sqrt(BUDGET / spent), *WEIGHT_RANGE)
+        DEBUG[:] = [(round(s*100,1), round(w,2)) for s, w, t in zip(spent.tolist(), weights.tolist(), totals[0]) if t > .02*totals[0].sum() and s > 1e-3]
+        return weights[scripts]
+
     def choose(self, size: int, count: int, exchanges: Sequence[float], observer: Observer) -> None:
         """Leave `size` tokens, of which `count` are new."""
-        start = len(self.texts)
-        for goal, shrink in ((size + (RESERVE - 1) * count, FIRST_SHRINK), (size, SHRINK)):
-            while (present := int(self.present.sum())) > goal:
-                fixed = size - count
-                self._keep_best(max(goal, fixed + int(shrink * (present - fixed))))
-                observer.progress("choosing tokens", start - present, start - size)
-            if goal > size:
-                self._drop_absent()
+        self._prune(size, size - count, SHRINK, observer)
         for share in exchanges:
             extra = int(share * count)
             self._add_best(extra)
@@ -186,6 +214,13 @@ class _Trainer:
             observer.progress("fitting scores", step + 1, epochs * BATCHES)
         rounded: Array = np.round(scores / SCORE_GRAIN) * SCORE_GRAIN
         return rounded
+
+    def _prune(self, goal: int, fixed: int, shrink: float, observer: Observer) -> None:
+        """Leave `goal` tokens. Each round keeps a share of those beyond the `fixed` ones."""
+        start = len(self.texts)
+        while (present := int(self.present.sum())) > goal:
+            self._keep_best(max(goal, fixed + int(shrink * (present - fixed))))
+            observer.progress("choosing tokens", start - present, start - goal)
 
     def _keep_best(self, size: int) -> None:
         worths = np.where(self.required, np.inf, self._appraise())

@@ -1,5 +1,6 @@
 """What training knows of a corpus: its distinct units, each with a weight."""
 
+import unicodedata
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -11,7 +12,8 @@ Array: TypeAlias = NDArray[Any]
 
 # Morphs matter to a unit by its weight to this power. So frequent words stay whole, where a cut
 # would cost many tokens, and rare ones part at their morphs.
-MORPH_POWER = 0.5
+MORPH_POWER = 0.25
+FIRST_EAST_ASIAN = "\u2e80"
 
 
 class Units(NamedTuple):
@@ -28,6 +30,13 @@ class Units(NamedTuple):
         weights = weights * (counts.sum() / weights.sum())
         dampened = weights**MORPH_POWER
         return cls(texts, weights, dampened * (weights.sum() / dampened.sum()), counts)
+
+    def scripts(self) -> Array:
+        """A small number for each unit, which tells the script of its last letter."""
+        letters, places = np.unique([ord(text[-1]) for text in self.texts], return_inverse=True)
+        names = [_script(chr(letter)) for letter in letters.tolist()]
+        numbers: Array = np.unique(names, return_inverse=True)[1][places]
+        return numbers
 
     def sample(self, most: int) -> "Units":
         """At most `most` units: the heavy ones, and evenly spread others that stand for all."""
@@ -46,3 +55,10 @@ class Units(NamedTuple):
             self.morph_weights[ids] / chances[ids],
             self.counts[ids],
         )
+
+
+def _script(letter: str) -> str:
+    """The first word of a letter's name. Han, kana and Hangul, which words mix, count as one."""
+    if unicodedata.category(letter)[0] not in "LM":
+        return ""
+    return "CJK" if letter >= FIRST_EAST_ASIAN else unicodedata.name(letter, "").partition(" ")[0]

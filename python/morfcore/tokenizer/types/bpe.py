@@ -23,7 +23,7 @@ class BpePipeline(NativePipeline):
     """Merges the bytes of each unit, pair by pair, in the order of the merges."""
 
     name, json_name, marks_spaces = "bpe", "BPE", False
-    patterns = (Pattern.O200K, Pattern.TEKKEN, Pattern.GPT2)
+    patterns = (Pattern.O200K, Pattern.TEKKEN, Pattern.GPT2, Pattern.JOINED_O200K, Pattern.JOINED_TEKKEN)
     refused_settings = ("unk_token", "prefix_space", "character_coverage", "no_bytes")
 
     merges: Sequence[tuple[str, str]] = ()  # by rank
