@@ -21,8 +21,10 @@ _HOMES = {
     "OovRates": "expansion.coverage",
     "Paradigm": "morphology.paradigms",
     "Scores": "io.gold.boundaries",
+    "TextScores": "evaluation.texts",
     "Tokenizer": "tokenizer.interface",
     "Tree": "models.base",
+    "WordAccuracy": "evaluation.texts",
     "affixes": "morphology.affixes",
     "count": "methods.training",
     "evaluate": "evaluation.scoring",
@@ -43,6 +45,8 @@ if TYPE_CHECKING:
     from morfcore.evaluation.morphemes import MorphemeScores as MorphemeScores
     from morfcore.evaluation.scoring import evaluate as evaluate
     from morfcore.evaluation.scoring import significance as significance
+    from morfcore.evaluation.texts import TextScores as TextScores
+    from morfcore.evaluation.texts import WordAccuracy as WordAccuracy
     from morfcore.expansion.coverage import OovRates as OovRates
     from morfcore.expansion.coverage import oov_rates as oov_rates
     from morfcore.expansion.expanding import expand as expand

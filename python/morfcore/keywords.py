@@ -23,17 +23,19 @@ if TYPE_CHECKING:
         column: str | int | None
         text_tier: str | None
 
-    class WordsKeywords(InputKeywords, total=False):
-        count_column: str | int | None
-        morpheme_tier: str | None
-        utterance_ids: bool
-        scheduler: str | None
-
     class EncodeKeywords(InputKeywords, total=False):
         encoding: str
         scheduler: str | None
         documents: Literal["lines", "files"]
         end_token: str | None
+
+    class WordsKeywords(InputKeywords, total=False):
+        count_column: str | int | None
+        morpheme_tier: str | None
+        gloss_tier: str | None
+        translation_tier: str | None
+        utterance_ids: bool
+        scheduler: str | None
 
     class SourceKeywords(WordsKeywords, total=False):
         encoding: str
@@ -66,6 +68,8 @@ if TYPE_CHECKING:
         encoding: str
         count_column: str | int | None
         morpheme_tier: str | None
+        gloss_tier: str | None
+        translation_tier: str | None
         utterance_ids: bool
         keep_case: bool
         lowercase: bool
@@ -215,6 +219,8 @@ _SHARED_1 = """\
         count_column: the column or field of counts
         text_tier: in interlinear text, the tier of the words
         morpheme_tier: the tier of their morphemes
+        gloss_tier: the tier of the morphemes' glosses
+        translation_tier: the tier of the free translation
         utterance_ids: the input is text, with an id first on each line
         scheduler: a Dask cluster to spread files over
         keep_case: a capital is another letter, as in Buckwalter's Arabic; do not fold case
@@ -255,8 +261,8 @@ _SHARED_4 = """\
             0.5)"""
 _SHARED_5 = """\
         letter_separator, encoding, encoding_errors, format, column, count_column, text_tier,
-            morpheme_tier, utterance_ids, scheduler, keep_case, lowercase, letters, protect,
-            keep_marks, min_count: as for `count`"""
+            morpheme_tier, gloss_tier, translation_tier, utterance_ids, scheduler, keep_case,
+            lowercase, letters, protect, keep_marks, min_count: as for `count`"""
 
 DESCRIPTIONS = {
     "Train": f"""
@@ -350,8 +356,8 @@ DESCRIPTIONS = {
     "Count": f"""
 {_SHARED_1}""",
     "Words": """
-        encoding_errors, format, column, count_column, text_tier, morpheme_tier, utterance_ids,
-            scheduler: as for `count`""",
+        encoding_errors, format, column, count_column, text_tier, morpheme_tier, gloss_tier,
+            translation_tier, utterance_ids, scheduler: as for `count`""",
     "Export": """
         vocab_size [tokenizers, transformers, sentencepiece]: exactly this many tokens; needs
             `words` (default: two a morph)
@@ -366,8 +372,8 @@ DESCRIPTIONS = {
         lexicon [kaldi]: words with their phones, for the dictionary (default: letters for
             phones)
         order [kaldi]: the order of the folder's n-gram model (default: 3)
-        encoding_errors, format, column, count_column, text_tier, morpheme_tier, utterance_ids,
-            scheduler: as for `count`""",
+        encoding_errors, format, column, count_column, text_tier, morpheme_tier, gloss_tier,
+            translation_tier, utterance_ids, scheduler: as for `count`""",
     "Encode": """
         documents: in plain text, a document is each line without its end, or each file as it
             is; one of lines, files (default: lines)
@@ -388,7 +394,7 @@ DESCRIPTIONS = {
         words: typical text or a word list, which decides the tokens that are kept
         special_tokens: further tokens after <unk> <s> </s> <pad>; they get the last ids
         encoding, encoding_errors, format, column, count_column, text_tier, morpheme_tier,
-            utterance_ids, scheduler: as for `count`""",
+            gloss_tier, translation_tier, utterance_ids, scheduler: as for `count`""",
     "TrainTokenizer": """
         vocab_size: the exact number of tokens, with special tokens (default: 32000)
         type: the kind of model; one of unigram, bpe (default: unigram)
@@ -415,7 +421,7 @@ DESCRIPTIONS = {
             (default: 0.9995 as far as there is room; 1 with no bytes)
         no_bytes: unigram: rare characters are unknown, and not bytes
         encoding, encoding_errors, format, column, count_column, text_tier, morpheme_tier,
-            utterance_ids, scheduler: as for `count`""",
+            gloss_tier, translation_tier, utterance_ids, scheduler: as for `count`""",
     "Paradigms": f"""
         side: which affixes to look for; one of suffix, prefix, both (default: suffix)
         top: list only this many a side (default: all)
@@ -439,8 +445,8 @@ DESCRIPTIONS = {
 {_SHARED_2}
 {_SHARED_4}
         encoding, encoding_errors, format, column, count_column, text_tier, morpheme_tier,
-            utterance_ids, scheduler, keep_case, lowercase, letters, protect, keep_marks,
-            min_count: as for `count`""",
+            gloss_tier, translation_tier, utterance_ids, scheduler, keep_case, lowercase,
+            letters, protect, keep_marks, min_count: as for `count`""",
     "Suggest": f"""
         chains: how many Markov chains to average (default: 4)
         sample_size: learn from this many of the most frequent words (default: 100000)
@@ -476,9 +482,11 @@ DESCRIPTIONS = {
         rerank [affix]: multiply by a letter trigram, rescore the best by it alone, or multiply
             by it at the cuts; one of none, product, trigram, boundary (default: boundary)
         encoding, encoding_errors, format, column, count_column, text_tier, morpheme_tier,
-            utterance_ids, keep_case, lowercase, letters, protect, keep_marks: as for `count`""",
+            gloss_tier, translation_tier, utterance_ids, keep_case, lowercase, letters, protect,
+            keep_marks: as for `count`""",
     "OovRates": """
         transcripts: read speech transcripts: drop <tags>, [tags], hesita- -tions and asterisks
         encoding, encoding_errors, format, column, count_column, text_tier, morpheme_tier,
-            utterance_ids, keep_case, lowercase, letters, protect, keep_marks: as for `count`""",
+            gloss_tier, translation_tier, utterance_ids, keep_case, lowercase, letters, protect,
+            keep_marks: as for `count`""",
 }

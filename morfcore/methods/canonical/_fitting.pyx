@@ -1,4 +1,4 @@
-"""Fits the weights of the lattice of morphemes, by AdaGrad (Duchi, Hazan and Singer 2011).
+"""Fits the weights of the lattice of morphemes.
 
 An example must look as a new word will. So it is taken out of the counts while it is learned, and
 the odds of its cuts come from a classifier that has not seen it, in place of the tagger, which has.
@@ -7,7 +7,7 @@ the odds of its cuts come from a classifier that has not seen it, in place of th
 from array import array
 
 cimport cython
-from libc.math cimport exp, fabs, sqrt
+from libc.math cimport exp
 from libc.stdint cimport int32_t, uint32_t
 
 from morfcore.core._letters cimport count_letters
@@ -19,30 +19,10 @@ from morfcore.methods.canonical._candidates cimport (
     MorphemeLattice,
 )
 from morfcore.methods.canonical._contexts cimport CUT_FEATURES, Letters, describe_cut, read_letters
+from morfcore.methods.canonical._descent cimport Descent, potential
 from morfcore.methods.canonical._statistics cimport Example, Statistics, read_example
 
-cdef double NEGLIGIBLE = 1e-3  # a gradient that is not worth a step
-cdef double MOST_SCORE = 20  # a score is clipped to this, so that no product overflows
-
-
-@cython.final
-cdef class Descent:
-    """Weights, each with the sum of its squared gradients."""
-
-    cdef readonly object weights
-    cdef float[::1] values, squares
-    cdef double rate
-
-    def __cinit__(self, int bits, double rate):
-        self.weights = array("f", [0]) * (1 << bits)
-        self.values, self.squares, self.rate = self.weights, array("f", [1]) * (1 << bits), rate
-
-    cdef inline void step(self, const uint32_t* features, int count, double slope) noexcept nogil:
-        cdef int at
-        if fabs(slope) > NEGLIGIBLE:
-            for at in range(count):
-                self.squares[features[at]] += slope * slope
-                self.values[features[at]] += self.rate * slope / sqrt(self.squares[features[at]])
+cdef double NEGLIGIBLE = 1e-6  # an arc with less probability than this is not worth a step
 
 
 @cython.final
@@ -147,10 +127,6 @@ cdef bint find_path(MorphemeLattice lattice, const Example* example, bint* is_ri
     return pair == example.count
 
 
-cdef inline double potential(double score) noexcept nogil:
-    return exp(max(min(score, MOST_SCORE), -MOST_SCORE))
-
-
 cdef void follow_gradient(
     MorphemeLattice lattice, const Example* example, Descent descent
 ) noexcept nogil:
@@ -180,7 +156,7 @@ cdef void follow_gradient(
         arc = &lattice.arcs[at]
         first, last = lattice.nodes[arc.start].first_arc, lattice.nodes[arc.start + 1].first_arc
         own = potential(arc.score) * backward[at]
-        if not is_right[at] and forward[at] * backward[at] < NEGLIGIBLE * NEGLIGIBLE * total:
+        if not is_right[at] and forward[at] * backward[at] < NEGLIGIBLE * total:
             continue
         for other in range(first, last):
             onward = own * potential(lattice.link(&lattice.arcs[other], arc, features))

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from morfcore.core.threads import thread_count
+from morfcore.errors import MorfcoreError
 from morfcore.evaluation import morphemes
 from morfcore.evaluation.predictions import System, predict, predict_morphemes
+from morfcore.evaluation.texts import TextEvaluation
 from morfcore.io import leipzig
 from morfcore.io.files import Path
 from morfcore.io.gold import boundaries
@@ -16,12 +18,14 @@ from morfcore.io.reader import Reader, check_options
 from morfcore.io.settings import TIER_NAMES, ReadSettings, SourceSettings
 from morfcore.io.sources import Source
 from morfcore.io.writing import write_atomically
+from morfcore.models.model import Model
 from morfcore.orthography._lists import fold_words
 from morfcore.orthography.conventions import alphabet_of, with_respellings
 from morfcore.orthography.definition import LOWER_CASE
 from morfcore.settings import check_choice
 
-MEASURES = ("boundaries", "fuzzy", "morphemes")
+MEASURES = ("boundaries", "fuzzy", "morphemes")  # of single words
+TEXT_MEASURE = "glosses"
 
 
 class Evaluation:
@@ -89,6 +93,28 @@ class Evaluation:
                 shares = boundaries.tally(word, analyses, predicted.get(word))[:4]
                 rows.append([weight * share for share in shares])
         return rows
+
+
+def text_evaluation(
+    gold: Path | Gold,
+    measure: str,
+    words: Source | None,
+    seen: Model | Path | None,
+    encoding: str,
+    reading: Mapping[str, Any],
+) -> TextEvaluation | None:
+    """The evaluation of running text, if that is the measure."""
+    check_choice("measure", measure, (*MEASURES, TEXT_MEASURE))
+    if measure != TEXT_MEASURE:
+        if seen is not None:
+            raise MorfcoreError(f"seen applies only to the measure {TEXT_MEASURE}")
+        return None
+    if words is not None:
+        raise MorfcoreError(
+            f"words does not apply to the measure {measure}, which counts the text's"
+        )
+    check_options(None, {k: v for k, v in reading.items() if k not in TIER_NAMES}, "evaluate")
+    return TextEvaluation(gold, seen, encoding, SourceSettings.pick(reading).tiers())
 
 
 def _as_label(text: str) -> str:

@@ -102,7 +102,7 @@ def _open(words: list[str], path: Path, encoding: str, tiers: Tiers) -> BaseMode
         decoded = predict(words, morfessor_text.read(blocks, name))
         return {**decoded, **_training_analyses(blocks, decoded.keys())}
     decoded_file = Input(name, (block.text for block in blocks), SourceSettings(), Use.TEXT)
-    return Listing(annotations_in(decoded_file, tiers))
+    return Listing(annotations_in(decoded_file, tiers, guesses=True))
 
 
 def _is_json_output(path: Path) -> bool:

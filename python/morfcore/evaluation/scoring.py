@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Unpack
 
-from morfcore.evaluation.measures import Evaluation
+from morfcore.evaluation.measures import Evaluation, text_evaluation
 from morfcore.evaluation.morphemes import MorphemeScores
+from morfcore.evaluation.texts import TextScores
 from morfcore.io.files import Path
 from morfcore.io.gold.analyses import Gold
 from morfcore.io.gold.boundaries import Cuts, Scores
@@ -23,25 +24,30 @@ def evaluate(
     *,
     measure: str = "boundaries",
     words: Source | None = None,
+    seen: Model | Path | None = None,
     encoding: str = "utf-8",
     **reading: "Unpack[WordsKeywords]",
-) -> Scores | MorphemeScores:
+) -> Scores | MorphemeScores | TextScores:
     """Score a system's analyses against a gold standard.
 
     Args:
         gold: A file, or {word: [morphs, ...]}.
         system: A model or a tokenizer, its file or folder, a segmentation file, or {word: morphs}.
-        measure: "boundaries"; "fuzzy" to allow all that Hutmegs marks; or "morphemes".
+        measure: "boundaries"; "fuzzy" to allow all that Hutmegs marks; "morphemes"; or
+            "glosses", for the running words of an interlinear text, which `system` has filled in.
         words: As a source for `train`. Each gold word then weighs as much as its count there.
+        seen: For "glosses", the annotations or their model, to score their words apart.
         encoding: That of the files. The further keywords say how to read `words`.
 
     Returns:
-        Precision, recall and F; for morphemes, as `MorphemeScores`.
+        Precision, recall and F; for morphemes, as `MorphemeScores`. For glosses, `TextScores`.
 
     >>> gold = {"walked": [["walk", "ed"]], "talks": [["talk", "s"]]}
     >>> morfcore.evaluate(gold, morfcore.train(WORDS))
     Scores(precision=1.0, recall=1.0, f=1.0, words=2)
     """
+    if texts := text_evaluation(gold, measure, words, seen, encoding, reading):
+        return texts.score(system)
     evaluation = Evaluation(gold, measure, words, encoding, reading)
     return evaluation.score(evaluation.predict(system))
 
@@ -63,7 +69,7 @@ def significance(
         gold: As for `evaluate`.
         first: A system, as for `evaluate`.
         second: Another.
-        measure: As for `evaluate`.
+        measure: As for `evaluate`, but not "glosses".
         words: As for `evaluate`.
         encoding: As for `evaluate`.
 

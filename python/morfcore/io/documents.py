@@ -15,7 +15,7 @@ Documents: TypeAlias = list[str] | bytes
 class DocumentSettings(SourceSettings):
     """Where the documents are in a file."""
 
-    left_out = ("count_column", "morpheme_tier", "utterance_ids")
+    left_out = ("count_column", "morpheme_tier", "gloss_tier", "translation_tier", "utterance_ids")
 
     documents: str = setting(
         "lines",

@@ -34,7 +34,7 @@ class Format(NamedTuple):
 
 
 TEXT, INTERLINEAR, MARKUP, BINARY = Kind
-SENTENCES = "interlinear:read_sentences"
+SENTENCES = "interlinear.files:read_sentences"
 REFUSE, REFUSE_MARKUP = "refusals:refuse", "refusals:refuse_markup"
 SAVE = "save its words as plain text or CSV"
 UNPACK = "unpack it, and name the files or their folder"
@@ -63,6 +63,11 @@ TABLE = [
     # The rest is refused by name.
     Format("elan", MARKUP, "an ELAN file", ".eaf", rb"\s*<(?:[^\0]{0,2000}?<)?ANNOTATION_DOC",
            REFUSE, "export it from ELAN as a FLEx file or a Toolbox file (File > Export As)"),
+    Format("lift", MARKUP, "a LIFT lexicon", ".lift", rb"\s*<(?:[^\0]{0,2000}?<)?lift[\s>]",
+           REFUSE, "export texts from FLEx as .flextext, or save the lexicon's words as a list"),
+    Format("cldf", MARKUP, "a CLDF table of examples", "",
+           rb'(?:"?\w+"?,)+"?Analyzed_Word"?[,\r\n]', REFUSE,
+           "pass --column Primary_Text for its text, or convert its analyses to a Toolbox file"),
     Format("xml", MARKUP, "XML or HTML markup", ".xml .html .htm",
            rb'\s*<(?:\?xml\s|(?i:!doctype |html[\s>])|[\w:]+(?: [\w:-]+="[^"]*")+>|p>.*</p>)',
            REFUSE_MARKUP),
@@ -118,6 +123,8 @@ def decide(name: str, start: bytes, settings: "SourceSettings") -> Format:
     if text_codec(settings.encoding).name != "utf-8":
         start = start.decode(settings.encoding, "ignore").encode("utf-8", "ignore")
     found = _signed(start, is_binary=False) or BY_SUFFIX.get(suffix_of(name))
+    if has_columns and found is FORMATS["cldf"]:
+        return FORMATS["csv"]
     return found or (PLAIN_TABLE if has_columns else PLAIN)
 
 

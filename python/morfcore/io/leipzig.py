@@ -18,6 +18,9 @@ TO_CONTROLS = str.maketrans(SIGNS, CONTROLS)
 SIGNED = re.compile(f"[{CONTROLS[1:]}]")
 NEEDLESS_HYPHEN = f"{AFFIX}(?=[{CONTROLS[1:]}])|(?<=[{CONTROLS[1:]}]){AFFIX}"
 PART = r"([-=~]*)(<[^<>]+>|[^-=~]+?(?=<[^<>]+>|[-=~]|$))"
+GLOSS = re.compile(r"<[^<>]+>|(?:(?!<[^<>]+>)[^-=~])+")
+UNFIT_IN_GLOSS = re.compile(r"[-=~|\s]+|<(?=.*>)")  # it would part a gloss, or a field of CoNLL-U
+UNKNOWN = "???"  # stands for a missing gloss
 
 Parts = tuple[str, ...]
 
@@ -84,6 +87,40 @@ def plain(parts: Sequence[str]) -> list[str]:
     return [letters(part) for part in whole_morphemes(Morphemes(tuple(parts))).parts]
 
 
+def gloss_spans(parts: Sequence[str], text: str) -> list[tuple[int, int]] | None:
+    """Where `<AV>write-PST` has the gloss of each of `plain(parts)`; None if they do not match.
+
+    An infix's gloss may stand on either side of its host's.
+    """
+    are_infixes = list(map(is_infix, whole_morphemes(Morphemes(tuple(parts))).parts))
+    spans = [found.span() for found in GLOSS.finditer(text)]
+    if len(spans) != len(are_infixes):
+        return None
+    inner = [(start, end) for start, end in spans if text[start] + text[end - 1] == "<>"]
+    outer = [span for span in spans if span not in inner]
+    bare = [(start + 1, end - 1) for start, end in inner]
+    if len(inner) != sum(are_infixes):
+        return [bare.pop(0) if span in inner else span for span in spans]
+    return [(bare if is_inner else outer).pop(0) for is_inner in are_infixes]
+
+
+def write_glosses(parts: Sequence[str], glosses: Sequence[str]) -> str:
+    """The glosses of `plain(parts)`, with the same signs between them."""
+    wholes = whole_morphemes(Morphemes(tuple(parts))).parts
+    pairs = zip(wholes, map(written_gloss, glosses), strict=True)
+    return write([part.replace(letters(part), gloss, 1) for part, gloss in pairs])
+
+
+def written_gloss(gloss: str) -> str:
+    """One gloss as the rules write it, with a period between its words."""
+    return UNFIT_IN_GLOSS.sub(".", gloss) or UNKNOWN
+
+
+def without_outer_signs(analysis: str) -> str:
+    """Parts with `AFFIX` between, less any sign that would join them to what is not there."""
+    return analysis.strip(CLITIC + COPY if AFFIX in analysis else CONTROLS) or analysis
+
+
 def from_entries(word: str, entries: Sequence[tuple[str, str]]) -> Morphemes:
     """From morphemes as a dictionary lists them, each with its tag or "": `ma=`, `-um-`, `-an`.
 
@@ -117,6 +154,17 @@ def _place_infix(word: str, parts: list[str], tags: list[str], at: int) -> None:
                 tags[both] = tags[host], tags[at], tags[host]
                 return
     parts[at] = infix
+
+
+def entry_places(analysis: Morphemes, entries: Sequence[str]) -> list[int | None]:
+    """For each of `plain(analysis.parts)`, its place among the entries that it was read from."""
+    unused: list[str | None] = [entry.strip("-=~") or entry for entry in entries]
+    places: list[int | None] = []
+    for morpheme in plain(analysis.parts):
+        places.append(at := unused.index(morpheme) if morpheme in unused else None)
+        if at is not None:
+            unused[at] = None
+    return places
 
 
 def to_entries(analysis: Morphemes) -> list[tuple[str, str]]:

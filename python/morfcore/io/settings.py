@@ -8,7 +8,7 @@ from morfcore.io.formats import CHOICES
 from morfcore.orthography.definition import WordSettings
 from morfcore.settings import Setting, Settings, setting
 
-TIER_NAMES = ("text_tier", "morpheme_tier")
+TIER_NAMES = ("text_tier", "morpheme_tier", "gloss_tier", "translation_tier")
 
 
 class Tiers(NamedTuple):
@@ -16,6 +16,8 @@ class Tiers(NamedTuple):
 
     text: str | None = None
     morphemes: str | None = None
+    glosses: str | None = None
+    translation: str | None = None
 
 
 USUAL_TIERS = Tiers()
@@ -55,6 +57,8 @@ class SourceSettings(Settings):
     count_column: str | None = _column("the column or field of counts")
     text_tier: str | None = setting(None, str, "in interlinear text, the tier of the words")
     morpheme_tier: str | None = setting(None, str, "the tier of their morphemes")
+    gloss_tier: str | None = setting(None, str, "the tier of the morphemes' glosses")
+    translation_tier: str | None = setting(None, str, "the tier of the free translation")
     utterance_ids: bool = setting(False, bool, "the input is text, with an id first on each line")
     scheduler: str | None = setting(
         None, str, "a Dask cluster to spread files over", metavar="ADDRESS"
@@ -73,7 +77,7 @@ class SourceSettings(Settings):
 
     def tiers(self) -> Tiers:
         """Those that the user named."""
-        return Tiers(self.text_tier, self.morpheme_tier)
+        return Tiers(self.text_tier, self.morpheme_tier, self.gloss_tier, self.translation_tier)
 
     def names_columns(self) -> bool:
         """Whether the user chose a column, of either kind."""

@@ -8,6 +8,7 @@ from morfcore.core.progress import Observer
 from morfcore.core.threads import Pool, stop_if_cancelled, stream
 from morfcore.io.gold.annotations import Annotations
 from morfcore.io.gold.notations import Analyses
+from morfcore.io.interlinear.tokens import Sentence
 from morfcore.models._segmenter import Segmenter
 from morfcore.models.base import BaseModel
 from morfcore.orthography._binding import Binding
@@ -32,6 +33,7 @@ class Job(NamedTuple):
     vocab_size: int | None = None  # the size to aim at; pruning afterwards makes it exact
     rare: WordCounts = WordCounts()  # words too rare to train on; a vocabulary needs their letters
     morphemes: Annotations | None = None  # the annotations as they were written
+    glossed: Sequence[Sentence] = ()  # those of their sentences that have glosses
 
     def binding_in(self, words: WordCounts) -> Binding:
         """The orthography's binding, or none, which is faster, if it forbids no cut here."""

@@ -11,8 +11,9 @@ from morfcore.core._strings import Strings
 from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError
-from morfcore.io.files import Path
-from morfcore.io.gold.analyses import Gold, cuts_of, fold_analyses, read_annotations
+from morfcore.io.files import Path, display_name
+from morfcore.io.gold.analyses import Gold, cuts_of, fold_analyses, read_annotated
+from morfcore.io.interlinear.tokens import Sentence, glossed_sentences
 from morfcore.io.reader import Reader
 from morfcore.io.settings import ReadSettings
 from morfcore.io.sources import Source
@@ -149,9 +150,14 @@ def train_model(
     if common.segmentation is not None:
         check_writable(common.segmentation)
     gold = morphemes = None
+    glossed: list[Sentence] = []
     if options.get("annotations") is not None:
-        morphemes = read_annotations(options["annotations"], reading.encoding, reading.tiers())
+        morphemes, sentences = read_annotated(
+            options["annotations"], reading.encoding, reading.tiers()
+        )
         gold = cuts_of(morphemes, options["annotations"])
+        if sentences and getattr(method, "LEARNS_GLOSSES", False):
+            glossed = glossed_sentences(sentences, display_name(options["annotations"]))
 
     corpus = Reader(reading, threads, observer).read_folded(source, respell)
     words, orthography = corpus.words, corpus.orthography
@@ -165,7 +171,10 @@ def train_model(
     else:
         words = in_parts(words, LONGEST_WORD, orthography.binding)
         trained = _train(
-            method, words, settings, job._replace(rare=corpus.rare, morphemes=morphemes)
+            method,
+            words,
+            settings,
+            job._replace(rare=corpus.rare, morphemes=morphemes, glossed=glossed),
         )
         trained.model.spellings = _spellings(trained.model, corpus.variants, job)
 

@@ -22,6 +22,7 @@ from morfcore.orthography._orthography import Orthography
 
 if TYPE_CHECKING:
     from morfcore.methods.canonical.restoring import TokenRestorer
+    from morfcore.methods.glossing.glosser import Glosser
     from morfcore.models.unigram._ranking import Ranker
 
 WORDS_PER_TASK = 4096
@@ -32,6 +33,7 @@ ABILITIES = {
     "label": ("label its morphs", LABELLING_METHODS),
     "stems": ("label its morphs", LABELLING_METHODS),
     "morphemes": ("restore morphemes", "crf"),
+    "gloss": ("gloss", "crf, on annotations that have glosses"),
     "tree": ("give trees", "catmap"),
     "boundary_probabilities": ("give probabilities", f"bayes, crf, {LATTICE_METHODS}"),
     "nbest": ("rank cuts", LATTICE_METHODS),
@@ -130,6 +132,15 @@ class BaseModel(ABC):
         """The restorer, which finds the morphemes of a token."""
         raise self.lacks("morphemes")
 
+    @cached_property
+    def glosser(self) -> "Glosser":
+        """The glosser, which chooses the glosses of a sentence's morphemes."""
+        raise self.lacks("gloss")
+
+    def gloss(self, sentence: str, translation: str) -> list[list[tuple[str, str | None]]]:
+        """For each word of a sentence, its morphemes with their glosses."""
+        raise self.lacks("gloss")
+
     def labelled_lexicon(self) -> Mapping[tuple[str, str], float]:
         """The count of each morph in each category, if the model keeps that."""
         return {}
@@ -203,6 +214,8 @@ class BaseModel(ABC):
         if self.letter_separator:
             return MorfcoreError(f"a model with a letter separator cannot {description}")
         fault = f"a model of the method {self.method} cannot {description}"
+        if ability == "gloss":
+            fault = "this model has learned no glosses"
         if self.details.get("settings", {}).get("vocab_size") and self.kind == "unigram":
             fault = f"a model that was pruned to a vocab_size cannot {description}"
         return MorfcoreError(f"{fault}; train one with the method {methods}")

@@ -116,6 +116,24 @@ class Model:
         """
         return self._base.restorer.morphemes(word)
 
+    def gloss(self, sentence: str, translation: str = "") -> list[list[tuple[str, str | None]]]:
+        r"""Find the morphemes of a sentence, and gloss each in its context.
+
+        Args:
+            sentence: Its words, with white space between them. Punctuation is left out.
+            translation: Its free translation, in the language that the annotations have.
+
+        Returns:
+            For each word, its morphemes, each with its gloss; None for an unknown morpheme.
+
+        >>> with open("verbs.igt", "w") as file:
+        ...     lines = r"\t walked talks", r"\m walk-ed talk-s", r"\g go-PST say-3SG"
+        ...     print(*lines, sep="\n", file=file)
+        >>> morfcore.train(WORDS, "crf", annotations="verbs.igt").gloss("talked, jumps")
+        [[('talk', 'say'), ('ed', 'PST')], [('jump', None), ('s', '3SG')]]
+        """
+        return self._base.gloss(sentence, translation)
+
     def tree(self, word: str) -> list[Tree]:
         """Find the lexicon's entries in one word, with the parts that they consist of.
 

@@ -9,12 +9,13 @@ from unicodedata import category
 
 from morfcore.core._counter import WordCounts
 from morfcore.core.progress import Observer
-from morfcore.io import interlinear, leipzig
+from morfcore.io import leipzig
 from morfcore.io.files import Path, read_chunks
 from morfcore.io.formats import FORMATS, Kind, binary_format
 from morfcore.io.gold.analyses import annotations_in_text, cuts_of, fold_analyses
 from morfcore.io.gold.annotations import Annotations
 from morfcore.io.inputs import Contents, Input
+from morfcore.io.interlinear import files as interlinear
 from morfcore.io.reader import Reader, read_for_model, with_options
 from morfcore.io.settings import PlainReadSettings, ReadSettings
 from morfcore.io.sources import Files, Source

@@ -14,6 +14,7 @@ from morfcore import MorfcoreError, MorfcoreWarning
 from morfcore.io import leipzig
 from morfcore.io.gold.analyses import read_annotations
 from morfcore.io.interlinear import conllu, flextext, toolbox
+from morfcore.io.interlinear.tokens import Token
 from morfcore.io.leipzig import Morphemes
 from morfcore.io.settings import Tiers
 
@@ -58,8 +59,14 @@ def only_adds(before, after):
     return len(after) > len(before) and all(letter in letters for letter in before)
 
 
-def split_last(word):
-    return Morphemes((word[:-1], word[-1]), ("STM", "SUF"))
+def filler(analyse):
+    return lambda sentence: [
+        Token(one.word, one.analysis or analyse(one.word)) for one in sentence.tokens
+    ]
+
+
+split_last = filler(lambda word: Morphemes((word[:-1], word[-1]), ("STM", "SUF")))
+keep_whole = filler(lambda word: Morphemes((word,)))
 
 
 @pytest.mark.parametrize("kind", FILES)
@@ -71,7 +78,7 @@ def test_a_file_is_text_and_annotations_and_is_filled_in(run, kind, start, newli
     assert analyses("in") == {"kädet": "käde-t"}
     run("segment", "toy.morf", "in", "-o", "out")
     after = Path("out").read_bytes()
-    assert analyses("out") == {"kädet": "käde-t", "talossa": "talo-ssa"}
+    assert morfcore.evaluate({"talossa": [["talo", "ssa"]]}, "out").f == 1
     assert only_adds(before, after)
     assert after.count(b"\n") == after.count(newline.encode())
     assert run("segment", "toy.morf", "out").encode() == after
@@ -110,7 +117,7 @@ def test_tiers_can_be_named(tmp_path):
             "\\tx äb    cd    ef\n\\mb ä -b        e -f\n",
             "\\tx äb    cd    ef\n\\mb ä -b  c -d  e -f\n",
         ),
-        ("\\tx ab    cd\n\\mb a -b\n", "\\tx ab    cd\n\\mb a -b c -d\n"),
+        ("\\tx ab    cd\n\\mb a -b\n", "\\tx ab    cd\n\\mb a -b  c -d\n"),
     ],
 )
 def test_gaps_in_a_line_are_filled(before, after):
@@ -180,7 +187,7 @@ def test_published_files_change_only_by_the_new_analyses(data):
     new = r"\s*<morphemes analysisStatus.*?</morphemes>"
     assert re.sub(new, "", flextext.fill(text, "in", Tiers(), split_last), flags=re.DOTALL) == text
     text = gzip.decompress((data / "formats/chukchi.conllu.gz").read_bytes()).decode()
-    filled = conllu.fill(text, "in", Tiers(), lambda word: Morphemes((word,)))
+    filled = conllu.fill(text, "in", Tiers(), keep_whole)
     assert re.sub(r"\tMSeg=.*", "\t_", re.sub(r"\|MSeg=.*", "", filled)) == text != filled
 
 
@@ -198,7 +205,7 @@ def test_a_starred_analysis_is_not_overwritten():
     ],
 )
 def test_flex_keeps_notes_and_does_not_analyse_signs(word):
-    text = f"<interlinear-text><word>{word}</word></interlinear-text>"
+    text = f"<interlinear-text><phrase><word>{word}</word></phrase></interlinear-text>"
     assert flextext.fill(text, "in", Tiers(), split_last) == text
 
 
@@ -247,7 +254,7 @@ def test_a_damaged_file_is_read_or_refused(tmp_path, kind):
         with suppress(MorfcoreError):
             assert all(read_annotations(path))
         with suppress(MorfcoreError):
-            filled = module.fill(text, "in", Tiers(), lambda word: Morphemes((word,)))
+            filled = module.fill(text, "in", Tiers(), keep_whole)
             assert filled.count("kädet") >= text.count("kädet")
 
 

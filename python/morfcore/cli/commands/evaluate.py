@@ -1,4 +1,4 @@
-"""`morfcore evaluate`: precision, recall and F, of boundaries or of morphemes."""
+"""`morfcore evaluate`: scores boundaries, morphemes, or an interlinear text that was filled in."""
 
 import json
 import os
@@ -8,7 +8,8 @@ from typing import Any
 from morfcore.cli.options import MoreFiles, Parser, add_settings, encoding_of, reading_options
 from morfcore.cli.output import print_lines
 from morfcore.errors import MorfcoreError
-from morfcore.evaluation.measures import MEASURES, Evaluation
+from morfcore.evaluation.measures import MEASURES, TEXT_MEASURE, Evaluation, text_evaluation
+from morfcore.evaluation.texts import TextEvaluation
 from morfcore.io.gold.boundaries import Cuts
 from morfcore.io.overwriting import refuse_overwriting
 from morfcore.io.settings import SourceSettings
@@ -22,6 +23,10 @@ HEADINGS = {
     "exact": " exact",
     "distance": "distance",
     "p": "     p",
+    "morphemes": "morphemes",
+    "glossed": "glossed",
+    "glosses": "glosses",
+    "group": " group",
 }
 
 ABOUT = """
@@ -31,6 +36,7 @@ the gold standard is a word, a tab and its morphs, such as "walk ed".
 EXAMPLES = """
 $ morfcore evaluate gold.tsv en.morf
 $ morfcore evaluate gold.tsv en.morf small.morf --significance
+$ morfcore evaluate gold.igt tsez.morf --measure glosses
 """
 
 
@@ -42,10 +48,16 @@ def declare(parser: Parser) -> None:
     parser.add_argument("systems", nargs="+", metavar="SYSTEM", help="models or segmentations")
     parser.add_argument(
         "--measure",
-        choices=MEASURES,
+        choices=(*MEASURES, TEXT_MEASURE),
         default=MEASURES[0],
-        metavar="|".join(MEASURES),
-        help="boundaries (default); Hutmegs' fuzzy ones; or SIGMORPHON's F and edit distance",
+        metavar="|".join((*MEASURES, TEXT_MEASURE)),
+        help="boundaries (default); Hutmegs' fuzzy ones; SIGMORPHON's F and edit distance;"
+        " or the running words of interlinear text with the right morphemes and glosses",
+    )
+    parser.add_argument(
+        "--seen",
+        metavar="FILE",
+        help="for glosses: the annotations or their model, to score their words apart",
     )
     parser.add_argument(
         "--significance",
@@ -72,7 +84,31 @@ def run(arguments: Namespace) -> None:
     if arguments.significance and len(arguments.systems) < 2:
         raise MorfcoreError("--significance needs two or more systems")
     reading = encoding_of(arguments), reading_options(arguments)
-    evaluation = Evaluation(arguments.gold, arguments.measure, arguments.words, *reading)
+    task = arguments.gold, arguments.measure, arguments.words
+    if texts := text_evaluation(*task, arguments.seen, *reading):
+        rows = _text_rows(arguments, texts)
+    else:
+        rows = _word_rows(arguments, Evaluation(*task, *reading))
+    if arguments.json:
+        print_lines([json.dumps(rows, indent=2)])
+    else:
+        keys = [key for key in HEADINGS if key in rows[0]]
+        lines = ([*(_cell(key, row[key]) for key in keys), row["name"]] for row in rows)
+        print_lines(map("  ".join, [[HEADINGS[key] for key in keys], *lines]))
+
+
+def _text_rows(arguments: Namespace, evaluation: TextEvaluation) -> list[dict[str, Any]]:
+    if arguments.significance or arguments.morphoeval is not None:
+        raise MorfcoreError("--significance and --morphoeval do not apply to the measure glosses")
+    return [
+        {"name": name, "group": group, **accuracy._asdict()}
+        for name in arguments.systems
+        for group, accuracy in evaluation.score(name)._asdict().items()
+        if accuracy is not None
+    ]
+
+
+def _word_rows(arguments: Namespace, evaluation: Evaluation) -> list[dict[str, Any]]:
     predictions = [evaluation.predict(name) for name in arguments.systems]
     rows: list[dict[str, Any]] = []
     for name, predicted in zip(arguments.systems, predictions, strict=True):
@@ -83,16 +119,11 @@ def run(arguments: Namespace) -> None:
         rows.append(row)
     if arguments.morphoeval is not None:
         _write_for_morphoeval(arguments, evaluation, predictions)
-    if arguments.json:
-        print_lines([json.dumps(rows, indent=2)])
-    else:
-        keys = [key for key in HEADINGS if key in rows[0]]
-        lines = ([*(_cell(key, row[key]) for key in keys), row["name"]] for row in rows)
-        print_lines(map("  ".join, [[HEADINGS[key] for key in keys], *lines]))
+    return rows
 
 
-def _cell(key: str, value: float | None) -> str:
-    text = "" if value is None else str(value) if key == "words" else f"{value:.4f}"
+def _cell(key: str, value: float | str | None) -> str:
+    text = "" if value is None else f"{value:.4f}" if isinstance(value, float) else str(value)
     return text.rjust(len(HEADINGS[key]))
 
 

@@ -6,7 +6,6 @@ from functools import cache
 from itertools import accumulate, pairwise
 
 from morfcore.errors import MorfcoreError, MorfcoreWarning
-from morfcore.io import interlinear
 from morfcore.io.files import Path, display_name, numbered_lines, with_plain_newlines
 from morfcore.io.formats import Kind
 from morfcore.io.gold.annotations import Annotations, annotate, warn_of_alignment
@@ -14,6 +13,7 @@ from morfcore.io.gold.entries import read_entries
 from morfcore.io.gold.morphemes import with_tags
 from morfcore.io.gold.notations import Analyses, Analysis
 from morfcore.io.inputs import Input, Use, open_file
+from morfcore.io.interlinear.files import parse
 from morfcore.io.interlinear.tokens import Sentence
 from morfcore.io.leipzig import Morphemes
 from morfcore.io.settings import USUAL_TIERS, SourceSettings, Tiers
@@ -37,24 +37,41 @@ def read_annotations(
     source: Path | Gold, encoding: str = "utf-8", tiers: Tiers = USUAL_TIERS, fuzzy: bool = False
 ) -> Annotations:
     """From a file or a mapping, in composed spelling."""
+    return read_annotated(source, encoding, tiers, fuzzy)[0]
+
+
+def read_annotated(
+    source: Path | Gold, encoding: str, tiers: Tiers, fuzzy: bool = False
+) -> tuple[Annotations, list[Sentence]]:
+    """The same, with the sentences if the source is interlinear text."""
     if isinstance(source, Mapping):
-        return annotate(_given(source), IN_MEMORY, {})
-    return annotations_in(
-        open_file(source, SourceSettings(encoding=encoding), Use.TEXT), tiers, fuzzy
-    )
+        return annotate(_given(source), IN_MEMORY, {}), []
+    file = open_file(source, SourceSettings(encoding=encoding), Use.TEXT)
+    if file.format.kind is not Kind.INTERLINEAR:
+        return _listed_annotations(file, fuzzy), []
+    sentences = parse(file, tiers)
+    return required_annotations(sentences, file), sentences
 
 
-def annotations_in(file: Input, tiers: Tiers, fuzzy: bool = False) -> Annotations:
-    """In a file of any format. In a text, a word's most frequent analysis is first."""
-    description = file.format.description
+def annotations_in(file: Input, tiers: Tiers, guesses: bool = False) -> Annotations:
+    """In a file of any format. With `guesses`, also those that it marks as a program's."""
     if file.format.kind is Kind.INTERLINEAR:
-        if annotations := annotations_in_text(interlinear.parse(file, tiers), file.name):
-            return annotations
-        remedy = "if they are on an unusual tier, name it with --morpheme-tier"
-        raise file.refusal(f"this is {description} without analyses", remedy)
+        return required_annotations(parse(file, tiers, guesses), file)
+    return _listed_annotations(file, fuzzy=False)
+
+
+def required_annotations(sentences: Sequence[Sentence], file: Input) -> Annotations:
+    """In the sentences of a file, which must have some. A word's most frequent one is first."""
+    if annotations := annotations_in_text(sentences, file.name):
+        return annotations
+    remedy = "if they are on an unusual tier, name it with --morpheme-tier"
+    raise file.refusal(f"this is {file.format.description} without analyses", remedy)
+
+
+def _listed_annotations(file: Input, fuzzy: bool) -> Annotations:
     if file.format.kind is Kind.BINARY or file.format.remedy:
         remedy = file.format.remedy or "save it as CSV"
-        raise file.refusal(f"this is {description}", remedy)
+        raise file.refusal(f"this is {file.format.description}", remedy)
     file.breaks = b"\n\r"
     lines = numbered_lines(with_plain_newlines(file.blocks()))
     composed = ((number, COMPOSED.fold(line)) for number, line in lines)
@@ -79,7 +96,7 @@ def annotations_in_text(sentences: Sequence[Sentence], name: str) -> Annotations
     numbered = [
         (composed(word, one), sentence.line)
         for sentence in sentences
-        for word, one, _ in sentence.tokens
+        for word, one, *_ in sentence.tokens
         if one and one.parts
     ]
     return annotate((pair for pair, _ in numbered), name, dict(reversed(numbered)))

@@ -1,257 +1,249 @@
 r"""Toolbox and other text whose lines start with a marker: `\tx` for words, `\mb` for morphemes.
 
-An analysis is written close, `m-esi-yan`, or spaced as in Toolbox, `m- esi -yan`. Words and
-analyses are paired by their columns, or in order if they are as many.
+An analysis is written close, `m-esi-yan`, or spaced as in Toolbox, `m- esi -yan`, and so are its
+glosses. What a line has for one token of the text is a cell.
 """
 
 import re
-import unicodedata
 import warnings
-from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from morfcore.errors import MorfcoreError, MorfcoreWarning
+from morfcore.errors import MorfcoreWarning
 from morfcore.io import leipzig
+from morfcore.io.interlinear.bundles import (
+    JOINERS,
+    Bundle,
+    Cells,
+    Field,
+    find_bundles,
+    find_fields,
+    find_markers,
+    find_rulers,
+    is_analysis,
+)
+from morfcore.io.interlinear.columns import (
+    Width,
+    columns_of,
+    entries_of,
+    laid_out,
+    split_under,
+    texts_of,
+)
 from morfcore.io.interlinear.tokens import (
-    Analyser,
+    PLACEHOLDER,
+    Filler,
     Sentence,
     Token,
+    completed_glosses,
+    known,
     spliced,
     without_punctuation,
 )
 from morfcore.io.settings import Tiers
 
-# The usual markers of text, the likeliest first, each with the marker of its morphemes.
-USUAL_MARKERS = {"tx": "mb", "t": "m", "txt": "mb", "text": "mb", "gla": "m"}
-MORPHEME_TIERS = ("mb", "m", "mr", "mo", "morph", "mph")
-# A field runs on over lines without a marker.
-FIELD = re.compile(
-    r"(?:^|(?<=[\r\ufeff]))\\(\S+)([^\r\n]*(?:(?:\r\n?|\n)[^\\\r\n][^\r\n]*)*)", re.M
-)
 LINE_END = re.compile(r"\r\n?|\n")
-ENTRY = re.compile(r"\S+")
-PLACEHOLDER = re.compile(r"[*?_]+")
 STAR = "*"  # Toolbox puts it before what it fails to parse, and people before a doubtful form
-JOINERS = ("-", "=", "~")
-# Toolbox aligns by bytes, its newer versions and people by letters.
-WIDTHS: tuple[Callable[[str], int], ...] = (
-    lambda text: len(text.encode()),
-    len,
-    lambda text: sum(not unicodedata.combining(letter) for letter in text),
-)
+UNKNOWN = "***"  # Toolbox's mark for a missing gloss
+SIGNS = "".join(JOINERS)
 
-Span = tuple[int, int]
+Change = tuple[int, int, str]  # a span of the file, and its new text
 
 
-class Field(NamedTuple):
-    """A marker with the span of what follows it."""
+class Column(NamedTuple):
+    """A token of the text, with its cells; "" for a gap."""
 
-    marker: str
-    line: int
-    start: int
-    end: int
-
-
-class Line(NamedTuple):
-    """A line of text, with the place of each token's analysis."""
-
-    text: Field
-    morphemes: Field | None
-    tokens: list[Span]
-    analyses: list[Span | None] | None  # None if they cannot be paired with the tokens
+    written: str
+    morphemes: str
+    glosses: str
 
 
-def read(text: str, name: str, tiers: Tiers) -> Iterator[Sentence]:
-    """Each line of text with its words."""
-    fields = list(_fields(text))
-    if tiers.morphemes:
-        _find_marker(fields, name, tiers.morphemes, ())
-    token_of = cache(_token)  # most recur
-    for line in _lines(text, name, fields, *_markers(fields, name, tiers)):
-        tokens = []
-        for at, (start, end) in enumerate(line.tokens):
-            span = line.analyses[at] if line.analyses else None
-            token = token_of(text[start:end], text[slice(*span)] if span else "")
-            if token.word:
-                tokens.append(token)
-        yield Sentence(line.text.line, text[line.text.start : line.text.end].strip(), tokens)
+class Paired(NamedTuple):
+    """A bundle with the cells of its morphemes and its glosses; None where they do not pair up."""
+
+    bundle: Bundle
+    morphemes: Cells | None
+    glosses: Cells | None
+    columns: list[Column]
 
 
-def fill(text: str, name: str, tiers: Tiers, analyse: Analyser) -> str:
-    """Add or complete the line of morphemes under each line of text."""
-    fields = list(_fields(text))
-    text_marker, marker = _markers(fields, name, tiers)
-    lines = list(_lines(text, name, fields, text_marker, marker))
-    given = [text[slice(*span)] for line in lines for span in line.analyses or () if span]
-    is_spaced = any(" " in one for one in given) or (
-        not any("-" in one.strip("-") for one in given) and "\\_sh " in text[:100]
-    )
-
-    def written(span: Span) -> str:
-        return analysed(text[slice(*span)])
-
-    @cache
-    def analysed(token: str) -> str:
-        word = without_punctuation(token)
-        if not word:
-            return token
-        if is_spaced:
-            return " ".join(entry for entry, _ in leipzig.to_entries(analyse(word)))
-        return leipzig.write(analyse(word).parts)
-
-    found = LINE_END.search(text)
-    opening = f"{found[0] if found else chr(10)}\\{marker}"
-    changes: list[tuple[int, int, str]] = []
-    for line in lines:
-        if line.analyses is not None and any(line.analyses):
-            changes += _completions(text, line, written)
-        elif line.analyses is not None and line.tokens:
-            new = _laid_out(text, line, written, marker, is_spaced)
-            if line.morphemes:
-                changes.append((line.morphemes.start, line.morphemes.end, new))
-            else:
-                changes.append((line.text.end, line.text.end, opening + new))
-    return spliced(text, changes)
+def read(text: str, name: str, tiers: Tiers, guesses: bool = False) -> Iterator[Sentence]:
+    """Each line of text with its words. The format has no mark for `guesses`."""
+    document = Document(text, name, tiers, required=tiers)
+    return map(document.sentence, document.lines)
 
 
-def _fields(text: str) -> Iterator[Field]:
-    line, done = 1, 0
-    for found in FIELD.finditer(text):
-        line, done = line + text.count("\n", done, found.start()), found.start()
-        yield Field(found[1], line, *found.span(2))
+def fill(text: str, name: str, tiers: Tiers, filler: Filler) -> str:
+    """Add or complete the lines of morphemes and of glosses under each line of text."""
+    required = Tiers(tiers.text, translation=tiers.translation)
+    document = Document(text, name, tiers, required)
+    changes = (change for line in document.lines for change in document.changes(line, filler))
+    return spliced(text, sorted(changes, key=lambda change: change[:2]))
 
 
-def _markers(fields: list[Field], name: str, tiers: Tiers) -> tuple[str, str]:
-    """Those of the text and of its morphemes. The file need not have the second."""
-    text = _find_marker(fields, name, tiers.text, tuple(USUAL_MARKERS))
-    if tiers.morphemes:
-        return text, tiers.morphemes.lstrip("\\")
-    present = {field.marker for field in fields}
-    usual = USUAL_MARKERS.get(text, MORPHEME_TIERS[0])
-    return text, next((one for one in (usual, *MORPHEME_TIERS) if one in present), usual)
+class Document:
+    """The lines of a file, and the style in which they are written."""
 
+    def __init__(self, text: str, name: str, tiers: Tiers, required: Tiers) -> None:
+        fields = list(find_fields(text))
+        self.markers = find_markers(fields, name, tiers, required)
+        bundles = find_bundles(fields, self.markers)
+        self.rulers = find_rulers(bundles, self.markers.morphemes)
+        self.lines = list(map(self._pair, bundles))
+        if unpaired := [line.bundle.text.line for line in self.lines if line.morphemes is None]:
+            notice = "lines whose words and analyses do not pair up are passed over"
+            notice = f"{name}:{unpaired[0]}: {notice}: {len(unpaired):,}"
+            warnings.warn(notice, MorfcoreWarning, stacklevel=2)
+        analyses = {column.morphemes for line in self.lines for column in line.columns}
+        spaced = sum(" " in one for one in analyses)
+        close = sum(" " not in one and "-" in one.strip("-") for one in analyses)
+        self.is_spaced = spaced > close or (not close and "\\_sh " in text[:100])
+        self.newline = found[0] if (found := LINE_END.search(text)) else "\n"
+        self._token, self._filled = cache(self._read_column), cache(self._fill_column)  # most recur
 
-def _find_marker(fields: list[Field], name: str, given: str | None, usual: Sequence[str]) -> str:
-    present = dict.fromkeys(field.marker for field in fields)
-    if not present:
-        raise MorfcoreError(f"{name}: no line starts with a marker, such as \\tx")
-    for marker in [given.lstrip("\\")] if given else usual:
-        if marker in present:
-            return marker
-    fault = f"has no tier {given!r}" if given else "name the tier of its words with --text-tier"
-    raise MorfcoreError(f"{name}: {fault}; its markers are {', '.join(list(present)[:30])}")
+    def sentence(self, line: Paired) -> Sentence:
+        """A line's words, with their analyses and glosses."""
+        tokens = [token for token in map(self._token, line.columns) if token.word]
+        is_misglossed = line.morphemes is not None and line.glosses is None
+        is_misglossed |= any(token.is_misglossed for token in tokens)
+        text = line.bundle.text
+        return Sentence(
+            text.line, text.value.strip(), tokens, line.bundle.translation, is_misglossed
+        )
 
+    def changes(self, line: Paired, filler: Filler) -> Iterator[Change]:
+        """What fills in a bundle."""
+        if line.morphemes is None:
+            return
+        completed = filler(self.sentence(line))
+        tokens, columns = iter(completed), []
+        for column in line.columns:
+            is_word = self._token(column).word
+            columns.append(self._filled(column, next(tokens)) if is_word else column)
+        # A new line repeats the punctuation of the line above it.
+        if not any(line.morphemes):
+            columns = [one._replace(morphemes=one.morphemes or one.written) for one in columns]
+        if line.glosses is None:
+            columns = [column._replace(glosses="") for column in columns]
+        elif not any(line.glosses) and any(token.glosses for token in completed):
+            columns = list(map(self._with_some_gloss, columns))
+        if columns != line.columns:
+            yield from self._written(line, columns)
 
-def _lines(
-    text: str, name: str, fields: list[Field], text_marker: str, marker: str
-) -> Iterator[Line]:
-    wanted = [field for field in fields if field.marker in (text_marker, marker)]
-    unpaired = []
-    for field, after in zip(wanted, [*wanted[1:], None], strict=True):
-        if field.marker == text_marker:
-            morphemes = after if after and after.marker != text_marker else None
-            tokens = _spans(text, field)
-            analyses = _pair(text, field, morphemes, tokens)
-            if analyses is None:
-                unpaired.append(field.line)
-            yield Line(field, morphemes, tokens, analyses)
-    if unpaired:
-        notice = f"lines whose words and analyses do not pair up are passed over: {len(unpaired):,}"
-        warnings.warn(f"{name}:{unpaired[0]}: {notice}", MorfcoreWarning, stacklevel=2)
+    def _pair(self, bundle: Bundle) -> Paired:
+        rows = [texts_of(bundle.text.value, bundle.tokens)]
+        morphemes = bundle.cells(self.markers.morphemes, self.rulers)
+        glosses = bundle.cells(self.markers.glosses, self.rulers)
+        for marker, cells in ((self.markers.morphemes, morphemes), (self.markers.glosses, glosses)):
+            field = bundle.fields.get(marker)
+            rows.append(texts_of(field.value, cells) if field and cells else [""] * len(rows[0]))
+        return Paired(bundle, morphemes, glosses, list(map(Column, *rows)))
 
+    def _read_column(self, column: Column) -> Token:
+        word = without_punctuation(column.written)
+        analysis = _analysis(word, column.morphemes) if word and column.morphemes else None
+        if analysis is None or not column.glosses:
+            return Token(word, analysis)
+        if not self._is_spaced(column):
+            return Token(word, analysis).with_written_glosses(_close_glosses(column))
+        glosses = split_under(column.morphemes, column.glosses)
+        if glosses is None:
+            return Token(word, analysis, is_misglossed=True)
+        entries = column.morphemes.split()
+        places = leipzig.entry_places(analysis, entries)
+        ordered = tuple("" if at is None else known(glosses[at].strip(SIGNS)) for at in places)
+        return Token(word, analysis, glosses=ordered)
 
-def _spans(text: str, field: Field) -> list[Span]:
-    return [found.span() for found in ENTRY.finditer(text, field.start, field.end)]
+    def _is_spaced(self, column: Column) -> bool:
+        """Whether each morpheme of a word is an entry of its own."""
+        entries = column.morphemes.split()
+        return len(entries) > 1 or (self.is_spaced and len(leipzig.parse(column.morphemes)) == 1)
 
+    def _fill_column(self, column: Column, token: Token) -> Column:
+        assert token.analysis is not None
+        if _is_placeholder(column.morphemes, token.word):
+            entries = " ".join(entry for entry, _ in leipzig.to_entries(token.analysis))
+            morphemes = entries if self.is_spaced else leipzig.write(token.analysis.parts)
+            column = column._replace(morphemes=morphemes)
+            if any(known(entry.strip(SIGNS)) for entry in column.glosses.split()):
+                return column  # the user has glossed the word, by an analysis that we do not know
+            if any(token.glosses):
+                column = column._replace(glosses="")
+        elif (own := self._token(column)).analysis is None or own.is_misglossed:
+            return column
+        if not token.glosses:
+            return column
+        if self._is_spaced(column):
+            return column._replace(glosses=_spaced_glosses(column, token))
+        return column._replace(glosses=completed_glosses(column.glosses, token))
 
-def _pair(
-    text: str, field: Field, morphemes: Field | None, tokens: list[Span]
-) -> list[Span | None] | None:
-    """The span of each token's analysis."""
-    entries = _spans(text, morphemes) if morphemes else []
-    if not entries:
-        return [None] * len(tokens)
-    if len(entries) == len(tokens) and not any(_is_affix(text[a:b]) for a, b in entries):
-        return list(entries)
-    by_columns = None
-    if tokens and "\n" not in text[field.start : field.end]:
-        trials = (_pair_by_columns(text, tokens, entries, width) for width in WIDTHS)
-        by_columns = next(filter(None, trials), None)
-    if by_columns and all(by_columns):
-        return by_columns
-    groups = _grouped(text, entries)
-    if len(groups) == len(tokens):
-        return list(groups)
-    words = [span for span in tokens if without_punctuation(text[slice(*span)])]
-    groups = [span for span in groups if _is_analysis(text[slice(*span)])]
-    if len(groups) == len(words):
-        return list(map(dict(zip(words, groups, strict=True)).get, tokens))
-    return by_columns
+    def _with_some_gloss(self, column: Column) -> Column:
+        """Punctuation stands for itself, and a doubtful analysis gets a mark, so that all pair."""
+        if column.glosses or not column.morphemes:
+            return column
+        unknown = UNKNOWN if self.is_spaced else leipzig.UNKNOWN
+        is_word = self._token(column).word
+        return column._replace(glosses=unknown if is_word else column.morphemes)
 
-
-def _is_affix(entry: str) -> bool:
-    return (entry.startswith(JOINERS) or entry.endswith(JOINERS)) and entry not in JOINERS
-
-
-def _is_analysis(entry: str) -> bool:
-    return bool(without_punctuation(entry)) or set(entry) <= set("*_") or entry.startswith("??")
-
-
-def _grouped(text: str, entries: list[Span]) -> list[Span]:
-    """The spans of whole words: an affix's sign joins it to its neighbour."""
-    groups = [entries[0]]
-    for start, end in entries[1:]:
-        if text.startswith(JOINERS, start) or text.endswith(JOINERS, 0, groups[-1][1]):
-            groups[-1] = groups[-1][0], end
+    def _written(self, line: Paired, columns: list[Column]) -> Iterator[Change]:
+        """In columns if the file has them, or if only they show whose a cell is."""
+        bundle, (_, morphemes, glosses) = line.bundle, zip(*columns, strict=True)
+        tiers = [(self.markers.morphemes, line.morphemes, morphemes)]
+        if any(glosses):
+            tiers.append((self.markers.glosses, line.glosses, glosses))
+        fields = [bundle.text, *filter(None, (bundle.fields.get(tier[0]) for tier in tiers))]
+        has_gaps = any(
+            text and not cell
+            for _, cells, texts in tiers
+            if cells and any(cells)
+            for cell, text in zip(cells, texts, strict=True)
+        )
+        can_align = all(field.is_one_line and "\t" not in field.value for field in fields)
+        if (self.is_spaced or has_gaps) and can_align:
+            values = self._aligned(line, columns)
         else:
-            groups.append((start, end))
-    return groups
+            values = {
+                marker: _with_cells(bundle.fields.get(marker), cells or [], texts)
+                for marker, cells, texts in tiers
+            }
+        above = bundle.fields.get(self.markers.morphemes, bundle.text)
+        for marker, value in values.items():
+            field = bundle.text if marker == self.markers.text else bundle.fields.get(marker)
+            if field is None:
+                yield above.end, above.end, f"{self.newline}\\{marker}{value}"
+            elif value.rstrip() != field.value.rstrip():
+                yield field.start, field.end, value
 
-
-def _before(text: str, place: int) -> str:
-    """What a line has before a place."""
-    start = text.rfind("\n", 0, place) + 1
-    return text[max(start, text.rfind("\r", start, place) + 1) : place].lstrip("\ufeff")
-
-
-def _columns(text: str, spans: list[Span], width: Callable[[str], int]) -> Iterator[int]:
-    """The column in which each span starts. A long line is measured only once."""
-    column, done = 0, None
-    for start, _ in spans:
-        if done is None or LINE_END.search(text, done, start):
-            column = width(_before(text, start))
-        else:
-            column += width(text[done:start])
-        done = start
-        yield column
-
-
-def _pair_by_columns(
-    text: str, tokens: list[Span], entries: list[Span], width: Callable[[str], int]
-) -> list[Span | None] | None:
-    """None unless each analysis starts right under its word."""
-    columns = list(_columns(text, tokens, width))
-    spans: list[Span | None] = [None] * len(tokens)
-    for (start, end), column in zip(entries, _columns(text, entries, width), strict=True):
-        owner = bisect_right(columns, column) - 1
-        if owner < 0 or not (spans[owner] or column == columns[owner]):
-            return None
-        spans[owner] = (spans[owner] or (start, end))[0], end
-    # In a line that is not aligned at all, the first word would get every morpheme.
-    return spans if sum(map(bool, spans)) > 1 or len(_grouped(text, entries)) == 1 else None
-
-
-def _token(written: str, analysis: str) -> Token:
-    word = without_punctuation(written)
-    return Token(word, _analysis(word, analysis) if word and analysis else None)
+    def _aligned(self, line: Paired, columns: list[Column]) -> dict[str, str]:
+        """The new value of each field that is in columns. All are widened where a cell needs it."""
+        bundle, markers = line.bundle, self.markers
+        upper = bundle.fields.get(markers.morphemes, bundle.text)
+        fitting = (
+            ruler for ruler in self.rulers if bundle.by_columns(upper, ruler) == line.morphemes
+        )
+        ruler = next(fitting, self.rulers[0])
+        others = {}
+        for marker, field in bundle.fields.items():
+            cells = bundle.by_columns(field, ruler) or []
+            if marker not in markers and sum(map(bool, cells)) >= min(len(columns), 2):
+                others[marker] = texts_of(field.value, cells)
+        table = []
+        for old, new, *below in zip(line.columns, columns, *others.values(), strict=True):
+            tiers = [new.morphemes, new.glosses, *below]
+            table.append([new.written, *(tiers if new == old else _widened(tiers, ruler.width))])
+        rows = dict(zip([*markers[:3], *others], zip(*table, strict=True), strict=True))
+        rows = {marker: row for marker, row in rows.items() if any(row)}
+        places = bundle.columns(ruler)
+        margin = max(places[0], *(ruler.indent(marker) + 1 for marker in rows))
+        lines = zip(rows, laid_out(list(rows.values()), places, ruler.width), strict=True)
+        return {marker: " " * (margin - ruler.indent(marker)) + text for marker, text in lines}
 
 
 def _analysis(word: str, text: str) -> leipzig.Morphemes | None:
     entries = text.split()
     is_unsure = any(PLACEHOLDER.fullmatch(entry) or entry.startswith(STAR) for entry in entries)
-    if is_unsure or not any(map(_is_analysis, entries)):
+    if is_unsure or not any(map(is_analysis, entries)):
         return None
     if len(entries) == 1:
         return leipzig.Morphemes(leipzig.parse(without_punctuation(text) or text))
@@ -260,40 +252,53 @@ def _analysis(word: str, text: str) -> leipzig.Morphemes | None:
     return leipzig.from_entries(word, [(entry, "") for entry in entries])
 
 
-def _laid_out(
-    text: str, line: Line, written: Callable[[Span], str], marker: str, is_spaced: bool
-) -> str:
-    """A whole line of analyses. In Toolbox's style each is under its word, if there is room."""
-    new = f"\\{marker}"
-    for span, column in zip(line.tokens, _columns(text, line.tokens, WIDTHS[0]), strict=True):
-        room = column - WIDTHS[0](new) if is_spaced else 1
-        new += " " * max(room, 1) + written(span)
-    return new.removeprefix(f"\\{marker}")
+def _close_glosses(column: Column) -> str:
+    """A cell of glosses, without the punctuation that it shares with its morphemes."""
+    core = without_punctuation(column.morphemes) or column.morphemes
+    before, _, after = column.morphemes.partition(core)
+    return column.glosses.removeprefix(before).removesuffix(after)
 
 
-def _is_placeholder(entry: str, word: str) -> bool:
+def _is_placeholder(cell: str, word: str) -> bool:
     """Whether nothing is lost if an analysis takes its place."""
-    return bool(PLACEHOLDER.fullmatch(entry)) or entry.lower() == STAR + word.lower()
+    return not cell or bool(PLACEHOLDER.fullmatch(cell)) or cell.lower() == STAR + word.lower()
 
 
-def _completions(
-    text: str, line: Line, written: Callable[[Span], str]
-) -> Iterator[tuple[int, int, str]]:
-    """Analyses for the gaps and placeholders of a line. They take blanks, so that columns stay."""
-    assert line.morphemes is not None
-    assert line.analyses is not None
-    done, stop = line.morphemes.start, line.morphemes.end
-    for at, (token, span) in enumerate(zip(line.tokens, line.analyses, strict=True)):
-        word = without_punctuation(text[slice(*token)])
-        if word and (span is None or _is_placeholder(text[slice(*span)], word)):
-            following = next((one[0] for one in line.analyses[at + 1 :] if one), stop)
-            if span is None:
-                column = len(_before(text, token[0])) - len(_before(text, done))
-                start = min(done + max(column, 1), max(following - 1, done))
-                new, end = " " * (start == done) + written(token), start
-            else:
-                new, (start, end) = written(token), span
-            done = max(end, min(start + len(new), following - 1))
-            yield start, done, new
-        elif span:
-            done = span[1]
+def _spaced_glosses(column: Column, token: Token) -> str:
+    """A gloss for each entry, with the entry's signs. Those that the cell has stay."""
+    assert token.analysis is not None
+    entries = column.morphemes.split()
+    given = split_under(column.morphemes, column.glosses) or [""] * len(entries)
+    chosen = dict(zip(leipzig.entry_places(token.analysis, entries), token.glosses, strict=True))
+    glosses = []
+    for at, (entry, gloss) in enumerate(zip(entries, given, strict=True)):
+        if not gloss or (chosen.get(at) and not known(gloss.strip(SIGNS))):
+            new = ".".join(chosen.get(at, "").split()) or UNKNOWN
+            gloss = entry if entry in JOINERS else entry.replace(entry.strip(SIGNS), new, 1)
+        glosses.append(gloss)
+    if glosses == given:
+        return column.glosses
+    return ("  " if any(" " in gloss for gloss in glosses) else " ").join(glosses)
+
+
+def _widened(cells: Sequence[str], width: Width) -> list[str]:
+    """A token's cell of morphemes and those below it, with each entry under its morpheme."""
+    upper = cells[0]
+    split = [split_under(upper, cell) for cell in cells]
+    places = columns_of(upper, entries_of(upper), width)
+    lines = iter(laid_out(list(filter(None, split)), places, width))
+    return [next(lines) if entries else cell for cell, entries in zip(cells, split, strict=True)]
+
+
+def _with_cells(field: Field | None, cells: Cells, texts: Sequence[str]) -> str:
+    """A field's value with new texts in its cells, and the same spaces between them."""
+    if field is None or not any(cells):
+        return " " + " ".join(filter(None, texts))
+    changes, done = [], 0
+    for cell, text in zip(cells, texts, strict=True):
+        if cell:
+            done = cell[1]
+            changes.append((*cell, text))
+        elif text:
+            changes.append((done, done, f" {text}"))
+    return spliced(field.value, changes)

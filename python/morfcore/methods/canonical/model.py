@@ -2,11 +2,12 @@
 
 from array import array
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from morfcore.core._strings import Strings, StringSet
 from morfcore.core.locks import cached_property
 from morfcore.errors import MorfcoreError
+from morfcore.io.interlinear.tokens import bare_sentence
 from morfcore.methods.canonical._corrections import CorrectedSegmenter
 from morfcore.methods.canonical._restorer import Restorer
 from morfcore.methods.canonical._statistics import Statistics
@@ -15,9 +16,15 @@ from morfcore.methods.tagging.model import TaggerModel
 from morfcore.models._segmenter import Segmenter
 from morfcore.models.base import BaseModel
 from morfcore.models.container import pack_numbers, pack_strings, unpack_numbers, unpack_strings
+from morfcore.models.kinds import MALFORMED
 from morfcore.orthography._orthography import Orthography
 
+if TYPE_CHECKING:
+    from morfcore.methods.glossing.glosser import Glosser
+    from morfcore.segmenting.filling import Completer
+
 PREFIX = "annotated."  # sections without this prefix belong to the tagger
+GLOSS_PREFIX = f"{PREFIX}glossing."
 STATISTICS_TABLES = (
     "examples",
     "listed",
@@ -47,11 +54,13 @@ class CanonicalModel(BaseModel):
         tables: Mapping[str, Strings],
         categories: bytes,
         weights: "array[int]",
+        gloss_sections: Mapping[str, bytes],
         details: Mapping[str, Any],
     ) -> None:
         super().__init__(tagger.orthography, details)
         self._tagger, self._tables = tagger, tables
         self._categories, self._weights = categories, weights
+        self._gloss_sections = gloss_sections
         self._restoring = Restoring(**details["restoring"])
         self._cutter = CorrectedSegmenter(
             tagger.cutter,
@@ -66,12 +75,17 @@ class CanonicalModel(BaseModel):
     def from_sections(
         cls, sections: Mapping[str, bytes], orthography: Orthography, details: Mapping[str, Any]
     ) -> Self:
-        """The tables for restoring are checked when they are first used."""
+        """The tables for restoring and for glossing are checked when they are first used."""
         others = {name: data for name, data in sections.items() if not name.startswith(PREFIX)}
         tagger = TaggerModel.from_sections(others, orthography, details)
         tables = {name: unpack_strings(sections, f"{PREFIX}{name}.") for name in TABLES}
         weights = unpack_numbers(sections[f"{PREFIX}weights"], "h")
-        return cls(tagger, tables, sections[f"{PREFIX}categories"], weights, details)
+        glosses = {
+            name.removeprefix(GLOSS_PREFIX): data
+            for name, data in sections.items()
+            if name.startswith(GLOSS_PREFIX)
+        }
+        return cls(tagger, tables, sections[f"{PREFIX}categories"], weights, glosses, details)
 
     def sections(self) -> dict[str, bytes]:
         """The tagger's sections, and this model's own."""
@@ -80,6 +94,7 @@ class CanonicalModel(BaseModel):
             sections |= pack_strings(self._tables[name], f"{PREFIX}{name}.")
         sections[f"{PREFIX}categories"] = self._categories
         sections[f"{PREFIX}weights"] = pack_numbers(self._weights)
+        sections |= {GLOSS_PREFIX + name: data for name, data in self._gloss_sections.items()}
         return sections | self._tagger.sections()
 
     @property
@@ -91,6 +106,36 @@ class CanonicalModel(BaseModel):
     def restorer(self) -> TokenRestorer:
         """What finds the morphemes of a token."""
         return TokenRestorer(self._tables, self._kernel, self._restoring, self)
+
+    @property
+    def abilities(self) -> frozenset[str]:
+        """It glosses only if its annotations had glosses."""
+        return super().abilities | ({"gloss"} if self._gloss_sections else set())
+
+    @cached_property
+    def glosser(self) -> "Glosser":
+        """What chooses the glosses of a sentence's morphemes."""
+        from morfcore.methods.glossing.glosser import Glosser
+
+        self.require("gloss")
+        try:
+            return Glosser.from_sections(self._gloss_sections)
+        except MALFORMED as fault:
+            raise MorfcoreError(f"the model file is malformed: {fault}") from None
+
+    def gloss(self, sentence: str, translation: str) -> list[list[tuple[str, str | None]]]:
+        """For each word of a sentence, its morphemes with their glosses."""
+        self.require("gloss")
+        tokens = self._completer.complete(bare_sentence(sentence, translation))
+        pairs = (zip(token.morphemes, token.glosses, strict=True) for token in tokens)
+        return [[(morpheme, gloss or None) for morpheme, gloss in word] for word in pairs]
+
+    @cached_property
+    def _completer(self) -> "Completer":
+        from morfcore.segmenting.filling import Completer
+        from morfcore.segmenting.settings import AnalysisSettings
+
+        return Completer(self, AnalysisSettings())
 
     @cached_property
     def _kernel(self) -> Restorer:
@@ -113,7 +158,9 @@ class CanonicalModel(BaseModel):
         chosen = {"threshold": tagger.details["settings"]["threshold"]}
         details = self.details | {"settings": self.details["settings"] | chosen}
         details["restoring"] = self._restoring._replace(cuts=False)._asdict()
-        other = type(self)(tagger, self._tables, self._categories, self._weights, details)
+        other = type(self)(
+            tagger, self._tables, self._categories, self._weights, self._gloss_sections, details
+        )
         other.spellings = self.spellings
         return other
 

@@ -98,7 +98,9 @@ class TokenRestorer:
         )
 
     def _of_folded(self, word: str) -> str:
-        return self._annotated.get(word) or self._restore([word], self._probabilities)[0]
+        if analysis := self._annotated.get(word):
+            return analysis
+        return leipzig.without_outer_signs(self._restore([word], self._probabilities)[0])
 
     def _of_written(self, written: str, word: str) -> list[str]:
         written = COMPOSED.fold(written)

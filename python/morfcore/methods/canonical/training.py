@@ -23,11 +23,13 @@ from morfcore.methods.canonical.annotations import (
 from morfcore.methods.canonical.edits import find_edits
 from morfcore.methods.canonical.model import STATISTICS_TABLES, WEIGHT_SCALE, CanonicalModel
 from morfcore.methods.canonical.restoring import Restoring
+from morfcore.methods.glossing.glosser import Glosser
 from morfcore.methods.job import Job, Trained
 from morfcore.methods.tagging import crf
 
 SETTINGS = crf.SETTINGS
 ANNOTATIONS = crf.ANNOTATIONS
+LEARNS_GLOSSES = True
 
 EPOCHS, RATE = 3, 0.12  # these train the lattice of morphemes
 FOLDS, CUT_EPOCHS, CUT_RATE = 5, 3, 0.2  # these train the classifier of cuts
@@ -68,7 +70,10 @@ def train(words: WordCounts, settings: crf.CrfSettings, job: Job) -> Trained:
     restoring = Restoring(keeps_capitals(annotations), trust, cuts)
     details = tagger.details | {"restoring": restoring._asdict()}
     weights = _fit(tables, job)
-    model = CanonicalModel(tagger, tables, b"".join(categories.values()), weights, details)
+    glosses = Glosser.learn(job.glossed, job) if job.glossed else {}
+    if glosses:
+        details["training"] = details.get("training", {}) | {"glossed_sentences": len(job.glossed)}
+    model = CanonicalModel(tagger, tables, b"".join(categories.values()), weights, glosses, details)
     return Trained(model, lambda: model.cutter)
 
 

@@ -1,0 +1,6 @@
+from array import array
+
+class Descent:
+    def __init__(self, bits: int, rate: float) -> None: ...
+    @property
+    def weights(self) -> array[float]: ...
