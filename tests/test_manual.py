@@ -40,6 +40,7 @@ CORPORA = {
     "corpus.txt.gz": "text/eng-web.txt.gz",
     "finnish.txt.gz": "text/fin-news.txt.gz",
     "tsez.igt": "canonical/tsez.train.igt",
+    "tsez-test.igt": "canonical/tsez.dev.igt",
 }
 MODELS = {"en.morf": "baseline", "bayes.morf": "bayes"}
 

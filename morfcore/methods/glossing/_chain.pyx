@@ -19,7 +19,7 @@ from libc.stdlib cimport abs
 
 from morfcore.core._index cimport NONE
 from morfcore.core._memory cimport Buffer
-from morfcore.core._pairs cimport Pairs
+from morfcore.core._pairs cimport Pairs, hash_pair
 from morfcore.methods.canonical._descent cimport Descent, potential
 from morfcore.methods.canonical._statistics cimport mix
 
@@ -252,9 +252,11 @@ cdef class Chain:
         cdef int32_t id, times
         find_contexts(sentence, at, contexts)
         for kind in range(CONTEXTS):
+            self.seen.index.warm(hash_pair(candidate, contexts[kind]))
+        for kind in range(CONTEXTS):
             id = self.seen.find(candidate, contexts[kind])
             times = 0 if id == NONE else max(self.counts[id], 0)
-            features.shared[kind] = log(1 + times / SMOOTHING)
+            features.shared[kind] = log(1 + times / SMOOTHING) if times else 0
             features.shared[CONTEXTS + kind] = times > 0
             features.hashed[count] = self.feature(name, contexts[kind])
             features.hashed[count + 1] = self.feature(mix(name, item.spelling), contexts[kind])

@@ -67,6 +67,8 @@ def is_infix(part: str) -> bool:
 
 def whole_morphemes(analysis: Morphemes) -> Morphemes:
     """The same with each host in one piece, and its infixes after it."""
+    if OPENING not in "".join(analysis.parts):
+        return analysis
     parts: list[str] = []
     tags: list[str] = []
     host = None  # the place of the morpheme that an infix has interrupted
@@ -84,7 +86,7 @@ def whole_morphemes(analysis: Morphemes) -> Morphemes:
 
 def plain(parts: Sequence[str]) -> list[str]:
     """The morphemes without signs: `s<um>ulat` has `sulat` and `um`."""
-    return [letters(part) for part in whole_morphemes(Morphemes(tuple(parts))).parts]
+    return [part.strip(CONTROLS) for part in whole_morphemes(Morphemes(tuple(parts))).parts]
 
 
 def gloss_spans(parts: Sequence[str], text: str) -> list[tuple[int, int]] | None:
@@ -107,8 +109,14 @@ def gloss_spans(parts: Sequence[str], text: str) -> list[tuple[int, int]] | None
 def write_glosses(parts: Sequence[str], glosses: Sequence[str]) -> str:
     """The glosses of `plain(parts)`, with the same signs between them."""
     wholes = whole_morphemes(Morphemes(tuple(parts))).parts
-    pairs = zip(wholes, map(written_gloss, glosses), strict=True)
-    return write([part.replace(letters(part), gloss, 1) for part, gloss in pairs])
+    glossed: list[str] = []
+    for part, gloss in zip(wholes, map(written_gloss, glosses), strict=True):
+        if is_infix(part) and glossed:
+            host = letters(glossed[-1])
+            glossed[-1] = glossed[-1].replace(host, f"{host}<{gloss}>", 1)
+        else:
+            glossed.append(part.replace(letters(part), gloss, 1))
+    return write(glossed)
 
 
 def written_gloss(gloss: str) -> str:

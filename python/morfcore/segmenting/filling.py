@@ -8,7 +8,7 @@ from morfcore.io.files import whole_text
 from morfcore.io.inputs import Input
 from morfcore.io.interlinear.files import module_of
 from morfcore.io.interlinear.tokens import Sentence, Token, warn_of_misglossed
-from morfcore.io.leipzig import Morphemes
+from morfcore.io.leipzig import AFFIX, Morphemes
 from morfcore.models.base import BaseModel
 from morfcore.segmenting.analyses import CACHED_TOKENS, Analyser
 from morfcore.segmenting.settings import AnalysisSettings
@@ -23,18 +23,17 @@ class Completer:
     """
 
     def __init__(self, model: BaseModel, settings: AnalysisSettings, sample: str = "") -> None:
-        settings = settings.replace(
-            canonical="morphemes" in model.abilities and settings.threshold is None,
-            tags="label" in model.abilities,
-        )
-        self._analyse = Analyser(model, settings).word
+        canonical = "morphemes" in model.abilities and settings.threshold is None
+        self._plain = Analyser(model, settings.replace(canonical=canonical, tags=False))
+        has_tags = "label" in model.abilities
+        self._tagging = Analyser(model, settings.replace(canonical=canonical, tags=has_tags))
         self._glosser = model.glosser if "gloss" in model.abilities else None
         self._is_decomposed = _is_decomposed(sample)
         self._analysed = lru_cache(CACHED_TOKENS)(self._with_analysis)
 
-    def complete(self, sentence: Sentence) -> list[Token]:
+    def complete(self, sentence: Sentence, tagged: bool = False) -> list[Token]:
         """The sentence's tokens with analyses, and glosses if the model has any."""
-        tokens = list(map(self._analysed, sentence.tokens))
+        tokens = [self._analysed(token, tagged) for token in sentence.tokens]
         if self._glosser is None:
             return [Token(token.word, token.analysis) for token in tokens]
         glosses = self._glosser.gloss(tokens, sentence.translation)
@@ -43,11 +42,11 @@ class Completer:
         pairs = zip(tokens, glosses, strict=True)
         return [Token(token.word, token.analysis, glosses=own) for token, own in pairs]
 
-    def _with_analysis(self, token: Token) -> Token:
+    def _with_analysis(self, token: Token, tagged: bool) -> Token:
         if token.analysis is not None:
             return token
-        analysis = self._analyse(token.word)
-        if self._glosser:
+        analysis = (self._tagging if tagged else self._plain).word(token.word)
+        if self._glosser and INNER_SIGN.search(AFFIX.join(analysis.parts)):
             analysis = _cut_at_signs(analysis)
         if self._is_decomposed or _is_decomposed(token.word):
             analysis = analysis._replace(parts=tuple(map(_decomposed, analysis.parts)))
@@ -65,10 +64,10 @@ def filled(file: Input, model: BaseModel, settings: AnalysisSettings) -> str:
         tiers = tiers._replace(glosses=f"gls:{model.glosser.language}")
     misglossed: list[Sentence] = []
 
-    def complete(sentence: Sentence) -> list[Token]:
+    def complete(sentence: Sentence, tagged: bool) -> list[Token]:
         if sentence.is_misglossed and "gloss" in model.abilities:
             misglossed.append(sentence)
-        return completer.complete(sentence)
+        return completer.complete(sentence, tagged)
 
     result = module_of(file).fill(text, file.name, tiers, complete)
     warn_of_misglossed(misglossed, file.name, "keep those glosses")

@@ -60,7 +60,7 @@ def only_adds(before, after):
 
 
 def filler(analyse):
-    return lambda sentence: [
+    return lambda sentence, tagged: [
         Token(one.word, one.analysis or analyse(one.word)) for one in sentence.tokens
     ]
 
@@ -262,3 +262,64 @@ def test_a_whole_story_on_one_line():
     text = f"\\tx {'talossa   ' * 20_000}\n\\mb {'talo -ssa ' * 20_000}\n"
     (sentence,) = toolbox.read(text, "in", Tiers())
     assert [token.analysis.parts for token in sentence.tokens] == [("talo", "ssa")] * 20_000
+
+
+def treebank(*sentences):
+    """Words with a hyphen get it as their `MSeg`."""
+    row = "{}\t{}\t_\tX\t_\t_\t0\troot\t_\t{}\n".format
+    return "\n".join(
+        "".join(
+            row(at, word.replace("-", ""), f"MSeg={word}" if "-" in word else "_")
+            for at, word in enumerate(sentence.split(), 1)
+        )
+        for sentence in sentences
+    )
+
+
+def test_a_treebank_that_marks_only_cut_words_has_whole_words():
+    text = treebank("the dog-s walk-ed", "this is news", "bird-s sing", "cats purred " * 20)
+    found = [[one.morphemes for one in s.tokens] for s in conllu.read(text, "in", Tiers())]
+    assert found[0] == [["the"], ["dog", "s"], ["walk", "ed"]]
+    assert found[1] == [["this"], ["is"], ["news"]]
+    assert not any(found[3])  # too long a stretch to have no cut
+
+
+def test_a_treebank_keeps_its_spacing():
+    (sentence,) = conllu.read(CONLLU, "in", Tiers())
+    assert sentence.text == "kädet talossa."
+
+
+def test_guesses_of_flex_are_no_analyses():
+    text = FLEX.replace("<morphemes>", '<morphemes analysisStatus="guess">')
+    with pytest.warns(MorfcoreWarning, match="in:5: .* only a guess count as unanalysed: 1"):
+        (sentence,) = flextext.read(text, "in", Tiers())
+    assert not any(token.analysis for token in sentence.tokens)
+
+
+def test_old_exports_of_flex_call_a_phrase_a_word():
+    text = FLEX.replace("phrase>", "word>")
+    assert list(flextext.read(text, "in", Tiers())) == list(flextext.read(FLEX, "in", Tiers()))
+    assert flextext.fill(text, "in", Tiers(), split_last).count("<morphemes") == 2
+
+
+def test_a_phrase_without_words_gets_them():
+    item = '<item type="txt" lang="x"><run lang="x">ab, </run><run lang="y">cd</run></item>'
+    text = f"<interlinear-text><phrase>{item}<words/></phrase></interlinear-text>"
+    root = ElementTree.fromstring(flextext.fill(text, "in", Tiers(), split_last))
+    assert [one.text for one in root.iterfind(".//word/item")] == ["ab", ",", "cd"]
+    assert [one.text for one in root.iterfind(".//morph/item")] == ["a", "-b", "c", "-d"]
+
+
+def test_lexicons_and_tables_of_examples_are_refused_by_name(run):
+    lift = '<?xml version="1.0"?>\n<lift version="0.13"><entry/></lift>\n'
+    assert "a LIFT lexicon" in run("segment", "toy.morf", stdin=lift, fails=True)
+    Path("in.csv").write_text("ID,Primary_Text,Analyzed_Word\n1,talossa,talo-ssa\n", "utf-8")
+    with pytest.raises(MorfcoreError, match="a CLDF table"):
+        read_annotations("in.csv")
+    assert morfcore.count("in.csv", column="Primary_Text") == {"talossa": 1}
+
+
+def test_a_lone_morpheme_has_no_sign(run):
+    Path("in.tsv").write_text("kakain\tka~kain\nkakanta\tka~kanta\nkainan\tkain-an\n", "utf-8")
+    morfcore.train(["kakain", "kainan"], "crf", annotations="in.tsv").save("in.morf")
+    assert run("segment", "in.morf", "--canonical", "--style", "leipzig", stdin="ka\n") == "ka\n"

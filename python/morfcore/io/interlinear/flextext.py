@@ -74,7 +74,7 @@ def fill(text: str, name: str, tiers: Tiers, filler: Filler) -> str:
     _check_tiers(root, name, Tiers(tiers.text, translation=tiers.translation))
     items, changes = _items(root, tiers), list[Change]()
     for phrase in _phrases(root):
-        tokens = filler(_sentence(phrase, items, guesses=True))
+        tokens = filler(_sentence(phrase, items, guesses=True), tagged=True)
         if words := _words(phrase, items):
             for word, token in zip(words, tokens, strict=True):
                 changes += _fill_word(data, word, token, items)
@@ -86,12 +86,13 @@ def fill(text: str, name: str, tiers: Tiers, filler: Filler) -> str:
 def _items(root: Element, tiers: Tiers) -> Items:
     """Glosses are read in one language: that of most morphs, or else of most words or phrases."""
     kind, _, language = (tiers.glosses or GLOSS_TIER).partition(":")
-    for owner in ("morph", "word", "phrase"):
-        items = (element.item(kind) for element in root.find(owner) if not language)
-        for found, _ in Counter(one.attributes.get("lang", "") for one in items if one).most_common(
-            1
-        ):
-            language = found
+    phrases = list(_phrases(root))
+    words = [word for phrase in phrases for word in phrase.find("word")]
+    for owners in (root.find("morph"), words, phrases):
+        if not language:
+            items = filter(None, (owner.item(kind) for owner in owners))
+            counts = Counter(item.attributes.get("lang", "") for item in items)
+            language = max(counts, key=counts.__getitem__, default="")
     glosses = f"{kind}:{language}"
     return Items(
         tiers.text or USUAL_TIER, tiers.morphemes or USUAL_TIER, glosses, tiers.translation

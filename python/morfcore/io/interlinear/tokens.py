@@ -3,8 +3,8 @@
 import re
 import unicodedata
 import warnings
-from collections.abc import Callable, Iterable, Sequence
-from typing import AnyStr, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import AnyStr, NamedTuple, Protocol
 
 from morfcore.errors import MorfcoreWarning
 from morfcore.io import leipzig
@@ -49,8 +49,14 @@ class Sentence(NamedTuple):
     gloss_language: str = ""  # only FLEx names it
 
 
-# Gives a sentence's tokens, each with an analysis and, from a model that has any, with glosses.
-Filler = Callable[[Sentence], list[Token]]
+class Filler(Protocol):
+    """What completes the sentences of a file."""
+
+    def __call__(self, sentence: Sentence, tagged: bool) -> list[Token]:
+        """Its tokens, each with an analysis and, from a model that has any, with glosses.
+
+        With `tagged`, a new analysis has tags, for a notation that tells affixes from stems.
+        """
 
 
 def bare_sentence(text: str, translation: str = "") -> Sentence:

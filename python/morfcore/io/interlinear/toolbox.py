@@ -116,18 +116,23 @@ class Document:
         """What fills in a bundle."""
         if line.morphemes is None:
             return
-        completed = filler(self.sentence(line))
-        tokens, columns = iter(completed), []
+        completed = filler(self.sentence(line), tagged=self.is_spaced)
+        tokens = iter(completed)
+        adds_morphemes, are_paired = not any(line.morphemes), line.glosses is not None
+        adds_glosses = (
+            are_paired and not any(line.glosses or ()) and any(t.glosses for t in completed)
+        )
+        columns = []
         for column in line.columns:
-            is_word = self._token(column).word
-            columns.append(self._filled(column, next(tokens)) if is_word else column)
-        # A new line repeats the punctuation of the line above it.
-        if not any(line.morphemes):
-            columns = [one._replace(morphemes=one.morphemes or one.written) for one in columns]
-        if line.glosses is None:
-            columns = [column._replace(glosses="") for column in columns]
-        elif not any(line.glosses) and any(token.glosses for token in completed):
-            columns = list(map(self._with_some_gloss, columns))
+            if self._token(column).word:
+                column = self._filled(column, next(tokens))
+            elif adds_morphemes:  # a new line repeats the punctuation of the line above it
+                column = column._replace(morphemes=column.written)
+            if not are_paired:
+                column = column._replace(glosses="")
+            elif adds_glosses and not column.glosses:
+                column = self._with_some_gloss(column)
+            columns.append(column)
         if columns != line.columns:
             yield from self._written(line, columns)
 
@@ -163,12 +168,14 @@ class Document:
     def _fill_column(self, column: Column, token: Token) -> Column:
         assert token.analysis is not None
         if _is_placeholder(column.morphemes, token.word):
-            entries = " ".join(entry for entry, _ in leipzig.to_entries(token.analysis))
-            morphemes = entries if self.is_spaced else leipzig.write(token.analysis.parts)
-            column = column._replace(morphemes=morphemes)
+            if self.is_spaced:
+                morphemes = " ".join(entry for entry, _ in leipzig.to_entries(token.analysis))
+            else:
+                morphemes = leipzig.write(token.analysis.parts)
+            column = Column(column.written, morphemes, column.glosses)
             if any(known(entry.strip(SIGNS)) for entry in column.glosses.split()):
                 return column  # the user has glossed the word, by an analysis that we do not know
-            if any(token.glosses):
+            if column.glosses and any(token.glosses):
                 column = column._replace(glosses="")
         elif (own := self._token(column)).analysis is None or own.is_misglossed:
             return column
@@ -180,7 +187,7 @@ class Document:
 
     def _with_some_gloss(self, column: Column) -> Column:
         """Punctuation stands for itself, and a doubtful analysis gets a mark, so that all pair."""
-        if column.glosses or not column.morphemes:
+        if not column.morphemes:
             return column
         unknown = UNKNOWN if self.is_spaced else leipzig.UNKNOWN
         is_word = self._token(column).word

@@ -9,6 +9,7 @@ from morfcore.core.locks import cached_property
 from morfcore.errors import MorfcoreError
 from morfcore.io.interlinear.tokens import bare_sentence
 from morfcore.methods.canonical._corrections import CorrectedSegmenter
+from morfcore.methods.canonical._descent import widened
 from morfcore.methods.canonical._restorer import Restorer
 from morfcore.methods.canonical._statistics import Statistics
 from morfcore.methods.canonical.restoring import Restoring, TokenRestorer
@@ -39,7 +40,6 @@ TABLES = (
     "analyses",  # their parts, with `leipzig.AFFIX` between
     *STATISTICS_TABLES,
 )
-WEIGHT_SCALE = 1024  # a weight is stored as a whole number of 16 bits
 
 
 class CanonicalModel(BaseModel):
@@ -140,7 +140,7 @@ class CanonicalModel(BaseModel):
     @cached_property
     def _kernel(self) -> Restorer:
         """The first half of the weights is the lattice's, and the second the classifier's."""
-        weights = array("f", [weight / WEIGHT_SCALE for weight in self._weights])
+        weights = widened(self._weights)
         half = len(weights) // 2
         try:
             stats = Statistics(*(self._tables[name] for name in STATISTICS_TABLES))

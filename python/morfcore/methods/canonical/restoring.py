@@ -70,6 +70,8 @@ class TokenRestorer:
 
     def units(self, token: str) -> list[Stretch]:
         """The words of a token, and what stands around them."""
+        if token.isalpha() and (analysis := self._annotated.get(token)):  # the commonest case
+            return [Stretch(token, analysis.split(AFFIX))]
         parsed = self._orthography.parse(token)
         words = [at for at, (_, word, _) in enumerate(parsed) if word is not None] or [0]
         for first, last in ((0, len(parsed)), (words[0], words[-1] + 1)):

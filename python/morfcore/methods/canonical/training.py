@@ -11,6 +11,7 @@ from morfcore.core._counter import WordCounts
 from morfcore.core._strings import Strings
 from morfcore.io.gold.notations import Analyses
 from morfcore.io.leipzig import AFFIX
+from morfcore.methods.canonical._descent import narrowed
 from morfcore.methods.canonical._fitting import Fitter
 from morfcore.methods.canonical._statistics import LONGEST_RESTORED, Statistics
 from morfcore.methods.canonical.annotations import (
@@ -21,7 +22,7 @@ from morfcore.methods.canonical.annotations import (
     taught_categories,
 )
 from morfcore.methods.canonical.edits import find_edits
-from morfcore.methods.canonical.model import STATISTICS_TABLES, WEIGHT_SCALE, CanonicalModel
+from morfcore.methods.canonical.model import STATISTICS_TABLES, CanonicalModel
 from morfcore.methods.canonical.restoring import Restoring
 from morfcore.methods.glossing.glosser import Glosser
 from morfcore.methods.job import Job, Trained
@@ -41,7 +42,6 @@ LEAST_BITS, MOST_BITS, SPARE_BITS = 12, 18, 5  # 2^5 weights for each example, w
 MOST_TAGGER_LETTERS = 70_000  # keeps training under a gigabyte
 EXAMPLES_PER_STEP = 2048
 MOST_LISTED = 250_000  # words of the word list, which may be morphemes of other words
-LARGEST_WEIGHT = 2**15 - 1
 
 
 def train(words: WordCounts, settings: crf.CrfSettings, job: Job) -> Trained:
@@ -117,5 +117,4 @@ def _fit(tables: dict[str, Strings], job: Job) -> "array[int]":
     for _ in range(EPOCHS):
         for start, stop in job.spans("learning morphemes", size, EXAMPLES_PER_STEP):
             fitter.learn(start, stop)
-    scaled = (round(weight * WEIGHT_SCALE) for weight in fitter.weights + cut_weights)
-    return array("h", (max(-LARGEST_WEIGHT, min(weight, LARGEST_WEIGHT)) for weight in scaled))
+    return narrowed(fitter.weights + cut_weights)

@@ -13,7 +13,7 @@ from zlib import crc32
 
 from morfcore.core._strings import Strings
 from morfcore.io.interlinear.tokens import Sentence, Token
-from morfcore.methods.canonical._descent import Descent
+from morfcore.methods.canonical._descent import Descent, narrowed, widened
 from morfcore.methods.glossing._chain import MOST_CANDIDATES, MOST_CUES, Chain
 from morfcore.methods.job import Job
 from morfcore.models.container import pack_numbers, pack_strings, unpack_numbers, unpack_strings
@@ -21,7 +21,6 @@ from morfcore.orthography.definition import COMPOSED
 
 EPOCHS, RATE = 3, 0.06
 LEAST_BITS, MOST_BITS, SPARE_BITS = 10, 20, 5  # 2^5 weights for each ambiguous item, within these
-WEIGHT_SCALE, LARGEST_WEIGHT = 2048, 2**15 - 1  # a weight is stored as a whole number of 16 bits
 SENTENCES_PER_STEP = 512
 CACHED_WORDS = 1 << 16
 STEM_LETTERS = 4  # so many first letters stand for a word of a translation, in any language
@@ -71,7 +70,9 @@ class Glosser:
         return learner._sections()
 
     def _fit(self, sentences: Sequence[Sentence], descent: Descent, job: Job) -> None:
-        examples = [self._encode(one.tokens, one.translation) for one in sentences]
+        examples = [
+            (b"".join(map(self._items, one.tokens)), _stems(one.translation)) for one in sentences
+        ]
         self._chain.prepare(descent, examples)
         random = Random(0)
         for _ in range(EPOCHS):
@@ -88,7 +89,7 @@ class Glosser:
             unpack_strings(sections, "forms."),
             unpack_strings(sections, "glosses."),
             unpack_numbers(sections["counts"], "i"),
-            array("f", [weight / WEIGHT_SCALE for weight in stored]),
+            widened(stored),
             sections["language"].decode(),
         )
 
@@ -97,31 +98,28 @@ class Glosser:
             **pack_strings(self._forms, "forms."),
             **pack_strings(Strings(self._glosses[1:]), "glosses."),
             "counts": pack_numbers(self._chain.packed_counts()),
-            "weights": pack_numbers(_scaled(self._weights)),
+            "weights": pack_numbers(narrowed(self._weights)),
             "language": self.language.encode(),
         }
 
     def gloss(self, tokens: Sequence[Token], translation: str) -> list[tuple[str, ...]]:
         """The glosses of each token: those that it has, and "" for an unknown morpheme."""
-        chosen = self._chain.choose(*self._encode(tokens, translation))
+        items = list(map(self._items, tokens))
+        chosen = self._chain.choose(b"".join(items), _stems(translation))
         glosses, found = map(self._glosses.__getitem__, chosen), []
-        for token in tokens:
-            own = tuple(islice(glosses, len(self._items(token)) // ITEM.size))
+        for token, packed in zip(tokens, items, strict=True):
+            own = tuple(islice(glosses, len(packed) // ITEM.size))
             if token.glosses:
                 own = tuple(old or new for old, new in zip(token.glosses, own, strict=True))
             found.append(own)
         return found
-
-    def _encode(self, tokens: Sequence[Token], translation: str) -> tuple[bytes, bytes]:
-        stems = array("I", dict.fromkeys(map(_stem, LETTERS.findall(fold(translation)))))
-        return b"".join(map(self._items, tokens)), stems.tobytes()
 
     def _pack(self, token: Token) -> bytes:
         """An `Item` for each morpheme. A word without an analysis is one, which only is context."""
         forms = [fold(form) for form in token.morphemes or [token.word]]
         word, items = _hash(" ".join(forms)), []
         for at, (form, gloss) in enumerate(zip_longest(forms, token.glosses, fillvalue="")):
-            given = self._candidates.get((form, COMPOSED.fold(gloss)), NOT_GIVEN)
+            given = self._candidates.get((form, gloss and COMPOSED.fold(gloss)), NOT_GIVEN)
             number, after = self._numbers.get(form, 0), len(forms) - at - 1
             items.append(ITEM.pack(number, _hash(form), word, at, after, given))
         return b"".join(items)
@@ -132,13 +130,6 @@ def fold(form: str) -> str:
     return COMPOSED.fold(form).lower()
 
 
-def _scaled(weights: "array[float]") -> "array[int]":
-    import numpy as np
-
-    scaled = np.rint(np.asarray(weights) * WEIGHT_SCALE).clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)
-    return array("h", scaled.astype(np.int16).tobytes())
-
-
 def _hash(text: str) -> int:
     return crc32(text.encode("utf-8", "surrogatepass"))
 
@@ -146,6 +137,11 @@ def _hash(text: str) -> int:
 @lru_cache(CACHED_WORDS)
 def _stem(word: str) -> int:
     return _hash(word[:STEM_LETTERS])
+
+
+def _stems(translation: str) -> bytes:
+    """A hash of each different stem in a translation."""
+    return array("I", dict.fromkeys(map(_stem, LETTERS.findall(fold(translation))))).tobytes()
 
 
 def _label(gloss: str) -> list[int]:
