@@ -78,7 +78,9 @@ def sizes() -> None:
         train = write_lines("tsez.train.igt", (f"{record}\n" for record in records[:size]))
         train_on(train)
         found = score_filled(without(GOLD, "\\m", "\\g")).all.glosses
-        rows.append([str(size), f"{found:.3f}", f"{lookup_accuracy(train, morfcore.load(MODEL)):.3f}"])
+        rows.append(
+            [str(size), f"{found:.3f}", f"{lookup_accuracy(train, morfcore.load(MODEL)):.3f}"]
+        )
     table(["sentences", "glosses", "the lookup"], rows)
 
 

@@ -75,7 +75,8 @@ def test_a_model_does_what_it_says_and_names_a_method_for_the_rest(method):
         if ability in model.abilities:
             assert getattr(model, ability)(argument)
         else:
-            assert method not in methods.replace(",", "").split()
+            # Glossing takes glossed annotations too, as its refusal says.
+            assert ability == "gloss" or method not in methods.replace(",", "").split()
             with pytest.raises(morfcore.MorfcoreError, match=f"with the method {methods}$"):
                 getattr(model, ability)(argument)
 

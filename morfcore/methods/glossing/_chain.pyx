@@ -128,7 +128,7 @@ cdef class Chain:
     cdef const Label* labels
     cdef const float[::1] weights
     cdef Pairs seen  # of a candidate and a context
-    cdef Buffer count_memory, trellis_memory
+    cdef Buffer count_memory
     cdef int32_t* counts  # by the id in `seen`
 
     def __cinit__(self, starts, labels, const int32_t[::1] counts not None, weights):
@@ -142,7 +142,7 @@ cdef class Chain:
         if len(weights) <= SHARED or len(counts) % 3:
             raise ValueError("the weights of the glosses are cut short")
         self.labels = <const Label*>&self.label_fields[0]
-        self.seen, self.count_memory, self.trellis_memory = Pairs(), Buffer(), Buffer()
+        self.seen, self.count_memory = Pairs(), Buffer()
         for at in range(0, len(counts), 3):
             self.add_count(counts[at], counts[at + 1], max(counts[at + 2], 0))
 
@@ -165,11 +165,12 @@ cdef class Chain:
         descent.values[CUED] = 1
 
     def learn(self, Descent descent not None, bytes items not None, bytes translation not None):
-        """Take a step for one of the prepared sentences. `descent` must hold the chain's weights."""
+        """Take a step for one of the prepared sentences. `descent` holds the chain's weights."""
         cdef Sentence sentence = view(items, translation)
         self.check(&sentence)
         self.count(&sentence, -1)
-        self.follow_gradient(&sentence, self.trellis(&sentence, False), descent)
+        trellis = self.trellis(&sentence, False)
+        self.follow_gradient(&sentence, <Column*><char*>trellis, descent)
         self.count(&sentence, 1)
 
     def choose(self, bytes items not None, bytes translation not None):
@@ -179,8 +180,8 @@ cdef class Chain:
         cdef double value
         self.check(&sentence)
         chosen = [0] * sentence.size
-        # Nothing from here on lets another thread in, so all may share the trellis.
-        cdef Column* columns = self.trellis(&sentence, True)
+        trellis = self.trellis(&sentence, True)
+        cdef Column* columns = <Column*><char*>trellis
         cdef Column* column
         for at in range(sentence.size):
             column, best = &columns[at], 0
@@ -275,9 +276,10 @@ cdef class Chain:
         features.count = count
         describe_cues(sentence, at, &self.labels[candidate], &features.shared[CUED])
 
-    cdef Column* trellis(self, const Sentence* sentence, bint keeps_given) except NULL:
-        """A column for each item, with the potentials of its candidates."""
-        cdef Column* columns = <Column*>self.trellis_memory.reserve(sentence.size * sizeof(Column))
+    cdef bytearray trellis(self, const Sentence* sentence, bint keeps_given):
+        """A `Column` for each item, with the potentials of its candidates."""
+        cdef bytearray memory = bytearray(sentence.size * sizeof(Column))
+        cdef Column* columns = <Column*><char*>memory
         cdef Column* column
         cdef Features features
         cdef const Item* item
@@ -301,7 +303,7 @@ cdef class Chain:
                 top = max(top, column.potentials[own])
             for own in range(column.size):
                 column.potentials[own] = potential(column.potentials[own] - top)
-        return columns
+        return memory
 
     cdef void follow_gradient(
         self, const Sentence* sentence, Column* columns, Descent descent

@@ -36,7 +36,6 @@ the gold standard is a word, a tab and its morphs, such as "walk ed".
 EXAMPLES = """
 $ morfcore evaluate gold.tsv en.morf
 $ morfcore evaluate gold.tsv en.morf small.morf --significance
-$ morfcore evaluate gold.igt tsez.morf --measure glosses
 """
 
 
