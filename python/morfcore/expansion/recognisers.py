@@ -2,15 +2,17 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from math import exp
 
 from morfcore.core._counter import WordCounts
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.expansion.arpa import line_blocks, write_orders
 from morfcore.expansion.pronunciation import dictionary
-from morfcore.expansion.pronunciation.dictionary import Dictionary, Speaker, joined
+from morfcore.expansion.pronunciation.dictionary import Dictionary
 from morfcore.expansion.pronunciation.lexicon import NOISE, Lexicon, read_lexicon
+from morfcore.expansion.pronunciation.phone_set import Phones
+from morfcore.expansion.pronunciation.phonetizer import Phonetizer, joined
 from morfcore.expansion.reading import TextSettings
 from morfcore.expansion.task import NewWords, Ranking
 from morfcore.expansion.word_arpa import read_arpa, with_words
@@ -21,6 +23,7 @@ from morfcore.settings import Settings, setting
 
 OOV_FILE = "oov2prob"
 KALDI_FILES = (*dictionary.FILES, OOV_FILE)
+TEXT_WORD_WEIGHT = 2  # a word of the text outweighs one that is only in the lexicon by this
 HIGHEST_ESTIMATE = 0.33  # this caps the OOV share, as a list without counts has only hapaxes
 
 
@@ -86,10 +89,11 @@ class Recogniser:
         self._files, self._reading, self._text = files, reading, text
         self.lexicon, self._word_model = None, None
         others: list[str] = []
-        if reads_phones or files.kaldi is not None:
+        extends_model = files.lexicon is not None and files.word_arpa is not None
+        if reads_phones or files.kaldi is not None or extends_model:
             self.lexicon = self._read_lexicon(lexicons)
         elif files.lexicon is not None:
-            raise MorfcoreError("lexicon applies only together with kaldi, or the method syllable")
+            raise MorfcoreError("lexicon applies only with kaldi, word_arpa or the method syllable")
         if self.lexicon is not None:
             others += (entry.word for entry in self.lexicon.entries)
             warn_of_other_case(text, others, "the lexicon")
@@ -118,8 +122,22 @@ class Recogniser:
             self._dictionary(new, job).write(files.kaldi, {OOV_FILE: line_blocks(lines)})
         if self._word_model is not None and files.extended_arpa is not None:
             share = files.oov_share or estimate_oov_share(self._text)
-            extended = with_words(self._word_model, shares(new.ranking), share)
+            words = self._missing_words(self._word_model[0], shares(new.ranking))
+            extended = with_words(self._word_model, words, share)
             write_orders(extended, files.extended_arpa, self._reading.encoding)
+
+    def _missing_words(self, unigrams: Container[str], new: dict[str, float]) -> dict[str, float]:
+        """The words that the word model lacks, with probabilities that add up to one.
+
+        A word of the lexicon is as likely as the best new one, and a word of the text is more so.
+        """
+        best = max(new.values(), default=1.0)
+        known = {
+            word: best * (TEXT_WORD_WEIGHT if self._text.get(word) else 1)
+            for word in self.known
+            if word not in unigrams and word not in dictionary.RESERVED_WORDS
+        }
+        return normalised(dict(sorted(known.items())) | new)
 
     def _dictionary(self, new: NewWords, job: Job) -> Dictionary:
         """The known words and the new ones. Those without a pronunciation are given one."""
@@ -132,11 +150,13 @@ class Recogniser:
                 entries.add(word, phones, weight)
         words = [*self.known, *(word for word, _ in new.ranking)]
         if missing := [word for word in words if word not in entries.words]:
-            speaker = Speaker(self.lexicon, self._reading.orthography(), job)
-            for word, spoken in speaker.say(missing).items():
-                ways = entries.listed_noise(word) if NOISE.fullmatch(word) else map(joined, spoken)
-                for phones in ways or [()]:
-                    entries.add(word, phones or entries.unspoken(word))
+            phonetizer = Phonetizer(self.lexicon, self._reading.orthography(), job)
+            for word, guesses in phonetizer.phonetize(missing).items():
+                found: Sequence[Phones] = [joined(guess.alignment) for guess in guesses]
+                if NOISE.fullmatch(word):
+                    found = entries.listed_noise(word) or [()]
+                for phones in found:
+                    entries.add(word, phones or entries.fallback(word))
         return entries
 
 
@@ -160,6 +180,10 @@ def estimate_oov_share(text: WordCounts) -> float:
 
 def shares(ranking: Ranking) -> dict[str, float]:
     """The new words' probabilities, scaled to add up to one."""
-    relative = {word: exp(score - ranking[0][1]) for word, score in ranking}
-    total = sum(relative.values())
-    return {word: value / total for word, value in relative.items()}
+    return normalised({word: exp(score - ranking[0][1]) for word, score in ranking})
+
+
+def normalised(weights: dict[str, float]) -> dict[str, float]:
+    """The weights, scaled to add up to one."""
+    total = sum(weights.values())
+    return {word: weight / total for word, weight in weights.items()}

@@ -111,7 +111,7 @@ def _write_lexicon(model: BaseModel, chosen: Settings, path: Path, encoding: str
 
 def _write_kaldi(model: BaseModel, chosen: KaldiSettings, path: Path, encoding: str) -> int:
     if chosen.words is not None:
-        from morfcore.exporting.kaldi import write_folder
+        from morfcore.exporting.kaldi.folder import write_folder
 
         return write_folder(model, path=path, encoding=encoding, **vars(chosen))
     if model.orthography.whole_numbers:

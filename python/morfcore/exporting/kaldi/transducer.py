@@ -1,0 +1,116 @@
+"""The lexicon transducer L, from phones to units, in OpenFst's text format.
+
+Kaldi's own L takes each unit for a word. In this one, units join only into whole words, a pause
+comes only between words, and phones have their positions in the word (Smit, Virpioja and Kurimo
+2017). A unit that the dictionary gives the silence phone may also have no phones at all.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count, pairwise, product
+from math import log
+
+from morfcore.expansion.pronunciation.dictionary import Dictionary
+from morfcore.expansion.pronunciation.phone_set import Phones
+from morfcore.exporting.kaldi.marking import Marking, Position
+
+EPSILON, BACKOFF = "<eps>", "#0"
+PAUSE_COST = log(2)  # a pause is as likely as none, which is the default of prepare_lang.sh
+SUFFIXES = {
+    Position(True, True): "_S",
+    Position(True, False): "_B",
+    Position(False, False): "_I",
+    Position(False, True): "_E",
+}
+
+# These are the states between units. No silent unit follows another, since Kaldi's decoders
+# cannot take a cycle without phones.
+BETWEEN_WORDS = 0  # the start state, before the optional pause
+WORD_START = 1
+AFTER_SILENT_START = 2  # the word's first phone is still to come
+INSIDE = 3
+AFTER_SILENT_INSIDE = 4
+BEFORE_SILENT_END = 5  # the word's last phone is past
+JUNCTIONS = range(6)
+
+# By whether a unit is initial: the states that it leaves, and whether its first phone is initial.
+SOURCES = {
+    True: {WORD_START: True},
+    False: {AFTER_SILENT_START: True, INSIDE: False, AFTER_SILENT_INSIDE: False},
+}
+# By whether a unit is final: the states that it reaches, and whether its last phone is final.
+TARGETS = {True: {BETWEEN_WORDS: True}, False: {INSIDE: False, BEFORE_SILENT_END: True}}
+SILENT_ARCS = {
+    Position(True, False): (WORD_START, AFTER_SILENT_START),
+    Position(False, False): (INSIDE, AFTER_SILENT_INSIDE),
+    Position(False, True): (BEFORE_SILENT_END, BETWEEN_WORDS),
+}
+
+
+class LexiconTransducer:
+    """L for a dictionary of units, with disambiguation symbols or without.
+
+    The nth unit with the same phones ends in the symbol #n. prepare_lang.sh numbers homophones
+    too, so its phones.txt has all these symbols.
+    """
+
+    def __init__(self, entries: Dictionary, marking: Marking, disambiguates: bool) -> None:
+        self._entries, self._marking, self._disambiguates = entries, marking, disambiguates
+        self._silence = entries.phone_set.silence
+        self._new_states = count(len(JUNCTIONS))
+
+    def lines(self) -> Iterator[str]:
+        """The arcs, from that of the start state on, and the final state."""
+        if not self._marking.boundary:
+            yield from self._optional_pause(BETWEEN_WORDS)
+        homophones: Counter[Phones] = Counter()
+        # The start state must come first, and with a boundary it is the source of that unit.
+        pronunciations = self._entries.pronunciations()
+        for unit, probability, phones in sorted(pronunciations, key=self._is_morph):
+            homophones[phones] += 1
+            symbol = f"#{homophones[phones]}" if self._disambiguates else EPSILON
+            if unit in self._marking.boundary:
+                state = next(self._new_states)
+                yield arc(BETWEEN_WORDS, state, symbol, unit)
+                yield from self._optional_pause(state)
+            else:
+                yield from self._paths(unit, phones, symbol, log(1 / probability))
+        if self._disambiguates:
+            for state in JUNCTIONS:
+                if state != BETWEEN_WORDS or self._marking.boundary:
+                    yield arc(state, state, BACKOFF, BACKOFF)
+        yield str(WORD_START)
+
+    def _is_morph(self, entry: tuple[str, float, Phones]) -> bool:
+        return entry[0] not in self._marking.boundary
+
+    def _optional_pause(self, source: int) -> Iterator[str]:
+        for phone in (EPSILON, *self._silence):
+            yield arc(source, WORD_START, phone, EPSILON, PAUSE_COST)
+
+    def _paths(self, unit: str, phones: Phones, symbol: str, cost: float) -> Iterator[str]:
+        """The arcs of one pronunciation. All its positions share the states between its phones."""
+        sources: dict[int, bool] = {}
+        targets: dict[int, bool] = {}
+        for position in self._marking.positions(unit):
+            sources |= SOURCES[position.is_initial]
+            targets |= TARGETS[position.is_final]
+            if phones == self._silence and position in SILENT_ARCS:
+                yield arc(*SILENT_ARCS[position], symbol, unit, cost)
+        if self._disambiguates:
+            detours = {next(self._new_states): target for target in targets}
+            yield from (arc(state, target, symbol, EPSILON) for state, target in detours.items())
+            targets = {state: targets[target] for state, target in detours.items()}
+        inner = [{next(self._new_states): False} for _ in phones[1:]]
+        for phone, (before, after) in zip(
+            phones, pairwise([sources, *inner, targets]), strict=True
+        ):
+            for source, target in product(before, after):
+                suffix = SUFFIXES[Position(before[source], after[target])]
+                yield arc(source, target, phone + suffix, unit, cost)
+            unit, cost = EPSILON, 0  # only the first phone's arcs carry them
+
+
+def arc(source: int, target: int, phone: str, unit: str, cost: float = 0) -> str:
+    """The line of an arc."""
+    return f"{source} {target} {phone} {unit}" + (f" {cost:.6g}" if cost else "")
