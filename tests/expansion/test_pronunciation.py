@@ -34,6 +34,8 @@ def entries_of(tmp_path, text):
         "<unk>\tSPN\nago\tAH0\tG OW1\nago\tEY1 G\nago\tEY1 G\n",
         "Word\tPronunciation\nago\tAH0 G OW1\nago\tEY1 G\n",
         "ago 1.0 AH0 . G OW1\nago 2.5e-05 EY1 G",
+        "ago 1 0.2 1.0 1.0 AH0 G OW1\nago 0.5 0.2 1.0 1.0 EY1 G",
+        'ago\tAH0 . " G OW1\t% EY1 G\n',
     ],
 )
 def test_lexicons_as_people_write_them(tmp_path, text):
@@ -51,6 +53,7 @@ def test_lexicons_as_people_write_them(tmp_path, text):
         ("go\tg o\tverb\nso\ts o\tadv\nno\tn o\tdet\n", "column 3 holds no phones"),
         ("go\t12\tg o\nso\t7\ts o\nno\t1\tn o\n", "column 2 holds no phones"),
         ("a 0.0 b c\n", "lexicon:1: 0.0 is no probability"),
+        ("a b c\nd 0.5 e f\n", "lexicon:2: 0.5 is no phone"),
         ("a" + " b" * 101, "limit of 100"),
     ],
 )
@@ -65,6 +68,17 @@ def test_a_title_is_skipped_and_counted(tmp_path, header):
     with pytest.warns(MorfcoreWarning, match="title"):
         titled = entries_of(tmp_path, f"My lexicon, 2024\n{header}{rows}")
     assert titled == entries_of(tmp_path, rows)
+
+
+def test_a_first_phone_1_is_no_probability(tmp_path):
+    entries = entries_of(tmp_path, "ısı 1 s 1\nsu s u\n")
+    assert entries == [("ısı", ("1", "s", "1")), ("su", ("s", "u"))]
+    assert entries_of(tmp_path, "ısı 1 1 s 1\nsu 1 s u\n") == entries
+
+
+def test_a_tone_belongs_to_the_phones_of_its_syllable(tmp_path):
+    entries = entries_of(tmp_path, "ma\tm a _1\tm a _6\n")
+    assert entries == [("ma", ("m_1", "a_1")), ("ma", ("m_6", "a_6"))]
 
 
 def test_babel_parts_the_words_of_a_compound(tmp_path):

@@ -50,13 +50,23 @@ def test_an_extended_word_model_still_sums_to_one(kenlm, tmp_path, order):
     options = {"method": "syllable", "word_arpa": old, "extended_arpa": new, "oov_share": 0.3}
     words = dict(morfcore.expand(many_words(300), 40, **options))
     before, after = read_arpa(old, "utf-8")[0], read_arpa(new, "utf-8")[0]
-    assert after.keys() - before.keys() == words.keys()
+    assert after.keys() - before.keys() == {*words, *many_words(300)} - before.keys()
     rarest = min(value for word, (value, _) in before.items() if word != "<s>")
     assert max(after[word][0] for word in words) <= rarest + 1e-6
-    assert sum(10 ** after[word][0] for word in words) > 0.02
+    assert sum(10 ** after[word][0] for word in after.keys() - before.keys()) > 0.02
     model = kenlm.Model(str(new))
     for history in [[], *SENTENCES[:9], *product([*WORDS, *list(words)[:2]], repeat=2)]:
         assert total_after(kenlm, model, history, after) == pytest.approx(1, abs=1e-5)
+
+
+def test_known_words_that_the_word_model_lacks_come_first(tmp_path):
+    old, new, lexicon = tmp_path / "old.arpa", tmp_path / "new.arpa", tmp_path / "lexicon"
+    write_arpa(Corpus.of([WORDS[:2]]).ngrams(1)[0], old)
+    lexicon.write_text("olut o l u t\n")
+    options = {"method": "trigram", "word_arpa": old, "extended_arpa": new, "lexicon": lexicon}
+    (best, _), *_ = morfcore.expand(WORDS, 5, **options)
+    unigrams = read_arpa(new, "utf-8")[0]
+    assert min(unigrams[word] for word in WORDS) > unigrams["olut"] == unigrams[best]
 
 
 def test_a_pruned_model_may_lack_the_end_of_an_ngram(kenlm, tmp_path):

@@ -4,8 +4,8 @@ import errno
 import random
 import subprocess
 import sys
-from collections import defaultdict
-from itertools import product
+from collections import Counter, defaultdict
+from itertools import pairwise, product
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -14,7 +14,6 @@ from support import toy_counts
 
 import morfcore
 from morfcore import MorfcoreError, MorfcoreWarning
-from morfcore.exporting.kaldi import divide
 
 TOKENS = [*toy_counts(), *["[noise]", "<unk>", "<laugh>", "Talo,", "e-kirja", "12", "c++"] * 9]
 LINES = [
@@ -82,9 +81,9 @@ def test_every_token_is_in_the_lexicon_and_known_to_kenlm(run, style):
 def test_units_share_out_the_phones_of_their_words(model):
     morfcore.export(model, "kaldi", "dict", words="text", utterance_ids=True, lexicon="words.dict")
     lexicon = checked_lexicon()
-    assert rows_of("silence_phones.txt") == [["SPN"], ["nsn"], ["sil"]]
+    assert rows_of("silence_phones.txt") == [["nsn"], ["sil"]]
     assert rows_of("optional_silence.txt") == [["sil"]]
-    assert (lexicon["[noise]"], lexicon["<laugh>"]) == ([("nsn",)], [("SPN",)])
+    assert (lexicon["[noise]"], lexicon["<laugh>"]) == ([("nsn",)], [("nsn",)])
     for word in toy_counts().keys() & " ".join(LINES).split():  # two in three are guessed
         units = "+ +".join(model.segment(word)).split()
         assert say(word) in [sum(way, ()) for way in product(*map(lexicon.get, units))]
@@ -112,10 +111,123 @@ def test_kaldis_compiler_accepts_the_transcripts_with_kenlms_probability(model):
     assert -cost / 2.302585 == pytest.approx(expected, abs=1e-3)
 
 
-def test_a_silent_morph_takes_a_phone_from_its_neighbour():
-    spoken = [("B",), ("EY",), ("K",), ()]
-    assert divide(spoken, [3, 4]) == [("B", "EY"), ("K",)]
-    assert divide(spoken, [1, 2, 3, 4]) == spoken
+def export_small(cuts, entries, words, **options):
+    """The dictionary of a model with these cuts, a lexicon with these entries, and a sentence."""
+    Path("model.txt").write_text("".join(f"5 {cut}\n" for cut in cuts))
+    Path("words.dict").write_text("".join(f"{entry}\n" for entry in entries))
+    options |= {"words": [words], "format": "text", "lexicon": "words.dict"}
+    morfcore.export("model.txt", "kaldi", "dict", **options)
+    return checked_lexicon()
+
+
+def phone_paths(units):
+    """The phones that the transducer reads for these units, without pauses between words."""
+    *arcs, (final,) = rows_of("L.fst.txt")
+    leaving = defaultdict(list)
+    for source, target, phone, unit, *_ in arcs:
+        if phone.upper() != "SIL":
+            leaving[source].append((target, phone, unit))
+
+    def paths(state, rest):
+        if state == final and not rest:
+            yield []
+        for target, phone, unit in leaving[state]:
+            if unit in ("<eps>", *rest[:1]):
+                for phones in paths(target, rest if unit == "<eps>" else rest[1:]):
+                    yield phones if phone == "<eps>" else [phone, *phones]
+
+    return {" ".join(phones) for phones in paths(arcs[0][0], units.split())}
+
+
+CUTS = ["hop + e", "hop + e + ful", "k + now", "hop", "now", "ful + ful", "k + k"]
+ENTRIES = ["hope h o p", "hopeful h o p f l", "know n o", "hop h a p", "now n a w", "k k y"]
+
+
+@pytest.mark.usefixtures("transcripts")
+def test_words_that_the_transcripts_lack_can_be_said():
+    lexicon = export_small(CUTS, [*ENTRIES, "NOW n u"], "hop now")
+    assert lexicon["hop+"] == [("h", "o", "p")]
+    assert lexicon["+e"] == lexicon["k+"] == [("SIL",)]
+    assert lexicon["now"] == [("n", "a", "w"), ("n", "u")]
+    assert "h_B o_I p_E" in phone_paths("hop+ +e")
+    assert "h_B o_I p_I f_I l_E" in phone_paths("hop+ +e+ +ful")
+    assert "n_B o_E h_B a_I p_E" in phone_paths("k+ +now hop")
+    assert [broken for broken in ["hop+", "+e", "hop+ now", "hop +e"] if phone_paths(broken)] == []
+
+
+@pytest.mark.usefixtures("transcripts")
+def test_the_transcripts_come_first_and_rare_pronunciations_are_pruned():
+    stems = ["".join(letters) for letters in product("bdgkm", "aiu", "bdgkm", "aiu")][:150]
+    cuts = [*stems, *(f"{stem} + s" for stem in stems)]
+    endings = ["x", "y", *["z"] * 148]
+    entries = [f"{stem}s {' '.join(stem)} {end}" for stem, end in zip(stems, endings, strict=True)]
+    with pytest.warns(MorfcoreWarning, match="1 of the lexicon's 150 words .* such as 'babis'"):
+        assert export_small(cuts, entries, "babas")["+s"] == [("x",), ("z",)]
+
+
+@pytest.mark.usefixtures("transcripts")
+@pytest.mark.parametrize("style", ["+m+", "m+", "+m", "@@", "<w>", "sentencepiece"])
+def test_the_transducer_reads_the_transcripts_and_can_be_determinized(style):
+    lexicon = export_small(CUTS, ENTRIES, "hopeful know, hope ?! hop", style=style)
+    (units,) = rows_of("text")
+    paths = phone_paths(" ".join(units))
+    assert any(path.startswith("h_B o_I p_I f_I l_E n_B o_E h_B o_I p_E ") for path in paths)
+    for path in paths:
+        places = [phone[-1] for phone in path.split()]
+        assert all((a in "ES") == (b in "BS") for a, b in pairwise(["E", *places, "B"]))
+
+    kaldifst = pytest.importorskip("kaldifst")
+    ids = defaultdict(lambda: len(ids), {"<eps>": 0})
+    *arcs, (final,) = rows_of("L_disambig.fst.txt")
+    lines = [f"{a} {b} {ids[phone]} {ids[unit]}" for a, b, phone, unit, *_ in arcs]
+    transducer = kaldifst.compile("\n".join([*lines, final]))
+    kaldifst.rmepsilon(transducer)
+    assert kaldifst.determinize(transducer).num_states > len(lexicon) / 10
+    # prepare_lang.sh makes a symbol for each word of the largest set of homophones.
+    homophones = Counter(phones for variants in lexicon.values() for phones in variants)
+    assert max(int(id[1:]) for id in ids if id[0] == "#") == max(homophones.values())
+
+
+@pytest.mark.usefixtures("transcripts")
+@pytest.mark.parametrize(
+    ("noises", "silence", "unknown"),
+    [
+        (["<UNK> sil"], "sil", "sil"),
+        (["<silence> pau", "[cough] cgh", "<spoken_noise> spn"], "pau", "spn"),
+        (["<eps> sil", "<unk> garbage"], "sil", "garbage"),
+    ],
+)
+def test_no_phone_is_added_to_a_lexicon_with_noises(noises, silence, unknown):
+    lexicon = export_small(CUTS, [*noises, *ENTRIES], "hope [laughter]")
+    phones = rows_of("silence_phones.txt") + rows_of("nonsilence_phones.txt")
+    assert {p for (p,) in phones} == {p for entry in noises + ENTRIES for p in entry.split()[1:]}
+    assert rows_of("optional_silence.txt") == [[silence]]
+    assert lexicon["<unk>"] == lexicon["[laughter]"] == [(unknown,)]
+
+
+@pytest.mark.usefixtures("transcripts")
+def test_a_silence_phone_that_must_be_added_gives_a_warning():
+    with pytest.warns(MorfcoreWarning, match="the phone SIL is added"):
+        export_small(CUTS, ["<unk> spn", *ENTRIES], "hope")
+
+
+@pytest.mark.usefixtures("transcripts")
+def test_the_phone_files_of_a_dictionary_are_kept(model):
+    files = {
+        "silence_phones.txt": "q\nspn\n",
+        "optional_silence.txt": "q\n",
+        "nonsilence_phones.txt": "t\na a1 unused\nl\no\n",
+        "extra_questions.txt": "a1 unused\na\n",
+    }
+    Path("old").mkdir()
+    for name, text in {**files, "lexicon.txt": "talo t a1 l o\n"}.items():
+        Path("old", name).write_text(text, newline="\r\n")
+    morfcore.export(model, "kaldi", "dict", words=["talo"], lexicon="old/lexicon.txt")
+    assert {name: Path("dict", name).read_text() for name in files} == files
+    assert ["<unk>", "spn"] in rows_of("lexicon.txt")
+    Path("old/lexicon.txt").write_text("talo t a2 l o\n")
+    with pytest.raises(MorfcoreError, match="'a2' is in neither"):
+        morfcore.export(model, "kaldi", "dict", words=["talo"], lexicon="old/lexicon.txt")
 
 
 @pytest.mark.usefixtures("transcripts")
@@ -129,8 +241,6 @@ def test_a_model_of_phones_gives_its_own():
 def test_warnings_and_refusals(model):
     with pytest.warns(MorfcoreWarning, match="pass --utterance-ids"):
         morfcore.export(model, "kaldi", "dict", words="text", format="text")
-    with pytest.warns(MorfcoreWarning, match="subword-kaldi"):
-        morfcore.export(model, "kaldi", "dict", words=["talo | on puu"], format="text")
     with pytest.raises(MorfcoreError, match=":1: Kaldi keeps <s>"):
         morfcore.export(model, "kaldi", "dict", words=["<s> talo on"], format="text")
     with pytest.raises(MorfcoreError, match="already reads"):
@@ -141,7 +251,7 @@ def test_warnings_and_refusals(model):
 
 @pytest.mark.usefixtures("transcripts")
 def test_a_lexicons_noises_hold_in_any_case_and_when_they_are_cut(model):
-    Path("words.dict").write_text("[NOISE] nsn\n{breath} brh\ntalo t a l o\non o n\n")
+    Path("words.dict").write_text("<sil> SIL\n[NOISE] nsn\n{breath} brh\ntalo t a l o\non o n\n")
     words = ["talo [noise] on !SIL {breath}"]
     morfcore.export(model, "kaldi", "dict", words=words, format="text", lexicon="words.dict")
     lexicon, (units,) = checked_lexicon(), rows_of("text")
@@ -177,7 +287,7 @@ def test_a_failure_leaves_the_old_folder_as_it_was(model, monkeypatch):
 
     morfcore.export(model, "kaldi", "dict", words="text", utterance_ids=True)
     before = {path: path.read_bytes() for path in Path("dict").iterdir()}
-    monkeypatch.setattr("morfcore.exporting.kaldi.arpa_blocks", full_disk)
+    monkeypatch.setattr("morfcore.exporting.kaldi.folder.arpa_blocks", full_disk)
     with pytest.raises(OSError, match="no space"):
         morfcore.export(model, "kaldi", "dict", words=["talo on"], lexicon="words.dict")
     assert {path: path.read_bytes() for path in Path("dict").iterdir()} == before
@@ -220,7 +330,7 @@ def test_numbers_that_a_model_keeps_whole():
 def test_a_digit_takes_no_phone_from_its_word(model):
     morfcore.export(model, "kaldi", "dict", words=["talo2"], lexicon="words.dict")
     lexicon = checked_lexicon()
-    assert (lexicon["talo+"], lexicon["+2"]) == ([say("talo")], [("SPN",)])
+    assert (lexicon["talo+"], lexicon["+2"]) == ([say("talo")], [("nsn",)])
 
 
 @pytest.mark.usefixtures("transcripts")
