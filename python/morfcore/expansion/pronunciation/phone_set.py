@@ -71,7 +71,7 @@ def _listing(
 ) -> PhoneSet:
     """A set with each phone on a row of its own, and a question that tells silence from speech."""
     silent = sorted({*others, *silence, *set(noise).difference(speech)})
-    rows = {
+    rows: dict[str, list[Phones]] = {
         SILENCE_FILE: [(phone,) for phone in silent],
         NONSILENCE_FILE: [(phone,) for phone in sorted(set(speech).difference(silent))],
         OPTIONAL_FILE: [silence],
@@ -104,7 +104,8 @@ def _rows_beside(lexicon: Lexicon, used: set[str]) -> dict[str, list[Phones]] | 
     for name in present:
         lines = read_lines(paths[name], lexicon.encoding)
         rows[name] = [tuple(line.split()) for _, line in lines]
-    if rows[OPTIONAL_FILE] not in ([(phone,)] for phone in chain(*rows[SILENCE_FILE])):
+    optional = [*chain(*rows[OPTIONAL_FILE])]
+    if len(optional) != 1 or optional[0] not in chain(*rows[SILENCE_FILE]):
         raise MorfcoreError(f"{paths[OPTIONAL_FILE]}: expected one phone of {SILENCE_FILE}")
     if unlisted := used - _phones_in(rows):
         fault = f"the phone {min(unlisted)!r} is in neither {SILENCE_FILE} nor {NONSILENCE_FILE}"

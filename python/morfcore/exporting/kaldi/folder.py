@@ -46,14 +46,14 @@ def write_folder(
     ids, sentences = read_transcripts(model, words, encoding)
     tokens = Counter(chain.from_iterable(sentences))
     marking = Marking(model, style)
-    entries = unit_dictionary(model, marking, tokens, listed)
+    entries, silent_units = unit_dictionary(model, marking, tokens, listed)
 
     units = {token: marking.units(token) for token in tokens}
     lines = partial(unit_lines, sentences, units, marking.boundary)
     rows = ([id, *line] for id, line in zip(ids, lines(), strict=True)) if ids else lines()
     vocabulary = sorted(entries.words.keys() - {dictionary.SILENCE_WORD})
     (ngram,) = Corpus.of(lines()).including(vocabulary).ngrams(order)
-    transducer = partial(LexiconTransducer, entries, marking)
+    transducer = partial(LexiconTransducer, entries, silent_units, marking)
     others = {
         TEXT_FILE: line_blocks(map(" ".join, rows)),
         ARPA_FILE: arpa_blocks(sections_of(ngram)),

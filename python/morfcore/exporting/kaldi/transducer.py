@@ -2,11 +2,11 @@
 
 Kaldi's own L takes each unit for a word. In this one, units join only into whole words, a pause
 comes only between words, and phones have their positions in the word (Smit, Virpioja and Kurimo
-2017). A unit that the dictionary gives the silence phone may also have no phones at all.
+2017). A silent unit, to which the dictionary gives the silence phone, may also have no phones.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import count, pairwise, product
 from math import log
 
@@ -54,48 +54,49 @@ class LexiconTransducer:
     too, so its phones.txt has all these symbols.
     """
 
-    def __init__(self, entries: Dictionary, marking: Marking, disambiguates: bool) -> None:
+    def __init__(
+        self,
+        entries: Dictionary,
+        silent_units: Container[str],
+        marking: Marking,
+        disambiguates: bool,
+    ) -> None:
         self._entries, self._marking, self._disambiguates = entries, marking, disambiguates
-        self._silence = entries.phone_set.silence
+        self._silence, self._silent_units = entries.phone_set.silence, silent_units
         self._new_states = count(len(JUNCTIONS))
 
     def lines(self) -> Iterator[str]:
-        """The arcs, from that of the start state on, and the final state."""
-        if not self._marking.boundary:
-            yield from self._optional_pause(BETWEEN_WORDS)
-        homophones: Counter[Phones] = Counter()
-        # The start state must come first, and with a boundary it is the source of that unit.
-        pronunciations = self._entries.pronunciations()
-        for unit, probability, phones in sorted(pronunciations, key=self._is_morph):
-            homophones[phones] += 1
-            symbol = f"#{homophones[phones]}" if self._disambiguates else EPSILON
-            if unit in self._marking.boundary:
-                state = next(self._new_states)
-                yield arc(BETWEEN_WORDS, state, symbol, unit)
-                yield from self._optional_pause(state)
-            else:
-                yield from self._paths(unit, phones, symbol, log(1 / probability))
+        """The arcs, from those of the start state on, and then the final state."""
+        boundary = self._marking.boundary
+        # Between words there is a pause or none; with a boundary unit, that unit comes before it.
+        before_pause = next(self._new_states) if boundary else BETWEEN_WORDS
+        homophones = Counter({self._silence: len(boundary)})
+        for unit in boundary:
+            yield arc(BETWEEN_WORDS, before_pause, self._symbol(1), unit)
+        for phone in (EPSILON, *self._silence):
+            yield arc(before_pause, WORD_START, phone, EPSILON, PAUSE_COST)
+        for unit, probability, phones in self._entries.pronunciations():
+            if unit not in boundary:
+                homophones[phones] += 1
+                yield from self._paths(
+                    unit, phones, self._symbol(homophones[phones]), -log(probability)
+                )
         if self._disambiguates:
-            for state in JUNCTIONS:
-                if state != BETWEEN_WORDS or self._marking.boundary:
-                    yield arc(state, state, BACKOFF, BACKOFF)
+            yield from (arc(at, at, BACKOFF, BACKOFF) for at in JUNCTIONS if at != before_pause)
         yield str(WORD_START)
 
-    def _is_morph(self, entry: tuple[str, float, Phones]) -> bool:
-        return entry[0] not in self._marking.boundary
-
-    def _optional_pause(self, source: int) -> Iterator[str]:
-        for phone in (EPSILON, *self._silence):
-            yield arc(source, WORD_START, phone, EPSILON, PAUSE_COST)
+    def _symbol(self, number: int) -> str:
+        return f"#{number}" if self._disambiguates else EPSILON
 
     def _paths(self, unit: str, phones: Phones, symbol: str, cost: float) -> Iterator[str]:
         """The arcs of one pronunciation. All its positions share the states between its phones."""
         sources: dict[int, bool] = {}
         targets: dict[int, bool] = {}
+        is_silent = phones == self._silence and unit in self._silent_units
         for position in self._marking.positions(unit):
             sources |= SOURCES[position.is_initial]
             targets |= TARGETS[position.is_final]
-            if phones == self._silence and position in SILENT_ARCS:
+            if is_silent and position in SILENT_ARCS:
                 yield arc(*SILENT_ARCS[position], symbol, unit, cost)
         if self._disambiguates:
             detours = {next(self._new_states): target for target in targets}

@@ -35,8 +35,8 @@ class LexicalItem(NamedTuple):
 
 def unit_dictionary(
     model: BaseModel, marking: Marking, tokens: Mapping[str, int], lexicon: Lexicon | None
-) -> Dictionary:
-    """The units of the transcripts' tokens, of the lexicon's words and of the model."""
+) -> tuple[Dictionary, set[str]]:
+    """The units of the transcripts, the lexicon and the model; and those that may be silent."""
     entries = Dictionary(lexicon)
     phonetizer = Phonetizer(lexicon, model.orthography, Job(model.orthography, thread_count(None)))
     estimator = Estimator(model, marking, entries, phonetizer)
@@ -49,13 +49,16 @@ def unit_dictionary(
         fault = f"{len(lost):,} of the lexicon's {len(phonetizer.words):,} words cannot be said"
         cause = f"such as {lost[0]!r}, as they need a rare pronunciation of a unit"
         warnings.warn(f"{fault}, {cause}", MorfcoreWarning, 5)
-    return entries
+    return entries, estimator.silent_units
 
 
 class Estimator:
     """Counts how units are pronounced, and fills a dictionary with them.
 
     The counts are kept by folded unit, so that `Walk+` and `walk+` sound alike.
+
+    Attributes:
+        silent_units: Those that have no phones in some word. The silence phone stands for that.
     """
 
     def __init__(
@@ -64,6 +67,7 @@ class Estimator:
         self._model, self._marking = model, marking
         self._entries, self._phonetizer = entries, phonetizer
         self._fold, self._silence = model.orthography.fold, entries.phone_set.silence
+        self.silent_units: set[str] = set()
         self._morphs: dict[str, str] = {}  # of each unit that was counted
         self._in_transcripts: defaultdict[str, Weights] = defaultdict(dict)
         self._in_lexicon: defaultdict[str, Weights] = defaultdict(dict)
@@ -157,7 +161,9 @@ class Estimator:
             weights = self._weights(self._fold(unit))
             for phones, weight in weights.items():
                 self._entries.add(unit, phones, weight)
-                if phones != self._silence:
+                if phones == self._silence:
+                    self.silent_units.add(unit)
+                else:
                     of_morph[self._fold(morph)][phones] += weight  # type: ignore[assignment]
             if unit not in self._entries.words:
                 unseen[unit] = morph
@@ -195,7 +201,7 @@ class Estimator:
         for unit in units:
             pronunciations, sources, states = self._entries.words.get(unit, {}), states, set()
             for start, was_silent in sources:
-                if self._silence in pronunciations and not was_silent:
+                if unit in self.silent_units and not was_silent:
                     states.add((start, True))
                 for end in range(start + 1, len(phones) + 1):
                     if phones[start:end] in pronunciations:
