@@ -102,11 +102,11 @@ def dictionary() -> None:
         ["the same, without signs and noises", f"{sum(map(len, speech)) / len(speech):.2f}"],
     ]
     for name, silence in {
-        "cannot be said": True,
-        "the same, without silent units": False,
+        f"cannot be said, of {len(common):,} common words": True,
+        "the same, if no unit may be silent": False,
     }.items():
         lost = sum(not can_say(word, silence) for word in common)
-        figures.append([f"{name}, of {len(common):,} words", f"{lost / len(common):.1%}"])
+        figures.append([name, f"{lost / len(common):.1%}"])
     table(["", "the dictionary"], figures)
 
 

@@ -36,6 +36,7 @@ def entries_of(tmp_path, text):
         "ago 1.0 AH0 . G OW1\nago 2.5e-05 EY1 G",
         "ago 1 0.2 1.0 1.0 AH0 G OW1\nago 0.5 0.2 1.0 1.0 EY1 G",
         'ago\tAH0 . " G OW1\t% EY1 G\n',
+        'ago\t"AH0 . "" G OW1"\tEY1 G\n',
     ],
 )
 def test_lexicons_as_people_write_them(tmp_path, text):

@@ -21,7 +21,7 @@ FEWEST_ROWS = 3  # it takes this many rows to tell a table's columns and phones
 LONGEST_USUAL_PHONE = 4  # in letters
 HEADER = re.compile(r"words?\s+(pronunciations?|phones|phonemes|ipa)", re.IGNORECASE)
 CELLS = re.compile(r".[,;].")  # in what would be the word of a CSV file
-QUOTED_CELLS = re.compile(r'"[^"\t]*"(\t"[^"\t]*")+')  # as a spreadsheet may save a row
+QUOTED_CELL = re.compile(r'(?<![^\t])"((?:[^"\t]|"")+)"(?![^\t])')  # as a spreadsheet saves it
 PROBABILITY = re.compile(r"\d*\.\d+(?:[eE]-?\d+)?|1(?:[eE]-\d+)?")  # of lexiconp.txt
 SYLLABLE_BREAK = re.compile(r"\t|(?<!\S)[.#](?!\S)")
 STRESS_MARKS = frozenset('"%ˈˌ')  # those of X-SAMPA and of the IPA
@@ -127,7 +127,7 @@ def _check_columns(lines: list[tuple[int, str]], name: str) -> None:
 
 
 def _unquoted(line: str) -> str:
-    return line.replace('"', "") if QUOTED_CELLS.fullmatch(line) else line
+    return QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"'), line) if '"' in line else line
 
 
 def _word_and_rest(line: str) -> tuple[str, str]:

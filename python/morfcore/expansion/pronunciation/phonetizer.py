@@ -60,10 +60,6 @@ class Phonetizer:
         total = sum(weight for _, weight in listed)
         return [Variant([*map(self._decode, runs)], weight / total) for runs, weight in listed]
 
-    def listed_phones(self, folded: str) -> list[Phones]:
-        """The same as `listed_variants`, but not divided among the letters."""
-        return [joined(map(self._decode, runs)) for runs, _ in self._listed.get(folded, [])]
-
     def phonetize(self, words: Iterable[str]) -> dict[str, list[Variant]]:
         """The pronunciations of each word. There is at least one, but it may have no phones."""
         folded = {word: self._orthography.fold(word) for word in words}

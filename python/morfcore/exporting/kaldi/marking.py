@@ -10,7 +10,7 @@ from morfcore.segmenting.styles import STYLES
 
 
 class Position(NamedTuple):
-    """The place of a unit, or of a phone, in its word."""
+    """The place of a unit in its word."""
 
     is_initial: bool
     is_final: bool

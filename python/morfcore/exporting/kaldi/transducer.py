@@ -16,12 +16,8 @@ from morfcore.exporting.kaldi.marking import Marking, Position
 
 EPSILON, BACKOFF = "<eps>", "#0"
 PAUSE_COST = log(2)  # a pause is as likely as none, which is the default of prepare_lang.sh
-SUFFIXES = {
-    Position(True, True): "_S",
-    Position(True, False): "_B",
-    Position(False, False): "_I",
-    Position(False, True): "_E",
-}
+# By whether a phone is the first of its word, and whether it is the last.
+SUFFIXES = {(True, True): "_S", (True, False): "_B", (False, False): "_I", (False, True): "_E"}
 
 # These are the states between units. No silent unit follows another, since Kaldi's decoders
 # cannot take a cycle without phones.
@@ -106,9 +102,8 @@ class LexiconTransducer:
         for phone, (before, after) in zip(
             phones, pairwise([sources, *inner, targets]), strict=True
         ):
-            for source, target in product(before, after):
-                suffix = SUFFIXES[Position(before[source], after[target])]
-                yield arc(source, target, phone + suffix, unit, cost)
+            for (source, is_initial), (target, is_final) in product(before.items(), after.items()):
+                yield arc(source, target, phone + SUFFIXES[is_initial, is_final], unit, cost)
             unit, cost = EPSILON, 0  # only the first phone's arcs carry them
 
 

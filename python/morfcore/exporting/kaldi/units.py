@@ -45,9 +45,9 @@ def unit_dictionary(
     estimator.count_lexicon()
     words = {item.text for item, _ in items if item.is_word}
     estimator.add_units(listings.units(model, marking.style, words))
-    if lost := [word for word in phonetizer.words if not estimator.can_say(word)]:
+    if lost := estimator.lost_words():
         fault = f"{len(lost):,} of the lexicon's {len(phonetizer.words):,} words cannot be said"
-        cause = f"such as {lost[0]!r}, as they need a rare pronunciation of a unit"
+        cause = f"such as {lost[len(lost) // 2]!r}; they need rare pronunciations of their units"
         warnings.warn(f"{fault}, {cause}", MorfcoreWarning, 5)
     return entries, estimator.silent_units
 
@@ -72,6 +72,7 @@ class Estimator:
         self._in_transcripts: defaultdict[str, Weights] = defaultdict(dict)
         self._in_lexicon: defaultdict[str, Weights] = defaultdict(dict)
         self._of_whole_words: set[tuple[str, Phones]] = set()
+        self._words_with: defaultdict[tuple[str, Phones], list[str]] = defaultdict(list)
 
     def items(self, token: str) -> Iterator[LexicalItem]:
         """The words and signs of a token. A word or a noise that the lexicon lists stays whole."""
@@ -115,6 +116,7 @@ class Estimator:
         for division, probability in self._divisions(item, variants):
             for unit, phones in zip(map(self._fold, item.units), division, strict=True):
                 counts[unit][phones] = counts[unit].get(phones, 0) + weight * probability
+                self._words_with[unit, phones].append(item.text)
                 if len(division) == 1:
                     self._of_whole_words.add((unit, phones))
 
@@ -191,10 +193,20 @@ class Estimator:
                 weights[phones] = weights.get(phones, 0) + prior * weight / total
         return weights
 
-    def can_say(self, word: str) -> bool:
-        """Whether the lexicon transducer has a path for the word's units and its listed phones."""
+    def lost_words(self) -> list[str]:
+        """The listed words for whose units and phones the lexicon transducer has no path."""
+        doubtful = {
+            word
+            for (unit, phones), words in self._words_with.items()
+            if phones == self._silence or phones not in self._entries.words.get(unit, ())
+            for word in words
+        }
+        return sorted(word for word in doubtful & self._phonetizer.words if not self._can_say(word))
+
+    def _can_say(self, word: str) -> bool:
         units = self._marking.units(word)
-        return any(self._has_path(units, phones) for phones in self._phonetizer.listed_phones(word))
+        variants = self._phonetizer.listed_variants(word)
+        return any(self._has_path(units, joined(variant.alignment)) for variant in variants)
 
     def _has_path(self, units: Iterable[str], phones: Phones) -> bool:
         states = {(0, False)}  # the number of phones so far, and whether the last unit was silent
