@@ -31,7 +31,7 @@ cdef enum:  # how many nodes ahead of the one being priced each stage of `best_m
     GUESS_LEAD = 4
     HALVES_LEAD = 2
 
-cdef enum:  # and how many moves ahead of the one being made
+cdef enum:  # how many moves ahead of the present one each kind of data is prefetched
     MOVE_LEAD = 12
     MOVE_CHILDREN_LEAD = 8
     MOVE_GRANDCHILDREN_LEAD = 4
@@ -50,7 +50,7 @@ cdef struct Move:  # a new cut for a node
 
 
 @cython.final
-cdef class Batch:
+cdef class MoveBatch:
     """Nodes that are priced together, on any number of threads, and then changed in order.
 
     No price sees a change made in its own batch, so the result does not depend on the threads.
@@ -60,13 +60,13 @@ cdef class Batch:
     cdef SplitTrees trees
     cdef int32_t* ids  # the nodes to price
     cdef Move* moves   # those of a share start at the place of its first node
-    cdef dict shares   # the number of moves, by that place
+    cdef dict move_counts  # the number of moves, by that place
     cdef Py_ssize_t size
     cdef Buffer id_memory, move_memory
 
     def __cinit__(self, SplitTrees trees not None):
         self.trees = trees
-        self.shares = {}
+        self.move_counts = {}
         self.id_memory = Buffer()
         self.move_memory = Buffer()
 
@@ -100,15 +100,15 @@ cdef class Batch:
             found = best_moves(self.trees, visits, self.ids + start, size, self.moves + start)
         free(visits)
         if found:
-            self.shares[start] = found
+            self.move_counts[start] = found
 
     def commit(self):
         """Make the cuts that `price` found, and queue the parts that hardly anything else uses."""
         cdef Py_ssize_t i, start, found, size = 0
-        for start, found in sorted(self.shares.items()):
+        for start, found in sorted(self.move_counts.items()):
             memmove(self.moves + size, self.moves + start, found * sizeof(Move))
             size += found
-        self.shares.clear()
+        self.move_counts.clear()
         self.size = 0
         with nogil:
             for i in range(-<Py_ssize_t>MOVE_LEAD, size):
@@ -129,7 +129,7 @@ cdef class Batch:
         prefetch_node(self.trees.nodes, move.halves[RIGHT].id)
 
     cdef inline void fetch_children(self, const Move* move) noexcept nogil:
-        """Or, for a half that has no node, its place in the index."""
+        """Prefetch the halves' children, or the index slot of a half that has no node."""
         cdef const uint8_t* text = self.trees.letters + move.node.start
         prefetch_text_and_children(self.trees, move.node.id)
         prefetch_children(self.trees.nodes, move.halves[LEFT].id)
@@ -196,7 +196,7 @@ cdef Py_ssize_t best_moves(
             guess_halves(trees, &visits[(i + GUESS_LEAD) % VISITS_IN_FLIGHT])
         if 0 <= i + HALVES_LEAD < size:
             visit = &visits[(i + HALVES_LEAD) % VISITS_IN_FLIGHT]
-            for k in range(visit.promising):
+            for k in range(visit.prefetched_count):
                 prefetch_text_and_children(trees, visit.candidates[k].halves[LEFT])
                 prefetch_text_and_children(trees, visit.candidates[k].halves[RIGHT])
         if i >= 0:
@@ -223,7 +223,7 @@ cdef inline void guess_halves(SplitTrees trees, Visit* visit) noexcept nogil:
     """Prefetch the first node that the index offers for each half of the best candidates."""
     cdef Probe probe
     cdef int i, side
-    for i in range(visit.promising):
+    for i in range(visit.prefetched_count):
         for side in range(2):
             probe = trees.index.probe(visit.candidates[i].hashes[side])
             visit.candidates[i].halves[side] = trees.index.next_id(&probe)

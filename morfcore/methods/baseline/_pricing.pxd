@@ -19,21 +19,21 @@ cdef struct Candidate:  # a cut that may win; each pair describes its left and i
 cdef struct Visit:  # the work on one node
     int32_t id
     int64_t count
-    bint afresh        # as in SplitTrees.set_cut
-    bint linear        # whether the cost's slopes hold for this count
-    bint loses_cuts    # whether removing the node afresh forgets a cut below it
-    int freed_tokens   # what removing the node takes from N, in units of `count`
-    int freed_morphs   # and from M
-    int best_cut       # so far; 0 for the node whole
-    double best_price  # in nats
-    int32_t best_halves[2]  # as in the candidate that won, if one did
-    int priced_cut     # the present cut, if it has its price already
-    double entry       # a new morph's price without its spelling
-    double least_use   # no use of a known morph costs less
-    double refund      # by how much a price may fall below the bounds of its halves
+    bint afresh             # whether the old cuts below the node are forgotten first
+    bint linear             # whether the cost's slopes hold for this count
+    bint loses_cuts         # whether removing the node afresh forgets a cut below it
+    int freed_tokens        # what removing the node takes from N, in units of `count`
+    int freed_morphs        # what removing the node takes from M
+    int best_cut            # the best cut so far; 0 leaves the node whole
+    double best_price       # its price in nats
+    int32_t best_halves[2]  # the halves of the candidate that won, if one did
+    int priced_cut          # the present cut, if it has its price already
+    double new_morph_price  # the price of an entry in the lexicon, without its spelling
+    double least_use        # no use of a known morph costs less
+    double bound_slack      # by how much a price may fall below the bounds of its halves
     int candidate_count
-    int promising      # the first candidates, whose nodes are worth fetching in advance
-    NodeBag released   # the nodes below this one, which lose `count` at each occurrence
+    int prefetched_count    # the nodes of so many candidates are worth fetching in advance
+    NodeBag released        # the nodes below this one, which lose `count` at each occurrence
     Prefixes prefixes
     Candidate candidates[LONGEST_WORD]  # in rising order of bound
 

@@ -28,7 +28,7 @@ from morfcore.methods.baseline._trees cimport Node, SplitTrees, annotated_uses
 cdef enum:
     PREFETCHED = 2  # candidates with a new half whose nodes are fetched; later ones seldom count
 
-cdef double LARGEST_REFUND = 14  # nats that bounds allow for what annotations gain from a cut
+cdef double LARGEST_SLACK = 14  # nats that bounds allow for what annotations gain from a cut
 cdef double TIE = 1e-9  # prices this close differ by rounding only; the later cut then wins
 cdef double NO_BOUND = -1e9  # as a new morph's price, it lets every cut through
 
@@ -80,8 +80,8 @@ cdef void start_visit(SplitTrees trees, Visit* visit, int32_t id, bint afresh) n
     visit.linear = trees.cost.is_linear(node.count)
     clear(&visit.released)
     if node.cut:
-        release(trees, visit, node.left, &standing)
-        release(trees, visit, node.right, &standing)
+        price_removal(trees, visit, node.left, &standing)
+        price_removal(trees, visit, node.right, &standing)
         visit.freed_tokens = standing.tokens
         visit.freed_morphs = standing.morphs
     else:
@@ -89,7 +89,8 @@ cdef void start_visit(SplitTrees trees, Visit* visit, int32_t id, bint afresh) n
         visit.freed_morphs = 1
 
     # The node whole is a new morph: an entry in the lexicon, and its spelling.
-    cdef double entry = total(trees, visit, Price(trees.cost.count_step(0, node.count), 1, 1))
+    cdef Price whole = Price(trees.cost.count_step(0, node.count), 1, 1)
+    cdef double entry = with_size_term(trees, visit, whole)
     cdef uint64_t hash = prefixes.of[prefixes.length].hash
     visit.best_price = entry + half_spelling(trees.cost, prefixes, prefixes.length, LEFT)
     visit.best_price += annotation_price(trees, visit, hash, 0, node.width, 0)
@@ -98,7 +99,7 @@ cdef void start_visit(SplitTrees trees, Visit* visit, int32_t id, bint afresh) n
     visit.priced_cut = 0 if visit.loses_cuts else node.cut
     cdef double nats
     if visit.priced_cut and allows(trees, visit, node.cut):
-        nats = total(trees, visit, standing)
+        nats = with_size_term(trees, visit, standing)
         if nats < visit.best_price:
             visit.best_price = nats
             visit.best_cut = node.cut
@@ -107,15 +108,15 @@ cdef void start_visit(SplitTrees trees, Visit* visit, int32_t id, bint afresh) n
 
 cdef inline void set_bounds(SplitTrees trees, Visit* visit, double entry) noexcept nogil:
     """The bounds hold only if prices add up, as they do where the cost is linear."""
-    visit.entry = entry if visit.linear else NO_BOUND
+    visit.new_morph_price = entry if visit.linear else NO_BOUND
     visit.least_use = 0
     if visit.linear and not trees.cost.annotation_weight:
         visit.least_use = trees.cost.least_use(visit.count)
     # Using an annotated morph may pay: this covers nearly all of that. Under a low corpus weight
     # a new morph may be cheaper than a use, be it a half or a morph that the removal has freed.
-    visit.refund = min(trees.cost.annotation_weight * M_LN2, LARGEST_REFUND)
-    cdef double least_new = visit.entry + trees.cost.least_length_cost
-    visit.refund += (2 + visit.freed_morphs) * max(0, visit.least_use - least_new)
+    visit.bound_slack = min(trees.cost.annotation_weight * M_LN2, LARGEST_SLACK)
+    cdef double least_new = visit.new_morph_price + trees.cost.least_length_cost
+    visit.bound_slack += (2 + visit.freed_morphs) * max(0, visit.least_use - least_new)
 
 
 cdef inline uint64_t half_hash(const Prefixes* prefixes, int letters, int side) noexcept nogil:
@@ -165,9 +166,10 @@ cdef inline int with_known_longer_half(
 cdef inline int with_new_longer_half(
     SplitTrees trees, const Visit* visit, int* cuts
 ) noexcept nogil:
-    """Likewise, but without those that this half alone makes too dear, as it does most."""
+    """List the cuts whose longer half is new, except those that this half alone makes too dear."""
     cdef const Prefixes* prefixes = &visit.prefixes
-    cdef double limit = visit.best_price + visit.refund + TIE - visit.entry - visit.least_use
+    cdef double limit = visit.best_price + visit.bound_slack + TIE
+    limit = limit - visit.new_morph_price - visit.least_use
     cdef int i, size = 0
     for i in range(1, prefixes.length):
         if half_spelling(trees.cost, prefixes, i, longer_half(prefixes, i)) <= limit:
@@ -179,7 +181,7 @@ cdef inline int with_new_longer_half(
 cdef void list_candidates(SplitTrees trees, Visit* visit, const int* cuts, int size) noexcept nogil:
     """Bound each cut's price from below: a new half pays for its entry, any other for its use."""
     cdef const Prefixes* prefixes = &visit.prefixes
-    cdef double limit = visit.best_price + visit.refund + TIE
+    cdef double limit = visit.best_price + visit.bound_slack + TIE
     cdef int i, side, new_halves, all_known = 0
     cdef bint is_new
     cdef double bounds[2]  # by `is_new`, which saves a branch
@@ -195,15 +197,15 @@ cdef void list_candidates(SplitTrees trees, Visit* visit, const int* cuts, int s
             candidate.spellings[side] = half_spelling(trees.cost, prefixes, i, side)
             is_new = not trees.index.holds_tag(candidate.hashes[side])
             is_new &= not repeats_left_half(&candidate, side)
-            bounds[True] = visit.entry + candidate.spellings[side]
+            bounds[True] = visit.new_morph_price + candidate.spellings[side]
             candidate.bound += bounds[is_new]
             new_halves += is_new
         if candidate.bound <= limit and allows(trees, visit, candidate.cut):
             all_known += new_halves == 0
-            candidate.bound -= visit.refund
+            candidate.bound -= visit.bound_slack
             insert_by_bound(visit, &candidate)
-    visit.promising = min(visit.candidate_count, all_known + PREFETCHED)
-    for i in range(visit.promising):
+    visit.prefetched_count = min(visit.candidate_count, all_known + PREFETCHED)
+    for i in range(visit.prefetched_count):
         trees.index.warm(visit.candidates[i].hashes[LEFT])
         trees.index.warm(visit.candidates[i].hashes[RIGHT])
 
@@ -263,7 +265,7 @@ cdef inline double price_cut(SplitTrees trees, Visit* visit, Candidate* candidat
         half = trees.find(candidate.hashes[side], text + start, width)
         candidate.halves[side] = half
         if half != NONE and (not visit.afresh or remaining_count(trees, visit, half)):
-            use(trees, visit, half, &added, &price)
+            price_use(trees, visit, half, &added, &price)
         else:
             count = visit.count if repeats_left_half(candidate, side) else 0
             price.nats += trees.cost.count_step(count, visit.count)
@@ -276,10 +278,10 @@ cdef inline double price_cut(SplitTrees trees, Visit* visit, Candidate* candidat
             )
         start = candidate.cut
         width = trees.nodes[visit.id].width - start
-    return total(trees, visit, price)
+    return with_size_term(trees, visit, price)
 
 
-cdef void release(SplitTrees trees, Visit* visit, int32_t id, Price* price) noexcept nogil:
+cdef void price_removal(SplitTrees trees, Visit* visit, int32_t id, Price* price) noexcept nogil:
     """Imagine one use of a node gone, and add the price of getting it back."""
     cdef const Node* node = &trees.nodes[id]
     cdef int64_t count = remaining_count(trees, visit, id) - visit.count
@@ -287,18 +289,18 @@ cdef void release(SplitTrees trees, Visit* visit, int32_t id, Price* price) noex
     if node.cut:
         if visit.afresh and count == 0:
             visit.loses_cuts = True
-        release(trees, visit, node.left, price)
-        release(trees, visit, node.right, price)
+        price_removal(trees, visit, node.left, price)
+        price_removal(trees, visit, node.right, price)
     else:
         add_morph(trees, id, count, visit.count, price)
 
 
-cdef void use(
+cdef void price_use(
     SplitTrees trees, Visit* visit, int32_t id, NodeBag* added, Price* price
 ) noexcept nogil:
     """Add the price of one more use of a node. `added` holds the morphs that it covers so far."""
     while trees.nodes[id].cut:
-        use(trees, visit, trees.nodes[id].left, added, price)
+        price_use(trees, visit, trees.nodes[id].left, added, price)
         id = trees.nodes[id].right
     cdef int64_t count = remaining_count(trees, visit, id) + occurrences(added, id) * visit.count
     add_morph(trees, id, count, visit.count, price)
@@ -319,7 +321,7 @@ cdef inline void add_morph(
         price.morphs += 1
 
 
-cdef inline double total(SplitTrees trees, const Visit* visit, Price price) noexcept nogil:
+cdef inline double with_size_term(SplitTrees trees, const Visit* visit, Price price) noexcept nogil:
     """A price with its size term, up to a constant that all prices of one visit share."""
     cdef int64_t tokens
     if visit.linear:

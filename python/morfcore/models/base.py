@@ -122,13 +122,13 @@ class BaseModel(ABC):
     def label(self, word: str) -> list[tuple[str, str]]:
         """The morphs of a word, each with its category: PRE, STM or SUF."""
         if not self.cutter.labels:
-            raise self.lacks("label")
+            raise self.unsupported_error("label")
         return self.segmenter.label(word)
 
     @cached_property
     def restorer(self) -> "TokenRestorer":
         """The restorer, which finds the morphemes of a token."""
-        raise self.lacks("morphemes")
+        raise self.unsupported_error("morphemes")
 
     def labelled_lexicon(self) -> Mapping[tuple[str, str], float]:
         """The count of each morph in each category, if the model keeps that."""
@@ -136,11 +136,11 @@ class BaseModel(ABC):
 
     def tree(self, word: str) -> list[Tree]:
         """The morphs of a word, each with the parts that it consists of."""
-        raise self.lacks("tree")
+        raise self.unsupported_error("tree")
 
     def boundary_probabilities(self, word: str) -> list[float]:
         """The probability of a cut after each letter but the last."""
-        raise self.lacks("boundary_probabilities")
+        raise self.unsupported_error("boundary_probabilities")
 
     def nbest(self, word: str, n: int = 10) -> list[tuple[list[str], float]]:
         """The most probable cuts of a word, each with its log probability."""
@@ -148,11 +148,11 @@ class BaseModel(ABC):
 
     def ranker(self, n: int) -> "Ranker":
         """A ranker that gives one thread the `nbest` of many words."""
-        raise self.lacks("nbest")
+        raise self.unsupported_error("nbest")
 
     def log_probability(self, word: str) -> float:
         """The log probability of a word, summed over all its cuts into known morphs."""
-        raise self.lacks("log_probability")
+        raise self.unsupported_error("log_probability")
 
     def sample(
         self, word: str, n: int = 1, power: float = 1.0, seed: int | None = None
@@ -167,15 +167,15 @@ class BaseModel(ABC):
 
     def sampler(self, power: float, seed: int) -> Segmenter:
         """A segmenter that draws its cuts, for one thread."""
-        raise self.lacks("sample")
+        raise self.unsupported_error("sample")
 
     def with_smoothing(self, smoothing: float) -> "BaseModel":
         """A model that also proposes new morphs, as Morfessor 2.0 does."""
-        raise self.lacks("with_smoothing")
+        raise self.unsupported_error("with_smoothing")
 
     def with_threshold(self, threshold: float) -> "BaseModel":
         """A model that cuts where the probability of a boundary passes `threshold`."""
-        raise self.lacks("with_threshold")
+        raise self.unsupported_error("with_threshold")
 
     def training_words(self) -> Iterable[tuple[int, Sequence[str]]]:
         """Counts and cuts that add up to the lexicon: its own morphs, unless words are kept."""
@@ -195,9 +195,9 @@ class BaseModel(ABC):
     def require(self, ability: str) -> None:
         """Refuse to go on without one of `ABILITIES`."""
         if ability not in self.abilities:
-            raise self.lacks(ability)
+            raise self.unsupported_error(ability)
 
-    def lacks(self, ability: str) -> MorfcoreError:
+    def unsupported_error(self, ability: str) -> MorfcoreError:
         """The refusal of one of `ABILITIES`, which names the methods that have it."""
         description, methods = ABILITIES[ability]
         if self.letter_separator:

@@ -29,7 +29,7 @@ def pack(header: Mapping[str, Any], sections: Mapping[str, bytes]) -> bytes:
     return b"".join([*parts, CHECKSUM.pack(checksum)])
 
 
-def gather(chunks: Iterable[bytes]) -> bytes:
+def read_stated_size(chunks: Iterable[bytes]) -> bytes:
     """A model file's bytes. Reading stops soon after the size that they state."""
     data = bytearray()
     for chunk in chunks:

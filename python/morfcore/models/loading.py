@@ -73,7 +73,7 @@ def open_model_or_text(
     chunks = chain([first], chunks)
     binary = binary_format(first)
     if binary is FORMATS["model"] or (first and container.SIGNATURE.startswith(first)):
-        return unpack_model(container.gather(chunks), name)
+        return unpack_model(container.read_stated_size(chunks), name)
     if binary is FORMATS["pickle"]:
         from morfcore.models.foreign import morfessor_pickle
 

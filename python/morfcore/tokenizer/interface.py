@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
+from morfcore.core.locks import delaying_forks
 from morfcore.core.progress import Progress, observer_of
 from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError
@@ -320,7 +321,8 @@ class Tokenizer:
         >>> [tokenizer.pieces[id] for id in ids[offsets[1] : offsets[2]]]
         ['▁talk', 'ed', '</s>']
         """
-        from morfcore.tokenizer.corpora import EncodeJob, EncodeSettings
+        with delaying_forks:
+            from morfcore.tokenizer.corpora import EncodeJob, EncodeSettings
 
         refuse_others(options, "encode_files", EncodeSettings)
         settings = EncodeSettings.pick(options)

@@ -2,11 +2,14 @@
 
 from threading import local
 
+from morfcore.core.locks import delaying_forks
 from morfcore.io.files import Block
 from morfcore.models.base import BaseModel
 from morfcore.segmenting.rendering import renderer
 from morfcore.segmenting.settings import SegmentSettings
 from morfcore.tokenizer._spans import find_spans
+
+MOST_IDLE_BYTES = 1 << 24
 
 
 class MorphMarker:
@@ -18,9 +21,13 @@ class MorphMarker:
     def segment(self, text: str, first_line: int) -> str:
         """The text with its morphs marked. The lines' numbers decide any random cuts."""
         if not hasattr(self._thread, "render"):
-            self._thread.render = renderer(self._model, self._settings)
+            with delaying_forks:  # it may import
+                self._thread.render = renderer(self._model, self._settings)
         block = Block(text.encode("utf-8", "surrogatepass"), first_line)
-        return str(self._thread.render(block), "utf-8", "surrogatepass")
+        marked = self._thread.render(block)
+        if len(marked) > MOST_IDLE_BYTES:  # the renderer's buffers have grown as large
+            del self._thread.render
+        return str(marked, "utf-8", "surrogatepass")
 
     def spans(self, text: str, line: int) -> list[tuple[int, int]]:
         """Where each morph starts and ends. The whole text counts as one line."""

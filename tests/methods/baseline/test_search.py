@@ -12,7 +12,7 @@ from support import LiteralTrees, literal_bits, many_words, toy_counts
 
 import morfcore
 from morfcore.core._counter import WordCounts
-from morfcore.methods.baseline._batches import Batch
+from morfcore.methods.baseline._batches import MoveBatch
 from morfcore.methods.baseline._search import resplit
 from morfcore.methods.baseline.training import BaselineSettings, start_search
 from morfcore.methods.job import Job
@@ -47,7 +47,7 @@ def live_nodes(trees):
 
 
 def sweep(trees):
-    batch = Batch(trees)
+    batch = MoveBatch(trees)
     batch.extend(array("i", range(trees.size)))
     while len(batch):
         batch.price(0, 1)
@@ -107,7 +107,7 @@ def test_bounds_and_slopes_of_a_large_model_lose_no_better_cut(priors, alpha):
     compared = 0
     for id in random.Random(1).sample(range(len(words)), 300):
         text = trees.node(id)[0]
-        batch = Batch(trees)
+        batch = MoveBatch(trees)
         batch.extend(array("i", [id]))
         batch.price(0, 1)
         batch.commit()

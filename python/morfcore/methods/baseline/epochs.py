@@ -5,12 +5,12 @@ from itertools import count
 
 from morfcore.core._sorting import shuffled_ids, stratified_ids
 from morfcore.core.threads import Team
-from morfcore.methods.baseline._batches import Batch
+from morfcore.methods.baseline._batches import MoveBatch
 from morfcore.methods.baseline._search import learn_online, resplit
 from morfcore.methods.baseline._trees import SplitTrees
 from morfcore.models._segmenter import Segmenter
 
-Progress = Iterator[tuple[int, int]]  # the work done, and all of it
+EpochSteps = Iterator[tuple[int, int]]  # the work done, and all of it
 # `plain` calls this with the trees, each node that it has finished, and that node's depth.
 NodeCallback = Callable[[SplitTrees, int, int], object]
 
@@ -22,7 +22,7 @@ SEEDS = 2**64  # the kernels take a seed below this
 MOST_READINGS = 32  # online training reads a more frequent word several tokens at a time
 
 
-def plain(trees: SplitTrees, seed: int, watch: NodeCallback | None = None) -> Progress:
+def plain(trees: SplitTrees, seed: int, watch: NodeCallback | None = None) -> EpochSteps:
     """Run Algorithm 1 over the words, in random order."""
     order = memoryview(shuffled_ids(len(trees.words), seed))
     for start, stop in _spans(trees, len(order)):
@@ -30,9 +30,9 @@ def plain(trees: SplitTrees, seed: int, watch: NodeCallback | None = None) -> Pr
         yield stop, len(order)
 
 
-def batched(trees: SplitTrees, seed: int, team: Team) -> Progress:
+def batched(trees: SplitTrees, seed: int, team: Team) -> EpochSteps:
     """Visit every node once, shared or not, in random batches."""
-    batch = Batch(trees)
+    batch = MoveBatch(trees)
     size = trees.size
     steps = _steps(trees)
     for step in count():  # each batch queues new parts, so a few more follow the last share
@@ -46,14 +46,14 @@ def batched(trees: SplitTrees, seed: int, team: Team) -> Progress:
         yield min(size, size * (step + 1) // steps), size
 
 
-def imposed(trees: SplitTrees, segmenter: Segmenter, first: int = 0) -> Progress:
+def imposed(trees: SplitTrees, segmenter: Segmenter, first: int = 0) -> EpochSteps:
     """Cut the words, from the id `first` on, as a segmenter does."""
     for start, stop in _spans(trees, len(trees.words) - first):
         trees.impose_cuts(segmenter, first + start, first + stop)
         yield stop, len(trees.words) - first
 
 
-def online(trees: SplitTrees, seed: int, dreams: int = 0) -> Progress:
+def online(trees: SplitTrees, seed: int, dreams: int = 0) -> EpochSteps:
     """Read the tokens in random order into empty trees, and split each at once.
 
     A dream, at even intervals, splits the words seen so far again (Creutz and Lagus 2002).

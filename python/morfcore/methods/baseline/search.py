@@ -86,7 +86,7 @@ class Search:
         self.watch: epochs.NodeCallback | None = None
         self.history: list[float] = []  # the bits after each epoch
         self._first_bits = 0.0
-        self._merits: dict[float, float] = {}  # the merit of each weight that tuning has tried
+        self._scores: dict[float, float] = {}  # the score of each weight that tuning has tried
 
     def bits(self) -> float:
         """The code length that the search lowers: weighted, and with the annotations."""
@@ -115,7 +115,7 @@ class Search:
                 yield self.history[-1]
         if self.goal is None or self.job.vocab_size:  # pruning has the last word on a size
             return
-        if self.goal.judge(self.trees, self.decoder).correction != 1:
+        if self.goal.evaluate(self.trees, self.decoder).correction != 1:
             notice = f"no corpus weight was found that gives {self.goal.name}"
             warnings.warn(f"{notice}; the best was {self.alpha:.3g}", MorfcoreWarning, stacklevel=2)
 
@@ -123,13 +123,13 @@ class Search:
         """Step towards the goal, less each epoch. It serves callers that feed the trees."""
         if self.goal and self.trees.cost.morphs:
             largest = 1 + 2 / epoch  # as in Morfessor 2.0
-            correction = self.goal.judge(self.trees, self.decoder).correction
+            correction = self.goal.evaluate(self.trees, self.decoder).correction
             self.alpha *= _clamp(correction, 1 / largest, largest)
             self.alpha = _clamp(self.alpha, LOWEST_WEIGHT, HIGHEST_WEIGHT)
         self._supervise()
         self.trees.cost.set_weight(self.alpha)
 
-    def _epoch(self, team: Team) -> epochs.Progress:
+    def _epoch(self, team: Team) -> epochs.EpochSteps:
         seed = random_state(self.seed, len(self.history))
         if self.kind == "viterbi":
             yield from epochs.imposed(self.trees, self.decoder())
@@ -208,10 +208,10 @@ class Search:
         return LEAST_KEPT < self._correction(goal) < MOST_KEPT
 
     def _correction(self, goal: "Goal") -> float:
-        """The factor by which the goal would change the weight. It notes this weight's merit."""
-        verdict = goal.judge(self.trees, self.decoder)
-        self._merits[self.alpha] = verdict.merit
-        return verdict.correction
+        """The factor by which the goal would change the weight. It notes this weight's score."""
+        evaluation = goal.evaluate(self.trees, self.decoder)
+        self._scores[self.alpha] = evaluation.score
+        return evaluation.correction
 
     def _tune(self, goal: "Goal") -> WeightFactors:
         """Follow the goal's corrections, more gently each time that they change direction."""
@@ -245,7 +245,7 @@ class Search:
         """After a miss, go back to the best weight: the corrections may have led far astray."""
         if self._correction(goal) == 1:
             return
-        best = max(self._merits, key=self._merits.__getitem__)
+        best = max(self._scores, key=self._scores.__getitem__)
         if best == self.alpha:
             return
         self.alpha = best

@@ -12,40 +12,40 @@ from morfcore.methods.baseline._trees import SplitTrees, TreeSegmenter
 from morfcore.methods.weighing import weighed_copy
 from morfcore.models._segmenter import Segmenter
 
-Decoder = Callable[[], Segmenter]  # makes a segmenter from the model as it is now
+MakeSegmenter = Callable[[], Segmenter]  # makes a segmenter from the model as it is now
 
 STEEPNESS = 3  # lengths and scores move less than the weight, so a miss counts so many times
 
 
-class Verdict(NamedTuple):
+class Evaluation(NamedTuple):
     """How a model stands to a goal."""
 
     correction: float  # a factor for the weight; exactly 1 when the goal is met
-    merit: float  # if it is never met, the weight with the most of this is kept
+    score: float  # if it is never met, the weight with the highest score is kept
 
 
 class Goal(NamedTuple):
     """What to tune the corpus weight for. Its name completes "a weight that gives ..."."""
 
     name: str
-    judge: Callable[[SplitTrees, Decoder], Verdict]
+    evaluate: Callable[[SplitTrees, MakeSegmenter], Evaluation]
 
 
 def lexicon_size(low: float, high: float) -> Goal:
     """The goal of a lexicon with `low` to `high` morphs."""
 
-    def judge(trees: SplitTrees, _: Decoder) -> Verdict:
+    def evaluate(trees: SplitTrees, _: MakeSegmenter) -> Evaluation:
         size = trees.cost.morphs
         ratio = (low + high) / 2 / size
-        return Verdict(1 if low <= size <= high else ratio, -abs(log(ratio)))
+        return Evaluation(1 if low <= size <= high else ratio, -abs(log(ratio)))
 
-    return Goal(f"{low:,.0f} morphs", judge)
+    return Goal(f"{low:,.0f} morphs", evaluate)
 
 
 def morph_length(target: float, tolerance: float = 0.01) -> Goal:
     """The goal that the morphs of the word types have a mean length, in letters."""
 
-    def judge(trees: SplitTrees, decoder: Decoder) -> Verdict:
+    def evaluate(trees: SplitTrees, decoder: MakeSegmenter) -> Evaluation:
         types = trees.words
         if types.total > len(types):
             types = weighed_copy(types, "types")
@@ -55,17 +55,17 @@ def morph_length(target: float, tolerance: float = 0.01) -> Goal:
         letters, _, _ = morphs.letter_counts(LONGEST_WORD)
         ratio = target * morphs.total / sum(letters.values())
         is_met = abs(ratio - 1) <= tolerance * ratio
-        return Verdict(1 if is_met else ratio**STEEPNESS, -abs(log(ratio)))
+        return Evaluation(1 if is_met else ratio**STEEPNESS, -abs(log(ratio)))
 
-    return Goal(f"a mean morph length of {target:g}", judge)
+    return Goal(f"a mean morph length of {target:g}", evaluate)
 
 
 def balance(gold: Gold, tolerance: float = 0.01) -> Goal:
     """The goal of equal boundary precision and recall. A higher weight favours precision."""
 
-    def judge(_: SplitTrees, decoder: Decoder) -> Verdict:
+    def evaluate(_: SplitTrees, decoder: MakeSegmenter) -> Evaluation:
         scores = score(gold, dict(zip(gold, decoder().segment_batch(gold), strict=True)))
         gap = scores.recall - scores.precision
-        return Verdict(1 if abs(gap) < tolerance else exp(STEEPNESS * gap), scores.f)
+        return Evaluation(1 if abs(gap) < tolerance else exp(STEEPNESS * gap), scores.f)
 
-    return Goal("equal precision and recall", judge)
+    return Goal("equal precision and recall", evaluate)
