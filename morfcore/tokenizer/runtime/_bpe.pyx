@@ -12,7 +12,9 @@ Threads may share the model.
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
+from morfcore.core._index cimport NONE
 from morfcore.core._memory cimport Buffer
+from morfcore.core._strings cimport StringSet
 from morfcore.tokenizer.runtime._merge_ranks cimport NO_ID, NO_RANK, MergeRanks, MergeTable, rank_of
 from morfcore.tokenizer.runtime._unit_models cimport BYTES, MOST_UNITS, Unit, UnitModel
 
@@ -180,3 +182,61 @@ cdef inline void write_ids(const Symbol* symbols, Unit* unit) noexcept nogil:
         unit.ids[count] = symbols[at].id
         at, count = symbols[at].next, count + 1
     unit.count = count
+
+
+@cython.final
+cdef class ScreenedUnits(UnitModel):
+    """BPE with two rules of published tokenizers, which come before the merges.
+
+    A unit that is among the whole tokens is that token. A byte that has no token is left out.
+    """
+
+    cdef BpeUnits model
+    cdef StringSet whole
+    cdef const int32_t[::1] whole_ids
+    cdef bint is_missing[BYTES]
+    cdef bint lacks_bytes
+
+    def __cinit__(
+        self,
+        BpeUnits model not None,
+        StringSet whole not None,
+        const int32_t[::1] whole_ids not None,
+        bytes missing not None,
+    ):
+        if whole_ids.shape[0] != whole.size:
+            raise ValueError("there must be one id for each whole token")
+        whole.ensure_index()
+        self.model, self.whole, self.whole_ids = model, whole, whole_ids
+        self.lacks_bytes = len(missing) > 0
+        for byte in missing:
+            self.is_missing[byte] = True
+
+    cdef int encode(self, Unit* units, int count, Buffer scratch) except -1 nogil:
+        cdef Unit rest[MOST_UNITS]
+        cdef Unit* origins[MOST_UNITS]
+        cdef int32_t found
+        cdef int i, left = 0
+        for i in range(count):
+            found = self.whole.lookup(units[i].text, units[i].size) if self.whole.size else NONE
+            if found != NONE:
+                units[i].ids[0], units[i].count = self.whole_ids[found], 1
+                continue
+            units[i].count = 0
+            rest[left], origins[left] = units[i], &units[i]
+            if self.lacks_bytes:
+                self.drop_missing(&rest[left])
+            left += rest[left].size > 0
+        self.model.encode(rest, left, scratch)
+        for i in range(left):
+            origins[i].count = rest[i].count
+        return 0
+
+    cdef inline void drop_missing(self, Unit* unit) noexcept nogil:
+        """The other bytes go to the room for the ids, since BPE reads all before it writes any."""
+        cdef uint8_t* kept = <uint8_t*>unit.ids
+        cdef int32_t at, size = 0
+        for at in range(unit.size):
+            kept[size] = unit.text[at]
+            size += not self.is_missing[unit.text[at]]
+        unit.text, unit.size = kept, size

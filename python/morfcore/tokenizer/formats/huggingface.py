@@ -1,27 +1,27 @@
 """A pipeline as a tokenizer.json of stock components, and back.
 
-Reading compares each component with those that writing can give, and refuses any other.
+Reading compares each component with those that writing can give. A file with any other is left to
+the tokenizers package.
 """
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import product
 from typing import Any
 
 from morfcore.errors import MorfcoreError
 from morfcore.tokenizer.runtime._units import Pattern
 from morfcore.tokenizer.runtime.patterns import BLANK_AND_WORD, EXPRESSIONS, SPACE_SIGN
-from morfcore.tokenizer.runtime.pipeline import FORMS, LOWER_CASE_FORMS, Normalizer
+from morfcore.tokenizer.runtime.pipeline import FORMS, LOWER_CASE_FORMS, Normalizer, Pipeline
+from morfcore.tokenizer.runtime.tokenizers_package import PackageTokenizer
 from morfcore.tokenizer.types.bpe import BpePipeline
+from morfcore.tokenizer.types.huggingface import HuggingFacePipeline
 from morfcore.tokenizer.types.native import Json, NativePipeline, byte_level_step, replace_step
 from morfcore.tokenizer.types.table import TYPES
 
 LENGTH_RULES = ("truncation", "padding")
 MATCHING_FLAGS = ("single_word", "lstrip", "rstrip")
-BPE_OPTIONS = ("dropout", "continuing_subword_prefix", "end_of_word_suffix", "ignore_merges")
-PRECOMPILED_HINT = (
-    "morfcore can extend a tokenizer with these SentencePiece rules, such as XLM-R's,"
-    " but encoding with it needs Hugging Face's tokenizers; or name its SentencePiece .model"
-)
 
 
 def describe(pipeline: NativePipeline, separator: int | None) -> Json:
@@ -42,37 +42,65 @@ def describe(pipeline: NativePipeline, separator: int | None) -> Json:
     }
 
 
-def parse(description: Json) -> NativePipeline:
-    """The inverse of `describe`. Malformed contents raise what indexing them raises."""
-    kind, model = model_type(description), description["model"]
+def parse(description: Json) -> Pipeline:
+    """The inverse of `describe`, checked. Malformed contents raise what indexing them raises.
+
+    Truncation and padding are left out, as transformers leaves them out unless it is asked.
+    """
+    with suppress(MorfcoreError):
+        if native := _native_pipeline(description):
+            native.check()
+            return native
+    pipeline = package_pipeline(description)
+    pipeline.check()
+    return pipeline
+
+
+def _native_pipeline(description: Json) -> NativePipeline | None:
+    """The pipeline for the kernels, if they have all of its components."""
+    kind = model_type(description)
     pattern, normalizer = find_pattern(description), find_normalizer(description)
-    if normalizer is None:
-        raise unsupported("normalizer", description["normalizer"])
-    if pattern is None:
-        raise unsupported("pre_tokenizer", description.get("pre_tokenizer"))
+    if pattern is None or normalizer is None:
+        return None
     entries, decoder = description.get("added_tokens", []), description.get("decoder") or {}
     if not kind.accepts_decoder(decoder, normalizer, [entry["content"] for entry in entries]):
-        raise unsupported("decoder", decoder)
-    for name in filter(description.get, LENGTH_RULES):
-        raise MorfcoreError(f"{name} is not supported; to go without it, set it to null")
-    for entry in entries:
-        flags = [*MATCHING_FLAGS, "normalized"] if description.get("normalizer") else MATCHING_FLAGS
-        for flag in filter(entry.get, flags):
-            raise MorfcoreError(f"{flag} on the token {entry['content']!r} is not supported")
-    opening, closing = _template_ids(description.get("post_processor"))
+        return None
+    flags = [*MATCHING_FLAGS, "normalized"] if description.get("normalizer") else MATCHING_FLAGS
+    if any(entry.get(flag) for entry in entries for flag in flags):
+        return None
     ids = token_ids(description)
-    if sorted(ids.values()) != list(range(len(ids))):
-        raise MorfcoreError("the ids have gaps or repeats")
     pipeline = kind(
         sorted(ids, key=ids.__getitem__),
         {entry["content"]: ids[entry["content"]] for entry in entries},
         frozenset(ids[entry["content"]] for entry in entries if entry["special"]),
         pattern,
         normalizer,
-        opening,
-        closing,
+        *_template_ids(description.get("post_processor")),
     )
-    return pipeline.with_model(model)
+    return pipeline.with_model(description["model"])
+
+
+def package_pipeline(description: Json) -> HuggingFacePipeline:
+    """The pipeline that the tokenizers package runs."""
+    model, entries = description["model"], description.get("added_tokens", [])
+    text = json.dumps(description | dict.fromkeys(LENGTH_RULES))
+    tokens = PackageTokenizer(text).tokens()
+    ids = {token: id for id, token in enumerate(tokens)}
+    added = {entry["content"]: ids[entry["content"]] for entry in entries}
+    return HuggingFacePipeline(
+        tokens,
+        added,
+        frozenset(added[entry["content"]] for entry in entries if entry["special"]),
+        Pattern.WORDS,
+        Normalizer(),
+        *_template_ids(description.get("post_processor")),
+        description=text,
+        unknown_id=model.get("unk_id", ids.get(model.get("unk_token"))),
+        is_byte_level=is_byte_level(description),
+        byte_fallback=bool(model.get("byte_fallback")),
+        inner_prefix=model.get("continuing_subword_prefix") or "",
+        final_suffix=model.get("end_of_word_suffix") or "",
+    )
 
 
 def add_special_token(description: Json, token: str, id: int) -> None:
@@ -96,8 +124,6 @@ def model_type(description: Json) -> type[NativePipeline]:
         raise MorfcoreError(
             f"the model {name or 'WordPiece'} is not supported; {' and '.join(sorted(classes))} are"
         )
-    for option in filter(model.get, BPE_OPTIONS):
-        raise MorfcoreError(f"BPE with {option} is not supported")
     return classes[name]
 
 
@@ -105,9 +131,28 @@ def token_ids(description: Json) -> dict[str, int]:
     """The id of each token, with the added ones."""
     listed = description["model"]["vocab"]
     ids = listed if isinstance(listed, dict) else {row[0]: id for id, row in enumerate(listed)}
+    added = {entry["content"]: entry["id"] for entry in description.get("added_tokens", [])}
     if len(ids) < len(listed):
         raise MorfcoreError("a token is listed twice")
-    return {entry["content"]: entry["id"] for entry in description.get("added_tokens", [])} | ids
+    ids = added | ids
+    if sorted(ids.values()) != list(range(len(ids))):
+        raise MorfcoreError("the ids have gaps or repeats")
+    return ids
+
+
+def steps_of(component: Json | None) -> Iterator[Json]:
+    """A component itself or, for a sequence, the steps in it."""
+    if component is not None and component["type"] == "Sequence":
+        for member in next(value for value in component.values() if isinstance(value, list)):
+            yield from steps_of(member)
+    elif component is not None:
+        yield component
+
+
+def is_byte_level(description: Json) -> bool:
+    """Whether tokens are written with one letter for each byte."""
+    parts = (description.get("normalizer"), description.get("pre_tokenizer"))
+    return any(step["type"] == "ByteLevel" for part in parts for step in steps_of(part))
 
 
 def find_pattern(description: Json) -> Pattern | None:
@@ -133,15 +178,6 @@ def find_normalizer(description: Json) -> Normalizer | None:
     return None
 
 
-def unsupported(part: str, component: Json | None) -> MorfcoreError:
-    """The error that names a component that is not supported."""
-    component = component or {"type": "null"}
-    members = next((value for value in component.values() if isinstance(value, list)), [])
-    names = [one["type"] for one in members if "type" in one] or [component["type"]]
-    hint = f"; {PRECOMPILED_HINT}" if "Precompiled" in names else ""
-    return MorfcoreError(f"this {part} is not supported: {' + '.join(names)}{hint}")
-
-
 def _essentials(component: Any) -> Any:
     """Without what cannot change the ids."""
     if isinstance(component, list):
@@ -150,6 +186,10 @@ def _essentials(component: Any) -> Any:
         return component
     if component.get("type") == "ByteLevel":
         return byte_level_step(component.get("use_regex", True), component["add_prefix_space"])
+    if component.get("behavior") == "Removed" and component.get("invert"):
+        expression = component["pattern"].get("Regex")
+        if expression in EXPRESSIONS.values():  # Nothing lies between its matches.
+            return _split(expression, "Regex")
     return {key: _essentials(value) for key, value in component.items()}
 
 
@@ -196,6 +236,8 @@ def _pre_tokenizer(pattern: Pattern) -> Json:
             words = _split(BLANK_AND_WORD, "Regex")
         # The second step keeps the text "<0x41>" from being read as the token of a byte.
         steps = [words, _split("<0x", "String")]
+    elif pattern == Pattern.SMOLLM:
+        steps = [{"type": "Digits", "individual_digits": True}, byte_level_step(splits=True)]
     elif pattern in BpePipeline.patterns:
         steps = [_split(EXPRESSIONS[pattern], "Regex"), byte_level_step(splits=False)]
     else:
@@ -224,16 +266,22 @@ def _template(pipeline: NativePipeline, separator: int | None) -> Json | None:
     }
 
 
-def _template_ids(processor: Mapping[str, Any] | None) -> tuple[list[int], list[int]]:
-    if processor is None or processor["type"] == "ByteLevel":
-        return [], []
-    if processor["type"] != "TemplateProcessing":
-        raise unsupported("post_processor", dict(processor))
-    sides: list[list[int]] = [[]]
-    for item in processor["single"]:
-        if "Sequence" in item:
-            sides.append([])
-        else:
-            sides[-1] += processor["special_tokens"][item["SpecialToken"]["id"]]["ids"]
-    opening, closing = sides
+def _template_ids(processor: Json | None) -> tuple[list[int], list[int]]:
+    """The ids that a post-processor puts before and after one text."""
+    opening: list[int] = []
+    closing: list[int] = []
+    for step in steps_of(processor):
+        if step["type"] in ("BertProcessing", "RobertaProcessing"):
+            opening, closing = [step["cls"][1], *opening], [*closing, step["sep"][1]]
+        elif step["type"] == "TemplateProcessing":
+            sides: list[list[int]] = [[]]
+            for item in step["single"]:
+                if "Sequence" in item:
+                    sides.append([])
+                else:
+                    sides[-1] += step["special_tokens"][item["SpecialToken"]["id"]]["ids"]
+            before, after = sides
+            opening, closing = before + opening, closing + after
+        elif step["type"] != "ByteLevel":
+            raise MorfcoreError(f"the post_processor {step['type']} is not supported")
     return opening, closing

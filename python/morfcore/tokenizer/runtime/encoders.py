@@ -3,6 +3,7 @@
 import math
 from array import array
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
@@ -10,19 +11,20 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from morfcore.core._strings import Strings
+from morfcore.core._strings import Strings, StringSet
 from morfcore.core.locks import cached_property
 from morfcore.core.seeds import random_state
 from morfcore.errors import MorfcoreError
 from morfcore.models.unigram._lattice import Lattice, Sampler
 from morfcore.tokenizer.runtime import sentencepiece_package
-from morfcore.tokenizer.runtime._bpe import BpeUnits
+from morfcore.tokenizer.runtime._bpe import BpeUnits, ScreenedUnits
 from morfcore.tokenizer.runtime._encoding import Encoder, Encoders, Template
 from morfcore.tokenizer.runtime._passages import Passages
 from morfcore.tokenizer.runtime._unigram import UnigramUnits
 from morfcore.tokenizer.runtime._unit_models import SegmentedUnits, UnitModel
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
 from morfcore.tokenizer.runtime.pipeline import Pipeline
+from morfcore.tokenizer.runtime.tokenizers_package import PackageTokenizer
 
 if TYPE_CHECKING:
     from morfcore.tokenizer.types.bpe import BpePipeline
@@ -65,7 +67,29 @@ class SentencePieceEncoders:
         return np.fromiter(chain.from_iterable(rows), np.int32), ends
 
 
-TextEncoders: TypeAlias = Encoders | SentencePieceEncoders
+class HuggingFaceEncoders:
+    """As `Encoders`, with the ids of the tokenizers package."""
+
+    def __init__(self, tokenizer: PackageTokenizer) -> None:
+        self.tokenizer = tokenizer
+
+    def encode(self, text: str, template: Template, number: int) -> Ids:
+        """The ids of a text."""
+        return self.encode_many([text], template, number)[0]
+
+    def encode_many(
+        self, texts: list[str] | bytes, template: Template, _first_number: int
+    ) -> tuple[Ids, NDArray[np.int64]]:
+        """The ids of strings, or of lines, and where each one's end."""
+        if isinstance(texts, bytes):
+            texts = texts.decode().removesuffix("\n").split("\n") if texts else []
+        opening, closing = template.sides
+        rows = [(*opening, *self.tokenizer.encode(line), *closing) for line in texts]
+        ends = np.cumsum([len(row) for row in rows], dtype=np.int64)
+        return np.fromiter(chain.from_iterable(rows), np.int32), ends
+
+
+TextEncoders: TypeAlias = Encoders | SentencePieceEncoders | HuggingFaceEncoders
 
 
 def refuse_sampling(sampling: Sampling | None, reason: str) -> None:
@@ -81,7 +105,12 @@ def bpe_encoders(pipeline: "BpePipeline", byte_tokens: Sequence[str]) -> Encoder
     def build() -> UnitModel:
         ids = {token: id for id, token in enumerate(pipeline.tokens)}
         rows = [(ids[left], ids[right], ids[left + right]) for left, right in pipeline.merges]
-        return BpeUnits(_ids(rows).reshape(-1, 3), _ids([ids[token] for token in byte_tokens]))
+        model = BpeUnits(_ids(rows).reshape(-1, 3), _ids([ids.get(one, 0) for one in byte_tokens]))
+        missing = bytes(byte for byte, token in enumerate(byte_tokens) if token not in ids)
+        whole = _whole_tokens(pipeline) if pipeline.ignore_merges else {}
+        if not whole and not missing:
+            return model
+        return ScreenedUnits(model, StringSet(whole), _ids([*whole.values()]), missing)
 
     return Encoders(partial(_new_encoder, pipeline, _Once(build)))
 
@@ -140,6 +169,16 @@ def _new_encoder(pipeline: Pipeline, model: Callable[[], UnitModel]) -> Encoder:
 
 def _ids(numbers: Sequence[object]) -> Ids:
     return np.array(numbers, np.int32)
+
+
+def _whole_tokens(pipeline: "BpePipeline") -> dict[str, int]:
+    """The id of each text that is one token of the model."""
+    whole = {}
+    for id, token in enumerate(pipeline.tokens):
+        if token not in pipeline.added:
+            with suppress(UnicodeDecodeError):  # A part of a character is never a unit.
+                whole[pipeline.spelling(token).decode()] = id
+    return whole
 
 
 def _spelled_tokens(pipeline: Pipeline, byte_tokens: Sequence[str]) -> tuple[Strings, Ids, Ids]:

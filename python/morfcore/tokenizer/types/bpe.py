@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _HIDDEN = [*range(0x21), *range(0x7F, 0xA1), 0xAD]
 BYTE_LETTERS = [chr(256 + _HIDDEN.index(b) if b in _HIDDEN else b) for b in range(256)]
 _BYTE_OF_LETTER = {letter: byte for byte, letter in enumerate(BYTE_LETTERS)}
+UNSUPPORTED_OPTIONS = ("dropout", "continuing_subword_prefix", "end_of_word_suffix")
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,18 @@ class BpePipeline(NativePipeline):
     """Merges the bytes of each unit, pair by pair, in the order of the merges."""
 
     name, json_name, marks_spaces = "bpe", "BPE", False
-    patterns = (Pattern.O200K, Pattern.TEKKEN, Pattern.GPT2)
+    patterns = (
+        Pattern.O200K,
+        Pattern.TEKKEN,
+        Pattern.GPT2,
+        Pattern.LLAMA3,
+        Pattern.QWEN,
+        Pattern.SMOLLM,
+    )
     refused_settings = ("unk_token", "prefix_space", "character_coverage", "no_bytes")
 
     merges: Sequence[tuple[str, str]] = ()  # by rank
+    ignore_merges: bool = False  # whether a unit that is a token stays whole, whatever the merges
 
     def encoders(self, sampling: "Sampling | None") -> "TextEncoders":
         from morfcore.tokenizer.runtime.encoders import bpe_encoders, refuse_sampling
@@ -56,12 +65,18 @@ class BpePipeline(NativePipeline):
             "end_of_word_suffix": None,
             "fuse_unk": False,
             "byte_fallback": False,
+            **({"ignore_merges": True} if self.ignore_merges else {}),
             "vocab": {token: id for id, token in enumerate(self.tokens)},
             "merges": [" ".join(pair) for pair in self.merges],  # the notation that all read
         }
 
     def with_model(self, model: Json) -> Self:
-        return replace(self, merges=merge_pairs(model))
+        for option in filter(model.get, UNSUPPORTED_OPTIONS):
+            raise MorfcoreError(f"BPE with {option} is not supported")
+        if model.get("unk_token") or model.get("byte_fallback"):  # else a missing byte is left out
+            require_tokens(set(BYTE_LETTERS), self.tokens)
+        ignore_merges = bool(model.get("ignore_merges"))
+        return replace(self, merges=merge_pairs(model), ignore_merges=ignore_merges)
 
     @staticmethod
     def decoder_json(normalizer: Normalizer, added: Iterable[str]) -> Json:
@@ -79,8 +94,8 @@ class BpePipeline(NativePipeline):
 
 
 def tokens_of_merges(merges: Iterable[tuple[str, str]]) -> set[str]:
-    """The tokens that byte-level BPE with these merges must have."""
-    return {*BYTE_LETTERS, *(token for pair in merges for token in (*pair, "".join(pair)))}
+    """The tokens that BPE with these merges must have."""
+    return {token for left, right in merges for token in (left, right, left + right)}
 
 
 def merge_pairs(model: Json) -> list[tuple[str, str]]:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 UNKNOWN_PENALTY = 10.0  # decoders score an unknown character this far below the lowest token
 BYTE_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]
-_BYTE_OF_TOKEN = {token: bytes([byte]) for byte, token in enumerate(BYTE_TOKENS)}
+BYTE_OF_TOKEN = {token: bytes([byte]) for byte, token in enumerate(BYTE_TOKENS)}
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,11 @@ class UnigramPipeline(NativePipeline):
         return unigram_encoders(self, BYTE_TOKENS if self.byte_fallback else [], sampling)
 
     def spelling(self, token: str) -> bytes:
-        if not (self.byte_fallback and token in _BYTE_OF_TOKEN):
+        if not (self.byte_fallback and token in BYTE_OF_TOKEN):
             return token.replace(SPACE_SIGN, " ").encode()
         if token == BYTE_TOKENS[ord(" ")] and not self.normalizer.sign_is_space:
             return SPACE_SIGN.encode()
-        return _BYTE_OF_TOKEN[token]
+        return BYTE_OF_TOKEN[token]
 
     def unknown_score(self) -> float:
         """The score of a character that has no token."""

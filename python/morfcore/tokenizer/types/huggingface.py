@@ -1,0 +1,51 @@
+"""A tokenizer.json that the kernels cannot run, such as Llama 2's, T5's or BERT's."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
+from morfcore.tokenizer.runtime.pipeline import Pipeline
+from morfcore.tokenizer.runtime.tokenizers_package import PackageTokenizer
+from morfcore.tokenizer.types.bpe import BpePipeline
+from morfcore.tokenizer.types.unigram import BYTE_OF_TOKEN
+
+if TYPE_CHECKING:
+    from morfcore.tokenizer.runtime.encoders import Ids, Sampling, TextEncoders
+
+
+@dataclass(frozen=True)
+class HuggingFacePipeline(Pipeline):
+    """The tokenizers package encodes and decodes, so the pattern and the normalizer do nothing."""
+
+    description: str = field(default="", repr=False)  # the tokenizer.json
+    unknown_id: int | None = None
+    # How tokens are written:
+    is_byte_level: bool = False
+    byte_fallback: bool = False
+    inner_prefix: str = ""  # of a token that does not start a word, such as WordPiece's ##
+    final_suffix: str = ""  # of a token that ends a word, such as </w>
+
+    def encoders(self, sampling: "Sampling | None") -> "TextEncoders":
+        from morfcore.tokenizer.runtime.encoders import HuggingFaceEncoders, refuse_sampling
+
+        refuse_sampling(sampling, "is run by the tokenizers package")
+        return HuggingFaceEncoders(PackageTokenizer(self.description))
+
+    def spelling(self, token: str) -> bytes:
+        if self.byte_fallback and token in BYTE_OF_TOKEN:
+            return BYTE_OF_TOKEN[token]
+        before = after = b""
+        if self.inner_prefix:
+            before = b"" if token.startswith(self.inner_prefix) else b" "
+            token = token.removeprefix(self.inner_prefix)
+        if self.final_suffix and token.endswith(self.final_suffix):
+            token, after = token.removesuffix(self.final_suffix), b" "
+        if self.is_byte_level:
+            return before + BpePipeline.spelling(token) + after
+        return before + token.replace(SPACE_SIGN, " ").encode() + after
+
+    def count_unknown(self, ids: "Ids") -> int:
+        return int((ids == self.unknown_id).sum())
+
+    def check(self) -> None:
+        self._require_ids(*self.opening, *self.closing)
