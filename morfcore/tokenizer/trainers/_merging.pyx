@@ -41,7 +41,7 @@ cdef struct Tally:
 
 @cython.final
 cdef class Merger:
-    """Units as sequences of tokens, which start as single bytes."""
+    """Units as sequences of tokens."""
 
     cdef Strings units
     cdef const double[::1] weights
@@ -62,15 +62,16 @@ cdef class Merger:
         const double[::1] weights not None,
         const uint8_t[::1] cuts not None,
         double penalty,
-        const int32_t[::1] byte_ids not None,
+        const int32_t[::1] tokens not None,
     ):
-        """`cuts` has a flag for each place, and for the end."""
+        """`cuts` has a flag for each place, and for the end. `tokens` has the token that starts at
+        each place at first, or NONE."""
         cdef Py_ssize_t size = units.starts[units.size]
-        cdef int32_t unit, at, start, stop
+        cdef int32_t unit, at, start, stop, last
         if weights.shape[0] != units.size:
             raise ValueError("there must be one weight for each unit")
-        if cuts.shape[0] != size + 1 or byte_ids.shape[0] != BYTES:
-            raise ValueError("there must be a flag for each place, and an id for each byte")
+        if cuts.shape[0] != size + 1 or tokens.shape[0] != size:
+            raise ValueError("there must be a flag and a token for each place")
         if size >= INT32_MAX // MOST_LINKS_PER_PLACE:
             raise OverflowError("the distinct units pass the limit of 700 MB")
         self.units, self.weights, self.cuts, self.penalty = units, weights, cuts, penalty
@@ -85,10 +86,17 @@ cdef class Merger:
             start, stop = units.starts[unit], units.starts[unit + 1]
             if stop - start >= BYTES:
                 raise ValueError("a unit is too long")
+            last = start
             for at in range(start, stop):
-                self.places[at] = Place(byte_ids[units.letters[at]], NONE, unit, 1, at > start)
-            for at in range(start, stop - 1):
+                self.places[at] = Place(tokens[at], NONE, unit, 1, at - last)
+                if at > start and tokens[at] == NONE:
+                    self.places[last].width += 1
+                else:
+                    last = at
+            at = start
+            while at < last:
                 self.enter(at)
+                at += self.places[at].width
 
     def best(self):
         """Take the ids of the pair with the highest score, or None if no pair is left."""

@@ -4,15 +4,16 @@ import sys
 import unicodedata
 import warnings
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from morfcore.cli.options import Parser, add_settings
 from morfcore.cli.output import print_lines
-from morfcore.errors import MorfcoreWarning
+from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.io.settings import SourceSettings
 from morfcore.io.sources import data_files
 from morfcore.tokenizer.comparison import measure
 from morfcore.tokenizer.interface import codec_of
+from morfcore.tokenizer.runtime.codec import Codec
 
 HEADINGS = ("file", "tokenizer", "tokens", "bytes a token", "tokens a word")
 NAME_COLUMNS = 2  # the others hold figures
@@ -35,13 +36,28 @@ def declare(parser: Parser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    """Print a row for each text and tokenizer: lined up on a terminal, and else with tabs."""
-    codecs = [codec_of(name) for name in arguments.tokenizers]
+    """Print a row for each text and tokenizer. Those that do not open are named afterwards."""
+    codecs, faults = {}, []
+    for name in arguments.tokenizers:
+        try:
+            codecs[name] = codec_of(name)
+        except (MorfcoreError, OSError) as fault:
+            faults.append(fault)
+    if codecs:
+        _print_table(codecs, arguments)
+    for earlier in faults[:-1]:
+        warnings.warn(str(earlier), MorfcoreWarning, stacklevel=1)
+    if faults:
+        raise faults[-1]
+
+
+def _print_table(codecs: Mapping[str, Codec], arguments: Namespace) -> None:
+    """The columns line up on a terminal, and else have tabs between them."""
     settings = SourceSettings.pick(vars(arguments))
     rows: list[Sequence[str]] = [HEADINGS]
     for path in arguments.files:
-        measured = measure(codecs, data_files([path]), settings)
-        for name, found in zip(arguments.tokenizers, measured, strict=True):
+        measured = measure([*codecs.values()], data_files([path]), settings)
+        for name, found in zip(codecs, measured, strict=True):
             ratios = f"{found.bytes_per_token:.3f}", f"{found.tokens_per_word:.3f}"
             rows.append((path, name, str(found.tokens), *ratios))
             if found.unknown:

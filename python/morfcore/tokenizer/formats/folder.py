@@ -13,6 +13,7 @@ from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.io import files, writing
 from morfcore.io.files import Path
 from morfcore.tokenizer.formats import huggingface, sentencepiece
+from morfcore.tokenizer.runtime.pipeline import Pipeline
 from morfcore.tokenizer.types.bpe import BpePipeline
 from morfcore.tokenizer.types.native import NativePipeline
 from morfcore.tokenizer.types.unigram import UnigramPipeline
@@ -21,6 +22,7 @@ Contents: TypeAlias = Mapping[str, bytes]  # of a folder, by name
 
 DESCRIPTION = "tokenizer.json"
 CONFIG = "tokenizer_config.json"
+MODEL_CONFIG = "config.json"
 SENTENCEPIECE = "unigram.model"  # Llama's loaders would take a tokenizer.model for BPE
 RANKS = "ranks.tiktoken"
 CHAT_TEMPLATE = "chat_template.jinja"
@@ -33,6 +35,7 @@ OTHER_VOCABULARIES = ("vocab.json", "merges.txt", "vocab.txt", "tokenizer.model"
 SENTENCEPIECE_START = re.compile(rb"\n[\x05-\x7f]\n[\x01-\x7f].{1,127}?\x15", re.DOTALL)
 JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(?!(id|text)")')  # not a row of JSON Lines
 TOKENIZER_CLASS = "PreTrainedTokenizerFast"  # a model's own class may rebuild the components
+LISTED_TOKENS = "added_tokens_decoder"  # With this in the config, transformers ignores ROLE_MAP.
 ROLE_NAMES = {  # without brackets; the later name wins
     "unk": ("unk",),
     "bos": ("|endoftext|", "s"),
@@ -56,16 +59,9 @@ def files_of(
 ) -> Contents:
     """The folder's contents. `roles` names special tokens, as in {"eos": "</s>"}."""
     separator = pipeline.added[roles["eos"]] if "eos" in roles else None
-    own_config = {
-        "tokenizer_class": TOKENIZER_CLASS,
-        **{f"{role}_token": token for role, token in roles.items()},
-        "additional_special_tokens": [one for one in pipeline.added if one not in roles.values()],
-        "model_input_names": ["input_ids", "attention_mask"],
-        "clean_up_tokenization_spaces": False,
-    }
     contents = {
         DESCRIPTION: json_bytes(huggingface.describe(pipeline, separator)),
-        CONFIG: json_bytes(own_config | dict(config), indent=2),
+        CONFIG: json_bytes(_own_config(pipeline, roles) | dict(config), indent=2),
     }
     if isinstance(pipeline, BpePipeline):
         contents[RANKS] = b"".join(
@@ -76,6 +72,17 @@ def files_of(
     if isinstance(pipeline, UnigramPipeline) and pipeline.normalizer.form in ("none", "nfkc"):
         contents[SENTENCEPIECE] = sentencepiece.model_proto(pipeline, roles)
     return contents
+
+
+def _own_config(pipeline: Pipeline, roles: Mapping[str, str]) -> dict[str, Any]:
+    special = [token for token, id in pipeline.added.items() if id in pipeline.special_ids]
+    return {
+        "tokenizer_class": TOKENIZER_CLASS,
+        **{f"{role}_token": token for role, token in roles.items()},
+        "additional_special_tokens": [token for token in special if token not in roles.values()],
+        "model_input_names": ["input_ids", "attention_mask"],
+        "clean_up_tokenization_spaces": False,
+    }
 
 
 def json_bytes(value: object, indent: int | None = None) -> bytes:
@@ -117,25 +124,24 @@ def read(path: Path) -> Contents:
     return contents
 
 
-def parse(contents: Contents, path: Path) -> NativePipeline:
+def parse(contents: Contents, path: Path) -> Pipeline:
     """What some files describe. `path` names them in messages."""
     with reading(path, "a tokenizer.json or a SentencePiece model"):
         if DESCRIPTION in contents:
-            description = json.loads(contents[DESCRIPTION])
-            if CONFIG in contents:  # transformers saves its last call's, but resets them
-                description |= dict.fromkeys(huggingface.LENGTH_RULES)
-            pipeline = huggingface.parse(description)
-        else:
-            pipeline = sentencepiece.parse(contents[SENTENCEPIECE])
+            return huggingface.parse(json.loads(contents[DESCRIPTION]))
+        pipeline = sentencepiece.parse(contents[SENTENCEPIECE])
         pipeline.check()
     return pipeline
 
 
-def completed(contents: Contents, pipeline: NativePipeline) -> Contents:
+def completed(contents: Contents, pipeline: Pipeline) -> Contents:
     """With the files that transformers needs, where a single file was opened."""
     if DESCRIPTION in contents and CONFIG in contents:
         return contents
-    return {**files_of(pipeline, usual_roles(pipeline.added), {}), **contents}
+    roles = usual_roles(pipeline.added)
+    if not isinstance(pipeline, NativePipeline):
+        return {CONFIG: json_bytes(_own_config(pipeline, roles), indent=2), **contents}
+    return {**files_of(pipeline, roles, {}), **contents}
 
 
 def usual_roles(added: Collection[str]) -> dict[str, str]:
@@ -144,6 +150,23 @@ def usual_roles(added: Collection[str]) -> dict[str, str]:
     return {
         role: named[name] for role, names in ROLE_NAMES.items() for name in names if name in named
     }
+
+
+def roles_of(contents: Contents, added: Collection[str]) -> dict[str, str]:
+    """The token that has each role, as the files say, or else as the tokens' names suggest."""
+    config = json.loads(contents.get(CONFIG, b"{}"))
+    if LISTED_TOKENS not in config:
+        config |= json.loads(contents.get(ROLE_MAP, b"{}"))
+    roles = usual_roles(added)
+    if DESCRIPTION not in contents and SENTENCEPIECE in contents:
+        others = {role: roles[role] for role in roles.keys() - sentencepiece.ROLE_FIELDS}
+        return others | sentencepiece.roles(contents[SENTENCEPIECE])
+    named = {role: config[key] for role in ROLE_NAMES if (key := f"{role}_token") in config}
+    if config.get("tokenizer_class") == TOKENIZER_CLASS:  # Only a model's own class has defaults.
+        roles = {}
+    for role, token in named.items():
+        roles[role] = token["content"] if isinstance(token, dict) else token
+    return {role: token for role, token in roles.items() if token}
 
 
 def read_bytes(path: Path) -> bytes:

@@ -121,9 +121,8 @@ def model_type(description: Json) -> type[NativePipeline]:
     name = model.get("type") or ("BPE" if "merges" in model else "unk_id" in model and "Unigram")
     classes = {row.pipeline.json_name: row.pipeline for row in TYPES.values()}
     if name not in classes:
-        raise MorfcoreError(
-            f"the model {name or 'WordPiece'} is not supported; {' and '.join(sorted(classes))} are"
-        )
+        known = " and ".join(sorted(classes))
+        raise MorfcoreError(f"its model is {name or 'WordPiece'}; only {known} can be extended")
     return classes[name]
 
 

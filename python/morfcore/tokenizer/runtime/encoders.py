@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain
@@ -23,8 +23,7 @@ from morfcore.tokenizer.runtime._passages import Passages
 from morfcore.tokenizer.runtime._unigram import UnigramUnits
 from morfcore.tokenizer.runtime._unit_models import SegmentedUnits, UnitModel
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
-from morfcore.tokenizer.runtime.pipeline import Pipeline
-from morfcore.tokenizer.runtime.tokenizers_package import PackageTokenizer
+from morfcore.tokenizer.runtime.pipeline import Pipeline, Span, any_of
 
 if TYPE_CHECKING:
     from morfcore.tokenizer.types.bpe import BpePipeline
@@ -43,35 +42,11 @@ class Sampling(NamedTuple):
     seed: int
 
 
-class SentencePieceEncoders:
-    """As `Encoders`, with the ids of the sentencepiece package."""
+class PackageEncoders:
+    """As `Encoders`, with the ids that another package gives for each text."""
 
-    def __init__(self, proto: bytes) -> None:
-        self._processor = sentencepiece_package.processor(proto)
-
-    def encode(self, text: str, template: Template, number: int) -> Ids:
-        """The ids of a text."""
-        return self.encode_many([text], template, number)[0]
-
-    def encode_many(
-        self, texts: list[str] | bytes, template: Template, _first_number: int
-    ) -> tuple[Ids, NDArray[np.int64]]:
-        """The ids of strings, or of lines, and where each one's end."""
-        if isinstance(texts, bytes):
-            lines = texts.removesuffix(b"\n").split(b"\n") if texts else []
-        else:
-            lines = [str.encode(text, "utf-8", "surrogatepass") for text in texts]
-        opening, closing = template.sides
-        rows = [(*opening, *self._processor.encode(line), *closing) for line in lines]
-        ends = np.cumsum([len(row) for row in rows], dtype=np.int64)
-        return np.fromiter(chain.from_iterable(rows), np.int32), ends
-
-
-class HuggingFaceEncoders:
-    """As `Encoders`, with the ids of the tokenizers package."""
-
-    def __init__(self, tokenizer: PackageTokenizer) -> None:
-        self.tokenizer = tokenizer
+    def __init__(self, ids_of: Callable[[str], Iterable[int]]) -> None:
+        self._ids_of = ids_of
 
     def encode(self, text: str, template: Template, number: int) -> Ids:
         """The ids of a text."""
@@ -84,12 +59,42 @@ class HuggingFaceEncoders:
         if isinstance(texts, bytes):
             texts = texts.decode().removesuffix("\n").split("\n") if texts else []
         opening, closing = template.sides
-        rows = [(*opening, *self.tokenizer.encode(line), *closing) for line in texts]
+        rows = [(*opening, *self._ids_of(text), *closing) for text in texts]
         ends = np.cumsum([len(row) for row in rows], dtype=np.int64)
         return np.fromiter(chain.from_iterable(rows), np.int32), ends
 
 
-TextEncoders: TypeAlias = Encoders | SentencePieceEncoders | HuggingFaceEncoders
+class SentencePieceEncoders(PackageEncoders):
+    """As `Encoders`, with the ids of the sentencepiece package."""
+
+    def __init__(self, proto: bytes, special: Mapping[str, int]) -> None:
+        """The package never looks for `special` tokens, so they are taken out of the text first."""
+        super().__init__(self._ids)
+        self._processor = sentencepiece_package.processor(proto)
+        self._special, self._finder = special, any_of(special)
+
+    def offsets(self, text: str, _ids: Ids) -> list[Span]:
+        """Where the package says that each token lies."""
+        spans, start = [], 0
+        for number, part in enumerate(self._finder.split(text)):
+            found = (
+                [(0, len(part))]
+                if number % 2
+                else sentencepiece_package.spans(self._processor, part)
+            )
+            spans += [(start + first, start + stop) for first, stop in found]
+            start += len(part)
+        return spans
+
+    def _ids(self, text: str) -> Iterator[int]:
+        for number, part in enumerate(self._finder.split(text)):
+            if number % 2:
+                yield self._special[part]
+            else:
+                yield from self._processor.encode(part.encode("utf-8", "surrogatepass"))
+
+
+TextEncoders: TypeAlias = Encoders | PackageEncoders
 
 
 def refuse_sampling(sampling: Sampling | None, reason: str) -> None:
@@ -99,7 +104,9 @@ def refuse_sampling(sampling: Sampling | None, reason: str) -> None:
         raise MorfcoreError(f"{fault}, and this one {reason}")
 
 
-def bpe_encoders(pipeline: "BpePipeline", byte_tokens: Sequence[str]) -> Encoders:
+def bpe_encoders(
+    pipeline: "BpePipeline", byte_tokens: Sequence[str], allow_special: bool
+) -> Encoders:
     """Encoders that share one table of merges."""
 
     def build() -> UnitModel:
@@ -112,22 +119,26 @@ def bpe_encoders(pipeline: "BpePipeline", byte_tokens: Sequence[str]) -> Encoder
             return model
         return ScreenedUnits(model, StringSet(whole), _ids([*whole.values()]), missing)
 
-    return Encoders(partial(_new_encoder, pipeline, _Once(build)))
+    return Encoders(partial(_new_encoder, pipeline, allow_special, _Once(build)))
 
 
 def unigram_encoders(
-    pipeline: "UnigramPipeline", byte_tokens: Sequence[str], sampling: Sampling | None
+    pipeline: "UnigramPipeline",
+    byte_tokens: Sequence[str],
+    sampling: Sampling | None,
+    allow_special: bool,
 ) -> Encoders:
     """Encoders that share one model, or else the lattice that models of morphs use."""
+    hidden = pipeline.added.keys() - pipeline.sought(allow_special)
 
     def build() -> UnitModel:
-        texts, ids, byte_ids = _spelled_tokens(pipeline, byte_tokens)
+        texts, ids, byte_ids = _spelled_tokens(pipeline, byte_tokens, hidden)
         scores, unknown_score = np.array(pipeline.scores, np.float64)[ids], pipeline.unknown_score()
         return UnigramUnits(texts, ids, scores, byte_ids, pipeline.unknown_id, unknown_score)
 
     @_Once
     def shared_lattice() -> tuple[Lattice, Ids, Ids]:
-        texts, ids, byte_ids = _spelled_tokens(pipeline, byte_tokens)
+        texts, ids, byte_ids = _spelled_tokens(pipeline, byte_tokens, hidden)
         scores = np.clip(np.array(pipeline.scores)[ids], LOWEST_SCORE, 0)
         return Lattice(texts, array("d", map(math.exp, scores)), total=1), ids, byte_ids
 
@@ -137,7 +148,7 @@ def unigram_encoders(
         return SegmentedUnits(sampler or lattice, ids, byte_ids, pipeline.unknown_id, swaps_sign)
 
     model = build_on_lattice if sampling or pipeline.as_first_release else _Once(build)
-    return Encoders(partial(_new_encoder, pipeline, model))
+    return Encoders(partial(_new_encoder, pipeline, allow_special, model))
 
 
 class _Once(Generic[Built]):
@@ -154,10 +165,12 @@ class _Once(Generic[Built]):
         return self._build()
 
 
-def _new_encoder(pipeline: Pipeline, model: Callable[[], UnitModel]) -> Encoder:
-    added, normalizer = sorted(pipeline.added), pipeline.normalizer
+def _new_encoder(
+    pipeline: Pipeline, allow_special: bool, model: Callable[[], UnitModel]
+) -> Encoder:
+    added, normalizer = sorted(pipeline.sought(allow_special)), pipeline.normalizer
     if pipeline.as_first_release:
-        added, normalizer = [], normalizer._replace(sign_is_space=False)
+        normalizer = normalizer._replace(sign_is_space=False)
     passages = Passages(
         Strings(added),
         _ids([pipeline.added[token] for token in added]),
@@ -181,9 +194,11 @@ def _whole_tokens(pipeline: "BpePipeline") -> dict[str, int]:
     return whole
 
 
-def _spelled_tokens(pipeline: Pipeline, byte_tokens: Sequence[str]) -> tuple[Strings, Ids, Ids]:
-    """A unigram model's tokens in code point order, their ids, and the ids of any byte tokens."""
+def _spelled_tokens(
+    pipeline: Pipeline, byte_tokens: Sequence[str], hidden: Collection[str]
+) -> tuple[Strings, Ids, Ids]:
+    """The tokens but the `hidden` ones, in code point order; their ids; and those of bytes."""
     ids = {token.replace(SPACE_SIGN, " "): id for id, token in enumerate(pipeline.tokens)}
     byte_ids = [ids.pop(token) for token in byte_tokens]
-    texts = sorted(ids.keys() - pipeline.added.keys() if pipeline.as_first_release else ids)
+    texts = sorted(ids.keys() - {token.replace(SPACE_SIGN, " ") for token in hidden})
     return Strings(texts), _ids([ids[text] for text in texts]), _ids(byte_ids)

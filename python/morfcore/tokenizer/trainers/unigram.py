@@ -4,6 +4,7 @@ The cost to lower is the number of tokens, plus a charge for each cut that is no
 Decoders know nothing of morphs, so the scores must lead them to the cheap paths.
 """
 
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress, islice
@@ -16,11 +17,13 @@ from morfcore.core.threads import Team
 from morfcore.errors import MorfcoreError
 from morfcore.tokenizer.formats import folder
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
+from morfcore.tokenizer.runtime.pieces import best_pieces
+from morfcore.tokenizer.trainers import words
 from morfcore.tokenizer.trainers._unit_lattices import FALLBACKS, Column, UnitLattices
 from morfcore.tokenizer.trainers.boundaries import OUTSIDE
 from morfcore.tokenizer.trainers.candidates import Alphabet, Candidates, gather
 from morfcore.tokenizer.trainers.counting import Splitting
-from morfcore.tokenizer.trainers.extending import LIKE_SENTENCEPIECE, Base
+from morfcore.tokenizer.trainers.extending import Base
 from morfcore.tokenizer.trainers.job import Job, Task
 from morfcore.tokenizer.trainers.units import Array
 from morfcore.tokenizer.types.unigram import BYTE_TOKENS, UNKNOWN_PENALTY, UnigramPipeline
@@ -80,14 +83,22 @@ def extend(job: Job, base: Base) -> None:
     """Added tokens that follow the model's own join them, or they would lose their ids."""
     with base.reading():
         old = {str(token): float(score) for token, score in base.model["vocab"]}
-        if len(base.ids) < base.size:
-            raise MorfcoreError("the ids have gaps or repeats")
     # A character that would be unknown is priced as its bytes, which makes it worth a token.
-    banned = r"\s\s|[\t\r\n]" if base.splitting.normalizer == LIKE_SENTENCEPIECE else ""
+    banned = words.banning(base.served_signs())
     alphabet = Alphabet(job.settings.character_coverage, banned=banned)
-    new = _new_scores(job, base.splitting, base.size, alphabet, old)
+    new = _reachable(_new_scores(job, base.splitting, base.size, alphabet, old), old)
     later = sorted(base.ids.keys() - old.keys(), key=base.ids.__getitem__)
     base.model["vocab"] += [[token, 0.0] for token in later] + [list(row) for row in new.items()]
+
+
+def _reachable(new: Mapping[str, float], old: Mapping[str, float]) -> dict[str, float]:
+    """The new scores, each raised until its token beats all other ways to cut its own text."""
+    scores = dict(old)
+    for token in sorted(new, key=len):
+        rival, _ = best_pieces(token, scores, -math.inf)
+        least = (math.floor(rival / SCORE_GRAIN) + 1) * SCORE_GRAIN if rival > -math.inf else rival
+        scores[token] = max(new[token], least)
+    return {token: scores[token] for token in new}
 
 
 def _new_scores(

@@ -1,16 +1,16 @@
 """Byte-level byte-pair encoding (Sennrich et al. 2016; Radford et al. 2019)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 from morfcore.errors import MorfcoreError
 from morfcore.tokenizer.runtime._units import Pattern
-from morfcore.tokenizer.runtime.pipeline import Normalizer, require_tokens
+from morfcore.tokenizer.runtime.pipeline import Normalizer, Span, require_tokens
 from morfcore.tokenizer.types.native import Json, NativePipeline, byte_level_step
 
 if TYPE_CHECKING:
-    from morfcore.tokenizer.runtime.encoders import Sampling, TextEncoders
+    from morfcore.tokenizer.runtime.encoders import Ids, Sampling, TextEncoders
 
 # Byte-level BPE writes each byte as a visible letter: its own in Latin-1, or else one from U+0100.
 _HIDDEN = [*range(0x21), *range(0x7F, 0xA1), 0xAD]
@@ -37,11 +37,25 @@ class BpePipeline(NativePipeline):
     merges: Sequence[tuple[str, str]] = ()  # by rank
     ignore_merges: bool = False  # whether a unit that is a token stays whole, whatever the merges
 
-    def encoders(self, sampling: "Sampling | None") -> "TextEncoders":
+    def encoders(self, sampling: "Sampling | None", allow_special: bool) -> "TextEncoders":
         from morfcore.tokenizer.runtime.encoders import bpe_encoders, refuse_sampling
 
         refuse_sampling(sampling, "is BPE")
-        return bpe_encoders(self, BYTE_LETTERS)
+        return bpe_encoders(self, BYTE_LETTERS, allow_special)
+
+    def aligner(self, allow_special: bool) -> "Callable[[str, Ids], list[Span]]":
+        align = super().aligner(allow_special)
+        missing = set(BYTE_LETTERS[:0x80]).difference(self.tokens)
+        dropped = {self.spelling(token).decode() for token in missing}
+
+        def align_without_dropped(text: str, ids: "Ids") -> list[Span]:
+            if dropped.isdisjoint(text):
+                return align(text, ids)
+            kept = [place for place, letter in enumerate(text) if letter not in dropped]
+            spans = align("".join(text[place] for place in kept), ids)
+            return [(kept[start], kept[stop - 1] + 1) for start, stop in spans]
+
+        return align_without_dropped if dropped else align
 
     @staticmethod
     def spelling(token: str) -> bytes:

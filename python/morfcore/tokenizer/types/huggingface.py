@@ -1,11 +1,17 @@
 """A tokenizer.json that the kernels cannot run, such as Llama 2's, T5's or BERT's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING
 
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
-from morfcore.tokenizer.runtime.pipeline import Pipeline
-from morfcore.tokenizer.runtime.tokenizers_package import PackageTokenizer
+from morfcore.tokenizer.runtime.pipeline import Pipeline, Span, TextDecoder
+from morfcore.tokenizer.runtime.tokenizers_package import (
+    PackageDecoder,
+    PackageTokenizer,
+    spelled_offsets,
+)
 from morfcore.tokenizer.types.bpe import BpePipeline
 from morfcore.tokenizer.types.unigram import BYTE_OF_TOKEN
 
@@ -25,11 +31,21 @@ class HuggingFacePipeline(Pipeline):
     inner_prefix: str = ""  # of a token that does not start a word, such as WordPiece's ##
     final_suffix: str = ""  # of a token that ends a word, such as </w>
 
-    def encoders(self, sampling: "Sampling | None") -> "TextEncoders":
-        from morfcore.tokenizer.runtime.encoders import HuggingFaceEncoders, refuse_sampling
+    def encoders(self, sampling: "Sampling | None", allow_special: bool) -> "TextEncoders":
+        from morfcore.tokenizer.runtime.encoders import PackageEncoders, refuse_sampling
 
         refuse_sampling(sampling, "is run by the tokenizers package")
-        return HuggingFaceEncoders(PackageTokenizer(self.description))
+        return PackageEncoders(PackageTokenizer(self.description, allow_special).encode)
+
+    def decoder(self, skip_special_tokens: bool) -> TextDecoder:
+        spelling = super().decoder(skip_special_tokens)
+        return PackageDecoder(PackageTokenizer(self.description), spelling, skip_special_tokens)
+
+    def aligner(self, allow_special: bool) -> "Callable[[str, Ids], list[Span]]":
+        tokenizer = PackageTokenizer(self.description, allow_special)
+        if tokenizer.has_offsets:
+            return lambda text, _: tokenizer.offsets(text)
+        return partial(spelled_offsets, self.spellings())
 
     def spelling(self, token: str) -> bytes:
         if self.byte_fallback and token in BYTE_OF_TOKEN:
