@@ -47,6 +47,7 @@ cdef class Merger:
     cdef const double[::1] weights
     cdef const uint8_t[::1] cuts
     cdef double penalty
+    cdef const float[::1] bonuses
     cdef Pairs pairs
     cdef Place* places
     cdef Link* links
@@ -63,6 +64,7 @@ cdef class Merger:
         const uint8_t[::1] cuts not None,
         double penalty,
         const int32_t[::1] tokens not None,
+        const float[::1] bonuses=None,
     ):
         """`cuts` has a flag for each place, and for the end. `tokens` has the token that starts at
         each place at first, or NONE."""
@@ -72,10 +74,12 @@ cdef class Merger:
             raise ValueError("there must be one weight for each unit")
         if cuts.shape[0] != size + 1 or tokens.shape[0] != size:
             raise ValueError("there must be a flag and a token for each place")
+        if bonuses is not None and bonuses.shape[0] < size:
+            raise ValueError("there must be a bonus for each place, or none")
         if size >= INT32_MAX // MOST_LINKS_PER_PLACE:
             raise OverflowError("the distinct units pass the limit of 700 MB")
         self.units, self.weights, self.cuts, self.penalty = units, weights, cuts, penalty
-        self.pairs = Pairs()
+        self.pairs, self.bonuses = Pairs(), bonuses
         self.place_memory, self.link_memory, self.tally_memory = Buffer(), Buffer(), Buffer()
         self.risen_memory, self.heap_memory = Buffer(), Buffer()
         self.places = <Place*>self.place_memory.reserve(size * sizeof(Place))
@@ -148,6 +152,8 @@ cdef class Merger:
         cdef double weight = SCORE_SCALE * self.weights[unit]
         if self.cuts[middle] and not (self.cuts[at] and self.cuts[stop]):
             weight *= 1 - self.penalty
+        if self.bonuses is not None:
+            weight += SCORE_SCALE * self.bonuses[middle]
         return <int64_t>weight
 
     cdef int enter(self, int32_t at) except -1:
