@@ -28,6 +28,7 @@ _HOMES = {
     "evaluate": "evaluation.scoring",
     "expand": "expansion.expanding",
     "export": "exporting.targets",
+    "extend_embeddings": "tokenizer.embeddings",
     "load": "models.loading",
     "oov_rates": "expansion.coverage",
     "paradigms": "morphology.paradigms",
@@ -59,6 +60,7 @@ if TYPE_CHECKING:
     from morfcore.morphology.paradigms import paradigms as paradigms
     from morfcore.morphology.suggestions import suggest as suggest
     from morfcore.reporting.page import report as report
+    from morfcore.tokenizer.embeddings import extend_embeddings as extend_embeddings
     from morfcore.tokenizer.formats.id_files import Encoded as Encoded
     from morfcore.tokenizer.interface import Tokenizer as Tokenizer
     from morfcore.tokenizer.training import train_tokenizer as train_tokenizer

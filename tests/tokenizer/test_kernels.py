@@ -72,7 +72,8 @@ def test_training_takes_any_units():
             )
             assert set("".join(texts)) <= set(found)
             cuts = numbers(draw, places, np.uint8, [0, 1])
-            merger = Merger(units, weights, cuts, 4, np.arange(256, dtype=np.int32))
+            first = np.frombuffer(units.pack()[0], np.uint8).astype(np.int32)
+            merger = Merger(units, weights, cuts, 4, first, None)
             for id, pair in enumerate(iter(merger.best, None), 256):
                 merger.merge(*pair, id)
             required = numbers(draw, len(found), np.uint8, [0, 1])

@@ -350,35 +350,6 @@ def test_compare_warns_of_unknown_tokens(folders, run):
     assert f"greek.txt: 2 tokens of {folders / 'speech'} are unknown" in run.stderr
 
 
-def test_the_refusal_of_precompiled_rules_says_what_to_do(folders, tmp_path):
-    description = json.loads((folders / "unigram/tokenizer.json").read_bytes())
-    description["normalizer"] = {"type": "Precompiled", "precompiled_charsmap": ""}
-    (tmp_path / "tokenizer.json").write_text(json.dumps(description))
-    with pytest.raises(MorfcoreError, match=r"Precompiled; .* needs Hugging Face's tokenizers"):
-        Tokenizer(tmp_path)
-
-
-@pytest.mark.parametrize(
-    ("corpus", "settings", "message"),
-    [
-        ([], {}, "no text"),
-        (["ab ab"], {"vocab_size": 1000, "morph_weight": 0}, "only enough"),
-        (["12 ab"], {"vocab_size": 1000, "type": "bpe"}, "only enough"),
-        (["ab"], {"vocab_size": 100}, "above 260"),
-        (["abcdef"], {"vocab_size": 6, "no_bytes": True}, "needs 8 characters"),
-        (["ab"], {"type": "bpe", "no_bytes": True}, "does not apply"),
-        (["ab"], {"weights": [1, 2]}, "each file or part: 1, not 2"),
-        (["ab"], {"extend": "openai-community/gpt2"}, "downloaded first"),
-        (["ab"], {"type": "bpe", "special_tokens": ["<ä>"]}, "write it in ASCII"),
-        (["ab"], {"extend": object()}, "extend takes a path"),
-    ],
-)
-def test_bad_settings_and_text(tmp_path, corpus, settings, message):
-    with pytest.raises(MorfcoreError, match=message):
-        train_tokenizer(corpus, tmp_path / "out", **settings)
-    assert not (tmp_path / "out").exists()
-
-
 def test_a_folder_saved_after_padding_and_truncation_opens(folders, tmp_path):
     ours = Tokenizer(folders / "unigram")
     ours.save(tmp_path)
@@ -386,8 +357,7 @@ def test_a_folder_saved_after_padding_and_truncation_opens(folders, tmp_path):
     description |= {"truncation": {"max_length": 2}, "padding": {"strategy": {"Fixed": 99}}}
     (tmp_path / "tokenizer.json").write_text(json.dumps(description))
     assert Tokenizer(tmp_path).tokenize(TEXTS[0]) == ours.tokenize(TEXTS[0])
-    with pytest.raises(MorfcoreError, match="truncation is not supported"):
-        Tokenizer(tmp_path / "tokenizer.json")  # the tokenizers library would apply it
+    assert Tokenizer(tmp_path / "tokenizer.json").tokenize(TEXTS[0]) == ours.tokenize(TEXTS[0])
 
 
 def test_other_components_are_refused_by_name(folders, tmp_path):

@@ -64,10 +64,10 @@ cdef class Merger:
         const uint8_t[::1] cuts not None,
         double penalty,
         const int32_t[::1] tokens not None,
-        const float[::1] bonuses=None,
+        const float[::1] bonuses,
     ):
         """`cuts` has a flag for each place, and for the end. `tokens` has the token that starts at
-        each place at first, or NONE."""
+        each place at first, or NONE. A pair that meets at a place gains its bonus, if any."""
         cdef Py_ssize_t size = units.starts[units.size]
         cdef int32_t unit, at, start, stop, last
         if weights.shape[0] != units.size:

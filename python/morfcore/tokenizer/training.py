@@ -32,7 +32,7 @@ def train_tokenizer(
         progress: True shows a bar; a function is called with a stage, the work done and all of it.
 
     Returns:
-        The tokenizer. If it extends one that `Tokenizer` refuses, only its folder is of use.
+        The tokenizer.
 
     >>> tokenizer = morfcore.train_tokenizer([" ".join(WORDS)] * 3, "verbs", vocab_size=300)
     >>> len(tokenizer)

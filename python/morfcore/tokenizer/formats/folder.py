@@ -7,12 +7,15 @@ import warnings
 from base64 import b64encode
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from fnmatch import fnmatch
 from typing import Any, TypeAlias
 
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.io import files, writing
 from morfcore.io.files import Path
 from morfcore.tokenizer.formats import huggingface, sentencepiece
+from morfcore.tokenizer.runtime._units import Pattern
+from morfcore.tokenizer.runtime.patterns import EXPRESSIONS
 from morfcore.tokenizer.runtime.pipeline import Pipeline
 from morfcore.tokenizer.types.bpe import BpePipeline
 from morfcore.tokenizer.types.native import NativePipeline
@@ -23,6 +26,7 @@ Contents: TypeAlias = Mapping[str, bytes]  # of a folder, by name
 DESCRIPTION = "tokenizer.json"
 CONFIG = "tokenizer_config.json"
 MODEL_CONFIG = "config.json"
+ADDED_IDS = "added_tokens.json"
 SENTENCEPIECE = "unigram.model"  # Llama's loaders would take a tokenizer.model for BPE
 RANKS = "ranks.tiktoken"
 CHAT_TEMPLATE = "chat_template.jinja"
@@ -31,6 +35,16 @@ SAVED_BESIDE = (CHAT_TEMPLATE, ROLE_MAP)  # by transformers, over the config
 NAMES = (DESCRIPTION, CONFIG, SENTENCEPIECE, RANKS, *SAVED_BESIDE)
 # Some programs read these in place of tokenizer.json. They are never written, so never removed.
 OTHER_VOCABULARIES = ("vocab.json", "merges.txt", "vocab.txt", "tokenizer.model")
+VOCABULARY_PATTERNS = (
+    "vocab.*",
+    "merges.txt",
+    "*.model",
+    "*.model.*",
+    "*.tiktoken",
+    "tekken*.json",
+)
+# For these, transformers 5 uses the model's own class of tokenizer, whatever the config names.
+FORCED_TYPE = re.compile(rb'"model_type"\s*:\s*"(qwen2|qwen3_5\w*|qwen4_exp|siglip2)"')
 # A protocol buffer that starts with a piece, which starts with its text.
 SENTENCEPIECE_START = re.compile(rb"\n[\x05-\x7f]\n[\x01-\x7f].{1,127}?\x15", re.DOTALL)
 JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(?!(id|text)")')  # not a row of JSON Lines
@@ -97,11 +111,37 @@ def check_writable(folder: Path) -> None:
 
 def write(folder: Path, contents: Contents) -> None:
     """No file is replaced until all are written. An earlier tokenizer's other files are removed."""
-    blocks = {name: [content] for name, content in contents.items()}
+    check_model_type(folder, contents)
+    blocks = {name: [content] for name, content in contents.items() if _may_write(folder, name)}
     writing.write_folder(folder, blocks, DESCRIPTION, obsolete=set(NAMES) - contents.keys())
-    if stale := [name for name in OTHER_VOCABULARIES if os.path.exists(os.path.join(folder, name))]:
+    others = (name for name in OTHER_VOCABULARIES if name not in contents)
+    if stale := [name for name in others if os.path.exists(os.path.join(folder, name))]:
         fault = f"some programs would read an older tokenizer from {' and '.join(stale)}"
         warnings.warn(f"{os.fspath(folder)}: {fault}", MorfcoreWarning, stacklevel=1)
+
+
+def check_model_type(folder: Path, contents: Contents) -> None:
+    """Refuse a model's folder in which transformers would give this tokenizer other ids."""
+    place = os.path.join(folder, MODEL_CONFIG)
+    found = FORCED_TYPE.search(read_bytes(place)) if os.path.isfile(place) else None
+    if not found or found[0] in contents.get(MODEL_CONFIG, b""):
+        return
+    if json_bytes(EXPRESSIONS[Pattern.QWEN]) not in contents.get(DESCRIPTION, b""):
+        raise MorfcoreError(
+            f"{place}: beside a model of type {found[1].decode()}, transformers 5 would split text"
+            " as that model does, and give other ids; write the tokenizer to a folder of its own"
+        )
+
+
+def _may_write(folder: Path, name: str) -> bool:
+    """A file that only came along with a tokenizer, such as a model's config, replaces none."""
+    is_needed = name in (*NAMES, ADDED_IDS) or holds_vocabulary(name)
+    return is_needed or not os.path.exists(os.path.join(folder, name))
+
+
+def holds_vocabulary(name: str) -> bool:
+    """Whether a file of this name, unlike tokenizer.json, would be outdated by added tokens."""
+    return any(fnmatch(name, pattern) for pattern in VOCABULARY_PATTERNS)
 
 
 def is_tokenizer(path: Path) -> bool:

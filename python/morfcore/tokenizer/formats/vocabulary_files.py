@@ -4,21 +4,14 @@ tokenizer.json. transformers 4 and llama.cpp's converter still prefer them in so
 
 import json
 from collections.abc import Mapping
-from fnmatch import fnmatch
 
 from morfcore.tokenizer.formats import folder, huggingface, sentencepiece
 from morfcore.tokenizer.formats.protobuf import field, fields
 from morfcore.tokenizer.types.bpe import merge_pairs
 from morfcore.tokenizer.types.native import Json
 
-PATTERNS = ("vocab.*", "merges.txt", "*.model", "*.model.*", "*.tiktoken", "tekken*.json")
 MERGES_HEADER = "#version: 0.2"
 SCORE_STEP = 2**-20  # of a score's size; a smaller step could be lost in a 32-bit float
-
-
-def holds_vocabulary(name: str) -> bool:
-    """Whether a file of this name would be out of date once tokens are added."""
-    return any(fnmatch(name, pattern) for pattern in PATTERNS)
 
 
 def updated(name: str, content: bytes, description: Json) -> bytes | None:

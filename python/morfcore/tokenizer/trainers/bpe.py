@@ -20,6 +20,7 @@ from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
 from morfcore.tokenizer.runtime.pipeline import Normalizer, require_tokens
 from morfcore.tokenizer.trainers import unigram, words
 from morfcore.tokenizer.trainers._merging import Merger
+from morfcore.tokenizer.trainers.boundaries import OUTSIDE
 from morfcore.tokenizer.trainers.candidates import RARITY, Alphabet
 from morfcore.tokenizer.trainers.extending import Base
 from morfcore.tokenizer.trainers.job import Job, Task
@@ -31,8 +32,10 @@ GUIDE_SHARE = 0.55  # the unigram model's tokens for each merge
 GUIDE_MORPH_WEIGHT = 0.5  # the unigram model's morph weight, as a share of the one given
 # A merge across a cut loses this many occurrences, unless it joins two whole pieces.
 PENALTY = 4.0
-# Earlier merges know nothing of the cuts, so few of their tokens would pass as whole pieces.
-EXTENDING_PENALTY = 0.5
+# Earlier merges know nothing of any guide's pieces. So a further merge gains this much, in tokens,
+# where it removes a cut inside a morph, and loses several times as much at a morph boundary.
+EXTENDING_BONUS = 0.11
+BOUNDARY_LOSS = 5.0
 NO_TOKEN = -1  # starts at an offset inside a token
 PROGRESS_STEP = 1024
 
@@ -43,8 +46,9 @@ def train(job: Job) -> BpePipeline:
     fixed = len(BYTE_LETTERS) + len(specials)
     task = job.task(job.splitting, fixed)
     first = np.frombuffer(task.units.texts.pack()[0], np.uint8).astype(np.int32)
+    merger = _merger(task, first, guide_cuts(task), None)
     merges = learn_merges(
-        task, BYTE_LETTERS, first, PENALTY, lambda left, right: left + right not in specials
+        task, merger, BYTE_LETTERS, lambda left, right: left + right not in specials
     )
     job.check_size(fixed + len(merges))
     tokens = [*BYTE_LETTERS, *map("".join, merges), *specials]
@@ -119,7 +123,17 @@ def _further_merges(
         text = old.spelling(left + right).decode(errors="surrogateescape")
         return helpers.isdisjoint((left, right)) and not is_banned(text)
 
-    return learn_merges(task, old.tokens, first, EXTENDING_PENALTY, may_join)
+    merger = _merger(task, first, np.zeros(len(task.probabilities), bool), _bonuses(task))
+    return learn_merges(task, merger, old.tokens, may_join)
+
+
+def _bonuses(task: Task) -> Array:
+    """For each offset into the units' text: what a merge gains by removing a cut there."""
+    units, chances = task.units, task.probabilities[:-1]
+    gains = np.where(chances == OUTSIDE, 0, 1 - chances - BOUNDARY_LOSS * chances)
+    weights = np.repeat(units.morph_weights, words.widths(units))
+    bonuses: Array = (task.morph_weight * EXTENDING_BONUS * weights * gains).astype(np.float32)
+    return bonuses
 
 
 def _missing_letters(task: Task, known: Collection[str]) -> list[str]:
@@ -177,17 +191,17 @@ def guide_cuts(task: Task) -> Array:
     return cuts
 
 
+def _merger(task: Task, first: Array, cuts: Array, bonuses: Array | None) -> Merger:
+    """`first` has the token that starts at each offset into the units' text, before any merge."""
+    units = task.units
+    return Merger(units.texts, units.weights, cuts.view(np.uint8), PENALTY, first, bonuses)
+
+
 def learn_merges(
-    task: Task,
-    known: Sequence[str],
-    first: Array,
-    penalty: float,
-    may_join: Callable[[str, str], bool],
+    task: Task, merger: Merger, known: Sequence[str], may_join: Callable[[str, str], bool]
 ) -> list[tuple[str, str]]:
-    """Merges that each make a new token. `first` has the known token that starts at each offset."""
-    units, cuts, count = task.units, guide_cuts(task), task.new_tokens
-    merger = Merger(units.texts, units.weights, cuts.view(np.uint8), penalty, first)
-    tokens, taken = list(known), set(known)
+    """Merges that each make a new token. `known` has the token of each of the merger's ids."""
+    tokens, taken, count = list(known), set(known), task.new_tokens
     merges: list[tuple[str, str]] = []
     while len(merges) < count and (pair := merger.best()):
         left, right = tokens[pair[0]], tokens[pair[1]]

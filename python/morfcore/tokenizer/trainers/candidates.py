@@ -1,7 +1,7 @@
 """The strings that a unigram model may take as tokens."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,7 @@ class Alphabet(NamedTuple):
     coverage: float | None = None
     byte_fallback: bool = True
     banned: str = ""  # a regular expression for what no new token may hold
+    is_known: Callable[[str], bool] = lambda _: False  # whether a string must keep its old tokens
 
 
 class Candidates(NamedTuple):
@@ -59,6 +60,7 @@ def gather(
             text
             for text in found
             if not (text in base or text in required or text in forbidden or is_banned(text))
+            and not alphabet.is_known(text)
         ]
         if len(optional) + len(required) >= count:
             break

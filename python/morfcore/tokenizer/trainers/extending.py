@@ -116,7 +116,7 @@ class Base:
         if whole != json.loads(contents.get(folder.CONFIG, b"{}")):
             contents[folder.CONFIG] = folder.json_bytes(whole, indent=2)
         derived = self._derived_files(contents)
-        for name in filter(vocabulary_files.holds_vocabulary, list(contents)):
+        for name in filter(folder.holds_vocabulary, list(contents)):
             old = contents.pop(name)
             with self.reading():
                 new = derived.get(name) or vocabulary_files.updated(name, old, self._description)

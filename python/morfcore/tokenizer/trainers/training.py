@@ -40,6 +40,8 @@ def train_files(
     corpus = Corpus(source, SourceSettings.pick(options), settings.weights, settings.temperature)
     job = Job(corpus, settings, settings.normalize, thread_count(threads), observer)
     if settings.extend is None:
+        if output is not None:
+            folder.check_model_type(output, {})
         pipeline = import_module(TYPES[settings.type].trainer).train(job)
         files = folder.files_of(pipeline, settings.roles(), config)
     else:

@@ -16,8 +16,8 @@ from morfcore.core.progress import Observer
 from morfcore.core.threads import Team
 from morfcore.errors import MorfcoreError
 from morfcore.tokenizer.formats import folder
+from morfcore.tokenizer.runtime.paths import BestPaths
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
-from morfcore.tokenizer.runtime.pieces import best_pieces
 from morfcore.tokenizer.trainers import words
 from morfcore.tokenizer.trainers._unit_lattices import FALLBACKS, Column, UnitLattices
 from morfcore.tokenizer.trainers.boundaries import OUTSIDE
@@ -52,6 +52,10 @@ DAMPING = 1.0  # keeps the first steps of a rare token small
 # Scores are multiples of this, so that their sums are exact and all decoders break ties alike.
 SCORE_GRAIN = 1 / 64
 
+# Extending adds no token whose old pieces have a higher log probability than this. T5 would else
+# get "▁a", and cut a third of all English lines anew.
+KNOWN_SCORE = -17.5
+
 PARTS = 4  # of each sum; fixed, so that the number of threads cannot change the rounding
 
 
@@ -85,17 +89,25 @@ def extend(job: Job, base: Base) -> None:
         old = {str(token): float(score) for token, score in base.model["vocab"]}
     # A character that would be unknown is priced as its bytes, which makes it worth a token.
     banned = words.banning(base.served_signs())
-    alphabet = Alphabet(job.settings.character_coverage, banned=banned)
+    alphabet = Alphabet(job.settings.character_coverage, banned=banned, is_known=_known_to(old))
     new = _reachable(_new_scores(job, base.splitting, base.size, alphabet, old), old)
     later = sorted(base.ids.keys() - old.keys(), key=base.ids.__getitem__)
     base.model["vocab"] += [[token, 0.0] for token in later] + [list(row) for row in new.items()]
+
+
+def _known_to(old: Mapping[str, float]) -> Callable[[str], bool]:
+    """Whether the old model expects a string in its own text, which a token would cut anew."""
+    learned = {token.replace(SPACE_SIGN, " "): score for token, score in old.items() if score < 0}
+    total = float(np.logaddexp.reduce([*learned.values()]))  # Our own scores sum to less than 1.
+    paths = BestPaths({token: score - total for token, score in learned.items()})
+    return lambda text: paths.score(text) > KNOWN_SCORE
 
 
 def _reachable(new: Mapping[str, float], old: Mapping[str, float]) -> dict[str, float]:
     """The new scores, each raised until its token beats all other ways to cut its own text."""
     scores = dict(old)
     for token in sorted(new, key=len):
-        rival, _ = best_pieces(token, scores, -math.inf)
+        rival = BestPaths(scores).score(token)
         least = (math.floor(rival / SCORE_GRAIN) + 1) * SCORE_GRAIN if rival > -math.inf else rival
         scores[token] = max(new[token], least)
     return {token: scores[token] for token in new}
