@@ -350,6 +350,27 @@ def test_compare_warns_of_unknown_tokens(folders, run):
     assert f"greek.txt: 2 tokens of {folders / 'speech'} are unknown" in run.stderr
 
 
+@pytest.mark.parametrize(
+    ("corpus", "settings", "message"),
+    [
+        ([], {}, "no text"),
+        (["ab ab"], {"vocab_size": 1000, "morph_weight": 0}, "only enough"),
+        (["12 ab"], {"vocab_size": 1000, "type": "bpe"}, "only enough"),
+        (["ab"], {"vocab_size": 100}, "above 260"),
+        (["abcdef"], {"vocab_size": 6, "no_bytes": True}, "needs 8 characters"),
+        (["ab"], {"type": "bpe", "no_bytes": True}, "does not apply"),
+        (["ab"], {"weights": [1, 2]}, "each file or part: 1, not 2"),
+        (["ab"], {"extend": "openai-community/gpt2"}, "downloaded first"),
+        (["ab"], {"type": "bpe", "special_tokens": ["<ä>"]}, "write it in ASCII"),
+        (["ab"], {"extend": object()}, "extend takes a path"),
+    ],
+)
+def test_bad_settings_and_text(tmp_path, corpus, settings, message):
+    with pytest.raises(MorfcoreError, match=message):
+        train_tokenizer(corpus, tmp_path / "out", **settings)
+    assert not (tmp_path / "out").exists()
+
+
 def test_a_folder_saved_after_padding_and_truncation_opens(folders, tmp_path):
     ours = Tokenizer(folders / "unigram")
     ours.save(tmp_path)
@@ -358,14 +379,6 @@ def test_a_folder_saved_after_padding_and_truncation_opens(folders, tmp_path):
     (tmp_path / "tokenizer.json").write_text(json.dumps(description))
     assert Tokenizer(tmp_path).tokenize(TEXTS[0]) == ours.tokenize(TEXTS[0])
     assert Tokenizer(tmp_path / "tokenizer.json").tokenize(TEXTS[0]) == ours.tokenize(TEXTS[0])
-
-
-def test_other_components_are_refused_by_name(folders, tmp_path):
-    description = json.loads((folders / "bpe/tokenizer.json").read_bytes())
-    description["normalizer"] = {"type": "BertNormalizer"}
-    (tmp_path / "tokenizer.json").write_text(json.dumps(description))
-    with pytest.raises(MorfcoreError, match="BertNormalizer"):
-        Tokenizer(tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,8 @@ def extend_embeddings(model: Any, original: Tokenizer | Path, extended: Tokenize
         original: The tokenizer that the model was trained with, or its folder.
         extended: The one that extends it.
 
+    >>> model = transformers.AutoModelForCausalLM.from_pretrained("smollm")  # doctest: +SKIP
+    >>> morfcore.extend_embeddings(model, "smollm", "smollm-fi")  # doctest: +SKIP
     """
     old, new = codec_of(original), codec_of(extended).pipeline
     pieces, first = old_pieces(old, new), len(old)
