@@ -350,14 +350,6 @@ def test_compare_warns_of_unknown_tokens(folders, run):
     assert f"greek.txt: 2 tokens of {folders / 'speech'} are unknown" in run.stderr
 
 
-def test_the_refusal_of_precompiled_rules_says_what_to_do(folders, tmp_path):
-    description = json.loads((folders / "unigram/tokenizer.json").read_bytes())
-    description["normalizer"] = {"type": "Precompiled", "precompiled_charsmap": ""}
-    (tmp_path / "tokenizer.json").write_text(json.dumps(description))
-    with pytest.raises(MorfcoreError, match=r"Precompiled; .* needs Hugging Face's tokenizers"):
-        Tokenizer(tmp_path)
-
-
 @pytest.mark.parametrize(
     ("corpus", "settings", "message"),
     [
@@ -386,16 +378,7 @@ def test_a_folder_saved_after_padding_and_truncation_opens(folders, tmp_path):
     description |= {"truncation": {"max_length": 2}, "padding": {"strategy": {"Fixed": 99}}}
     (tmp_path / "tokenizer.json").write_text(json.dumps(description))
     assert Tokenizer(tmp_path).tokenize(TEXTS[0]) == ours.tokenize(TEXTS[0])
-    with pytest.raises(MorfcoreError, match="truncation is not supported"):
-        Tokenizer(tmp_path / "tokenizer.json")  # the tokenizers library would apply it
-
-
-def test_other_components_are_refused_by_name(folders, tmp_path):
-    description = json.loads((folders / "bpe/tokenizer.json").read_bytes())
-    description["normalizer"] = {"type": "BertNormalizer"}
-    (tmp_path / "tokenizer.json").write_text(json.dumps(description))
-    with pytest.raises(MorfcoreError, match="BertNormalizer"):
-        Tokenizer(tmp_path)
+    assert Tokenizer(tmp_path / "tokenizer.json").tokenize(TEXTS[0]) == ours.tokenize(TEXTS[0])
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ class Merger:
         weights: NDArray[Any],
         cuts: NDArray[Any],
         penalty: float,
-        byte_ids: NDArray[Any],
+        tokens: NDArray[Any],
+        bonuses: NDArray[Any] | None,
     ) -> None: ...
     def best(self) -> tuple[int, int] | None: ...
     def merge(self, left: int, right: int, token: int) -> None: ...

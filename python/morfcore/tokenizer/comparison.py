@@ -56,11 +56,12 @@ def measure(
 def cut_words(codec: "Codec", words: Iterable[str]) -> dict[str, list[str]]:
     """How each word is cut after a space, for `evaluate`. Cuts inside a character do not count."""
     spellings = codec.pipeline.spellings()
-    space = "" if codec.pipeline.normalizer.prefix_space else " "
+    first = b"".join(spellings[id] for id in codec.encode("a", False).tolist())
+    space = "" if first.startswith(b" ") else " "  # Some tokenizers put one before each text.
     cuts = {}
     for word in words:
         pieces = [spellings[id] for id in codec.encode(space + word, False).tolist()]
-        spelled = b"".join(pieces)
+        spelled = b"".join(pieces).removesuffix(b" ")  # Some mark where a word ends.
         start = int(spelled.startswith(b" "))  # SentencePiece may have dropped the space
         ends = {_letters(spelled[start:end]) for end in accumulate(map(len, pieces))}
         if _letters(spelled[start:]) != len(word):  # normalized, or unknown

@@ -7,6 +7,7 @@ from morfcore.core.locks import cached_property, delaying_forks
 from morfcore.models.base import BaseModel
 from morfcore.segmenting.settings import SegmentSettings
 from morfcore.tokenizer.formats import folder
+from morfcore.tokenizer.runtime.pipeline import Pipeline
 from morfcore.tokenizer.trainers.morphs import from_model
 from morfcore.tokenizer.trainers.settings import VocabularySettings
 from morfcore.tokenizer.types.native import NativePipeline
@@ -32,7 +33,7 @@ class Tokens:
         self.files = folder.files_of(pipeline, folder.usual_roles(pipeline.added), {})
 
     @cached_property
-    def pipeline(self) -> NativePipeline:
+    def pipeline(self) -> Pipeline:
         """All that decides the ids."""
         if self.model is not None and not self.files:
             return from_model(self.model, VocabularySettings())

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 UNKNOWN_PENALTY = 10.0  # decoders score an unknown character this far below the lowest token
 BYTE_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]
-_BYTE_OF_TOKEN = {token: bytes([byte]) for byte, token in enumerate(BYTE_TOKENS)}
+BYTE_OF_TOKEN = {token: bytes([byte]) for byte, token in enumerate(BYTE_TOKENS)}
 
 
 @dataclass(frozen=True)
@@ -38,16 +38,16 @@ class UnigramPipeline(NativePipeline):
         )
 
     def spelling(self, token: str) -> bytes:
-        if not (self.byte_fallback and token in _BYTE_OF_TOKEN):
+        if not (self.byte_fallback and token in BYTE_OF_TOKEN):
             return token.replace(SPACE_SIGN, " ").encode()
         if token == BYTE_TOKENS[ord(" ")] and not self.normalizer.sign_is_space:
             return SPACE_SIGN.encode()
-        return _BYTE_OF_TOKEN[token]
+        return BYTE_OF_TOKEN[token]
 
     def fallback_ids(self) -> Sequence[int]:
         if not self.byte_fallback:
             return [self.unknown_id]
-        return [id for id, token in enumerate(self.tokens) if token in _BYTE_OF_TOKEN]
+        return [id for id, token in enumerate(self.tokens) if token in BYTE_OF_TOKEN]
 
     def unknown_score(self) -> float:
         """The score of a character that has no token."""
