@@ -135,11 +135,11 @@ class BaseModel(ABC):
     @cached_property
     def glosser(self) -> "Glosser":
         """The glosser, which chooses the glosses of a sentence's morphemes."""
-        raise self.lacks("gloss")
+        raise self.unsupported_error("gloss")
 
     def gloss(self, sentence: str, translation: str) -> list[list[tuple[str, str | None]]]:
         """For each word of a sentence, its morphemes with their glosses."""
-        raise self.lacks("gloss")
+        raise self.unsupported_error("gloss")
 
     def labelled_lexicon(self) -> Mapping[tuple[str, str], float]:
         """The count of each morph in each category, if the model keeps that."""

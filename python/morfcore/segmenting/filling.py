@@ -59,7 +59,7 @@ def filled(file: Input, model: BaseModel, settings: AnalysisSettings) -> str:
     completer = Completer(model, settings, text)
     if "gloss" not in model.abilities:
         if tiers.glosses:
-            raise model.lacks("gloss")
+            raise model.unsupported_error("gloss")
     elif file.format.name == "flextext" and model.glosser.language and not tiers.glosses:
         tiers = tiers._replace(glosses=f"gls:{model.glosser.language}")
     misglossed: list[Sentence] = []
