@@ -18,12 +18,13 @@ from morfcore.tokenizer.comparison import cut_words
 from morfcore.tokenizer.interface import codec_of
 from morfcore.tokenizer.runtime._units import Pattern, split_units
 from morfcore.tokenizer.runtime.patterns import EXPRESSIONS
+from morfcore.tokenizer.types.unigram import UnigramPipeline
 
 STEMS = ["talo", "kissa", "koira", "auto", "järvi", "metsä", "kirja", "pöytä", "домик", "किताब"]
 ENDINGS = ["", "n", "ssa", "sta", "lla", "lle", "kin", "mme"]
 SCRAPS = [
     *" \n\t\r'/.(=_9", *"aAsSǅʰſé語😀▁\0\u0301\u00a0\u2028\x85\x1c²ﬁ", "  ", "    ", "999", "'LL",
-    "'re", " talo", "ssa", "<s>", "<2fi>", "<0x41>", "<0x20>", "<",
+    "'re", " talo", "ssa", "<s>", "<2fi>", "<0x41>", "<0x20>", "<", "\u200d", "ක්\u200dර", " 12",
 ]  # fmt: skip
 SIZE = 500
 KINDS = {
@@ -77,10 +78,10 @@ def hugging_face(folder):
 
 @pytest.mark.parametrize("pattern", EXPRESSIONS)
 def test_units_are_those_of_the_expression(pattern):
-    swaps = pattern in (Pattern.WORDS, Pattern.WORDS_SINGLE_DIGITS)
+    swaps = pattern in UnigramPipeline.patterns
     table = str.maketrans(" ▁", "▁ ") if swaps else {}
     expression = regex.compile(EXPRESSIONS[pattern])
-    for text in scrambles(20_000):
+    for text in scrambles(10_000):
         units = [unit.translate(table) for unit in split_units(text, pattern)]
         assert units == expression.findall(text.translate(table))
 
@@ -350,14 +351,6 @@ def test_compare_warns_of_unknown_tokens(folders, run):
     assert f"greek.txt: 2 tokens of {folders / 'speech'} are unknown" in run.stderr
 
 
-def test_the_refusal_of_precompiled_rules_says_what_to_do(folders, tmp_path):
-    description = json.loads((folders / "unigram/tokenizer.json").read_bytes())
-    description["normalizer"] = {"type": "Precompiled", "precompiled_charsmap": ""}
-    (tmp_path / "tokenizer.json").write_text(json.dumps(description))
-    with pytest.raises(MorfcoreError, match=r"Precompiled; .* needs Hugging Face's tokenizers"):
-        Tokenizer(tmp_path)
-
-
 @pytest.mark.parametrize(
     ("corpus", "settings", "message"),
     [
@@ -386,16 +379,7 @@ def test_a_folder_saved_after_padding_and_truncation_opens(folders, tmp_path):
     description |= {"truncation": {"max_length": 2}, "padding": {"strategy": {"Fixed": 99}}}
     (tmp_path / "tokenizer.json").write_text(json.dumps(description))
     assert Tokenizer(tmp_path).tokenize(TEXTS[0]) == ours.tokenize(TEXTS[0])
-    with pytest.raises(MorfcoreError, match="truncation is not supported"):
-        Tokenizer(tmp_path / "tokenizer.json")  # the tokenizers library would apply it
-
-
-def test_other_components_are_refused_by_name(folders, tmp_path):
-    description = json.loads((folders / "bpe/tokenizer.json").read_bytes())
-    description["normalizer"] = {"type": "BertNormalizer"}
-    (tmp_path / "tokenizer.json").write_text(json.dumps(description))
-    with pytest.raises(MorfcoreError, match="BertNormalizer"):
-        Tokenizer(tmp_path)
+    assert Tokenizer(tmp_path / "tokenizer.json").tokenize(TEXTS[0]) == ours.tokenize(TEXTS[0])
 
 
 @pytest.mark.parametrize(

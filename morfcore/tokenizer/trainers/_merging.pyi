@@ -13,7 +13,8 @@ class Merger:
         cuts: NDArray[Any],
         penalty: float,
         least_count: int,
-        byte_ids: NDArray[Any],
+        tokens: NDArray[Any],
+        bonuses: NDArray[Any] | None,
     ) -> None: ...
     def best(self) -> tuple[int, int] | None: ...
     def merge(self, left: int, right: int, token: int) -> None: ...

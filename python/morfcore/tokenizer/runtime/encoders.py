@@ -2,7 +2,8 @@
 
 import math
 from array import array
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
@@ -10,13 +11,13 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from morfcore.core._strings import Strings
+from morfcore.core._strings import Strings, StringSet
 from morfcore.core.locks import cached_property
 from morfcore.core.seeds import random_state
 from morfcore.errors import MorfcoreError
 from morfcore.models.unigram._lattice import Lattice, Sampler
 from morfcore.tokenizer.runtime import sentencepiece_package
-from morfcore.tokenizer.runtime._bpe import BpeUnits
+from morfcore.tokenizer.runtime._bpe import BpeUnits, ScreenedUnits
 from morfcore.tokenizer.runtime._encoding import Encoder, Encoders, Template
 from morfcore.tokenizer.runtime._passages import Passages
 from morfcore.tokenizer.runtime._unigram import UnigramUnits
@@ -41,13 +42,11 @@ class Sampling(NamedTuple):
     seed: int
 
 
-class SentencePieceEncoders:
-    """As `Encoders`, with the ids of the sentencepiece package."""
+class PackageEncoders:
+    """As `Encoders`, with the ids that another package gives for each text."""
 
-    def __init__(self, proto: bytes, special: Mapping[str, int]) -> None:
-        """The package never looks for `special` tokens, so they are taken out of the text first."""
-        self._processor = sentencepiece_package.processor(proto)
-        self._special, self._finder = special, any_of(special)
+    def __init__(self, ids_of: Callable[[str], Iterable[int]]) -> None:
+        self._ids_of = ids_of
 
     def encode(self, text: str, template: Template, number: int) -> Ids:
         """The ids of a text."""
@@ -60,9 +59,19 @@ class SentencePieceEncoders:
         if isinstance(texts, bytes):
             texts = texts.decode().removesuffix("\n").split("\n") if texts else []
         opening, closing = template.sides
-        rows = [(*opening, *self._ids(text), *closing) for text in texts]
+        rows = [(*opening, *self._ids_of(text), *closing) for text in texts]
         ends = np.cumsum([len(row) for row in rows], dtype=np.int64)
         return np.fromiter(chain.from_iterable(rows), np.int32), ends
+
+
+class SentencePieceEncoders(PackageEncoders):
+    """As `Encoders`, with the ids of the sentencepiece package."""
+
+    def __init__(self, proto: bytes, special: Mapping[str, int]) -> None:
+        """The package never looks for `special` tokens, so they are taken out of the text first."""
+        super().__init__(self._ids)
+        self._processor = sentencepiece_package.processor(proto)
+        self._special, self._finder = special, any_of(special)
 
     def offsets(self, text: str, _ids: Ids) -> list[Span]:
         """Where the package says that each token lies."""
@@ -85,7 +94,7 @@ class SentencePieceEncoders:
                 yield from self._processor.encode(part.encode("utf-8", "surrogatepass"))
 
 
-TextEncoders: TypeAlias = Encoders | SentencePieceEncoders
+TextEncoders: TypeAlias = Encoders | PackageEncoders
 
 
 def refuse_sampling(sampling: Sampling | None, reason: str) -> None:
@@ -103,7 +112,12 @@ def bpe_encoders(
     def build() -> UnitModel:
         ids = {token: id for id, token in enumerate(pipeline.tokens)}
         rows = [(ids[left], ids[right], ids[left + right]) for left, right in pipeline.merges]
-        return BpeUnits(_ids(rows).reshape(-1, 3), _ids([ids[token] for token in byte_tokens]))
+        model = BpeUnits(_ids(rows).reshape(-1, 3), _ids([ids.get(one, 0) for one in byte_tokens]))
+        missing = bytes(byte for byte, token in enumerate(byte_tokens) if token not in ids)
+        whole = _whole_tokens(pipeline) if pipeline.ignore_merges else {}
+        if not whole and not missing:
+            return model
+        return ScreenedUnits(model, StringSet(whole), _ids([*whole.values()]), missing)
 
     return Encoders(partial(_new_encoder, pipeline, allow_special, _Once(build)))
 
@@ -168,6 +182,16 @@ def _new_encoder(
 
 def _ids(numbers: Sequence[object]) -> Ids:
     return np.array(numbers, np.int32)
+
+
+def _whole_tokens(pipeline: "BpePipeline") -> dict[str, int]:
+    """The id of each text that is one token of the model."""
+    whole = {}
+    for id, token in enumerate(pipeline.tokens):
+        if token not in pipeline.added:
+            with suppress(UnicodeDecodeError):  # A part of a character is never a unit.
+                whole[pipeline.spelling(token).decode()] = id
+    return whole
 
 
 def _spelled_tokens(
