@@ -19,10 +19,12 @@ import peers
 from combiner import EVERY_LANGUAGE, by_frequency, held_out
 from harness import (
     DATA,
+    EVERYDAY_LANGUAGES,
     LANGUAGES,
     MORE_LANGUAGES,
     OUT,
     THREADS,
+    everyday_file,
     file,
     measure_morfcore,
     run_parts,
@@ -35,7 +37,7 @@ from matplotlib.figure import Figure
 import morfcore
 from morfcore.core._counter import WordCounts
 from morfcore.io.gold.analyses import Gold, read_gold
-from morfcore.io.gold.boundaries import Cuts, Scores
+from morfcore.io.gold.boundaries import Cuts, Scores, score
 from morfcore.methods.job import Job
 from morfcore.methods.table import METHODS
 from morfcore.methods.tagging import crf
@@ -48,6 +50,7 @@ LABELLED = DATA / "formats/morpho-challenge-2010.latin1.fin"
 THRESHOLDS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
 ANNOTATED = (50, 100, 200, 400)
 VOCAB_SIZE, SHORT_LIST, BINS = 8000, 5000, 10
+ANNOTATE_EVERY = 10  # `crf` learns from one in so many of the running gold's words
 
 # From a language to a model of ours, or to the cuts of its gold words.
 System = Callable[[str], morfcore.Model | Cuts | Path]
@@ -125,6 +128,28 @@ def more_languages() -> None:
     compare("more languages", systems, MORE_LANGUAGES)
 
 
+def running() -> None:
+    """The share of running words that are cut exactly right."""
+
+    def exact(method: str | None, language: str) -> float:
+        gold, settings = read_gold(everyday_file(language, "gold.tsv")), {}
+        if method == "crf":
+            settings["annotations"] = {word: gold.pop(word) for word in [*gold][::ANNOTATE_EVERY]}
+        cuts = {word: [word] for word in gold}
+        if method:
+            words = everyday_file(language, "words.txt")
+            with unseen(language) if method in ("bayes", "crf") else nullcontext():
+                model = morfcore.train(words, method, threads=THREADS, **settings)
+            cuts = dict(zip(gold, model.segment_batch(gold), strict=True))
+        return score(gold, cuts, morfcore.count(everyday_file(language, "tokens.txt"))).exact
+
+    def figures(method: str | None) -> list[object]:
+        found = [exact(method, language) for language in EVERYDAY_LANGUAGES]
+        return row(f"`{method}`" if method else "no cuts", [*found, mean(found)])
+
+    table(["running words", *EVERYDAY_LANGUAGES, "mean"], map(figures, [None, *METHODS]))
+
+
 def analyses() -> None:
     """The cuts that training leaves the words in, which a Viterbi search may not find again."""
 
@@ -148,7 +173,8 @@ def bayes_on(name: str, choose_from: Callable[[str, list], list]) -> System:
     """`bayes` on a part of the word list."""
 
     def system(language: str) -> morfcore.Model:
-        lines = (f"{count} {word}" for word, count in choose_from(language, by_frequency(language)))
+        entries = by_frequency(file(language, "words.txt"))
+        lines = (f"{count} {word}" for word, count in choose_from(language, entries))
         return train("bayes", language, write_lines(f"{name}.txt", lines))
 
     return system
@@ -291,5 +317,5 @@ def annotations() -> None:
 
 
 if __name__ == "__main__":
-    parts = methods, more_languages, analyses, flatcat, settings, labels, thresholds, annotations
-    run_parts(__doc__, *parts)
+    parts = methods, more_languages, running, analyses, flatcat, settings, labels, thresholds
+    run_parts(__doc__, *parts, annotations)

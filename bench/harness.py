@@ -19,6 +19,7 @@ FINNISH = DATA / "wordlists/fin-1229k.txt.gz"
 ENGLISH = DATA / "wordlists/eng-167k.txt.gz"
 LANGUAGES = ["eng", "fin", "tur", "ces", "zul", "kat"]
 MORE_LANGUAGES = ["ady", "jpn", "iku", "deu", "ind", "kor", "evn", "trg", "azd", "nah", "hch"]
+EVERYDAY_LANGUAGES = ["eng", "ces", "kor", "evn", "ddo"]  # these have a gold of running words
 THREADS = 2
 USAGE = ["wall s", "CPU s", "peak MB"]
 
@@ -51,6 +52,11 @@ class Usage(NamedTuple):
 def file(language: str, name: str) -> Path:
     """One of a language's words.txt, train.tsv and dev.tsv."""
     return DATA / ("accuracy" if language in LANGUAGES else "accuracy-wide") / language / name
+
+
+def everyday_file(language: str, name: str) -> Path:
+    """One of a language's words.txt, gold.tsv and tokens.txt."""
+    return DATA / "everyday" / language / name
 
 
 def finnish_news() -> Path:

@@ -22,3 +22,11 @@ class Substrings:
         reach: int,
         rate: float,
     ) -> None: ...
+    def predict(
+        self,
+        words: NDArray[Any],
+        slots: NDArray[Any],
+        weights: NDArray[Any],
+        reach: int,
+        scores: NDArray[Any],
+    ) -> None: ...

@@ -84,6 +84,29 @@ cdef class Substrings:
                 for feature in features[:count]:
                     adagrad(&weights[feature.row, 0], errors[feature.boundary], rate)
 
+    def predict(
+        self,
+        const int32_t[::1] words,
+        const int32_t[::1] slots,
+        const float[::1] weights,
+        int reach,
+        float[::1] scores,
+    ):
+        """Write the log odds of a cut before each letter of some words, by `regress`'s weights."""
+        cdef Feature features[ROOM * LONGEST_REACH * (LONGEST_REACH + 1)]
+        cdef Feature feature
+        cdef int32_t turn, first, at, count
+        if reach > LONGEST_REACH:
+            raise ValueError("the reach is too long")
+        with nogil:
+            for turn in range(words.shape[0]):
+                first = self.starts[words[turn]]
+                count = list_features(self, words[turn], &slots[0], reach, features)
+                for at in range(first, self.starts[words[turn] + 1]):
+                    scores[at] = weights[0]
+                for feature in features[:count]:
+                    scores[first + feature.boundary] += weights[feature.row]
+
 
 cdef int list_features(
     Substrings table, int32_t word, const int32_t* slots, int reach, Feature* features

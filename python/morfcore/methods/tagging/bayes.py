@@ -9,8 +9,9 @@ from morfcore.methods.job import Job, Trained
 from morfcore.methods.tagging.combiner import Combiner
 from morfcore.methods.tagging.combiner_weights import TABLES
 from morfcore.methods.tagging.features import extract
+from morfcore.methods.tagging.frequency import FrequentCuts, frequent_cuts, revise
 from morfcore.methods.tagging.model import THRESHOLD, TaggerModel
-from morfcore.methods.tagging.posterior import PRIORS, sample_posterior
+from morfcore.methods.tagging.posterior import PRIORS, Posterior, sample_posterior
 from morfcore.methods.tagging.sample import Sample
 from morfcore.methods.tagging.weights import Weights, build, distil, short_words_whole
 from morfcore.orthography._lists import in_parts
@@ -45,11 +46,21 @@ def train(words: WordCounts, settings: BayesSettings, job: Job) -> Trained:
     return Trained(model, lambda: model.cutter)
 
 
+def fit_tagger(
+    sample: Sample, posterior: Posterior, combiner: Combiner, seed: int
+) -> tuple[Weights, FrequentCuts]:
+    """A tagger that imitates the combiner, and what there is to revise its frequent words by."""
+    combined = combiner.probabilities(extract(sample, posterior))
+    tagger = distil(sample, combined, seed)
+    return tagger, frequent_cuts(sample, tagger, combined)
+
+
 class UnsupervisedFit:
     """What can be learned from a word list without annotations.
 
     Markov chains vote on the cuts of a sample, which holds all `required` words. The combiner
     weighs their votes with statistics of the list, and a tagger's `weights` learn to imitate it.
+    The `revision` corrects that tagger in the frequent words, by their counts.
     """
 
     def __init__(
@@ -59,13 +70,14 @@ class UnsupervisedFit:
         parts = in_parts(words, LONGEST_TAGGED_WORD, job.orthography.binding)
         self.sample = Sample(parts, settings.sample_size, settings.seed, required)
         self.posterior = sample_posterior(self.sample, settings.chains, settings.seed, job)
-        cuts = COMBINER.probabilities(extract(self.sample, self.posterior))
-        self.weights = distil(self.sample, cuts, settings.seed)
+        self.weights, frequent = fit_tagger(self.sample, self.posterior, COMBINER, settings.seed)
+        self.revision = revise(self.sample, frequent, COMBINER.revision)
         self.training = {"words": len(words), "sampled_words": len(self.sample.words)}
 
     def bayes(self, threshold: float) -> TaggerModel:
         """The model of the method `bayes`."""
-        return self.model("bayes", self.weights.plus([short_words_whole(self.sample)]), threshold)
+        weights = self.weights.plus([self.revision, short_words_whole(self.sample)])
+        return self.model("bayes", weights, threshold)
 
     def model(self, method: str, weights: Weights, threshold: float, **facts: Any) -> TaggerModel:
         """A model that cuts by any weights and labels as the chains do; it records the `facts`."""

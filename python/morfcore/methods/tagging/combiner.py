@@ -20,6 +20,7 @@ class Combiner(NamedTuple):
     # Figures of a whole list are kept within the range of those that it was fitted on.
     lowest: Array
     highest: Array
+    revision: Array  # the coefficients with which frequency.py revises frequent words
 
     @classmethod
     def parse(cls, tables: dict[str, str]) -> Self:

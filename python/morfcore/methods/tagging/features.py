@@ -30,13 +30,14 @@ class Features(NamedTuple):
     credence: Array  # by letter, a factor of at most 1 on the probability of a cut
 
 
-class _Cuts:
-    """The places inside a range of the sample's words. Arrays here have an item for each place."""
+class Cuts:
+    """The places inside some of the sample's words. Arrays here have an item for each place."""
 
-    def __init__(self, sample: Sample, first: int, stop: int) -> None:
-        self.sample, self.extent = sample, sample.starts[[first, stop]]
-        owners, places = (part.astype(np.int32) for part in ranges(sample.widths[first:stop] - 3))
-        self.words = first + owners
+    def __init__(self, sample: Sample, words: Array) -> None:
+        """`words` are their numbers, ascending."""
+        self.sample, self.extent = sample, sample.starts[[words[0], words[-1] + 1]]
+        owners, places = (part.astype(np.int32) for part in ranges(sample.widths[words] - 3))
+        self.words = words.astype(np.int32)[owners]
         self.before = places + 2  # the letters of the padded word that come before the cut
         self.after = sample.widths[self.words] - self.before
         self.letters = sample.starts[self.words] + self.before  # the one that follows the cut
@@ -54,7 +55,7 @@ class _Cuts:
         return spread
 
 
-class _Peers:
+class Peers:
     """Groups the cuts by a string, such as their tail."""
 
     def __init__(self, ids: Array) -> None:
@@ -81,9 +82,9 @@ class _Side:
         self.count, self.alike = sample.counts[ids], sample.counts[longer]
 
     @cached_property
-    def peers(self) -> _Peers:
+    def peers(self) -> Peers:
         """The cuts, grouped by this side."""
-        return _Peers(self.ids)
+        return Peers(self.ids)
 
     def share(self, words: Array) -> Array:
         """A number of words, as a share of the others that have this side."""
@@ -97,7 +98,7 @@ class _Side:
 
 def extract(sample: Sample, posterior: Posterior) -> Features:
     """The features of every cut in the sample. After any change, run bench/combiner.py."""
-    cuts, is_word = _Cuts(sample, 0, len(sample.words)), _words_as_sides(sample)
+    cuts, is_word = Cuts(sample, np.arange(len(sample.words))), _words_as_sides(sample)
     votes = posterior.cuts[cuts.letters]
     heads, tails = _sides(cuts, is_word)
     overall = [
@@ -122,7 +123,7 @@ def _in_blocks(
     """The local features. Only the `means` need all words at once; the rest are made as needed."""
     running_bits, done = sample.bits.cumsum(), 0
     for first in range(0, len(sample.words), BLOCK):
-        cuts = _Cuts(sample, first, min(first + BLOCK, len(sample.words)))
+        cuts = Cuts(sample, np.arange(first, min(first + BLOCK, len(sample.words))))
         heads, tails = _sides(cuts, is_word)
         own_means = [row[done : done + len(cuts.words)] for row in means]
         done += len(cuts.words)
@@ -148,7 +149,7 @@ def _words_as_sides(sample: Sample) -> Array:
     return is_word
 
 
-def _sides(cuts: _Cuts, is_word: Array) -> tuple[_Side, _Side]:
+def _sides(cuts: Cuts, is_word: Array) -> tuple[_Side, _Side]:
     sample, before, after = cuts.sample, cuts.before, cuts.after
     return (
         _Side(sample, cuts.context(before, 0), cuts.context(before, 1), is_word),
@@ -156,7 +157,7 @@ def _sides(cuts: _Cuts, is_word: Array) -> tuple[_Side, _Side]:
     )
 
 
-def _of_letters(cuts: _Cuts, posterior: Posterior, running: Array) -> Iterator[Array]:
+def _of_letters(cuts: Cuts, posterior: Posterior, running: Array) -> Iterator[Array]:
     """The chains' votes at the cut, and the information in the letters on each side of it."""
     sample, letters = cuts.sample, cuts.letters
     for votes in (posterior.cuts, *posterior.kinds, *posterior.categories):
@@ -187,23 +188,23 @@ def _of_peers(side: _Side, opposite: _Side, votes: Array) -> Iterator[Array]:
     yield opposite.peers.mean(cut_elsewhere)  # and the other endings that walk- takes?
 
 
-def _of_contexts(cuts: _Cuts, heads: _Side, tails: _Side, votes: Array) -> Iterator[Array]:
+def _of_contexts(cuts: Cuts, heads: _Side, tails: _Side, votes: Array) -> Iterator[Array]:
     """What holds at other cuts with the same few letters around them, anywhere in a word."""
     for before, after in ((1, 1), (2, 2), (3, 0), (0, 3)):
-        yield _Peers(cuts.context(before, after)).mean(votes)
+        yield Peers(cuts.context(before, after)).mean(votes)
     for before, after, opposite in ((2, 0, tails), (0, 2, heads)):
-        peers = _Peers(cuts.context(before, after))
+        peers = Peers(cuts.context(before, after))
         yield peers.mean(votes)
         yield peers.mean(opposite.is_word)
 
 
-def _credence(cuts: _Cuts, heads: _Side, tails: _Side) -> Array:
+def _credence(cuts: Cuts, heads: _Side, tails: _Side) -> Array:
     """Doubts a true ending where it is part of a longer one, as is the last -s of -ness.
 
     What comes before -s mostly takes other endings too; what comes before it in -nes|s hardly
     ever does. Nothing shows a boundary where no word branches off (Harris 1955).
     """
-    branches, peers = heads.branching() > 0, _Peers(cuts.context(2, 2))
+    branches, peers = heads.branching() > 0, Peers(cuts.context(2, 2))
     observed = peers.total(branches) + BRANCHING_PRIOR
     expected = peers.total(tails.peers.mean(branches)) + BRANCHING_PRIOR
     credence: Array = np.minimum(observed / (ENOUGH_BRANCHING * expected), 1)

@@ -54,12 +54,19 @@ class Sample:
     def __init__(
         self, words: WordCounts, size: int, seed: int, required: Collection[str] = ()
     ) -> None:
+        counts = np.asarray(words.count_array())
         order = shuffled(len(words), seed)  # so that no part of the alphabet wins the ties
-        order = order[np.argsort(-np.asarray(words.count_array())[order], kind="stable")[:size]]
+        order = order[np.argsort(-counts[order], kind="stable")[:size]]
         frequent = [words[id] for id in order.tolist()]
         cells = np.cumsum([(len(word) + 2) * (len(word) + 3) // 2 for word in frequent])
         fitting = frequent[: np.searchsorted(cells, CELLS_PER_WORD * size) + 1]
-        self.words = sorted(dict.fromkeys([*fitting, *required]), key=len)
+        chosen = list(dict.fromkeys([*fitting, *required]))
+        by_length = np.argsort(np.fromiter(map(len, chosen), np.int32), kind="stable")
+        self.words = [chosen[at] for at in by_length.tolist()]
+        # The numbers of the words that were chosen for their counts, the most frequent first
+        self.by_frequency = np.argsort(by_length)[: len(fitting)]
+        self.word_counts = np.zeros(len(chosen))  # 0 for a word that is only required
+        self.word_counts[self.by_frequency] = counts[order[: len(fitting)]]
         self.table = table = Substrings(self.words)
         self.letters, self.starts = np.asarray(table.letters), np.asarray(table.starts)
         self.sizes, self.counts = np.asarray(table.sizes), np.asarray(table.counts)

@@ -79,6 +79,17 @@ def distil(sample: Sample, cuts: Array, seed: int) -> Weights:
     return Weights(feature_keys(ids[owners], offsets), rows[1:, 0], priors)
 
 
+def boundary_scores(sample: Sample, tagger: Weights, words: Array) -> Array:
+    """By letter, the log odds of a cut in these words, under a tagger that `distil` made."""
+    firsts = np.flatnonzero(tagger.keys % OFFSETS == 0)
+    slots = np.zeros(len(sample.sizes), np.int32)
+    slots[tagger.keys[firsts] // OFFSETS] = 1 + firsts
+    weights = np.r_[tagger.priors[0], tagger.values].astype(np.float32)
+    scores = np.zeros(len(sample.letters), np.float32)
+    sample.table.predict(words.astype(np.int32), slots, weights, REACH, scores)
+    return scores
+
+
 def word_features(sample: Sample, words: Array) -> Array:
     """The key of a whole-word feature for each place inside each of these words."""
     widths = sample.widths[words]
