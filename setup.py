@@ -37,6 +37,7 @@ def write_unicode_traits() -> None:
     """Tabulate the traits that _letters.pxd declares, as runs of code points that share them."""
     header = GENERATED / "unicode_traits.h"
     declarations = (KERNELS / "core/_letters.pxd").read_text("utf-8")
+    declarations = declarations.replace("\n    #     ", "")  # joins the lines of a long pattern
     patterns = regex.findall(r"= 1 << (\d+)  # (.+)", declarations)
     origin = f"// Made by regex {regex.__version__} from {patterns!a}\n"
     if header.exists() and header.read_text().startswith(origin):

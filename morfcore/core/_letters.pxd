@@ -7,19 +7,22 @@ cdef enum:
     CODE_POINTS = 0x110000
 
 # setup.py reads the pattern beside each trait, and asks the regex package which letters match it.
+# A pattern goes on in a comment whose text is indented.
 cdef enum Trait:
     CLASSIFIED = 1 << 0  # [\s\S]
     SPACE = 1 << 1  # [\p{White_Space}\x1c-\x1f\ufeff]
     IN_WORD = 1 << 2  # [\p{L}\p{M}\p{N}\p{Co}\p{Cs}\p{GCB=Extend}\p{GCB=ZWJ}]
-    # Signs that belong to a word only between two of its letters, as in EU:n and col·legi:
-    JOINER = 1 << 3  # [\-\u2010\u2011'\u2018\u2019:_\xb7\u05f3\u05f4\p{Cf}--[\ufeff\u200b]]
+    # Signs that belong to a word only between two of its letters, as in EU:n and col·legi. Wide
+    # ones are left out, since they part the clauses of text without spaces.
+    JOINER = 1 << 3  # [[\p{WB=MidLetter}\p{WB=ALetter}\p{Hyphen}]&&\p{P}
+    #     --[\p{ea=W}\p{ea=F}\p{ea=H}\u0387]||['\u2018\u2019_\p{Cf}--[\ufeff\u200b]]]
     APOSTROPHE = 1 << 4  # ['\u2018\u2019]
     IN_TAG = 1 << 5  # [\-_/|:.=+*#~'\u2581\uff5c]
     # What folding may change:
     UPPER = 1 << 6  # \p{Changes_When_Lowercased}
     COMPOSES = 1 << 7  # \P{NFC_QC=Y}
     COMBINING = 1 << 8  # \P{ccc=0}
-    VARIANT = 1 << 9  # [ßς'’şșţț]
+    VARIANT = 1 << 9  # [ßς'’şșţț\u05f3\u05f4]
     # What binds letters:
     MARK = 1 << 10  # [\p{M}\p{GCB=Extend}\p{GCB=SpacingMark}\p{GCB=ZWJ}]
     BOUND = 1 << 11  # [\p{M}\p{GCB=Extend}\p{GCB=ZWJ}--\p{InSC=Vowel_Dependent}]
@@ -42,6 +45,11 @@ cdef enum Trait:
     ALPHABETIC = 1 << 27  # \p{L}
     WORD_HEAD = 1 << 28  # [\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]
     WORD_TAIL = 1 << 29  # [\p{Ll}\p{Lm}\p{Lo}\p{M}]
+    # Marks that a writer may leave out, and letters that decompose and so may hold one. The marks
+    # are accents and points but not Indic vowel signs; invisible characters, such as the soft
+    # hyphen; tatweel; and the signs of intonation that Armenian writes inside a word.
+    MARKED = 1 << 30  # [[\p{Mn}&&[\p{InSC=Other}\p{InSC=Cantillation_Mark}]]\p{DI}\p{jt=C}
+    #     [\p{WB=ALetter}&&\p{Po}&&\p{Armenian}][\p{L}&&\p{dt=Canonical}--\p{Hangul}]]
 
 cdef enum:  # a string with none of these may be cut anywhere
     BINDING_TRAITS = MARK | REGIONAL | PREPEND | CONJUNCT_LINKER | JAMO_L | JAMO_V | JAMO_T

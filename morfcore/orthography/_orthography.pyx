@@ -2,7 +2,8 @@
 
 Training and segmenting both go through this one definition. A token, which is a run of text
 between spaces, falls into spans: words, signs and protected tokens. Methods see only words, and
-see them folded: composed, in lower case, and respelled as the training words are.
+see them folded: composed, in lower case, respelled as the training words are, and without the
+optional marks that those lack.
 """
 
 import re
@@ -19,6 +20,7 @@ from morfcore.core._letters cimport (
     COMPOSES,
     IN_TAG,
     IN_WORD,
+    MARKED,
     NUMERIC,
     SPACE,
     UPPER,
@@ -49,16 +51,22 @@ cdef enum:
 # All that a letter may be respelled as. Each is UPPER or a VARIANT, and keeps its extent.
 RESPELLINGS = {
     "I": "ı", "ß": "ss", "ς": "σ", "'": "’", "’": "'", "ş": "ș", "ș": "ş", "ţ": "ț", "ț": "ţ",
+    "\u05f3": "'", "\u05f4": '"',  # Hebrew geresh and gershayim, as keyboards have them
 }
 FIELDS = (
     "compose", "keep_case", "lowercase", "respelled", "letters", "whole_tokens", "protect",
-    "binding", "whole_numbers",
+    "binding", "whole_numbers", "marks",
 )
 
 
 def is_pattern(entry):
     """Whether an entry of `protect` is a regular expression, and not just a token."""
     return re.search(r"\\|[\]).][*+?{]", entry) is not None
+
+
+def is_marked(Py_UCS4 letter):
+    """Whether a code point is an optional mark, or a letter that decomposes and may hold one."""
+    return traits(letter) & MARKED != 0
 
 
 @cython.final
@@ -77,11 +85,13 @@ cdef class Orthography:
         protect=(),
         int binding=MARKS,
         bint whole_numbers=False,
+        str marks=None,
     ):
         """`letters` are signs that count as letters. With `whole_tokens`, all signs do.
 
         `lowercase` only records that the user wants no capitals even in a tokenizer's ids.
         With `whole_numbers`, a number of several digits is protected, even within a word.
+        `marks` are the optional marks, and the letters with one, that folding keeps; None is all.
         """
         if not NOTHING <= binding <= CLUSTERS:
             raise ValueError("no such binding")
@@ -100,6 +110,13 @@ cdef class Orthography:
             self.triggers |= COMPOSES | COMBINING
         if not keep_case:
             self.triggers |= UPPER
+        self.marks = marks
+        in_marks = bytearray(ord(max(marks)) + 1 if marks else 1)
+        for letter in filter(is_marked, marks or ""):
+            in_marks[ord(letter)] = True
+        self.in_marks = in_marks
+        if marks is not None:
+            self.triggers |= MARKED
         self.protect = tuple(protect)
         self.has_patterns = any(map(is_pattern, self.protect))
         self.matchers = [matcher(entry) for entry in self.protect]
@@ -224,6 +241,9 @@ cdef class Orthography:
                 self.fold_composing(decode(text, size), folded)
         else:
             self.fold_letters(text, text + size, folded)
+        if self.triggers & MARKED and self.has_other_marks(folded.data, folded.data + folded.size):
+            with gil:
+                self.drop_other_marks(folded)
         return <Py_ssize_t>folded.size != size or memcmp(folded.data, text, size) != 0
 
     cdef int fold_composing(self, str text, Output folded) except -1:
@@ -265,6 +285,32 @@ cdef class Orthography:
                     folded.write_letter(self.respellings[i][2])
                 return True
         return False
+
+    cdef bint has_other_marks(self, const uint8_t* text, const uint8_t* end) noexcept nogil:
+        """Whether a text has an optional mark, or a letter with one, that is not in `marks`."""
+        cdef uint32_t letter
+        while text < end:
+            text += read_letter(text, &letter)
+            if traits(letter) & MARKED and not self.keeps_mark(letter):
+                return True
+        return False
+
+    cdef int drop_other_marks(self, Output folded) except -1:
+        """Take the marks off each letter until it is in `marks`. A word of marks alone stays."""
+        cdef str letter
+        letters = []
+        for letter in decode(folded.data, folded.size):
+            while letter and traits(ord(letter)) & MARKED and not self.keeps_mark(ord(letter)):
+                parts = normalize("NFD", letter)
+                if not is_marked(parts[len(parts) - 1]):
+                    break
+                letter = normalize("NFC", parts[:len(parts) - 1])[:1]
+            letters.append(letter)
+        cdef bytes bare = encode("".join(letters))
+        if bare:
+            folded.size = 0
+            folded.write(<const char*>bare, len(bare))
+        return 0
 
 
 def from_record(record):
@@ -361,19 +407,42 @@ cdef list places(const uint8_t* text, Py_ssize_t size, str folded_word, Binding 
 
 
 cdef Py_ssize_t unfolded_place(Alignment* walk, Py_ssize_t folded_place) noexcept nogil:
-    """The same place in the word as written, or 0 inside a letter. Ask in rising order."""
-    cdef uint32_t letter
+    """The same place in the word as written, or 0 inside a letter. Ask in rising order.
+
+    A letter of the folded word must follow the place. Marks that folding dropped stay with the
+    letter before them.
+    """
+    cdef uint32_t letter, written
     cdef int width
     while walk.folded_at < folded_place:
         walk.folded_at += read_letter(walk.folded + walk.folded_at, &letter)
+        if not extent(letter) and reaches_mark(walk, letter):
+            walk.at += read_letter(walk.text + walk.at, &written)
         walk.lead += extent(letter)
+        while walk.lead and walk.at < walk.size:
+            width = read_letter(walk.text + walk.at, &written)
+            if extent(written) > walk.lead:
+                break
+            walk.lead -= extent(written)
+            walk.at += width
+    read_letter(walk.folded + walk.folded_at, &letter)
+    if walk.lead or not (reaches_mark(walk, letter) or extent(letter)):
+        return 0
+    return walk.at
+
+
+cdef inline bint reaches_mark(Alignment* walk, uint32_t mark) noexcept nogil:
+    """Pass over the written letters that have no extent, but stop at `mark` if it is one."""
+    cdef uint32_t letter
+    cdef int width
     while walk.at < walk.size:
         width = read_letter(walk.text + walk.at, &letter)
-        if extent(letter) > walk.lead:
+        if extent(letter):
             break
-        walk.lead -= extent(letter)
+        if letter == mark:
+            return True
         walk.at += width
-    return 0 if walk.lead else walk.at
+    return False
 
 
 cdef uint8_t extents[CODE_POINTS]  # each plus one, so that 0 is for a letter not met yet
@@ -388,5 +457,6 @@ cdef inline int extent(uint32_t letter) noexcept nogil:
 
 
 cdef int measure(str letter) noexcept:
-    """Dots above do not count, because lower-casing drops the one on İ."""
-    return len(normalize("NFD", letter.lower().replace("ß", "ss")).replace("\u0307", ""))
+    """Optional marks do not count, because folding may drop them, as it does the dot of İ."""
+    parts = normalize("NFD", letter.lower().replace("ß", "ss"))
+    return len(parts) - sum(map(is_marked, parts))

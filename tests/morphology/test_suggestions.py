@@ -34,3 +34,8 @@ def test_scoring_a_model_on_its_own_annotations_warns(measure):
     model = morfcore.train(toy_counts(), "crf", annotations=known, chains=1)
     with pytest.warns(morfcore.MorfcoreWarning, match="1 of the 2 gold words are among"):
         morfcore.evaluate(known | {"kalalla": [["kala", "lla"]]}, model, measure=measure)
+
+
+def test_words_are_suggested_as_the_text_spells_them():
+    words = [stem + end for stem in ("groß", "süß", "bloß", "nass") for end in ("e", "en", "er")]
+    assert morfcore.suggest(words, size=len(words)).keys() == set(words)

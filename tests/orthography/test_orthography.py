@@ -217,6 +217,13 @@ def test_wordfreq_codes_and_stand_ins():
             morfcore.count(f"wordfreq:{code}")
 
 
+@pytest.mark.parametrize("code", ["sr", "sr-Cyrl", "zh-Hant", "zh-TW", "hi-Latn"])
+def test_wordfreq_gives_no_other_script_than_the_code_means(code):
+    pytest.importorskip("wordfreq")
+    with pytest.raises(MorfcoreError, match="only in the script"):
+        morfcore.count(f"wordfreq:{code}")
+
+
 def test_keep_case_and_count_leave_capitals():
     assert morfcore.count(["Talo talo, TALO"], format="text") == {
         ",": 1,

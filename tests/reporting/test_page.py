@@ -143,3 +143,25 @@ def test_in_a_browser(awkward, tmp_path):
     assert seen["starts"] == ["</script>"]
     assert seen["is"] == [["ספר"], ["ספרss"]]
     assert seen["elements"] == [2, 0]
+
+
+@pytest.mark.parametrize("method", ["crf", "flatcat"])
+def test_annotated_words_are_scored_apart(method, tmp_path):
+    annotations = {"kissalla": [["kis", "salla"]], "talossa": [["talo", "ssa"]]}
+    model = morfcore.train(toy_counts(), method, annotations=annotations)
+    page = tmp_path / "report.html"
+    morfcore.report(model, page, gold=annotations | {"talolla": [["t", "alolla"]]})
+    text = page.read_text("utf-8")
+    assert "Another 2 gold words were annotations in training, and have an F of 100.0%" in text
+    assert text.count("100.0%") < 3 and "0.0%" in text
+    morfcore.report(model, page, gold=annotations)
+    assert "All gold words were annotations" in page.read_text("utf-8")
+
+
+def test_the_chart_of_frequencies_shows_true_shares(tmp_path):
+    model = lexicon_model({"a": 1, "b": 2, "c": 3, "d": 1000})
+    morfcore.report(model, tmp_path / "report.html")
+    shares = re.findall(
+        r"<title>count \S+: ([^<]+)<", (tmp_path / "report.html").read_text("utf-8")
+    )
+    assert shares == ["0.25", "0.5", "0.25"]

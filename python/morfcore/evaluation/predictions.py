@@ -67,11 +67,9 @@ def predict_morphemes(words: Iterable[str], system: System, encoding: str, tiers
 
 
 def _warn_of_annotated(words: list[str], model: BaseModel) -> None:
-    """A `crf` model gives its annotations back, so they do not show how good it is."""
-    if "morphemes" not in model.abilities:
-        return
-    annotated = set(map(str.lower, model.restorer.annotated_words))
-    if seen := sum(word.lower() in annotated for word in words):
+    """A model gives its annotations back, so they do not show how good it is."""
+    annotated, fold = model.annotated_words(), model.orthography.fold
+    if annotated and (seen := sum(fold(word) in annotated for word in words)):
         notice = (
             f"{seen:,} of the {len(words):,} gold words are among the model's annotations, "
             "so it scores higher than it will on new words"
@@ -93,6 +91,7 @@ def _open(words: list[str], path: Path, encoding: str, tiers: Tiers) -> BaseMode
         return predict(words, Tokenizer(path))
     opened = open_model_or_text(path, encoding)
     if isinstance(opened, BaseModel):
+        opened.infer_marks()
         return opened
     blocks = list(opened)
     if lexicon_table.find_columns(blocks):

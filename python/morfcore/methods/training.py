@@ -22,7 +22,12 @@ from morfcore.methods.table import DEFAULT_METHOD, Method, find_method
 from morfcore.models.base import BaseModel
 from morfcore.models.model import Model
 from morfcore.orthography._lists import fold_words, in_parts
-from morfcore.orthography.conventions import with_earlier_respellings, with_respellings
+from morfcore.orthography.conventions import (
+    alphabet_of,
+    with_earlier_respellings,
+    with_marks_of,
+    with_respellings,
+)
 from morfcore.orthography.definition import settings_of
 from morfcore.orthography.tally import Respell
 from morfcore.segmenting.word_lists import write_word_list
@@ -140,9 +145,11 @@ def train_model(
     method, threads = find_method(name), thread_count(threads)
     _check_options(name, method, options)
     respell: Respell = with_respellings
+    taught = ""  # letters that the model learns from, beside those of the words
     if hasattr(method, "inherited_options") and options.get("start_from") is not None:
         earlier, options = _continuation(method, options)
         respell = partial(with_earlier_respellings, earlier.orthography)
+        taught = earlier.orthography.marks or ""
     settings = method.SETTINGS.pick(options)
     common = TrainSettings.pick(options)
     reading = ReadSettings.pick(options)
@@ -159,6 +166,8 @@ def train_model(
         orthography = orthography.replace(whole_numbers=False)
     if gold is not None:
         gold = fold_analyses(gold, orthography)
+        taught += "".join(gold)
+    orthography = with_marks_of(orthography, alphabet_of(words), taught)
     job = Job(orthography, threads, observer.progress, gold, reading.encoding, common.vocab_size)
     if reading.letter_separator:
         trained = _train_separated(method, words, settings, job, reading.letter_separator)

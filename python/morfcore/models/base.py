@@ -19,6 +19,7 @@ from morfcore.models._segmenter import Segmenter, track
 from morfcore.models._tokens import TokenSegmenter
 from morfcore.models.kinds import unpack_model
 from morfcore.orthography._orthography import Orthography
+from morfcore.orthography.conventions import with_lexicon_marks
 
 if TYPE_CHECKING:
     from morfcore.methods.canonical.restoring import TokenRestorer
@@ -101,6 +102,14 @@ class BaseModel(ABC):
     ) -> Self:
         """The inverse of `sections`. It must refuse whatever the kernels cannot take."""
 
+    def infer_marks(self) -> None:
+        """Let the lexicon show which optional marks the training words had, if that is not known.
+
+        It is part of opening a model, and comes before any use.
+        """
+        if self.orthography.marks is None:
+            self.orthography = with_lexicon_marks(self.orthography, self.lexicon())
+
     def segment(self, word: str) -> list[str]:
         """The morphs of a word. They always join to the word as it was given."""
         return self.segmenter.segment(word)
@@ -129,6 +138,10 @@ class BaseModel(ABC):
     def restorer(self) -> "TokenRestorer":
         """The restorer, which finds the morphemes of a token."""
         raise self.lacks("morphemes")
+
+    def annotated_words(self) -> Collection[str]:
+        """The folded words whose annotations the model learned from, if it keeps them."""
+        return ()
 
     def labelled_lexicon(self) -> Mapping[tuple[str, str], float]:
         """The count of each morph in each category, if the model keeps that."""

@@ -12,7 +12,7 @@ from morfcore.core._strings import Strings
 from morfcore.errors import MorfcoreError
 
 SIGNATURE = b"\x89morf\r\n\x1a"  # as in PNG, it shows up a transfer in text mode
-VERSION = 2
+VERSION = 3
 PREAMBLE = struct.Struct("<8sIIQ")  # signature, version, bytes of header, bytes of the whole file
 CHECKSUM = struct.Struct("<I")
 

@@ -37,6 +37,8 @@ def unpack_model(data: bytes, name: str = "the model") -> "BaseModel":
         else:
             model = kind.from_sections(sections, Orthography(**header["text"]), header["details"])
             model.spellings = container.unpack_strings(sections, "spelled_")
+        if header["version"] < 3:
+            model.infer_marks()
         model.info()  # a malformed header should fail here, and not at some later use
     except MorfcoreError as fault:
         raise MorfcoreError(f"{name}: {fault}") from None

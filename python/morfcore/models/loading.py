@@ -58,9 +58,10 @@ def as_model(model: Model | Path, encoding: str = "utf-8") -> BaseModel:
         fault = "this is a tokenizer's folder and no model of morphs; `encode` applies a tokenizer"
         raise MorfcoreError(f"{display_name(model)}: {fault}")
     opened = open_model_or_text(model, encoding)
-    if isinstance(opened, BaseModel):
-        return opened
-    return _read_text_model(opened, display_name(model))
+    if not isinstance(opened, BaseModel):
+        opened = _read_text_model(opened, display_name(model))
+    opened.infer_marks()
+    return opened
 
 
 def open_model_or_text(

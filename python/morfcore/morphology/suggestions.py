@@ -23,6 +23,7 @@ from morfcore.methods.tagging.sample import Array, Sample
 from morfcore.models.base import BaseModel
 from morfcore.morphology.model_affixes import AnalysesReader
 from morfcore.morphology.separation import Separation, separator_setting
+from morfcore.orthography.conventions import with_shown_respellings
 from morfcore.settings import listing_keywords, refuse_others, setting
 
 if TYPE_CHECKING:
@@ -109,7 +110,7 @@ def suggest_words(
     threads = thread_count(threads)
     known = {} if annotations is None else read_gold(annotations, reading.encoding, reading.tiers())
     reader = AnalysesReader(reading, threads, _WithoutAddresses(observer))
-    listed, orthography, *_ = reader.read_folded(source)
+    listed, orthography, *_ = reader.read_folded(source, with_shown_respellings)
     if annotations is None and reader.analyses:
         observer.note(f"learning from the {len(reader.analyses):,} analysed words of the text")
         known = cuts_of(reader.analyses)

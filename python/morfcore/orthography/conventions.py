@@ -3,10 +3,11 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from unicodedata import is_normalized
 
 from morfcore.core._counter import WordCounts
 from morfcore.orthography._lists import fold_words, inner_signs, with_apostrophes
-from morfcore.orthography._orthography import RESPELLINGS, Orthography
+from morfcore.orthography._orthography import RESPELLINGS, Orthography, is_marked
 
 APOSTROPHES = "'‘’"
 TRANSLITERATION_SIGNS = "$%&*+<=>@\\^`{|}~"  # as & is for ł in Inuktitut
@@ -17,6 +18,9 @@ EDGE_SHARE = 0.01  # of the word types, which must have an apostrophe at an edge
 FREQUENT_SHARE = 0.05  # of the tokens; if so many hold the apostrophe, a tenth of those types do
 NEIGHBOUR_SHARE = 2 / 3  # beside one letter; more shows an ending, as English has 's and s'
 QUOTING_SHARE = 0.75  # of apostrophes at the edges of words; letters pair up by chance less often
+STRAY_SHARE = 1e-4  # of the letters; an optional mark that is rarer teaches a model nothing
+GERESHES = "\u05f3\u05f4"  # Hebrew's own forms of ' and "
+HEBREW_LETTERS = frozenset(map(chr, range(ord("א"), ord("ת") + 1)))
 
 
 def letter_apostrophes(entries: WordCounts, quoting: int) -> tuple[str, str]:
@@ -96,13 +100,15 @@ def missing_variants(alphabet: Mapping[str, float]) -> str:
     return "".join(
         letter
         for letter, form in RESPELLINGS.items()
-        if letter != "I" and letter not in known and known.issuperset(form)
+        if letter not in "I" + GERESHES and letter not in known and known.issuperset(form)
     )
 
 
 def with_respellings(orthography: Orthography, alphabet: Mapping[str, float]) -> Orthography:
     """The orthography that folds all spellings of a word into the one that these letters show."""
     respelled = missing_variants(alphabet)
+    if not HEBREW_LETTERS.isdisjoint(alphabet):
+        respelled += GERESHES
     if not orthography.keep_case:
         respelled += "ß"  # its capital is SS
         if has_dotless_i(alphabet):
@@ -111,9 +117,9 @@ def with_respellings(orthography: Orthography, alphabet: Mapping[str, float]) ->
 
 
 def with_shown_respellings(orthography: Orthography, alphabet: Mapping[str, float]) -> Orthography:
-    """Do as `with_respellings` but keep ß, for words that are shown and not matched."""
+    """Do as `with_respellings` but keep the text's own letters, for words that are shown."""
     respelled = with_respellings(orthography, alphabet).respelled
-    return _respelling(orthography, respelled.replace("ß", ""))
+    return _respelling(orthography, "".join(set(respelled) - {"ß", *GERESHES}))
 
 
 def with_earlier_respellings(
@@ -129,6 +135,26 @@ def _respelling(orthography: Orthography, respelled: str) -> Orthography:
     variants = {letter for letter in respelled if RESPELLINGS[letter] in orthography.letters}
     letters = "".join(sorted({*orthography.letters, *variants}))
     return orthography.replace(respelled=respelled, letters=letters)
+
+
+def with_marks_of(
+    orthography: Orthography, alphabet: Mapping[str, float], also: Iterable[str] = ()
+) -> Orthography:
+    """The orthography that drops the optional marks which these letters, and those `also`, lack.
+
+    A letter with a mark of its own, such as é, is kept however rare it is.
+    """
+    if orthography.whole_tokens:
+        return orthography
+    least = STRAY_SHARE * sum(alphabet.values())
+    kept = [x for x, count in alphabet.items() if count >= least or not is_normalized("NFD", x)]
+    return orthography.replace(marks="".join(sorted(filter(is_marked, {*kept, *also}))))
+
+
+def with_lexicon_marks(orthography: Orthography, lexicon: Mapping[str, float]) -> Orthography:
+    """Do as `with_marks_of` for a model whose training words are not known."""
+    morphs = WordCounts((morph, max(1, round(count))) for morph, count in lexicon.items())
+    return with_marks_of(orthography, alphabet_of(morphs))
 
 
 def implied_orthography(morphs: WordCounts, given: Orthography) -> Orthography:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Any
+from unicodedata import is_normalized
 
 from morfcore.errors import MorfcoreError
 from morfcore.orthography._binding import Binding
@@ -87,6 +88,12 @@ def settings_of(orthography: Orthography) -> dict[str, Any]:
     }
 
 
+def _marks_read(marks: str) -> str:
+    """The marks that stand alone are named by code point, since some are invisible."""
+    alone = [f"U+{ord(mark):04X}" for mark in marks if is_normalized("NFD", mark)]
+    return f"ignored, except {' '.join(alone)}" if alone else "ignored"
+
+
 def in_plain_words(orthography: Orthography) -> dict[str, str]:
     """What a user would want to know of a definition. What does not apply is empty."""
     respellings = [f"{letter} as {RESPELLINGS[letter]}" for letter in orthography.respelled]
@@ -95,6 +102,7 @@ def in_plain_words(orthography: Orthography) -> dict[str, str]:
         "case": "kept" if orthography.keep_case else "ignored",
         "reads": ", ".join(respellings),
         "signs that are letters": signs,
+        "optional marks": "" if orthography.marks is None else _marks_read(orthography.marks),
         "numbers": "kept whole" if orthography.whole_numbers else "",
         "protected": " ".join(orthography.protect),
         "never cuts": NEVER_CUT[orthography.binding],

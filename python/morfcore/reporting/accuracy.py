@@ -6,7 +6,6 @@ from heapq import nlargest
 from itertools import accumulate
 from typing import NamedTuple
 
-from morfcore.evaluation.predictions import predict
 from morfcore.io.gold.analyses import Gold
 from morfcore.io.gold.boundaries import Cuts, score
 from morfcore.models.base import BaseModel
@@ -26,6 +25,15 @@ EXPLANATION = (
     "Boundary scores, averaged over words. Errors are counted against each word's nearest gold"
     " analysis, and grouped by the morph that follows the boundary."
 )
+SOME_ANNOTATED = (
+    "These figures are for unseen words. Another {:,} gold words were annotations in training, and"
+    " have an F of {:.1%}."
+)
+ALL_ANNOTATED = "All gold words were annotations in training, so new words will score lower."
+UNKNOWN_ANNOTATED = (
+    "This model learned from annotations, but does not list them. Any that are among the gold words"
+    " raise its scores."
+)
 
 
 class Case(NamedTuple):
@@ -40,8 +48,21 @@ Errors = dict[str, list[tuple[Case, Case]]]
 
 
 def accuracy_section(model: BaseModel, gold: Gold) -> Html:
-    """Precision, recall and F, above the tables of wrong and of missed cuts."""
-    predicted = predict(gold, model)
+    """Precision, recall and F, above the tables of wrong and of missed cuts.
+
+    Words that the model had as annotations are scored apart, since it repeats their cuts.
+    """
+    predicted = dict(zip(gold, model.segment_batch(gold), strict=True))
+    annotated, fold = model.annotated_words(), model.orthography.fold
+    unseen = {word: analyses for word, analyses in gold.items() if fold(word) not in annotated}
+    notes = [EXPLANATION]
+    if not any(len(word) > 1 for word in unseen):
+        notes.append(ALL_ANNOTATED)
+    elif seen := {word: gold[word] for word in gold if word not in unseen and len(word) > 1}:
+        notes.append(SOME_ANNOTATED.format(len(seen), score(seen, predicted).f))
+        gold = unseen
+    elif model.details.get("settings", {}).get("annotations") and not annotated:
+        notes.append(UNKNOWN_ANNOTATED)
     scores = score(gold, predicted)
     figures = {
         "precision": f"{scores.precision:.1%}",
@@ -51,7 +72,7 @@ def accuracy_section(model: BaseModel, gold: Gold) -> Html:
     }
     wrong, missed = boundary_errors(gold, predicted)
     cards = [_error_card("Wrong cuts", wrong), _error_card("Missed cuts", missed)]
-    return join([tiles(figures), note(EXPLANATION), tag("div.cards.wide", *cards)])
+    return join([tiles(figures), *map(note, notes), tag("div.cards.wide", *cards)])
 
 
 def boundary_errors(gold: Gold, predicted: Cuts) -> tuple[Errors, Errors]:

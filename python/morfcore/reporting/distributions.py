@@ -85,10 +85,11 @@ def _format_length(length: float) -> str:
 
 
 def _frequency_plot(counts: Iterable[float]) -> Html:
-    """Figure 1 of Creutz and Lagus (2005), averaged over the counts 1, 2-3, 4-7 and so on."""
-    # A bin goes by its lowest count, a power of two, which is also its width.
+    """Figure 1 of Creutz and Lagus (2005), with the counts in bins: 1, 2-3, 4-7 and so on."""
+    # A bin goes by its lowest count, a power of two.
     bins = Counter(2 ** (max(1, round(count)).bit_length() - 1) for count in counts)
-    points: Points = [(low, bins[low] / low / bins.total()) for low in sorted(bins)]
+    points: Points = [(low, bins[low] / bins.total()) for low in sorted(bins)]
     y_axis = Axis("share of morphs", lambda share: f"{share:.3g}".replace("e-0", "e-"), log=True)
     line = plot({"lexicon": points}, Axis("count", log=True), y_axis)
-    return card("Morph frequency", note("The share of morphs with each count."), line)
+    explanation = note("The share of morphs whose count is 1, 2 to 3, 4 to 7, and so on.")
+    return card("Morph frequency", explanation, line)

@@ -103,6 +103,17 @@ class CanonicalModel(BaseModel):
         except (ValueError, TypeError) as fault:
             raise MorfcoreError(f"the model file is malformed: {fault}") from None
 
+    def infer_marks(self) -> None:
+        """The tagger reads words as this model does."""
+        super().infer_marks()
+        self._tagger.orthography = self.orthography
+
+    def annotated_words(self) -> frozenset[str]:
+        """The folded words whose annotations the model learned from."""
+        return frozenset(
+            [*self._tables["words"], *map(self.orthography.fold, self._tables["entries"])]
+        )
+
     def boundary_probabilities(self, word: str) -> list[float]:
         """The tagger's probability of a boundary after each letter but the last."""
         return self._tagger.boundary_probabilities(word)

@@ -99,6 +99,11 @@ class CategoryModel(BaseModel):
         model.cutter  # noqa: B018 (building it checks the rest)
         return model
 
+    def annotated_words(self) -> frozenset[str]:
+        """The listed words, if they came from annotations and not from a file of analyses."""
+        has_annotations = self.details.get("settings", {}).get("annotations")
+        return frozenset(self._listed.words if has_annotations else ())
+
     def sections(self) -> dict[str, bytes]:
         """The tables and the listed words, for a model file."""
         return {
