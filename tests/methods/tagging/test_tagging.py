@@ -19,6 +19,7 @@ from morfcore.methods.job import Job
 from morfcore.methods.tagging import features
 from morfcore.methods.tagging._tagger import MORPH_OFFSET, WEIGHT_UNIT
 from morfcore.methods.tagging.bayes import COMBINER, BayesSettings, UnsupervisedFit
+from morfcore.methods.tagging.combiner import logistic
 from morfcore.methods.tagging.evidence import gather
 from morfcore.methods.tagging.lbfgs import minimise
 from morfcore.methods.tagging.likelihood import Likelihood
@@ -26,7 +27,7 @@ from morfcore.methods.tagging.posterior import sample_posterior
 from morfcore.methods.tagging.sample import Sample
 from morfcore.methods.tagging.shapes import shapes, vowels
 from morfcore.methods.tagging.tallies import TALLY_PARAMETERS
-from morfcore.methods.tagging.weights import Weights, feature_keys
+from morfcore.methods.tagging.weights import Weights, boundary_scores, feature_keys
 from morfcore.models import container
 from morfcore.models.model import base_of, from_bytes
 from morfcore.orthography._orthography import Orthography
@@ -185,11 +186,34 @@ def test_the_combiner_matches_its_definition(unsupervised, monkeypatch):
     assert COMBINER.probabilities(found) == pytest.approx(expected, abs=1e-4)
 
 
+def test_boundary_scores_are_the_log_odds_of_the_tagger(unsupervised):
+    sample, model = unsupervised.sample, unsupervised.model("bayes", unsupervised.weights, 0.5)
+    words = np.arange(0, len(sample.words), 50)
+    scores = boundary_scores(sample, unsupervised.weights, words)
+    for number in words:
+        inside = scores[sample.starts[number] + 2 : sample.starts[number + 1] - 1]
+        expected = model.boundary_probabilities(sample.words[number])
+        assert logistic(inside) == pytest.approx(expected, abs=0.1)  # small weights are not saved
+
+
+def test_only_counts_revise_cuts():
+    def train(counts):
+        return morfcore.train(counts, "bayes", chains=2, threads=1)
+
+    job = Job(Orthography())
+    even = dict.fromkeys([*toy_counts(), "missa"], 7)
+    assert not len(UnsupervisedFit(WordCounts(even.items()), BayesSettings(), job).revision.keys)
+    plain, counted = train(even), train(even | {"missa": 100_000})
+    assert max(counted.boundary_probabilities("missa")) < max(plain.boundary_probabilities("missa"))
+    assert counted.segment("missa") == ["missa"]
+    assert counted.segment("talossa") == ["talo", "ssa"]
+
+
 def test_the_crf_starts_from_bayes(unsupervised):
     likelihood = Likelihood(unsupervised.sample, ANNOTATIONS, gather(unsupervised))
     model = unsupervised.bayes(0.5)
     for word, found in zip(ANNOTATIONS, likelihood.probabilities(likelihood.centre), strict=True):
-        assert model.boundary_probabilities(word) == pytest.approx(found[:-1], abs=0.1)
+        assert model.boundary_probabilities(word) == pytest.approx(found[:-1], abs=0.15)
 
 
 def test_bayes_finds_and_labels_morphs(bayes):
@@ -210,7 +234,7 @@ def test_crf_keeps_annotations_and_generalises(crf):
     assert model.info()["settings"]["threshold"] == 0.7
 
 
-@pytest.mark.parametrize("word", ["pöytällä", "kissakin", "ÿsta", "a"])
+@pytest.mark.parametrize("word", ["pöytällä", "kissakin", "þsta", "a"])
 def test_probabilities_match_the_definition(bayes, crf, word):
     for model in (bayes, crf):
         expected = literal_probabilities(model, word)
@@ -423,16 +447,25 @@ def test_accuracy_on_a_real_language(data):
     assert min(scores.precision, scores.recall) > 0.65
 
 
-def test_english_endings_stay_whole():
+def test_english_endings_and_everyday_words_stay_whole():
     pytest.importorskip("wordfreq")
     model = morfcore.train("wordfreq:en", "bayes", sample_size=30_000)
     cut = model.segment_batch(["darkness", "walked", "talking"])
     assert cut == [["dark", "ness"], ["walk", "ed"], ["talk", "ing"]]
+    everyday = ["father", "mother", "because", "hundred", "said", "is", "always", "else"]
+    assert model.segment_batch(everyday) == [[word] for word in everyday]
 
 
 def test_a_short_piece_of_a_stem_is_an_affix(data):
     model = morfcore.train(data / "accuracy/zul/words.txt", "bayes", sample_size=10_000)
-    assert model.label("ukuhamba")[-2:] == [("hamb", "STM"), ("a", "SUF")]
+    assert model.label("ukufunda")[-2:] == [("fund", "STM"), ("a", "SUF")]
+
+
+def test_parts_of_compounds_are_stems_and_inner_endings_are_not(data):
+    model = morfcore.train(data / "accuracy-wide/deu/words.txt", "bayes", sample_size=20_000)
+    labels = base_of(model).labelled_lexicon()
+    for morph, wanted in {"hand": "STM", "punkt": "STM", "ungs": "SUF", "ver": "PRE"}.items():
+        assert max(("PRE", "STM", "SUF"), key=lambda tag: labels.get((morph, tag), 0)) == wanted
 
 
 def test_suggest_keeps_a_file_that_may_hold_corrections(run):

@@ -11,8 +11,9 @@ import numpy as np
 from morfcore.core._constants import STM
 from morfcore.methods.tagging._tagger import MORPH_OFFSET
 from morfcore.methods.tagging.bayes import UnsupervisedFit
+from morfcore.methods.tagging.labels import Uses
 from morfcore.methods.tagging.sample import PAD, Array, Sample
-from morfcore.methods.tagging.weights import Weights, count_morphs, distil, feature_keys
+from morfcore.methods.tagging.weights import Weights, distil, feature_keys
 
 LEXICON_THRESHOLDS = (0.25, 0.6)  # at which `bayes` gives a fine and a coarse lexicon
 
@@ -20,7 +21,7 @@ LEXICON_THRESHOLDS = (0.25, 0.6)  # at which `bayes` gives a fine and a coarse l
 def gather(unsupervised: UnsupervisedFit) -> list[Weights]:
     """All pieces of evidence. The first is the tagger of `bayes`."""
     return [
-        unsupervised.weights,
+        unsupervised.weights.plus([unsupervised.revision]),
         *_kinds_of_cut(unsupervised),
         *_varieties(unsupervised.sample),
         *_lexicons(unsupervised),
@@ -65,9 +66,9 @@ def _lexicons(unsupervised: UnsupervisedFit) -> Iterator[Weights]:
     sample = unsupervised.sample
     model = unsupervised.model("bayes", unsupervised.weights, LEXICON_THRESHOLDS[0])
     for threshold in LEXICON_THRESHOLDS:
-        analyses = model.with_threshold(threshold).cutter.segment_batch(sample.words)
-        ids, counts = count_morphs(sample, analyses, unsupervised.posterior.categories)
-        keys = feature_keys(ids, MORPH_OFFSET)
+        found = Uses.of(sample, model.with_threshold(threshold).cutter.segment_batch(sample.words))
+        counts = found.counts(found.voted_labels(sample, unsupervised.posterior.categories))
+        keys = feature_keys(found.ids, MORPH_OFFSET)
         for uses in counts.T:
             yield _select(keys, uses > 1, _log(uses) / 2)
         yield _select(keys, counts[:, STM] > 1)

@@ -22,7 +22,7 @@ LOG_RATIOS = (-6, 4)  # the range within which the log of a ratio of counts is k
 # The fit gives probabilities. But a running word is right only if all its cuts are, and for that
 # the best threshold is higher than the default, which suits F. So the log odds of a cut fall by
 # the first number, and by the second times the word's commonness.
-CAUTION = (0.4, 0.8)
+CAUTION = (0.5, 1.0)
 
 
 class FrequentCuts(NamedTuple):
@@ -88,6 +88,7 @@ def frequent_cuts(sample: Sample, tagger: Weights, combined: Array) -> FrequentC
     bias, head_is_stem = np.ones(len(owners)), heads.log_uses <= tails.log_uses
     combined_scores = np.log((votes + LEAST_VOTE) / (1 - votes + LEAST_VOTE))
     of_any_word = [bias, scores.clip(-MOST_LOG_ODDS, MOST_LOG_ODDS), combined_scores]
+    usual_uses = tails.peers.mean(heads.log_uses)
     of_common_word = [
         bias,
         heads.log_uses,
@@ -95,7 +96,8 @@ def frequent_cuts(sample: Sample, tagger: Weights, combined: Array) -> FrequentC
         heads.extended_share,
         tails.extended_share,
         # What is usual before this tail, and after this head
-        tails.peers.mean(heads.log_uses),
+        usual_uses,
+        usual_uses * heads.support,
         tails.peers.mean(heads.branching_share),
         heads.peers.mean(tails.support),
     ]

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from morfcore.core._constants import LONGEST_TAGGED_WORD, PRE, STM, SUF
+from morfcore.core._constants import LONGEST_TAGGED_WORD
 from morfcore.core.threads import stop_if_cancelled
 from morfcore.methods.tagging._tagger import MORPH_OFFSET, WEIGHT_UNIT
+from morfcore.methods.tagging.labels import Uses, label
 from morfcore.methods.tagging.model import TaggerModel
 from morfcore.methods.tagging.sample import Array, Sample, ranges, shuffled
 from morfcore.orthography._orthography import Orthography
 
-CATEGORIES = (PRE, STM, SUF)
 OFFSETS = MORPH_OFFSET + 1  # a pattern can have this many offsets
 REACH = 5  # `distil` weighs patterns of up to this many letters
 FEWEST = 2  # such a pattern must occur this often
@@ -26,8 +26,6 @@ LONG_PATTERN = 9  # letters, with any pads
 NEGLIGIBLE_IF_LONG = 0.5
 STEM_BITS, STEM_LETTERS = 11, 3  # a string that has neither is too short to be a stem
 SHORT_WORD_ODDS = -5.0  # added to the log odds of a cut in such a word
-# Votes for STM weigh less, as a chain that misses a cut takes the affix for part of the stem.
-LABEL_WEIGHTS = np.array([[1], [0.8], [1]], np.float32)
 
 
 def feature_keys(ids: Array, offsets: Array | int) -> Array:
@@ -117,36 +115,12 @@ def build(
     """The model, whose lexicon holds the morphs of the sample as the weights cut it."""
     sections = _feature_sections(sample, weights)
     draft = TaggerModel(sections | _pack("morphs", []) | {"counts": b""}, orthography, details)
-    analyses = draft.cutter.segment_batch(sample.words)
-    ids, counts = count_morphs(sample, analyses, LABEL_WEIGHTS * categories, _shortest_stem(sample))
-    morphs = sample.strings(ids)
+    uses = Uses.of(sample, draft.cutter.segment_batch(sample.words))
+    counts = uses.counts(label(sample, uses, categories, _shortest_stem(sample)))
+    morphs = sample.strings(uses.ids)
     order = sorted(range(len(morphs)), key=morphs.__getitem__)
     sections |= _pack("morphs", sorted(morphs)) | {"counts": counts[order].astype("<u4").tobytes()}
     return TaggerModel(sections, orthography, details)
-
-
-def count_morphs(
-    sample: Sample, analyses: list[list[str]], categories: Array, shortest_stem: int = 0
-) -> tuple[Array, Array]:
-    """The ids of the morphs in the sample's analyses, and the count of each in each category.
-
-    A morph takes the category that is likeliest over its letters, by the chains' `categories`.
-    """
-    sizes = np.array([len(morph) for morphs in analyses for morph in morphs])
-    words = np.repeat(np.arange(len(analyses)), [len(morphs) for morphs in analyses])
-    places = sizes.cumsum() - sizes + 2 * words + 1  # among the letters and pads
-    starts = places - sample.starts[words]
-    labels = np.add.reduceat(categories, places, axis=1).argmax(0)  # pads have no category
-
-    # A cut that few chains make splits a short piece off their stem, and that is an affix.
-    longest_stems_first = np.lexsort((-np.where(labels == STM, sizes, 0), words))
-    main_stem = places[longest_stems_first[starts == 1]][words]
-    pieces = (labels == STM) & (sizes < shortest_stem) & (places != main_stem)
-    labels[pieces] = np.where(places < main_stem, PRE, SUF)[pieces]
-
-    ids, morphs = np.unique(sample.ids(words, starts, starts + sizes), return_inverse=True)
-    counts = [np.bincount(morphs[labels == label], minlength=len(ids)) for label in CATEGORIES]
-    return ids, np.column_stack(counts)
 
 
 def _feature_sections(sample: Sample, weights: Weights) -> dict[str, bytes]:
