@@ -21,13 +21,16 @@ _HOMES = {
     "OovRates": "expansion.coverage",
     "Paradigm": "morphology.paradigms",
     "Scores": "io.gold.boundaries",
+    "TextScores": "evaluation.texts",
     "Tokenizer": "tokenizer.interface",
     "Tree": "models.base",
+    "WordAccuracy": "evaluation.texts",
     "affixes": "morphology.affixes",
     "count": "methods.training",
     "evaluate": "evaluation.scoring",
     "expand": "expansion.expanding",
     "export": "exporting.targets",
+    "extend_embeddings": "tokenizer.embeddings",
     "load": "models.loading",
     "oov_rates": "expansion.coverage",
     "paradigms": "morphology.paradigms",
@@ -43,6 +46,8 @@ if TYPE_CHECKING:
     from morfcore.evaluation.morphemes import MorphemeScores as MorphemeScores
     from morfcore.evaluation.scoring import evaluate as evaluate
     from morfcore.evaluation.scoring import significance as significance
+    from morfcore.evaluation.texts import TextScores as TextScores
+    from morfcore.evaluation.texts import WordAccuracy as WordAccuracy
     from morfcore.expansion.coverage import OovRates as OovRates
     from morfcore.expansion.coverage import oov_rates as oov_rates
     from morfcore.expansion.expanding import expand as expand
@@ -59,6 +64,7 @@ if TYPE_CHECKING:
     from morfcore.morphology.paradigms import paradigms as paradigms
     from morfcore.morphology.suggestions import suggest as suggest
     from morfcore.reporting.page import report as report
+    from morfcore.tokenizer.embeddings import extend_embeddings as extend_embeddings
     from morfcore.tokenizer.formats.id_files import Encoded as Encoded
     from morfcore.tokenizer.interface import Tokenizer as Tokenizer
     from morfcore.tokenizer.training import train_tokenizer as train_tokenizer

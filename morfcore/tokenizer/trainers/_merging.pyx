@@ -41,12 +41,13 @@ cdef struct Tally:
 
 @cython.final
 cdef class Merger:
-    """Units as sequences of tokens, which start as single bytes."""
+    """Units as sequences of tokens."""
 
     cdef Strings units
     cdef const double[::1] weights
     cdef const uint8_t[::1] cuts
     cdef double penalty
+    cdef const float[::1] bonuses
     cdef Pairs pairs
     cdef Place* places
     cdef Link* links
@@ -62,19 +63,23 @@ cdef class Merger:
         const double[::1] weights not None,
         const uint8_t[::1] cuts not None,
         double penalty,
-        const int32_t[::1] byte_ids not None,
+        const int32_t[::1] tokens not None,
+        const float[::1] bonuses,
     ):
-        """`cuts` has a flag for each place, and for the end."""
+        """`cuts` has a flag for each place, and for the end. `tokens` has the token that starts at
+        each place at first, or NONE. A pair that meets at a place gains its bonus, if any."""
         cdef Py_ssize_t size = units.starts[units.size]
-        cdef int32_t unit, at, start, stop
+        cdef int32_t unit, at, start, stop, last
         if weights.shape[0] != units.size:
             raise ValueError("there must be one weight for each unit")
-        if cuts.shape[0] != size + 1 or byte_ids.shape[0] != BYTES:
-            raise ValueError("there must be a flag for each place, and an id for each byte")
+        if cuts.shape[0] != size + 1 or tokens.shape[0] != size:
+            raise ValueError("there must be a flag and a token for each place")
+        if bonuses is not None and bonuses.shape[0] < size:
+            raise ValueError("there must be a bonus for each place, or none")
         if size >= INT32_MAX // MOST_LINKS_PER_PLACE:
             raise OverflowError("the distinct units pass the limit of 700 MB")
         self.units, self.weights, self.cuts, self.penalty = units, weights, cuts, penalty
-        self.pairs = Pairs()
+        self.pairs, self.bonuses = Pairs(), bonuses
         self.place_memory, self.link_memory, self.tally_memory = Buffer(), Buffer(), Buffer()
         self.risen_memory, self.heap_memory = Buffer(), Buffer()
         self.places = <Place*>self.place_memory.reserve(size * sizeof(Place))
@@ -85,10 +90,17 @@ cdef class Merger:
             start, stop = units.starts[unit], units.starts[unit + 1]
             if stop - start >= BYTES:
                 raise ValueError("a unit is too long")
+            last = start
             for at in range(start, stop):
-                self.places[at] = Place(byte_ids[units.letters[at]], NONE, unit, 1, at > start)
-            for at in range(start, stop - 1):
+                self.places[at] = Place(tokens[at], NONE, unit, 1, at - last)
+                if at > start and tokens[at] == NONE:
+                    self.places[last].width += 1
+                else:
+                    last = at
+            at = start
+            while at < last:
                 self.enter(at)
+                at += self.places[at].width
 
     def best(self):
         """Take the ids of the pair with the highest score, or None if no pair is left."""
@@ -140,6 +152,8 @@ cdef class Merger:
         cdef double weight = SCORE_SCALE * self.weights[unit]
         if self.cuts[middle] and not (self.cuts[at] and self.cuts[stop]):
             weight *= 1 - self.penalty
+        if self.bonuses is not None:
+            weight += SCORE_SCALE * self.bonuses[middle]
         return <int64_t>weight
 
     cdef int enter(self, int32_t at) except -1:

@@ -70,6 +70,8 @@ class TokenRestorer:
 
     def units(self, token: str) -> list[Stretch]:
         """The words of a token, and what stands around them."""
+        if token.isalpha() and (analysis := self._annotated.get(token)):  # the commonest case
+            return [Stretch(token, analysis.split(AFFIX))]
         parsed = self._orthography.parse(token)
         words = [at for at, (_, word, _) in enumerate(parsed) if word is not None] or [0]
         for first, last in ((0, len(parsed)), (words[0], words[-1] + 1)):
@@ -98,7 +100,9 @@ class TokenRestorer:
         )
 
     def _of_folded(self, word: str) -> str:
-        return self._annotated.get(word) or self._restore([word], self._probabilities)[0]
+        if analysis := self._annotated.get(word):
+            return analysis
+        return leipzig.without_outer_signs(self._restore([word], self._probabilities)[0])
 
     def _of_written(self, written: str, word: str) -> list[str]:
         written = COMPOSED.fold(written)

@@ -5,18 +5,23 @@ tokens on both. So a small unigram model first settles on cuts that reuse few pi
 join within those pieces, and after that join whole ones.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.tokenizer.runtime._units import Pattern
 from morfcore.tokenizer.runtime.codec import Codec
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
 from morfcore.tokenizer.runtime.pipeline import Normalizer, require_tokens
-from morfcore.tokenizer.trainers import unigram
+from morfcore.tokenizer.trainers import unigram, words
 from morfcore.tokenizer.trainers._merging import Merger
-from morfcore.tokenizer.trainers.candidates import Alphabet
+from morfcore.tokenizer.trainers.boundaries import OUTSIDE
+from morfcore.tokenizer.trainers.candidates import RARITY, Alphabet
 from morfcore.tokenizer.trainers.extending import Base
 from morfcore.tokenizer.trainers.job import Job, Task
 from morfcore.tokenizer.trainers.units import Array
@@ -27,31 +32,138 @@ GUIDE_SHARE = 0.55  # the unigram model's tokens for each merge
 GUIDE_MORPH_WEIGHT = 0.5  # the unigram model's morph weight, as a share of the one given
 # A merge across a cut loses this many occurrences, unless it joins two whole pieces.
 PENALTY = 4.0
-EXTENDING_PENALTY = 0.5
+# Earlier merges know nothing of any guide's pieces. So a further merge gains this much, in tokens,
+# where it removes a cut inside a morph, and loses several times as much at a morph boundary.
+EXTENDING_BONUS = 0.11
+BOUNDARY_LOSS = 5.0
+NO_TOKEN = -1  # starts at an offset inside a token
 PROGRESS_STEP = 1024
 
 
 def train(job: Job) -> BpePipeline:
     """Special tokens come last, so that a token's id is its rank in tiktoken."""
-    specials, ids = job.settings.specials(), {letter: id for id, letter in enumerate(BYTE_LETTERS)}
-    fixed = len(ids) + len(specials)
-    merges = learn_merges(job.task(job.splitting, fixed), ids, [], specials)
+    specials = job.settings.specials()
+    fixed = len(BYTE_LETTERS) + len(specials)
+    task = job.task(job.splitting, fixed)
+    first = np.frombuffer(task.units.texts.pack()[0], np.uint8).astype(np.int32)
+    merger = _merger(task, first, guide_cuts(task), None)
+    merges = learn_merges(
+        task, merger, BYTE_LETTERS, lambda left, right: left + right not in specials
+    )
     job.check_size(fixed + len(merges))
     tokens = [*BYTE_LETTERS, *map("".join, merges), *specials]
     return replace(job.pipeline(BpePipeline, tokens), merges=merges)
 
 
 def extend(job: Job, base: Base) -> None:
-    """New merges come last, so they only join tokens that the old ones would have given."""
+    """New merges come last, so they only join tokens that the old ones would have given.
+
+    SentencePiece's BPE starts from characters. It is trained as the byte-level BPE that equals it.
+    """
     with base.reading():
         earlier = merge_pairs(base.model)
         require_tokens(tokens_of_merges(earlier), base.ids)
-    task = job.task(base.splitting, base.size)
-    merges = learn_merges(task, base.ids, earlier, base.splitting.added)
-    job.check_size(base.size + len(merges))
-    new_ids = {"".join(pair): id for id, pair in enumerate(merges, base.size)}
-    base.model["vocab"] = dict(sorted((base.ids | new_ids).items(), key=lambda item: item[1]))
-    base.model["merges"] = [" ".join(pair) for pair in (*earlier, *merges)]
+    signs, task = base.served_signs(), job.task(base.splitting, base.size)
+    parts_words = words.parts_at_marks(task.units)
+    task = words.only_words(task, signs)
+    if base.is_byte_level:
+        letters, tokens = [], list(base.ids)
+        merges = _further_merges(task, base, tokens, earlier, signs)
+    else:
+        letters = _missing_letters(task, {" ", *signs, *base.ids})
+        tokens = [_to_byte_level(token) for token in (*base.ids, *letters)]
+        spelling = [_to_byte_level(one) for one in (*base.ids, *letters) if len(one) == 1]
+        earlier = [
+            *dict.fromkeys((one[:at], one[at]) for one in spelling for at in range(1, len(one))),
+            *((_to_byte_level(left), _to_byte_level(right)) for left, right in earlier),
+        ]
+        task = task._replace(new_tokens=task.new_tokens - len(letters))
+        merges = [
+            (_from_byte_level(left), _from_byte_level(right))
+            for left, right in _further_merges(task, base, tokens, earlier, signs)
+        ]
+    new = [*letters, *map("".join, merges)]
+    if parts_words:
+        _report_parted_words(base.size + len(new), job.settings.vocab_size)
+    job.check_size(base.size + len(new))
+    ids = base.ids | {token: id for id, token in enumerate(new, base.size)}
+    base.model["vocab"] = dict(sorted(ids.items(), key=lambda item: item[1]))
+    has_pairs = any(isinstance(merge, list) for merge in base.model["merges"][:1])
+    base.model["merges"] += merges if has_pairs else map(" ".join, merges)
+
+
+def _further_merges(
+    task: Task,
+    base: Base,
+    tokens: Sequence[str],
+    earlier: Sequence[tuple[str, str]],
+    signs: Collection[str],
+) -> list[tuple[str, str]]:
+    """The merges to follow the `earlier` ones, of a byte-level BPE with these tokens."""
+    if not len(task.units.texts):
+        return []
+    # Some bytes and parts of characters are needed to spell the units, but no merge may use them.
+    helpers = {*BYTE_LETTERS, *map("".join, earlier)}.difference(tokens)
+    old = BpePipeline(
+        [*tokens, *sorted(helpers)],
+        {},
+        frozenset(),
+        base.splitting.pattern,
+        Normalizer(),
+        merges=earlier,
+        ignore_merges=bool(base.model.get("ignore_merges")),
+    )
+    ids = np.concatenate(Codec(old).encode_batch(task.units.texts, 1))
+    widths = np.array([len(token) for token in old.tokens])[ids]
+    first = np.full(task.units.texts.text_bytes, NO_TOKEN, np.int32)
+    first[np.cumsum(widths) - widths] = ids
+    is_banned = re.compile(words.banning(signs)).search
+
+    def may_join(left: str, right: str) -> bool:
+        text = old.spelling(left + right).decode(errors="surrogateescape")
+        return helpers.isdisjoint((left, right)) and not is_banned(text)
+
+    merger = _merger(task, first, np.zeros(len(task.probabilities), bool), _bonuses(task))
+    return learn_merges(task, merger, old.tokens, may_join)
+
+
+def _bonuses(task: Task) -> Array:
+    """For each offset into the units' text: what a merge gains by removing a cut there."""
+    units, chances = task.units, task.probabilities[:-1]
+    gains = np.where(chances == OUTSIDE, 0, 1 - chances - BOUNDARY_LOSS * chances)
+    weights = np.repeat(units.morph_weights, words.widths(units))
+    bonuses: Array = (task.morph_weight * EXTENDING_BONUS * weights * gains).astype(np.float32)
+    return bonuses
+
+
+def _missing_letters(task: Task, known: Collection[str]) -> list[str]:
+    """The characters that are frequent enough for a token, and have none."""
+    weights: dict[str, float] = defaultdict(float)
+    for text, weight in zip(task.units.texts, task.units.weights.tolist(), strict=True):
+        for letter in text:
+            if letter not in known and letter.isprintable():
+                weights[letter] += weight
+    least = max(task.units.weights.sum() / (RARITY * task.new_tokens), 2)
+    frequent = sorted((one for one in weights if weights[one] >= least), key=weights.__getitem__)
+    return frequent[::-1][: task.new_tokens // 2]
+
+
+def _to_byte_level(token: str) -> str:
+    return "".join(BYTE_LETTERS[byte] for byte in token.replace(SPACE_SIGN, " ").encode())
+
+
+def _from_byte_level(token: str) -> str:
+    return BpePipeline.spelling(token).decode().replace(" ", SPACE_SIGN)
+
+
+def _report_parted_words(size: int, wanted: int) -> None:
+    cause = (
+        "the tokenizer's split pattern parts words at combining marks, such as vowel signs,"
+        " and no token can cross them"
+    )
+    if size < wanted:
+        raise MorfcoreError(f"{cause}; with this text, vocab_size can be at most {size:,}")
+    warnings.warn(f"{cause}; the new tokens will save little", MorfcoreWarning, stacklevel=1)
 
 
 def guide_cuts(task: Task) -> Array:
@@ -79,31 +191,24 @@ def guide_cuts(task: Task) -> Array:
     return cuts
 
 
+def _merger(task: Task, first: Array, cuts: Array, bonuses: Array | None) -> Merger:
+    """`first` has the token that starts at each offset into the units' text, before any merge."""
+    units = task.units
+    return Merger(units.texts, units.weights, cuts.view(np.uint8), PENALTY, first, bonuses)
+
+
 def learn_merges(
-    task: Task,
-    ids: Mapping[str, int],
-    earlier: Sequence[tuple[str, str]],
-    forbidden: Collection[str],
+    task: Task, merger: Merger, known: Sequence[str], may_join: Callable[[str, str], bool]
 ) -> list[tuple[str, str]]:
-    """The merges to follow the `earlier` ones; each makes a token that `ids` lacks."""
-    units, cuts, count = task.units, guide_cuts(task), task.new_tokens
-    byte_ids = np.array([ids[letter] for letter in BYTE_LETTERS], np.int32)
-    # Earlier merges know nothing of the cuts, so few of their tokens would pass as whole pieces.
-    penalty = EXTENDING_PENALTY if earlier else PENALTY
-    merger = Merger(units.texts, units.weights, cuts.view(np.uint8), penalty, byte_ids)
-    for left, right in earlier:
-        merger.merge(ids[left], ids[right], ids[left + right])
-    tokens = {id: token for token, id in ids.items()}
-    taken = {*ids, *forbidden}
-    first_id = max(tokens) + 1
+    """Merges that each make a new token. `known` has the token of each of the merger's ids."""
+    tokens, taken, count = list(known), set(known), task.new_tokens
     merges: list[tuple[str, str]] = []
     while len(merges) < count and (pair := merger.best()):
         left, right = tokens[pair[0]], tokens[pair[1]]
-        if left + right in taken:
+        if left + right in taken or not may_join(left, right):
             continue
-        id = first_id + len(merges)
-        merger.merge(*pair, id)
-        tokens[id] = left + right
+        merger.merge(*pair, len(tokens))
+        tokens.append(left + right)
         taken.add(left + right)
         merges.append((left, right))
         if len(merges) % PROGRESS_STEP == 0:

@@ -4,6 +4,7 @@ The cost to lower is the number of tokens, plus a charge for each cut that is no
 Decoders know nothing of morphs, so the scores must lead them to the cheap paths.
 """
 
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress, islice
@@ -15,12 +16,14 @@ from morfcore.core.progress import Observer
 from morfcore.core.threads import Team
 from morfcore.errors import MorfcoreError
 from morfcore.tokenizer.formats import folder
+from morfcore.tokenizer.runtime.paths import BestPaths
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
+from morfcore.tokenizer.trainers import words
 from morfcore.tokenizer.trainers._unit_lattices import FALLBACKS, Column, UnitLattices
 from morfcore.tokenizer.trainers.boundaries import OUTSIDE
 from morfcore.tokenizer.trainers.candidates import Alphabet, Candidates, gather
 from morfcore.tokenizer.trainers.counting import Splitting
-from morfcore.tokenizer.trainers.extending import LIKE_SENTENCEPIECE, Base
+from morfcore.tokenizer.trainers.extending import Base
 from morfcore.tokenizer.trainers.job import Job, Task
 from morfcore.tokenizer.trainers.units import Array
 from morfcore.tokenizer.types.unigram import BYTE_TOKENS, UNKNOWN_PENALTY, UnigramPipeline
@@ -48,6 +51,10 @@ STEP = 0.5
 DAMPING = 1.0  # keeps the first steps of a rare token small
 # Scores are multiples of this, so that their sums are exact and all decoders break ties alike.
 SCORE_GRAIN = 1 / 64
+
+# Extending adds no token whose old pieces have a higher log probability than this. T5 would else
+# get "▁a", and cut a third of all English lines anew.
+KNOWN_SCORE = -17.5
 
 PARTS = 4  # of each sum; fixed, so that the number of threads cannot change the rounding
 
@@ -80,14 +87,30 @@ def extend(job: Job, base: Base) -> None:
     """Added tokens that follow the model's own join them, or they would lose their ids."""
     with base.reading():
         old = {str(token): float(score) for token, score in base.model["vocab"]}
-        if len(base.ids) < base.size:
-            raise MorfcoreError("the ids have gaps or repeats")
     # A character that would be unknown is priced as its bytes, which makes it worth a token.
-    banned = r"\s\s|[\t\r\n]" if base.splitting.normalizer == LIKE_SENTENCEPIECE else ""
-    alphabet = Alphabet(job.settings.character_coverage, banned=banned)
-    new = _new_scores(job, base.splitting, base.size, alphabet, old)
+    banned = words.banning(base.served_signs())
+    alphabet = Alphabet(job.settings.character_coverage, banned=banned, is_known=_known_to(old))
+    new = _reachable(_new_scores(job, base.splitting, base.size, alphabet, old), old)
     later = sorted(base.ids.keys() - old.keys(), key=base.ids.__getitem__)
     base.model["vocab"] += [[token, 0.0] for token in later] + [list(row) for row in new.items()]
+
+
+def _known_to(old: Mapping[str, float]) -> Callable[[str], bool]:
+    """Whether the old model expects a string in its own text, which a token would cut anew."""
+    learned = {token.replace(SPACE_SIGN, " "): score for token, score in old.items() if score < 0}
+    total = float(np.logaddexp.reduce([*learned.values()]))  # Our own scores sum to less than 1.
+    paths = BestPaths({token: score - total for token, score in learned.items()})
+    return lambda text: paths.score(text) > KNOWN_SCORE
+
+
+def _reachable(new: Mapping[str, float], old: Mapping[str, float]) -> dict[str, float]:
+    """The new scores, each raised until its token beats all other ways to cut its own text."""
+    scores = dict(old)
+    for token in sorted(new, key=len):
+        rival = BestPaths(scores).score(token)
+        least = (math.floor(rival / SCORE_GRAIN) + 1) * SCORE_GRAIN if rival > -math.inf else rival
+        scores[token] = max(new[token], least)
+    return {token: scores[token] for token in new}
 
 
 def _new_scores(
