@@ -8,12 +8,16 @@ from pathlib import Path
 
 import numpy
 import regex
+import unicodedata2
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_py import build_py
 
 KERNELS = Path("morfcore")
 GENERATED = Path("build")
+# From this bit on, traits are the categories of split patterns. Ids must not change with the regex
+# package, so those follow the version of Unicode that Hugging Face's tokenizers knows.
+FIRST_SPLITTING_BIT = 26
 RUNTIME = "morfcore.core._cyutility"  # Cython's own code, which each kernel would otherwise repeat
 # Fused multiply-adds round differently, and would tie a model to the processor that trained it.
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
@@ -33,19 +37,28 @@ class BuildWithStubs(build_py):
                 self.copy_file(str(stub), str(Path(self.build_lib, stub)))
 
 
+def with_pinned_categories(letters: str) -> str:
+    """Each letter is replaced by the first of its general category, as unicodedata2 has it."""
+    first: dict[str, str] = {}
+    return "".join(first.setdefault(unicodedata2.category(one), one) for one in letters)
+
+
 def write_unicode_traits() -> None:
     """Tabulate the traits that _letters.pxd declares, as runs of code points that share them."""
     header = GENERATED / "unicode_traits.h"
     declarations = (KERNELS / "core/_letters.pxd").read_text("utf-8")
     declarations = declarations.replace("\n    #     ", "")  # joins the lines of a long pattern
     patterns = regex.findall(r"= 1 << (\d+)  # (.+)", declarations)
-    origin = f"// Made by regex {regex.__version__} from {patterns!a}\n"
+    versions = f"regex {regex.__version__} and Unicode {unicodedata2.unidata_version}"
+    origin = f"// Made with {versions} from {patterns!a}\n"
     if header.exists() and header.read_text().startswith(origin):
         return
     everything = "".join(map(chr, range(sys.maxunicode + 1)))
     steps: Counter[int] = Counter()
+    pinned = with_pinned_categories(everything)
     for bit, pattern in patterns:
-        for run in regex.finditer(f"{pattern}+", everything, regex.VERSION1):
+        letters = pinned if int(bit) >= FIRST_SPLITTING_BIT else everything
+        for run in regex.finditer(f"{pattern}+", letters, regex.VERSION1):
             steps[run.start()] += 1 << int(bit)
             steps[run.end()] -= 1 << int(bit)
     starts = sorted(steps)

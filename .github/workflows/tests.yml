@@ -25,7 +25,7 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
-      - run: python -m pip install setuptools Cython regex ".[test]"
+      - run: python -m pip install setuptools Cython regex unicodedata2==16.0.0 ".[test]"
       - run: bash .ci/sanitize
 
   tests:

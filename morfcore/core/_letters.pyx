@@ -1,4 +1,7 @@
-"""What Unicode says of each letter. setup.py writes the table, so every Python gives the same."""
+"""What Unicode says of each letter. setup.py writes the table, so every Python gives the same.
+
+The classes of split patterns are those of Unicode 16.
+"""
 
 from libc.stdint cimport uint32_t
 

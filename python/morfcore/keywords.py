@@ -115,6 +115,7 @@ if TYPE_CHECKING:
         type: Literal["unigram", "bpe"]
         morphs: Path | Model | None
         morph_weight: float
+        min_count: int
         extend: Path | None
         weights: Sequence[float]
         temperature: float
@@ -403,11 +404,13 @@ DESCRIPTIONS = {
         morphs: a model to take morph boundaries from (default: learn them from the text)
         morph_weight: higher gives cuts nearer the morphs, and more tokens; 0 ignores morphs
             (default: 1.0)
+        min_count: a token of several characters must occur this often in the text (default: 5)
         extend: a tokenizer to add tokens to; its ids stay
         weights: how many times each file counts
         temperature: a file's share is its size to the power 1/X; above 1 helps small ones
             (default: 1.0)
-        special_tokens: further tokens that always stay whole
+        special_tokens: further special tokens; if one of those below is among them, they get
+            the first ids
         unk_token: a unigram model's token for unknown characters (default: <unk>)
         bos_token: the token that begins a text; '' for none (default: <s>)
         eos_token: the token that ends a text; '' for none (default: </s>)

@@ -54,7 +54,7 @@ def test_line_ends_indents_and_markup_are_kept(tmp_path):
 def test_a_word_list_is_not_taken_for_text(run):
     run("tokenizer", "words.txt", "-o", "out", "--vocab-size", 290, "--morphs", "toy.morf")
     assert "read as a word list" in run.stderr
-    assert Tokenizer("out").tokenize(" talo") == ["▁talo"]
+    assert Tokenizer("out").tokenize(" koulu") == ["▁koulu"]
 
 
 @pytest.mark.parametrize("kind", ["unigram", "bpe"])

@@ -68,6 +68,13 @@ def test_a_list_that_names_a_role_orders_the_ids(tmp_path, type):
         assert theirs.encode("talo λ<blk>") == ours.encode("talo λ<blk>").tolist()
 
 
+def test_a_merge_may_look_like_the_header_of_a_file_of_merges(tmp_path):
+    ours = largest(["a#versions"] * 9 + ["a#version"] * 9 + ["version"] * 20, tmp_path, type="bpe")
+    merges = json.loads((tmp_path / "tokenizer.json").read_bytes())["model"]["merges"]
+    assert "#version" in ours.pieces
+    assert not [merge for merge in merges if str(merge).startswith("#version")]
+
+
 def test_writing_loses_no_file_of_another_program(tmp_path):
     beside = {"chat_template.jinja": "{{ messages }}", "special_tokens_map.json": "{}"}
     in_the_way = {"tokenizer.json": "{}", "tokenizer_config.json": json.dumps({"a": 1})}

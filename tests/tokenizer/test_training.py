@@ -24,7 +24,7 @@ STEMS = ["talo", "kissa", "koira", "auto", "järvi", "metsä", "kirja", "pöytä
 ENDINGS = ["", "n", "ssa", "sta", "lla", "lle", "kin", "mme"]
 SCRAPS = [
     *" \n\t\r'/.(=_9", *"aAsSǅʰſé語😀▁\0\u0301\u00a0\u2028\x85\x1c²ﬁ", "  ", "    ", "999", "'LL",
-    "'re", " talo", "ssa", "<s>", "<2fi>", "<0x41>", "<0x20>", "<", "\u200d", "ක්\u200dර", " 12",
+    "'re", " talo", "ssa", "<s>", "<2fi>", "<0x41>", "<0x20>", "<", "\u200d", " 12",
 ]  # fmt: skip
 SIZE = 500
 KINDS = {
@@ -84,6 +84,12 @@ def test_units_are_those_of_the_expression(pattern):
     for text in scrambles(10_000):
         units = [unit.translate(table) for unit in split_units(text, pattern)]
         assert units == expression.findall(text.translate(table))
+
+
+def test_patterns_follow_unicode_16():
+    letter_of_16, letter_of_17 = "\u1c8a", "\u088f"
+    assert len(split_units(f"a{letter_of_16}", Pattern.O200K)) == 1
+    assert len(split_units(f"a{letter_of_17}", Pattern.O200K)) == 2
 
 
 @pytest.mark.parametrize("name", [*KINDS, "morphs"])

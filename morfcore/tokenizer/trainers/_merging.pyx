@@ -48,6 +48,7 @@ cdef class Merger:
     cdef const uint8_t[::1] cuts
     cdef double penalty
     cdef int64_t least_count
+    cdef readonly double saved  # the weight of the tokens that merges have removed
     cdef const float[::1] bonuses
     cdef Pairs pairs
     cdef Place* places
@@ -142,6 +143,7 @@ cdef class Merger:
         if followed:
             self.leave(second)
         place.token = token
+        self.saved += self.weights[place.unit]
         place.width += self.places[second].width
         if place.behind:
             self.enter(at - place.behind)

@@ -26,13 +26,21 @@ from morfcore.tokenizer.trainers.candidates import RARITY, Alphabet
 from morfcore.tokenizer.trainers.extending import Base
 from morfcore.tokenizer.trainers.job import Job, Task
 from morfcore.tokenizer.trainers.units import Array
-from morfcore.tokenizer.types.bpe import BYTE_LETTERS, BpePipeline, merge_pairs, tokens_of_merges
+from morfcore.tokenizer.types.bpe import (
+    BYTE_LETTERS,
+    HEADER_START,
+    BpePipeline,
+    merge_pairs,
+    tokens_of_merges,
+)
 from morfcore.tokenizer.types.unigram import BYTE_TOKENS, UnigramPipeline
 
 GUIDE_SHARE = 0.55  # the unigram model's tokens for each merge
 GUIDE_MORPH_WEIGHT = 0.5  # the unigram model's morph weight, as a share of the one given
 # A merge across a cut loses this many occurrences, unless it joins two whole pieces.
 PENALTY = 4.0
+MILD_PENALTY = 1.0  # in its place, where the training text would grow by more than the budget
+BUDGET = 0.003
 # Earlier merges know nothing of any guide's pieces. So a further merge gains this much, in tokens,
 # where it removes a cut inside a morph, and loses several times as much at a morph boundary.
 EXTENDING_BONUS = 0.11
@@ -49,17 +57,32 @@ def train(job: Job) -> BpePipeline:
     specials = job.settings.specials()
     fixed = len(BYTE_LETTERS) + len(specials)
     task = job.task(job.splitting, fixed)
-    first = np.frombuffer(task.units.texts.pack()[0], np.uint8).astype(np.int32)
-    merger = _merger(task, first, guide_cuts(task), None)
-    merges = learn_merges(
-        task, merger, BYTE_LETTERS, lambda left, right: left + right not in specials
-    )
+    merges = _affordable_merges(task, specials)
     job.check_size(fixed + len(merges))
     merged = list(map("".join, merges))
-    joins = any(CONJUNCT.search(BpePipeline.spelling(one).decode(errors="replace")) for one in merged)
+    joins = any(
+        CONJUNCT.search(BpePipeline.spelling(one).decode(errors="replace")) for one in merged
+    )
     first, last = (specials, []) if job.settings.orders_specials() else ([], specials)
     pipeline = job.pipeline(BpePipeline, [*first, *BYTE_LETTERS, *merged, *last], joins)
     return replace(pipeline, merges=merges)
+
+
+def _affordable_merges(task: Task, specials: Collection[str]) -> list[tuple[str, str]]:
+    """Merges that follow the guide as firmly as the budget allows, beside those of plain BPE."""
+    units, cuts = task.units, guide_cuts(task)
+    first = np.frombuffer(units.texts.pack()[0], np.uint8).astype(np.int32)
+    total_bytes = float((units.weights * words.widths(units)).sum())
+
+    def attempt(penalty: float) -> tuple[list[tuple[str, str]], float]:
+        merger = _merger(task, first, cuts, penalty, None)
+        merges = learn_merges(task, merger, BYTE_LETTERS, lambda a, b: a + b not in specials)
+        return merges, total_bytes - merger.saved
+
+    merges, length = attempt(PENALTY)
+    if task.morph_weight and length > (1 + BUDGET * task.morph_weight**2) * attempt(0)[1]:
+        return attempt(MILD_PENALTY)[0]
+    return merges
 
 
 def extend(job: Job, base: Base) -> None:
@@ -130,7 +153,7 @@ def _further_merges(
         text = old.spelling(left + right).decode(errors="surrogateescape")
         return helpers.isdisjoint((left, right)) and not is_banned(text)
 
-    merger = _merger(task, first, np.zeros(len(task.probabilities), bool), _bonuses(task))
+    merger = _merger(task, first, np.zeros(len(task.probabilities), bool), 0, _bonuses(task))
     return learn_merges(task, merger, old.tokens, may_join)
 
 
@@ -198,10 +221,19 @@ def guide_cuts(task: Task) -> Array:
     return cuts
 
 
-def _merger(task: Task, first: Array, cuts: Array, bonuses: Array | None) -> Merger:
+def _merger(task: Task, first: Array, cuts: Array, penalty: float, bonuses: Array | None) -> Merger:
     """`first` has the token that starts at each offset into the units' text, before any merge."""
     units = task.units
-    return Merger(units.texts, units.weights, units.counts, cuts.view(np.uint8), PENALTY, task.min_count, first, bonuses)
+    return Merger(
+        units.texts,
+        units.weights,
+        units.counts,
+        cuts.view(np.uint8),
+        penalty,
+        task.min_count,
+        first,
+        bonuses,
+    )
 
 
 def learn_merges(
@@ -212,7 +244,8 @@ def learn_merges(
     merges: list[tuple[str, str]] = []
     while len(merges) < count and (pair := merger.best()):
         left, right = tokens[pair[0]], tokens[pair[1]]
-        if left + right in taken or _is_too_long(left + right) or not may_join(left, right):
+        is_unfit = _is_too_long(left + right) or left.startswith(HEADER_START)
+        if left + right in taken or is_unfit or not may_join(left, right):
             continue
         merger.merge(*pair, len(tokens))
         tokens.append(left + right)

@@ -45,7 +45,9 @@ def gather(
 ) -> Candidates:
     """The tokens of `base`, and enough others to choose `count` from, if the text has them."""
     for least_weight in (units.weights.sum() / (RARITY * count), 0):
-        texts, weights = find_candidates(units.texts, units.weights, units.counts, least_weight, min_count)
+        texts, weights = find_candidates(
+            units.texts, units.weights, units.counts, least_weight, min_count
+        )
         found = dict(zip(texts, weights, strict=True))
         letters = {text: weight for text, weight in found.items() if len(text) == 1}
         banned = {*UNWRITABLE, *filter(SURROGATE.match, letters)}

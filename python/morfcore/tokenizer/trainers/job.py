@@ -80,7 +80,15 @@ class Job:
             model = learn_morphs(units, self.threads, self.observer)
         units = units.sample(max(MOST_UNITS, MOST_UNITS_PER_TOKEN * count))
         probabilities = boundary_probabilities(units, model)
-        return Task(units, probabilities, count, settings.min_count, settings.morph_weight, self.threads, self.observer)
+        return Task(
+            units,
+            probabilities,
+            count,
+            settings.min_count,
+            settings.morph_weight,
+            self.threads,
+            self.observer,
+        )
 
     def check_size(self, size: int) -> None:
         """Refuse a vocabulary that falls short of the size that was asked for."""

@@ -82,7 +82,10 @@ class TokenizerSettings(Settings):
         above=0.5,
     )
     special_tokens: Sequence[str] = setting(
-        (), tuple, "further special tokens; a list that has one of those below gets the first ids, in its order", metavar="TOKEN"
+        (),
+        tuple,
+        "further special tokens; if one of those below is among them, they get the first ids",
+        metavar="TOKEN",
     )
     unk_token: str = setting("<unk>", str, "a unigram model's token for unknown characters")
     bos_token: str = setting("<s>", str, "the token that begins a text; '' for none")

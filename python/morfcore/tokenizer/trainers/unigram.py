@@ -194,7 +194,7 @@ class _Trainer:
     def affordable_weights(self, units: Units, size: int, count: int) -> Array:
         """For each unit, the morph weight at which its script spends its budget.
 
-        Two quick trials tell what a weight of 1 costs, and costs rise with the square of the weight.
+        Two quick trials tell what a weight of 1 costs, and costs rise with its square.
         """
         scripts, uses, totals = units.scripts(), self.uses, []
         for weight in (0, 1):

@@ -17,6 +17,7 @@ _HIDDEN = [*range(0x21), *range(0x7F, 0xA1), 0xAD]
 BYTE_LETTERS = [chr(256 + _HIDDEN.index(b) if b in _HIDDEN else b) for b in range(256)]
 _BYTE_OF_LETTER = {letter: byte for byte, letter in enumerate(BYTE_LETTERS)}
 UNSUPPORTED_OPTIONS = ("dropout", "continuing_subword_prefix", "end_of_word_suffix")
+HEADER_START = "#version"  # Hugging Face drops a merge that is written as a line and starts so.
 
 
 @dataclass(frozen=True)
@@ -116,5 +117,6 @@ def tokens_of_merges(merges: Iterable[tuple[str, str]]) -> set[str]:
 
 def merge_pairs(model: Json) -> list[tuple[str, str]]:
     """A BPE model's merges, from either of their notations."""
-    pairs = (merge.split(" ") if isinstance(merge, str) else merge for merge in model["merges"])
+    kept = (one for one in model["merges"] if not str(one).startswith(HEADER_START))
+    pairs = (merge.split(" ") if isinstance(merge, str) else merge for merge in kept)
     return [(left, right) for left, right in pairs]

@@ -24,7 +24,14 @@ class UnigramPipeline(NativePipeline):
     """Cuts each unit into the tokens whose scores have the highest sum."""
 
     name, json_name, marks_spaces = "unigram", "Unigram", True
-    patterns = (Pattern.WORDS, Pattern.WORDS_SINGLE_DIGITS, Pattern.METASPACE, Pattern.BLANKS, Pattern.JOINED_WORDS, Pattern.JOINED_SINGLE_DIGITS)
+    patterns = (
+        Pattern.WORDS,
+        Pattern.WORDS_SINGLE_DIGITS,
+        Pattern.METASPACE,
+        Pattern.BLANKS,
+        Pattern.JOINED_WORDS,
+        Pattern.JOINED_SINGLE_DIGITS,
+    )
 
     scores: Sequence[float] = ()  # by id
     unknown_id: int = 0
