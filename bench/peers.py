@@ -34,9 +34,13 @@ HUGGING_FACE = """
 import os, sys
 sys.path.insert(0, {library!r})
 os.environ["RAYON_NUM_THREADS"] = "{threads}"
-from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
+from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
 peer = Tokenizer(models.BPE())
 peer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+if {pattern!r}:
+    split = pre_tokenizers.Split(Regex({pattern!r}), "isolated")
+    letters = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
+    peer.pre_tokenizer = pre_tokenizers.Sequence([split, letters])
 peer.decoder = decoders.ByteLevel()
 alphabet = pre_tokenizers.ByteLevel.alphabet()
 trainer = trainers.BpeTrainer(vocab_size={size}, initial_alphabet=alphabet, show_progress=False)
@@ -174,11 +178,13 @@ def old_tokenizers() -> Path:
 
 
 def train_hugging_face(
-    texts: Iterable[Path], size: int, output: Path, whole_files: bool = False
+    texts: Iterable[Path], size: int, output: Path, whole_files: bool = False, pattern: str = ""
 ) -> Usage:
-    """Byte-level BPE with GPT-2's pattern. A document is a line, or else a whole file."""
+    """Byte-level BPE by default with GPT-2's pattern. A document is a line, or a whole file."""
     files = {"library": str(old_tokenizers()), "paths": [*map(str, texts)], "output": str(output)}
-    code = HUGGING_FACE.format(size=size, threads=THREADS, whole_files=whole_files, **files)
+    code = HUGGING_FACE.format(
+        size=size, threads=THREADS, whole_files=whole_files, pattern=pattern, **files
+    )
     return measure_python(code)
 
 

@@ -17,12 +17,14 @@ from harness import DATA, OUT, THREADS, USAGE, Usage, file, measure_morfcore, ru
 import morfcore
 from morfcore.io.files import read_chunks
 from morfcore.io.gold.analyses import read_gold
+from morfcore.tokenizer.runtime._units import Pattern
+from morfcore.tokenizer.runtime.patterns import EXPRESSIONS
 
 TRAINING_SHARE = 0.96
 ADDED_TOKENS = 8000
 MANY_LANGUAGES_SIZE = 32_000
 BASES = ("gpt2", "xlm-roberta-base")
-# By language: the texts, and the number of tokens. Nothing was tuned on Turkish or Czech.
+# By language: the texts, and the number of tokens.
 ONE_LANGUAGE = {
     "fin": ([DATA / "text/fin-news-62m.txt.xz"], 16_000),
     "tur": ([DATA / "text/ntrex/tur.txt.gz", *sorted(DATA.glob("expansion/tur/*.txt"))], 4000),
@@ -113,6 +115,7 @@ def compactness() -> None:
 
 def many_texts() -> dict[str, list[Path]]:
     return {path.name[:3]: [path] for path in sorted(DATA.glob("text/ntrex/*.gz"))} | {
+        **{name: [DATA / f"expansion/{name}/train.txt"] for name in ("pus", "tam")},
         "code": sorted(Path(sysconfig.get_path("stdlib")).glob("*.py")),
         "eng": [DATA / "text/eng-web.txt.gz"],
         "fin": [DATA / "text/fin-news.txt.gz"],
@@ -124,7 +127,10 @@ def languages() -> None:
     parts = (divide(f"many-{name}", paths) for name, paths in many_texts().items())
     trainings, held_outs = zip(*parts, strict=True)
     texts, peer = ["".join(lines) for lines in held_outs], OUT / "hugging-face-bpe-many.json"
-    peers.train_hugging_face(trainings, MANY_LANGUAGES_SIZE, peer, whole_files=True)
+    pattern = EXPRESSIONS[Pattern.O200K]
+    peers.train_hugging_face(
+        trainings, MANY_LANGUAGES_SIZE, peer, whole_files=True, pattern=pattern
+    )
     theirs = morfcore.Tokenizer(peer).encode_batch(texts)
 
     def row(type: str) -> list[str]:

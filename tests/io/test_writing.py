@@ -30,7 +30,7 @@ def rewrite(request, model, tmp_path, monkeypatch):
         os.makedirs(folder, exist_ok=True)
         if request.param == "tokenizer":
             type, size = [("unigram", 270), ("bpe", 262)][version]
-            morfcore.train_tokenizer("text", folder, type=type, vocab_size=size)
+            morfcore.train_tokenizer("text", folder, type=type, min_count=1, vocab_size=size)
         elif request.param == "kaldi":
             morfcore.export(model, "kaldi", folder, words="text")
         else:
