@@ -38,14 +38,16 @@ cdef enum:
     LONGEST_SIZE = 9  # letters; features do not tell longer morphs apart
 
 # A morph is tried unless the tagger's log odds against it, at its edges and within, pass this.
-cdef float MOST_DOUBT = 3.5
+cdef float PRUNING_THRESHOLD = 3.5
 
 
 cdef inline int log_scale(int32_t count) noexcept nogil:
     return (count > 0) + (count > 1) + (count > 3) + (count > 9) + (count > 39) + (count > 199)
 
 
-cdef inline void note(Arc* arc, int shift, uint64_t kind, uint64_t a, uint64_t b) noexcept nogil:
+cdef inline void add_feature(
+    Arc* arc, int shift, uint64_t kind, uint64_t a, uint64_t b
+) noexcept nogil:
     """Add a feature."""
     arc.features[arc.feature_count] = place_of(mix(a + kind, b), shift)
     arc.feature_count += 1
@@ -68,7 +70,7 @@ cdef class MorphemeLattice:
     cdef void build(self, const uint8_t* word, int size, const float* odds) noexcept nogil:
         """Lay out 1 to MOST_BYTES bytes, given the log odds of a cut between each two letters."""
         cdef int at, start, end, letters = 0
-        cdef float doubt
+        cdef float log_odds_against
         cdef bint is_likely
         self.word, self.size, self.node_count, self.arc_count = word, size, 0, 0
         for at in range(size):
@@ -77,18 +79,18 @@ cdef class MorphemeLattice:
         self.places[letters] = size
         self.add_node(0, letters, 0)
         for at in range(1, letters):
-            if odds[at - 1] > -MOST_DOUBT and self.node_count < MOST_NODES - 1:
+            if odds[at - 1] > -PRUNING_THRESHOLD and self.node_count < MOST_NODES - 1:
                 self.add_node(at, letters, odds[at - 1])
         self.add_node(letters, letters, 0)
         self.nodes[0].first_arc = 0
         for end in range(1, self.node_count):
             self.nodes[end].first_arc = self.arc_count
-            doubt = max(-self.nodes[end].odds, 0)
+            log_odds_against = max(-self.nodes[end].odds, 0)
             for start in range(end - 1, -1, -1):
-                is_likely = doubt + max(-self.nodes[start].odds, 0) < MOST_DOUBT
+                is_likely = log_odds_against + max(-self.nodes[start].odds, 0) < PRUNING_THRESHOLD
                 if is_likely or start == end - 1:
                     self.add_arcs(start, end, is_likely)
-                doubt += max(self.nodes[start].odds, 0)
+                log_odds_against += max(self.nodes[start].odds, 0)
         self.nodes[self.node_count].first_arc = self.arc_count
         for at in range(self.arc_count):
             self.arcs[at].score = self.weights[ODDS_WEIGHT] * self.nodes[self.arcs[at].end].odds
@@ -218,38 +220,40 @@ cdef class MorphemeLattice:
         if spelled:
             heads = log_scale(self.stats.get(mix(mix(HEAD, right.head), morpheme)))
             tails = log_scale(self.stats.get(mix(mix(TAIL, left.tail), morpheme)))
-            note(arc, shift, 1, morpheme, morph)
-            note(arc, shift, 2, mix(heads, shape), min(right.letter, LONGEST_SIZE))
-            note(arc, shift, 3, mix(tails, shape), min(self.size - left.byte, 2 * LONGEST_SIZE))
-        note(arc, shift, 4, mix(known, shape), size)
-        note(arc, shift, 5, mix(known, shape), 8 * spelled + listed)
-        note(arc, shift, 6, mix(2 * listed + (known > 0), shape), size)
-        note(arc, shift, 7, change, place + 4 * listed + 8 * min(known, 2))
-        note(arc, shift, 8, mix(change, place), size)
+            add_feature(arc, shift, 1, morpheme, morph)
+            add_feature(arc, shift, 2, mix(heads, shape), min(right.letter, LONGEST_SIZE))
+            add_feature(
+                arc, shift, 3, mix(tails, shape), min(self.size - left.byte, 2 * LONGEST_SIZE)
+            )
+        add_feature(arc, shift, 4, mix(known, shape), size)
+        add_feature(arc, shift, 5, mix(known, shape), 8 * spelled + listed)
+        add_feature(arc, shift, 6, mix(2 * listed + (known > 0), shape), size)
+        add_feature(arc, shift, 7, change, place + 4 * listed + 8 * min(known, 2))
+        add_feature(arc, shift, 8, mix(change, place), size)
         if known > 1:
-            note(arc, shift, 9, morpheme, place)
+            add_feature(arc, shift, 9, morpheme, place)
             for at in range(2):
-                note(arc, shift, 10 + at, morpheme, right.after[at])
-                note(arc, shift, 12 + at, morpheme, left.before[at])
-            note(arc, shift, 14, morpheme, left.before[2])
-            note(arc, shift, 15, morpheme, right.tail)
+                add_feature(arc, shift, 10 + at, morpheme, right.after[at])
+                add_feature(arc, shift, 12 + at, morpheme, left.before[at])
+            add_feature(arc, shift, 14, morpheme, left.before[2])
+            add_feature(arc, shift, 15, morpheme, right.tail)
         else:  # what a rare morpheme looks like, and whether a word with it would be listed
-            note(arc, shift, 16, mix(left.after[1], known), shape)
-            note(arc, shift, 17, mix(left.after[2], known), shape)
-            note(arc, shift, 18, mix(right.before[2], known), shape)
-            note(arc, shift, 19, mix(change, known), right.tail)
+            add_feature(arc, shift, 16, mix(left.after[1], known), shape)
+            add_feature(arc, shift, 17, mix(left.after[2], known), shape)
+            add_feature(arc, shift, 18, mix(right.before[2], known), shape)
+            add_feature(arc, shift, 19, mix(change, known), right.tail)
         if arc.start and right.byte < self.size and not arc.is_prefixed:
-            note(arc, shift, 20, self.is_listed_up_to(arc), shape)
+            add_feature(arc, shift, 20, self.is_listed_up_to(arc), shape)
         for at in range(CONTEXT - 1):
-            note(arc, shift, 21 + at, change, mix(right.before[at], place >> 1))
-            note(arc, shift, 24 + at, change, right.after[at])
-        note(arc, shift, 27, change, mix(right.before[0], right.after[0]))
-        note(arc, shift, 28, change, mix(right.before[1], right.after[1]))
-        note(arc, shift, 29, change, right.before[CONTEXT - 1])
+            add_feature(arc, shift, 21 + at, change, mix(right.before[at], place >> 1))
+            add_feature(arc, shift, 24 + at, change, right.after[at])
+        add_feature(arc, shift, 27, change, mix(right.before[0], right.after[0]))
+        add_feature(arc, shift, 28, change, mix(right.before[1], right.after[1]))
+        add_feature(arc, shift, 29, change, right.before[CONTEXT - 1])
         if change:  # single letters further back, for vowel harmony
-            note(arc, shift, 30, change, right.letters[0] == right.letters[1])
+            add_feature(arc, shift, 30, change, right.letters[0] == right.letters[1])
             for at in range(1, CONTEXT + 2):
-                note(arc, shift, 31, change, right.letters[at])
+                add_feature(arc, shift, 31, change, right.letters[at])
 
     cdef bint is_listed_up_to(self, const Arc* arc) noexcept nogil:
         """Whether the word would be a listed one if it ended with the arc's morpheme."""

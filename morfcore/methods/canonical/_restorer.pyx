@@ -129,27 +129,27 @@ cdef void write_best_path(MorphemeLattice lattice, Path* path) noexcept nogil:
 cdef int best_path(MorphemeLattice lattice, int* previous) noexcept nogil:
     """The last arc of the best path; `previous` gets the arc before each, or -1."""
     cdef float scores[MOST_ARCS]  # the score of the best path that ends with each arc
-    cdef float leads[MOST_NODES]  # the best of them at each node
+    cdef float best_at_node[MOST_NODES]  # the best of them at each node
     cdef uint32_t features[LINK_FEATURES]
     cdef const Arc* arcs = lattice.arcs
     cdef const Node* nodes = lattice.nodes
-    cdef float score, hope
-    cdef int node, start, at, other, leader = 0
-    leads[0] = 0
+    cdef float score, beam_top
+    cdef int node, start, at, other, best_arc = 0
+    best_at_node[0] = 0
     for node in range(1, lattice.node_count):
-        hope, leader = -INFINITY, nodes[node].first_arc
+        beam_top, best_arc = -INFINITY, nodes[node].first_arc
         for at in range(nodes[node].first_arc, nodes[node + 1].first_arc):
-            hope = max(hope, leads[arcs[at].start] + arcs[at].score)
+            beam_top = max(beam_top, best_at_node[arcs[at].start] + arcs[at].score)
         for at in range(nodes[node].first_arc, nodes[node + 1].first_arc):
             start, previous[at] = arcs[at].start, -1
             scores[at] = -INFINITY if start else arcs[at].score
             for other in range(nodes[start].first_arc, nodes[start + 1].first_arc):
                 score = scores[other] + arcs[at].score
-                if score > hope - BEAM:
+                if score > beam_top - BEAM:
                     score += lattice.link(&arcs[other], &arcs[at], features)
                     if score > scores[at]:
                         scores[at], previous[at] = score, other
-            if scores[at] > scores[leader]:
-                leader = at
-        leads[node] = scores[leader]
-    return leader
+            if scores[at] > scores[best_arc]:
+                best_arc = at
+        best_at_node[node] = scores[best_arc]
+    return best_arc

@@ -198,7 +198,7 @@ def _affixes(uses: Mapping[Key, Use], model: BaseModel) -> dict[Key, Use]:
 
 def _labelled(model: BaseModel, word: str) -> Iterator[tuple[str, str]]:
     if "morphemes" in model.abilities:
-        for written, parts in model.restorer.units(word):
+        for written, parts in model.restorer.spans(word):
             tags = model.restorer.tags(written, parts) if parts else ()
             yield from zip(map(leipzig.letters, parts), tags, strict=True)
     elif "label" in model.abilities:

@@ -29,7 +29,7 @@ class Analyser:
     def spans(self, token: str) -> list[AnalysedSpan]:
         """The words of a token, and the punctuation around them."""
         if self.canonical:
-            spans = self.model.restorer.units(token)
+            spans = self.model.restorer.spans(token)
             return [(self._morphemes(written, parts), bool(parts)) for written, parts in spans]
         if self.model.orthography.is_folded_word(token):
             return [(self._morphs(token), True)]

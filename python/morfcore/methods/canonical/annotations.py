@@ -90,7 +90,7 @@ def cut_mask(morphs: tuple[str, ...], pieces: list[AnnotatedMorph]) -> str:
     return "".join(marks)
 
 
-def taught_categories(annotated: AnnotatedWords) -> dict[str, bytes]:
+def annotated_categories(annotated: AnnotatedWords) -> dict[str, bytes]:
     """For each tagged morph, its usual category in each place of a word."""
     seen: defaultdict[str, Counter[tuple[int, str]]] = defaultdict(Counter)
     for pieces in annotated.values():

@@ -12,7 +12,7 @@ from morfcore.methods.canonical._corrections import CorrectedSegmenter
 from morfcore.methods.canonical._descent import widened
 from morfcore.methods.canonical._restorer import Restorer
 from morfcore.methods.canonical._statistics import Statistics
-from morfcore.methods.canonical.restoring import Restoring, TokenRestorer
+from morfcore.methods.canonical.restoring import RestorerSettings, TokenRestorer
 from morfcore.methods.tagging.model import TaggerModel
 from morfcore.models._segmenter import Segmenter
 from morfcore.models.base import BaseModel
@@ -26,12 +26,8 @@ if TYPE_CHECKING:
 
 PREFIX = "annotated."  # sections without this prefix belong to the tagger
 GLOSS_PREFIX = f"{PREFIX}glossing."
-STATISTICS_TABLES = (
-    "examples",
-    "listed",
-    "sources",
-    "targets",
-)  # in the order that `Statistics` takes
+# These are in the order that `Statistics` takes.
+STATISTICS_TABLES = ("examples", "listed", "sources", "targets")
 TABLES = (
     "words",  # the annotated words, as training folds them
     "plans",  # the masks of their cuts and tags, as `CorrectedSegmenter` takes them
@@ -43,7 +39,7 @@ TABLES = (
 
 
 class CanonicalModel(BaseModel):
-    """The model of `crf`. `details["restoring"]` holds the fields of `Restoring`."""
+    """The model of `crf`. `details["restoring"]` holds the fields of `RestorerSettings`."""
 
     kind = "annotated"
     further_abilities = (*TaggerModel.further_abilities, "morphemes")
@@ -61,7 +57,7 @@ class CanonicalModel(BaseModel):
         self._tagger, self._tables = tagger, tables
         self._categories, self._weights = categories, weights
         self._gloss_sections = gloss_sections
-        self._restoring = Restoring(**details["restoring"])
+        self._restoring = RestorerSettings(**details["restoring"])
         self._cutter = CorrectedSegmenter(
             tagger.cutter,
             StringSet(tables["words"]),

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _signed = leipzig.SIGNED.search
 
 
-class Restoring(NamedTuple):
+class RestorerSettings(NamedTuple):
     """What training chose for restoring."""
 
     keeps_capitals: bool  # in most annotations, `Dogs` is `Dog-s` and not `dog-s`
@@ -27,7 +27,7 @@ class Restoring(NamedTuple):
     cuts: bool  # whether the lattice cuts for `segment` too, as it has learned from more words
 
 
-class Stretch(NamedTuple):
+class RestoredSpan(NamedTuple):
     """A stretch of a token, with its analysis."""
 
     written: str
@@ -41,7 +41,7 @@ class TokenRestorer:
         self,
         tables: Mapping[str, Strings],
         kernel: Restorer,
-        restoring: Restoring,
+        restoring: RestorerSettings,
         model: "BaseModel",
     ) -> None:
         self._restore = kernel.restore
@@ -55,9 +55,9 @@ class TokenRestorer:
     def morphemes(self, token: str) -> list[str]:
         """A token's morphemes, without their signs. Each punctuation mark counts as one."""
         if self._orthography.is_folded_word(token):
-            return _plain(self._of_folded(token))
-        units = self.units(token)
-        return [one for written, parts in units for one in leipzig.plain(parts) or [written]]
+            return _plain(self._analyse_folded(token))
+        spans = self.spans(token)
+        return [one for written, parts in spans for one in leipzig.plain(parts) or [written]]
 
     def joined(self, tokens: Collection[str], glue: str) -> dict[str, str]:
         """Each token's morphemes with glue between. The kernel takes all at once, off the GIL."""
@@ -68,20 +68,20 @@ class TokenRestorer:
         others = (token for token in tokens if token not in found)
         return found | {token: glue.join(self.morphemes(token)) for token in others}
 
-    def units(self, token: str) -> list[Stretch]:
+    def spans(self, token: str) -> list[RestoredSpan]:
         """The words of a token, and what stands around them."""
         if token.isalpha() and (analysis := self._annotated.get(token)):  # the commonest case
-            return [Stretch(token, analysis.split(AFFIX))]
+            return [RestoredSpan(token, analysis.split(AFFIX))]
         parsed = self._orthography.parse(token)
         words = [at for at, (_, word, _) in enumerate(parsed) if word is not None] or [0]
         for first, last in ((0, len(parsed)), (words[0], words[-1] + 1)):
             entry = "".join([written for written, _, _ in parsed[first:last]])
             if analysis := self._annotated.get(COMPOSED.fold(entry)):
-                units = [Stretch(written, ()) for written, _, _ in parsed]
-                units[first:last] = [Stretch(entry, analysis.split(AFFIX))]
-                return units
+                spans = [RestoredSpan(written, ()) for written, _, _ in parsed]
+                spans[first:last] = [RestoredSpan(entry, analysis.split(AFFIX))]
+                return spans
         return [
-            Stretch(written, () if word is None else self._of_written(written, word))
+            RestoredSpan(written, () if word is None else self._analyse_written(written, word))
             for written, word, _ in parsed
         ]
 
@@ -99,16 +99,16 @@ class TokenRestorer:
             for at, tag in enumerate(tags)
         )
 
-    def _of_folded(self, word: str) -> str:
+    def _analyse_folded(self, word: str) -> str:
         if analysis := self._annotated.get(word):
             return analysis
         return leipzig.without_outer_signs(self._restore([word], self._probabilities)[0])
 
-    def _of_written(self, written: str, word: str) -> list[str]:
+    def _analyse_written(self, written: str, word: str) -> list[str]:
         written = COMPOSED.fold(written)
         analysis = self._annotated.get(written)
         if analysis is None:
-            analysis = self._of_folded(word)
+            analysis = self._analyse_folded(word)
             is_name = analysis.partition(AFFIX)[0].capitalize() in self._names
             spelling = written if self._keeps_capitals or is_name else written.lower()
             analysis = _respelled(analysis, word, spelling)

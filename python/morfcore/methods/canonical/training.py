@@ -16,14 +16,14 @@ from morfcore.methods.canonical._fitting import Fitter
 from morfcore.methods.canonical._statistics import LONGEST_RESTORED, Statistics
 from morfcore.methods.canonical.annotations import (
     AnnotatedWords,
+    annotated_categories,
     cut_mask,
     fold_annotations,
     keeps_capitals,
-    taught_categories,
 )
 from morfcore.methods.canonical.edits import find_edits
 from morfcore.methods.canonical.model import STATISTICS_TABLES, CanonicalModel
-from morfcore.methods.canonical.restoring import Restoring
+from morfcore.methods.canonical.restoring import RestorerSettings
 from morfcore.methods.glossing.glosser import Glosser
 from morfcore.methods.job import Job, Trained
 from morfcore.methods.tagging import crf
@@ -56,7 +56,7 @@ def train(words: WordCounts, settings: crf.CrfSettings, job: Job) -> Trained:
 
     entries = {word: AFFIX.join(one.parts for one in pieces) for word, pieces in annotated.items()}
     entries |= {entry: AFFIX.join(annotation.parts) for entry, annotation in annotations.items()}
-    categories = taught_categories(annotated)
+    categories = annotated_categories(annotated)
     cut_words = job.annotations.items()
     tables |= {
         "words": Strings(job.annotations),
@@ -67,7 +67,7 @@ def train(words: WordCounts, settings: crf.CrfSettings, job: Job) -> Trained:
     }
     trust = next(share for least, share in TRUSTS if len(annotated) >= least)
     cuts = len(sample) < len(job.annotations) and not trust and settings.threshold is None
-    restoring = Restoring(keeps_capitals(annotations), trust, cuts)
+    restoring = RestorerSettings(keeps_capitals(annotations), trust, cuts)
     details = tagger.details | {"restoring": restoring._asdict()}
     weights = _fit(tables, job)
     glosses = Glosser.learn(job.glossed, job) if job.glossed else {}
