@@ -27,7 +27,9 @@ class Completer:
         self._plain = Analyser(model, settings.replace(canonical=canonical, tags=False))
         has_tags = "label" in model.abilities
         self._tagging = Analyser(model, settings.replace(canonical=canonical, tags=has_tags))
-        self._glosser = model.glosser if "gloss" in model.abilities else None
+        self.has_glosses = "gloss" in model.abilities
+        self.misglossed: list[Sentence] = []  # the sentences whose own glosses did not fit
+        self._glosser = model.glosser if self.has_glosses else None
         self._is_decomposed = _is_decomposed(sample)
         self._analysed = lru_cache(CACHED_TOKENS)(self._with_analysis)
 
@@ -36,6 +38,8 @@ class Completer:
         tokens = [self._analysed(token, tagged) for token in sentence.tokens]
         if self._glosser is None:
             return [Token(token.word, token.analysis) for token in tokens]
+        if sentence.is_misglossed:
+            self.misglossed.append(sentence)
         glosses = self._glosser.gloss(tokens, sentence.translation)
         if self._is_decomposed:
             glosses = [tuple(map(_decomposed, own)) for own in glosses]
@@ -57,20 +61,13 @@ def filled(file: Input, model: BaseModel, settings: AnalysisSettings) -> str:
     """An interlinear file with what it lacks."""
     text, tiers = whole_text(file.blocks()), file.settings.tiers()
     completer = Completer(model, settings, text)
-    if "gloss" not in model.abilities:
+    if not completer.has_glosses:
         if tiers.glosses:
             raise model.unsupported_error("gloss")
     elif file.format.name == "flextext" and model.glosser.language and not tiers.glosses:
         tiers = tiers._replace(glosses=f"gls:{model.glosser.language}")
-    misglossed: list[Sentence] = []
-
-    def complete(sentence: Sentence, tagged: bool) -> list[Token]:
-        if sentence.is_misglossed and "gloss" in model.abilities:
-            misglossed.append(sentence)
-        return completer.complete(sentence, tagged)
-
-    result = module_of(file).fill(text, file.name, tiers, complete)
-    warn_of_misglossed(misglossed, file.name, "keep those glosses")
+    result = module_of(file).fill(text, file.name, tiers, completer)
+    warn_of_misglossed(completer.misglossed, file.name, "keep those glosses")
     return result
 
 

@@ -5,6 +5,7 @@ import random
 import re
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -17,6 +18,8 @@ from morfcore.io.interlinear import conllu, flextext, toolbox
 from morfcore.io.interlinear.tokens import Token
 from morfcore.io.leipzig import Morphemes
 from morfcore.io.settings import Tiers
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*FLEx will take for approved")
 
 FLEX = """<?xml version="1.0" encoding="utf-8"?>
 <document><interlinear-text><paragraphs><paragraph><phrases><phrase><words>
@@ -60,9 +63,10 @@ def only_adds(before, after):
 
 
 def filler(analyse):
-    return lambda sentence, tagged: [
-        Token(one.word, one.analysis or analyse(one.word)) for one in sentence.tokens
-    ]
+    def complete(sentence, tagged):
+        return [Token(one.word, one.analysis or analyse(one.word)) for one in sentence.tokens]
+
+    return SimpleNamespace(complete=complete, has_glosses=False)
 
 
 split_last = filler(lambda word: Morphemes((word[:-1], word[-1]), ("STM", "SUF")))

@@ -13,10 +13,15 @@ import pytest
 
 import morfcore
 from morfcore import MorfcoreError, MorfcoreWarning
+from morfcore.core._strings import Strings
 from morfcore.io import leipzig
 from morfcore.io.interlinear import conllu, flextext, toolbox
 from morfcore.io.settings import Tiers
 from morfcore.methods.glossing._chain import Chain
+from morfcore.methods.glossing.glosser import Glosser
+from morfcore.models.model import base_of
+from morfcore.segmenting.filling import Completer
+from morfcore.segmenting.settings import AnalysisSettings
 
 NOUNS, VERBS = ["dog", "cat", "hen", "pig"], ["walk", "jump", "talk", "look"]
 
@@ -92,7 +97,7 @@ def test_a_model_without_glosses_says_so():
 
 
 def test_a_stored_model_glosses_as_it_did():
-    model = morfcore.load(Path(__file__).parents[2] / "data/glossing-2.morf")
+    model = morfcore.load(Path(__file__).parents[2] / "data/glossing-3.morf")
     assert glosses(model, "a can we can bank", "money") == [
         "INDF",
         "tin",
@@ -113,6 +118,9 @@ def test_a_stored_model_glosses_as_it_did():
         ("\\t dogs\n\\m dog=s\n\\p N\n", "\\t dogs\n\\m dog=s\n\\g dog=PL\n\\p N\n"),
         ("\\t dogs\n\\m dog-s\n\\g hound-???\n", "\\t dogs\n\\m dog-s\n\\g hound-PL\n"),
         ("\\t dogs\n\\g hounds\n", "\\t dogs\n\\m dog-s\n\\g hounds\n"),
+        ("\\t « ... »\n\\g\n", "\\t « ... »\n\\m « ... »\n\\g « ... »\n"),
+        ("\\t dogs we\n\\m dog-s- we\n", "\\t dogs we\n\\m dog-s- we\n\\g dog-PL 1PL\n"),
+        ("\\tx dogs .\n\\mb dog  -s\n", "\\tx dogs     .\n\\mb dog  -s\n\\ge dog  -PL\n"),
         ("\\t dog-cat\n", "\\t dog-cat\n\\m dog-cat\n\\g dog-cat\n"),
         (
             "\\_sh v3.0\n\\tx dogs zebu we\n",
@@ -149,6 +157,25 @@ def test_random_texts_keep_their_words_under_their_analyses(fill, model):
             wanted = [[(form, gloss or "") for form, gloss in word] for word in model.gloss(line)]
             tokens = [(one.morphemes, one.glosses or [""]) for one in sentence.tokens]
             assert [list(zip(*pair, strict=True)) for pair in tokens] == wanted
+
+
+def test_each_token_gets_one_gloss_as_in_sigmorphon_files(fill):
+    rng = random.Random(2)
+    pieces = ["dogs", "Zebu", "'", "-", "?", "???", "*", "=", "~", "<a>", ",", "»", "3", "Ø"]
+    tokens = ["".join(rng.choices(pieces, k=rng.randint(1, 3))) for _ in range(200)]
+    lines = [" ".join(rng.choices(tokens, k=rng.randint(1, 3))) for _ in range(300)]
+    for shape in ("\\t {0}\n\\l x\n\n", "\\t {0}\n\\m {0}\n\\p N\n\\g \n\n"):
+        filled = re.findall(r"\\g (.*)", fill("".join(map(shape.format, lines))))
+        assert [len(line.split()) for line in filled] == [len(line.split()) for line in lines]
+
+
+def test_only_the_spaces_between_columns_change(fill):
+    notes = ["\\nt some note  here\n", "\\nt a longer note\n", "\\nt another one\n"]
+    start = "\\_sh v3.0\n\\tx dogs cats  \n\\wg dogs two cats\n\\tx dogs\u00a0!\n"
+    filled = fill(start + "".join(f"\\tx dogs cats\n{note}" for note in notes))
+    assert all(note in filled for note in notes)
+    for line in ("\\tx dogs    cats  \n", "\\wg dogs    two cats\n", "\\tx dogs\u00a0!\n"):
+        assert line in filled
 
 
 def test_a_decomposed_file_stays_decomposed(fill):
@@ -200,8 +227,10 @@ FLEX = """<document><interlinear-text><phrases><phrase><words>
 </words><item type="gls" lang="de">money</item></phrase></phrases></interlinear-text></document>"""
 
 
-def test_flex_can_import_what_is_added_but_we_do_not_learn_from_it(fill):
-    filled = fill(FLEX)
+def test_flex_can_import_what_is_added_but_we_do_not_learn_from_it(fill, model):
+    with pytest.warns(MorfcoreWarning, match="FLEx will take for approved ones: 1;"):
+        filled = flextext.fill(FLEX, "", Tiers(), Completer(base_of(model), AnalysisSettings()))
+    assert fill(FLEX).count("humanApproved") == 1
     root = ElementTree.fromstring(filled)
     added = [one.text for one in root.iterfind(".//morph/item[@type='gls']")]
     assert added == ["dog", "PL", "money.house"]
@@ -242,3 +271,9 @@ def test_the_kernel_refuses_tables_that_do_not_fit(starts, labels, weights):
         Chain(
             array("i", starts), array("I", [0] * 4 * labels), array("i"), array("f", [0] * weights)
         )
+
+
+def test_candidates_that_are_out_of_order_are_refused():
+    forms, glosses = Strings(["s", "dog", "s"]), Strings(["PL", "dog", "3SG"])
+    with pytest.raises(ValueError, match="out of order"):
+        Glosser(forms, glosses, array("i"), array("f", [0] * 99), "")

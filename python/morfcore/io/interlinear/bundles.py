@@ -1,6 +1,7 @@
 r"""The bundles of a Toolbox file: a line of text, `\tx`, with the lines that stand under it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from morfcore.io.interlinear.columns import (
     cells_under,
     columns_of,
     entries_of,
+    texts_of,
 )
 from morfcore.io.interlinear.tokens import PLACEHOLDER, without_punctuation
 from morfcore.io.settings import Tiers
@@ -32,7 +34,9 @@ RECORD_MARKER = "ref"
 FIELD = re.compile(
     r"(?:^|(?<=[\r\ufeff]))\\(\S+)([^\r\n]*(?:(?:\r\n?|\n)[^\\\r\n][^\r\n]*)*)", re.M
 )
+OTHER_SPACE = re.compile(r"[^\S ]")
 JOINERS = ("-", "=", "~")
+INNER_HYPHEN = re.compile(r"[^\s-]-[^\s-]")
 SAMPLED_BUNDLES = 200  # so many show how a file measures its columns
 
 Cells = list[Span | None]  # for each token of a line of text, its span in another line
@@ -55,6 +59,11 @@ class Field(NamedTuple):
     def is_one_line(self) -> bool:
         """Whether it does not run on."""
         return "\n" not in self.value and "\r" not in self.value
+
+    @property
+    def has_plain_spaces(self) -> bool:
+        """Whether it can be laid out anew: it has no tab, line end or space of another kind."""
+        return not OTHER_SPACE.search(self.value)
 
 
 class Markers(NamedTuple):
@@ -99,7 +108,7 @@ class Bundle(NamedTuple):
         trials = filter(None, (self.by_columns(field, ruler) for ruler in rulers))
         fitting = (one for one in trials if sum(map(bool, one)) > 1 or len(groups) == 1)
         aligned = next(fitting, None)
-        if aligned and all(aligned):
+        if aligned and all(aligned) and not self._gives_punctuation_an_affix(field, aligned):
             return aligned
         is_spaced = _has_affix(field.value) and not _has_affix(self.text.value)
         if len(entries) == len(self.tokens) and not is_spaced:
@@ -110,7 +119,18 @@ class Bundle(NamedTuple):
         groups = [span for span in groups if is_analysis(field.value[slice(*span)])]
         if len(groups) == len(words):
             return list(map(dict(zip(words, groups, strict=True)).get, self.tokens))
+        if not aligned and len(entries) == len(self.tokens) and INNER_HYPHEN.search(field.value):
+            return list(entries)  # analyses are written close, and one has a stray hyphen
         return aligned
+
+    def _gives_punctuation_an_affix(self, field: Field, cells: Cells) -> bool:
+        pairs = zip(
+            texts_of(self.text.value, self.tokens), texts_of(field.value, cells), strict=True
+        )
+        return any(
+            cell.startswith(JOINERS) and is_analysis(cell) and not without_punctuation(token)
+            for token, cell in pairs
+        )
 
 
 def find_fields(text: str) -> Iterator[Field]:
@@ -172,6 +192,19 @@ def find_rulers(bundles: list[Bundle], marker: str) -> list[Ruler]:
         return sum(bool(cell) for cells in lines for cell in cells)
 
     return sorted(RULERS, key=aligned_cells, reverse=True)
+
+
+def find_prose_markers(bundles: list[Bundle], rulers: Sequence[Ruler]) -> set[str]:
+    """The markers of notes and the like, whose words stand in columns only by chance."""
+    are_aligned: defaultdict[str, list[bool]] = defaultdict(list)
+    for bundle in bundles:
+        for marker, field in bundle.fields.items():
+            if len(are_aligned[marker]) < SAMPLED_BUNDLES:
+                trials = (bundle.by_columns(field, ruler) for ruler in rulers)
+                cells = next(filter(None, trials), None)
+                if not cells or sum(map(bool, cells)) > 1:  # a single cell shows nothing
+                    are_aligned[marker].append(bool(cells))
+    return {marker for marker, found in are_aligned.items() if 2 * sum(found) < len(found)}
 
 
 def is_analysis(entry: str) -> bool:

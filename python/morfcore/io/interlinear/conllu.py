@@ -108,8 +108,8 @@ def fill(text: str, name: str, tiers: Tiers, filler: Filler) -> str:
     _check_tiers(trees, name, Tiers(tiers.text, translation=tiers.translation))
     for tree in trees:
         rows = [row for row in tree.rows if row.is_word(tiers.text or "FORM")]
-        tokens = filler(tree.sentence([_token(row, tiers) for row in rows], tiers), tagged=False)
-        for row, token in zip(rows, tokens, strict=True):
+        sentence = tree.sentence([_token(row, tiers) for row in rows], tiers)
+        for row, token in zip(rows, filler.complete(sentence, tagged=False), strict=True):
             for old, new in _filled(row, token, tiers):
                 changes.append((old.end - len(old.fields[-1]), old.end, new.fields[-1]))
     return spliced(text, changes)

@@ -74,12 +74,18 @@ def fill(text: str, name: str, tiers: Tiers, filler: Filler) -> str:
     _check_tiers(root, name, Tiers(tiers.text, translation=tiers.translation))
     items, changes = _items(root, tiers), list[Change]()
     for phrase in _phrases(root):
-        tokens = filler(_sentence(phrase, items, guesses=True), tagged=True)
+        tokens = filler.complete(_sentence(phrase, items, guesses=True), tagged=True)
         if words := _words(phrase, items):
             for word, token in zip(words, tokens, strict=True):
                 changes += _fill_word(data, word, token, items)
         elif tokens:
             changes += _add_words(data, phrase, tokens, items)
+    if approved := sum(new.count(GUESS_COMMENT.encode()) for _, _, new in changes):
+        notice = (
+            f"{name}: words whose guessed morphemes FLEx will take for approved ones: "
+            f"{approved:,}; import them into a copy of your project"
+        )
+        warnings.warn(notice, MorfcoreWarning, stacklevel=2)
     return spliced(data, changes).decode()
 
 

@@ -52,8 +52,10 @@ class Sentence(NamedTuple):
 class Filler(Protocol):
     """What completes the sentences of a file."""
 
-    def __call__(self, sentence: Sentence, tagged: bool) -> list[Token]:
-        """Its tokens, each with an analysis and, from a model that has any, with glosses.
+    has_glosses: bool
+
+    def complete(self, sentence: Sentence, tagged: bool) -> list[Token]:
+        """Its tokens, each with an analysis and, if `has_glosses`, with glosses.
 
         With `tagged`, a new analysis has tags, for a notation that tells affixes from stems.
         """

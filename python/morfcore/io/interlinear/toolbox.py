@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from morfcore.core.locks import cached_property
 from morfcore.errors import MorfcoreWarning
 from morfcore.io import leipzig
 from morfcore.io.interlinear.bundles import (
@@ -20,6 +21,7 @@ from morfcore.io.interlinear.bundles import (
     find_bundles,
     find_fields,
     find_markers,
+    find_prose_markers,
     find_rulers,
     is_analysis,
 )
@@ -116,12 +118,9 @@ class Document:
         """What fills in a bundle."""
         if line.morphemes is None:
             return
-        completed = filler(self.sentence(line), tagged=self.is_spaced)
-        tokens = iter(completed)
+        tokens = iter(filler.complete(self.sentence(line), tagged=self.is_spaced))
         adds_morphemes, are_paired = not any(line.morphemes), line.glosses is not None
-        adds_glosses = (
-            are_paired and not any(line.glosses or ()) and any(t.glosses for t in completed)
-        )
+        adds_glosses = filler.has_glosses and are_paired and not any(line.glosses or ())
         columns = []
         for column in line.columns:
             if self._token(column).word:
@@ -135,6 +134,10 @@ class Document:
             columns.append(column)
         if columns != line.columns:
             yield from self._written(line, columns)
+
+    @cached_property
+    def _prose(self) -> set[str]:
+        return find_prose_markers([line.bundle for line in self.lines], self.rulers)
 
     def _pair(self, bundle: Bundle) -> Paired:
         rows = [texts_of(bundle.text.value, bundle.tokens)]
@@ -206,8 +209,7 @@ class Document:
             if cells and any(cells)
             for cell, text in zip(cells, texts, strict=True)
         )
-        can_align = all(field.is_one_line and "\t" not in field.value for field in fields)
-        if (self.is_spaced or has_gaps) and can_align:
+        if (self.is_spaced or has_gaps) and all(field.has_plain_spaces for field in fields):
             values = self._aligned(line, columns)
         else:
             values = {
@@ -219,8 +221,8 @@ class Document:
             field = bundle.text if marker == self.markers.text else bundle.fields.get(marker)
             if field is None:
                 yield above.end, above.end, f"{self.newline}\\{marker}{value}"
-            elif value.rstrip() != field.value.rstrip():
-                yield field.start, field.end, value
+            elif value.rstrip() != (old := field.value.rstrip()):
+                yield field.start, field.start + len(old) if old else field.end, value.rstrip()
 
     def _aligned(self, line: Paired, columns: list[Column]) -> dict[str, str]:
         """The new value of each field that is in columns. All are widened where a cell needs it."""
@@ -232,13 +234,18 @@ class Document:
         ruler = next(fitting, self.rulers[0])
         others = {}
         for marker, field in bundle.fields.items():
-            cells = bundle.by_columns(field, ruler) or []
-            if marker not in markers and sum(map(bool, cells)) >= min(len(columns), 2):
-                others[marker] = texts_of(field.value, cells)
+            if marker not in markers and marker not in self._prose and field.has_plain_spaces:
+                cells = bundle.by_columns(field, ruler) or []
+                if sum(map(bool, cells)) >= min(len(columns), 2):
+                    others[marker] = texts_of(field.value, cells)
         table = []
         for old, new, *below in zip(line.columns, columns, *others.values(), strict=True):
             tiers = [new.morphemes, new.glosses, *below]
-            table.append([new.written, *(tiers if new == old else _widened(tiers, ruler.width))])
+            if new.morphemes != old.morphemes:  # the other tiers belong to no new morpheme
+                tiers[:2] = _widened(tiers[:2], ruler.width)
+            elif new != old:
+                tiers = _widened(tiers, ruler.width)
+            table.append([new.written, *tiers])
         rows = dict(zip([*markers[:3], *others], zip(*table, strict=True), strict=True))
         rows = {marker: row for marker, row in rows.items() if any(row)}
         places = bundle.columns(ruler)

@@ -40,6 +40,8 @@ class Glosser:
         weights: "array[float]",
         language: str,
     ) -> None:
+        if list(forms) != sorted(forms):
+            raise ValueError("the glossed morphemes are out of order")
         self.language = language  # of the glosses, if the annotations name it
         # The first candidate stands for any morpheme that was never glossed.
         self._forms, self._glosses, self._weights = forms, ["", *glosses], weights
