@@ -35,7 +35,7 @@ BOUNDARY_REWARD = 0.3  # likewise, of a cut at a boundary
 SURPRISE_COST = 0.06  # of a nat of a token's surprisal; it gathers uses on fewer tokens
 
 # Spending on morphs
-BUDGET = 0.015  # the share by which morphs may lengthen the text of each script
+BUDGET = 0.01  # the share by which morphs may lengthen the text of each script
 WEIGHT_RANGE = (0.2, 2.0)  # of the morph weight that is found
 TRIAL_SHRINK = 0.7  # the share that a round of a trial keeps
 
