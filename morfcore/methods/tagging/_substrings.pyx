@@ -135,14 +135,17 @@ cdef int32_t enter(Substrings table, int32_t word, Index index, int32_t size) no
     cdef int32_t first = table.starts[word], base = table.triangles[word]
     cdef int32_t start, stop, parent, id
     cdef uint32_t letter
-    cdef uint64_t hash
+    cdef int32_t parents[ROOM]  # by start, the spans that end just before the letter
+    cdef uint64_t hashes[ROOM]
     cdef Probe probe
     for stop in range(1, table.starts[word + 1] - first + 1):
         letter = table.letters[first + stop - 1]
+        for start in range(stop):  # a loop of its own, so that the cache misses overlap
+            parents[start] = table.cells[base + cell_of(start, stop - 1)] if start < stop - 1 else 0
+            hashes[start] = (<uint64_t>parents[start] << LETTER_BITS | letter) * GOLDEN_RATIO
+            index.warm(hashes[start])
         for start in range(stop):
-            parent = table.cells[base + cell_of(start, stop - 1)] if start < stop - 1 else 0
-            hash = (<uint64_t>parent << LETTER_BITS | letter) * GOLDEN_RATIO
-            probe = index.probe(hash)
+            parent, probe = parents[start], index.probe(hashes[start])
             id = index.next_id(&probe)
             while id != NONE and not (
                 table.parents[id] == parent
@@ -151,7 +154,7 @@ cdef int32_t enter(Substrings table, int32_t word, Index index, int32_t size) no
                 id = index.next_id(&probe)
             if id == NONE:
                 id, size = size, size + 1
-                index.add(hash, id)
+                index.add(hashes[start], id)
                 table.parents[id], table.sizes[id] = parent, stop - start
                 table.places[id], table.homes[id] = first + start, base + cell_of(start, stop)
             table.counts[id] += 1

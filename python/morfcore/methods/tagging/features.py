@@ -55,20 +55,30 @@ class Cuts:
         return spread
 
 
+def group_numbers(ids: Array) -> Array:
+    """Numbers below `len(ids)` that are equal where the ids are, so that tables stay small."""
+    places = np.empty(ids.max(initial=0) + 1, np.int32)
+    places[ids] = np.arange(len(ids), dtype=np.int32)
+    numbers: Array = places[ids]
+    return numbers
+
+
 class Peers:
     """Groups the cuts by a string, such as their tail."""
 
     def __init__(self, ids: Array) -> None:
-        self.ids = ids
-        self.sizes = np.bincount(ids).astype(np.int32)[ids]
+        self.groups = group_numbers(ids)
+        self.sizes = np.bincount(self.groups).astype(np.int32)[self.groups]
 
     def total(self, values: Array) -> Array:
         """For each cut, the sum over its group."""
-        return np.bincount(self.ids, values)[self.ids]
+        return np.bincount(self.groups, values).astype(float, copy=False)[self.groups]
 
     def mean(self, values: Array) -> Array:
         """For each cut, the smoothed mean over the other cuts of its group."""
-        means: Array = (self.total(values) - values) / (self.sizes - 1 + SMOOTHING)
+        means = self.total(values)
+        means -= values
+        means /= self.sizes - (1 - SMOOTHING)
         return means
 
 

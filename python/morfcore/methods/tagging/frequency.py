@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from morfcore.methods.tagging.combiner import logistic
-from morfcore.methods.tagging.features import Cuts, Peers
+from morfcore.methods.tagging.features import Cuts, Peers, group_numbers
 from morfcore.methods.tagging.sample import Array, Sample
 from morfcore.methods.tagging.weights import Weights, boundary_scores, word_features
 
@@ -44,10 +44,9 @@ class _Side:
 
         `word_ids` and `counts` are by word, and `owners` gives each cut's word.
         """
-        distinct, dense = np.unique(np.r_[ids, word_ids], return_inverse=True)
-        sides, words = np.split(dense, [len(ids)])
-        self.peers, alike = Peers(sides), Peers(np.unique(longer, return_inverse=True)[1])
-        own, as_word = counts[owners], np.bincount(words, counts, len(distinct))[sides]
+        sides, words = np.split(group_numbers(np.r_[ids, word_ids]), [len(ids)])
+        self.peers, alike, size = Peers(sides), Peers(longer), len(sides) + len(words)
+        own, as_word = counts[owners], np.bincount(words, counts, size)[sides]
 
         def branching(values: Array) -> Array:
             """The sum over the words that have this side, and go on with another letter."""
@@ -63,7 +62,7 @@ class _Side:
         others = branching(own) + as_word
         self.branching_share = others / (others + own)
         # The whole word may be this side of longer ones, as `mother` is in `mother-hood`.
-        longer_words = np.bincount(sides, votes * own, len(distinct))[words][owners]
+        longer_words = np.bincount(sides, votes * own, size)[words][owners]
         self.extended_share = longer_words / (longer_words + own)
 
 

@@ -62,11 +62,12 @@ class Sample:
         fitting = frequent[: np.searchsorted(cells, CELLS_PER_WORD * size) + 1]
         chosen = list(dict.fromkeys([*fitting, *required]))
         by_length = np.argsort(np.fromiter(map(len, chosen), np.int32), kind="stable")
-        self.words = [chosen[at] for at in by_length.tolist()]
+        self.words = sorted(chosen, key=len)
         # The numbers of the words that were chosen for their counts, the most frequent first
         self.by_frequency = np.argsort(by_length)[: len(fitting)]
         self.word_counts = np.zeros(len(chosen))  # 0 for a word that is only required
         self.word_counts[self.by_frequency] = counts[order[: len(fitting)]]
+        del order, frequent, fitting, chosen  # the table needs their memory
         self.table = table = Substrings(self.words)
         self.letters, self.starts = np.asarray(table.letters), np.asarray(table.starts)
         self.sizes, self.counts = np.asarray(table.sizes), np.asarray(table.counts)

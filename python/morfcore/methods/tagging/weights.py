@@ -117,9 +117,8 @@ def build(
     draft = TaggerModel(sections | _pack("morphs", []) | {"counts": b""}, orthography, details)
     uses = Uses.of(sample, draft.cutter.segment_batch(sample.words))
     counts = uses.counts(label(sample, uses, categories, _shortest_stem(sample)))
-    morphs = sample.strings(uses.ids)
-    order = sorted(range(len(morphs)), key=morphs.__getitem__)
-    sections |= _pack("morphs", sorted(morphs)) | {"counts": counts[order].astype("<u4").tobytes()}
+    morphs, order = _in_order(sample, uses.ids)
+    sections |= _pack("morphs", morphs) | {"counts": counts[order].astype("<u4").tobytes()}
     return TaggerModel(sections, orthography, details)
 
 
@@ -128,17 +127,26 @@ def _feature_sections(sample: Sample, weights: Weights) -> dict[str, bytes]:
     kept = np.abs(weights.values) > np.where(is_long, NEGLIGIBLE_IF_LONG, NEGLIGIBLE)
     ids, offsets = np.divmod(weights.keys[kept], OFFSETS)
     # Every letter is a pattern, by which the model tells punctuation that it has seen.
-    used = np.union1d(ids, np.flatnonzero(sample.sizes == 1))
-    patterns = sample.strings(used)
-    ranks = np.zeros(len(sample.sizes), np.int64)
-    ranks[used[sorted(range(len(used)), key=patterns.__getitem__)]] = np.arange(len(used))
+    is_used = sample.sizes == 1
+    is_used[ids] = True
+    used = np.flatnonzero(is_used)
+    patterns, alphabetical = _in_order(sample, used)
+    ranks = np.zeros(len(sample.sizes), np.int32)
+    ranks[used[alphabetical]] = np.arange(len(used))
     order = np.argsort(ranks[ids], kind="stable")
-    return _pack("patterns", sorted(patterns)) | {
+    return _pack("patterns", patterns) | {
         "taps": np.bincount(ranks[ids], minlength=len(used)).astype(np.uint8).tobytes(),
         "offsets": offsets[order].astype(np.uint8).tobytes(),
         "weights": _fixed_point(weights.values[kept][order]),
         "priors": _fixed_point(weights.priors),
     }
+
+
+def _in_order(sample: Sample, ids: Array) -> tuple[list[str], list[int]]:
+    """The strings with these ids in code point order, and the place of each among the ids."""
+    strings = sample.strings(ids)
+    order = sorted(range(len(strings)), key=strings.__getitem__)
+    return [strings[at] for at in order], order
 
 
 def _fixed_point(values: Array) -> bytes:
