@@ -173,7 +173,10 @@ def train_model(
     if gold is not None:
         gold = fold_analyses(gold, orthography)
         taught += "".join(gold)
-    orthography = with_marks_of(orthography, alphabet_of(words), taught)
+    alphabet = alphabet_of(words)
+    if common.vocab_size:  # the pieces of the training words must stay within it
+        taught += "".join(alphabet)
+    orthography = with_marks_of(orthography, alphabet, taught)
     job = Job(orthography, threads, observer.progress, gold, reading.encoding, common.vocab_size)
     if reading.letter_separator:
         trained = _train_separated(method, words, settings, job, reading.letter_separator)
