@@ -16,43 +16,73 @@ import numpy as np
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.tokenizer.runtime._units import Pattern
 from morfcore.tokenizer.runtime.codec import Codec
-from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
+from morfcore.tokenizer.runtime.patterns import JOINER, SPACE_SIGN
 from morfcore.tokenizer.runtime.pipeline import Normalizer, require_tokens
 from morfcore.tokenizer.trainers import unigram, words
+from morfcore.tokenizer.trainers._candidates import LONGEST_TOKEN
 from morfcore.tokenizer.trainers._merging import Merger
 from morfcore.tokenizer.trainers.boundaries import OUTSIDE
 from morfcore.tokenizer.trainers.candidates import RARITY, Alphabet
 from morfcore.tokenizer.trainers.extending import Base
 from morfcore.tokenizer.trainers.job import Job, Task
 from morfcore.tokenizer.trainers.units import Array
-from morfcore.tokenizer.types.bpe import BYTE_LETTERS, BpePipeline, merge_pairs, tokens_of_merges
+from morfcore.tokenizer.types.bpe import (
+    BYTE_LETTERS,
+    HEADER_START,
+    BpePipeline,
+    merge_pairs,
+    tokens_of_merges,
+)
 from morfcore.tokenizer.types.unigram import BYTE_TOKENS, UnigramPipeline
 
 GUIDE_SHARE = 0.55  # the unigram model's tokens for each merge
 GUIDE_MORPH_WEIGHT = 0.5  # the unigram model's morph weight, as a share of the one given
 # A merge across a cut loses this many occurrences, unless it joins two whole pieces.
 PENALTY = 4.0
+MILD_PENALTY = 1.0  # in its place, where the training text would grow by more than the budget
+BUDGET = 0.003
 # Earlier merges know nothing of any guide's pieces. So a further merge gains this much, in tokens,
 # where it removes a cut inside a morph, and loses several times as much at a morph boundary.
 EXTENDING_BONUS = 0.11
 BOUNDARY_LOSS = 5.0
 NO_TOKEN = -1  # starts at an offset inside a token
 PROGRESS_STEP = 1024
+# Some runtimes know only the published patterns, so conjuncts earn another, and emoji do not.
+CONJUNCT = re.compile(f"[\u0600-\u1fff]{JOINER}")
+FIRST_BYTES = frozenset(BYTE_LETTERS[:0x80] + BYTE_LETTERS[0xC0:])  # of letters
 
 
 def train(job: Job) -> BpePipeline:
-    """Special tokens come last, so that a token's id is its rank in tiktoken."""
+    """A token's id is its rank in tiktoken. Special tokens come last, unless they are ordered."""
     specials = job.settings.specials()
     fixed = len(BYTE_LETTERS) + len(specials)
     task = job.task(job.splitting, fixed)
-    first = np.frombuffer(task.units.texts.pack()[0], np.uint8).astype(np.int32)
-    merger = _merger(task, first, guide_cuts(task), None)
-    merges = learn_merges(
-        task, merger, BYTE_LETTERS, lambda left, right: left + right not in specials
-    )
+    merges = _affordable_merges(task, specials)
     job.check_size(fixed + len(merges))
-    tokens = [*BYTE_LETTERS, *map("".join, merges), *specials]
-    return replace(job.pipeline(BpePipeline, tokens), merges=merges)
+    merged = list(map("".join, merges))
+    joins = any(
+        CONJUNCT.search(BpePipeline.spelling(one).decode(errors="replace")) for one in merged
+    )
+    first, last = (specials, []) if job.settings.orders_specials() else ([], specials)
+    pipeline = job.pipeline(BpePipeline, [*first, *BYTE_LETTERS, *merged, *last], joins)
+    return replace(pipeline, merges=merges)
+
+
+def _affordable_merges(task: Task, specials: Collection[str]) -> list[tuple[str, str]]:
+    """Merges that follow the guide as firmly as the budget allows, beside those of plain BPE."""
+    units, cuts = task.units, guide_cuts(task)
+    first = np.frombuffer(units.texts.pack()[0], np.uint8).astype(np.int32)
+    total_bytes = float((units.weights * words.widths(units)).sum())
+
+    def attempt(penalty: float) -> tuple[list[tuple[str, str]], float]:
+        merger = _merger(task, first, cuts, penalty, None)
+        merges = learn_merges(task, merger, BYTE_LETTERS, lambda a, b: a + b not in specials)
+        return merges, total_bytes - merger.saved
+
+    merges, length = attempt(PENALTY)
+    if task.morph_weight and length > (1 + BUDGET * task.morph_weight**2) * attempt(0)[1]:
+        return attempt(MILD_PENALTY)[0]
+    return merges
 
 
 def extend(job: Job, base: Base) -> None:
@@ -123,7 +153,7 @@ def _further_merges(
         text = old.spelling(left + right).decode(errors="surrogateescape")
         return helpers.isdisjoint((left, right)) and not is_banned(text)
 
-    merger = _merger(task, first, np.zeros(len(task.probabilities), bool), _bonuses(task))
+    merger = _merger(task, first, np.zeros(len(task.probabilities), bool), 0, _bonuses(task))
     return learn_merges(task, merger, old.tokens, may_join)
 
 
@@ -180,7 +210,7 @@ def guide_cuts(task: Task) -> Array:
         [*BYTE_TOKENS, *(token.replace(" ", SPACE_SIGN) for token in scores)],
         {},
         frozenset(),
-        Pattern.WORDS,
+        Pattern.JOINED_WORDS,
         Normalizer(),
         scores=[min(scores.values())] * len(BYTE_TOKENS) + [*scores.values()],
         byte_fallback=True,
@@ -191,10 +221,19 @@ def guide_cuts(task: Task) -> Array:
     return cuts
 
 
-def _merger(task: Task, first: Array, cuts: Array, bonuses: Array | None) -> Merger:
+def _merger(task: Task, first: Array, cuts: Array, penalty: float, bonuses: Array | None) -> Merger:
     """`first` has the token that starts at each offset into the units' text, before any merge."""
     units = task.units
-    return Merger(units.texts, units.weights, cuts.view(np.uint8), PENALTY, first, bonuses)
+    return Merger(
+        units.texts,
+        units.weights,
+        units.counts,
+        cuts.view(np.uint8),
+        penalty,
+        task.min_count,
+        first,
+        bonuses,
+    )
 
 
 def learn_merges(
@@ -205,7 +244,8 @@ def learn_merges(
     merges: list[tuple[str, str]] = []
     while len(merges) < count and (pair := merger.best()):
         left, right = tokens[pair[0]], tokens[pair[1]]
-        if left + right in taken or not may_join(left, right):
+        is_unfit = _is_too_long(left + right) or left.startswith(HEADER_START)
+        if left + right in taken or is_unfit or not may_join(left, right):
             continue
         merger.merge(*pair, len(tokens))
         tokens.append(left + right)
@@ -214,3 +254,7 @@ def learn_merges(
         if len(merges) % PROGRESS_STEP == 0:
             task.observer.progress("merging", len(merges), count)
     return merges
+
+
+def _is_too_long(token: str) -> bool:
+    return len(token) > LONGEST_TOKEN and sum(byte in FIRST_BYTES for byte in token) > LONGEST_TOKEN
