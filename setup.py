@@ -17,7 +17,7 @@ KERNELS = Path("morfcore")
 GENERATED = Path("build")
 # From this bit on, traits are the categories of split patterns. Ids must not change with the regex
 # package, so those follow the version of Unicode that Hugging Face's tokenizers knows.
-FIRST_SPLITTING_BIT = 26
+SPLITTING_BITS = range(26, 30)  # the traits that tokenizers' split patterns use
 RUNTIME = "morfcore.core._cyutility"  # Cython's own code, which each kernel would otherwise repeat
 # Fused multiply-adds round differently, and would tie a model to the processor that trained it.
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
@@ -49,7 +49,7 @@ def write_unicode_traits() -> None:
     declarations = (KERNELS / "core/_letters.pxd").read_text("utf-8")
     declarations = declarations.replace("\n    #     ", "")  # joins the lines of a long pattern
     patterns = regex.findall(r"= 1 << (\d+)  # (.+)", declarations)
-    versions = f"regex {regex.__version__} and Unicode {unicodedata2.unidata_version}"
+    versions = f"regex {regex.__version__} and Unicode {unicodedata2.unidata_version} for splitting"
     origin = f"// Made with {versions} from {patterns!a}\n"
     if header.exists() and header.read_text().startswith(origin):
         return
@@ -57,7 +57,7 @@ def write_unicode_traits() -> None:
     steps: Counter[int] = Counter()
     pinned = with_pinned_categories(everything)
     for bit, pattern in patterns:
-        letters = pinned if int(bit) >= FIRST_SPLITTING_BIT else everything
+        letters = pinned if int(bit) in SPLITTING_BITS else everything
         for run in regex.finditer(f"{pattern}+", letters, regex.VERSION1):
             steps[run.start()] += 1 << int(bit)
             steps[run.end()] -= 1 << int(bit)

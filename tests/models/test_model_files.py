@@ -40,6 +40,12 @@ def test_a_model_of_format_2_opens(kind):
         assert model.morphemes("dried") == ["dry", "ed"]
 
 
+def test_a_model_of_format_3_opens():
+    model = morfcore.load(FIXTURES / "unigram-3.morf")
+    assert model.segment("Páinted,") == ["Páint", "ed", ","]
+    assert model.info()["text"]["marks"] == "é"
+
+
 def test_every_truncation_and_every_altered_byte_is_noticed(model):
     data = model.to_bytes()
     for at in range(len(data)):
