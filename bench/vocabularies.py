@@ -3,7 +3,6 @@
 Each learns from the first 96% of the lines of each text, and is measured on the rest.
 """
 
-import sys
 import sysconfig
 from collections.abc import Iterator
 from functools import cache, partial
@@ -19,9 +18,7 @@ from morfcore.io.files import read_chunks
 from morfcore.io.gold.analyses import read_gold
 
 TRAINING_SHARE = 0.96
-ADDED_TOKENS = 8000
 MANY_LANGUAGES_SIZE = 32_000
-BASES = ("gpt2", "xlm-roberta-base")
 # By language: the texts, and the number of tokens. Nothing was tuned on Turkish or Czech.
 ONE_LANGUAGE = {
     "fin": ([DATA / "text/fin-news-62m.txt.xz"], 16_000),
@@ -135,32 +132,5 @@ def languages() -> None:
     table(["our tokens over BPE's", *many_texts(), "mean"], map(row, ("unigram", "bpe")))
 
 
-def extension_rows() -> Rows:
-    """What Finnish saves, and how many running English words are cut anew."""
-    sys.path.insert(0, str(peers.old_tokenizers()))
-    from tokenizers import Tokenizer
-
-    training, held_out = divide("extend", [DATA / "text/fin-news.txt.gz"])
-    english = b"".join(read_chunks(DATA / "text/eng-web.txt.gz")).decode()
-    words = [f" {word}" for word in english.split()]
-    for base in (DATA / "tokenizers" / name for name in BASES):
-        before = Tokenizer.from_file(f"{base}/tokenizer.json")
-        size = before.get_vocab_size() + ADDED_TOKENS
-        morfcore.train_tokenizer(training, OUT / "extended", extend=base, vocab_size=size)
-        after = Tokenizer.from_file(str(OUT / "extended/tokenizer.json"))
-        old, new = (sum(map(len, one.encode_batch(held_out))) for one in (before, after))
-        pairs = zip(before.encode_batch(words), after.encode_batch(words), strict=True)
-        yield [base.name, f"{new / old:.1%}", f"{mean(a.ids != b.ids for a, b in pairs):.2%}"]
-
-
-def extend() -> None:
-    header = [
-        f"{ADDED_TOKENS:,} more tokens",
-        "tokens that Finnish still needs",
-        "English words cut anew",
-    ]
-    table(header, extension_rows())
-
-
 if __name__ == "__main__":
-    run_parts(__doc__, times, compactness, languages, extend)
+    run_parts(__doc__, times, compactness, languages)

@@ -134,7 +134,7 @@ def test_offsets_pass_over_a_byte_that_has_no_token(tmp_path):
 def test_only_other_components_need_the_package(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "tokenizers", None)
     assert Tokenizer(saved(tmp_path, FAMILIES["llama3"])).tokenize(" hat") == ["Ġhat"]
-    with pytest.raises(MorfcoreError, match=r"morfcore\[tokenizers\]"):
+    with pytest.raises(MorfcoreError, match="pip install tokenizers"):
         Tokenizer(saved(tmp_path, FAMILIES["bert"]))
 
 

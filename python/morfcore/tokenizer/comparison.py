@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
+from morfcore.errors import MorfcoreError
 from morfcore.io.files import Block, Path, whole_lines, without_byte_order_mark
 from morfcore.io.inputs import Use, open_file
 from morfcore.io.settings import SourceSettings
@@ -34,23 +35,31 @@ class Compactness(NamedTuple):
 
 def measure(
     codecs: "Sequence[Codec]", paths: Iterable[Path], settings: SourceSettings
-) -> list[Compactness]:
+) -> list[Compactness | MorfcoreError]:
     """Encode each line of some files, without its line end and without the template.
 
     SentencePiece drops line ends, and a tokenizer with a prefix space has never seen one, so only
-    lines put all on an equal footing.
+    lines put all on an equal footing. A tokenizer that refuses a line gets that fault as its result.
     """
     size, words, tokens, unknown = 0, 0, [0] * len(codecs), [0] * len(codecs)
+    faults: dict[int, MorfcoreError] = {}
     for block in _blocks(paths, settings):
         lines = block.text.splitlines()
         texts = [line.decode("utf-8", "surrogatepass") for line in lines]
         size += sum(map(len, lines))
         words += sum(len(text.split()) for text in texts)
         for number, codec in enumerate(codecs):
-            ids, _ = codec.encoders.encode_many(texts, codec.no_template, 1)
+            try:
+                ids, _ = codec.encoders.encode_many(texts, codec.no_template, 1)
+            except MorfcoreError as fault:
+                faults.setdefault(number, fault)
+                continue
             tokens[number] += len(ids)
             unknown[number] += codec.pipeline.count_unknown(ids)
-    return [Compactness(size, words, *counts) for counts in zip(tokens, unknown, strict=True)]
+    return [
+        faults.get(number) or Compactness(size, words, tokens[number], unknown[number])
+        for number in range(len(codecs))
+    ]
 
 
 def cut_words(codec: "Codec", words: Iterable[str]) -> dict[str, list[str]]:

@@ -36,28 +36,34 @@ def declare(parser: Parser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    """Print a row for each text and tokenizer. Those that do not open are named afterwards."""
+    """Print a row for each text and tokenizer. Those that fail are named afterwards."""
     codecs, faults = {}, []
     for name in arguments.tokenizers:
         try:
             codecs[name] = codec_of(name)
-        except (MorfcoreError, OSError) as fault:
-            faults.append(fault)
+        except MorfcoreError as fault:
+            faults.append(str(fault))
+        except OSError as fault:
+            faults.append(f"{name}: {fault.strerror}")
     if codecs:
-        _print_table(codecs, arguments)
+        faults += _print_table(codecs, arguments)
     for earlier in faults[:-1]:
-        warnings.warn(str(earlier), MorfcoreWarning, stacklevel=1)
+        warnings.warn(earlier, MorfcoreWarning, stacklevel=1)
     if faults:
-        raise faults[-1]
+        raise MorfcoreError(faults[-1])
 
 
-def _print_table(codecs: Mapping[str, Codec], arguments: Namespace) -> None:
-    """The columns line up on a terminal, and else have tabs between them."""
+def _print_table(codecs: Mapping[str, Codec], arguments: Namespace) -> list[str]:
+    """Line the columns up on a terminal, or else put tabs between them. Return any faults."""
     settings = SourceSettings.pick(vars(arguments))
     rows: list[Sequence[str]] = [HEADINGS]
+    faults = []
     for path in arguments.files:
         measured = measure([*codecs.values()], data_files([path]), settings)
         for name, found in zip(codecs, measured, strict=True):
+            if isinstance(found, MorfcoreError):
+                faults.append(f"{path}: {name}: {found}")
+                continue
             ratios = f"{found.bytes_per_token:.3f}", f"{found.tokens_per_word:.3f}"
             rows.append((path, name, str(found.tokens), *ratios))
             if found.unknown:
@@ -65,6 +71,7 @@ def _print_table(codecs: Mapping[str, Codec], arguments: Namespace) -> None:
                 warnings.warn(notice, MorfcoreWarning, stacklevel=1)
     is_terminal = sys.stdout is not None and sys.stdout.isatty()
     print_lines(_lined_up(rows) if is_terminal else map("\t".join, rows))
+    return faults
 
 
 def _lined_up(rows: Sequence[Sequence[str]]) -> Iterator[str]:

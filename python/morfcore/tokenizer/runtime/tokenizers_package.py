@@ -8,8 +8,6 @@ from typing import Any
 from morfcore.errors import MorfcoreError
 from morfcore.tokenizer.runtime.pipeline import Span, TextDecoder
 
-INSTALLING = "pip install 'morfcore[tokenizers]'"
-
 
 class PackageTokenizer:
     """The package's tokenizer of a tokenizer.json, without its template. Threads may share it."""
@@ -19,7 +17,7 @@ class PackageTokenizer:
         try:
             import tokenizers
         except ImportError:
-            raise MorfcoreError(f"this kind of tokenizer needs: {INSTALLING}") from None
+            raise MorfcoreError("this kind of tokenizer needs: pip install tokenizers") from None
         if not allow_special:
             description = _with_secret_names(description)
         self._options = {"add_special_tokens": False}
