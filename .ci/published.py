@@ -12,6 +12,7 @@ import json
 import os
 import subprocess
 import sys
+import unicodedata
 from functools import cache
 from pathlib import Path
 
@@ -125,8 +126,9 @@ def llama_cpp_ids(folder, texts, *converter):
 
 
 def texts():
+    """They are composed, since llama.cpp does not apply Qwen's normalizer."""
     names = ("fin-news.txt.gz", "eng-web.txt.gz", "ntrex/rus.txt.gz", "ntrex/hin.txt.gz")
-    return ["\n".join(lines(name, 300)) for name in names]
+    return [unicodedata.normalize("NFC", "\n".join(lines(name, 300))) for name in names]
 
 
 @pytest.mark.parametrize(
