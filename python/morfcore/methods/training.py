@@ -11,8 +11,9 @@ from morfcore.core._strings import Strings
 from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError
-from morfcore.io.files import Path
-from morfcore.io.gold.analyses import Gold, cuts_of, fold_analyses, read_annotations
+from morfcore.io.files import Path, display_name
+from morfcore.io.gold.analyses import Gold, cuts_of, fold_analyses, read_annotated
+from morfcore.io.interlinear.tokens import Sentence, glossed_sentences
 from morfcore.io.reader import Reader
 from morfcore.io.settings import ReadSettings
 from morfcore.io.sources import Source
@@ -22,7 +23,12 @@ from morfcore.methods.table import DEFAULT_METHOD, Method, find_method
 from morfcore.models.base import BaseModel
 from morfcore.models.model import Model
 from morfcore.orthography._lists import fold_words, in_parts
-from morfcore.orthography.conventions import with_earlier_respellings, with_respellings
+from morfcore.orthography.conventions import (
+    alphabet_of,
+    with_earlier_respellings,
+    with_marks_of,
+    with_respellings,
+)
 from morfcore.orthography.definition import settings_of
 from morfcore.orthography.tally import Respell
 from morfcore.segmenting.word_lists import write_word_list
@@ -140,18 +146,25 @@ def train_model(
     method, threads = find_method(name), thread_count(threads)
     _check_options(name, method, options)
     respell: Respell = with_respellings
+    taught = ""  # letters that the model learns from, beside those of the words
     if hasattr(method, "inherited_options") and options.get("start_from") is not None:
         earlier, options = _continuation(method, options)
         respell = partial(with_earlier_respellings, earlier.orthography)
+        taught = earlier.orthography.marks or ""
     settings = method.SETTINGS.pick(options)
     common = TrainSettings.pick(options)
     reading = ReadSettings.pick(options)
     if common.segmentation is not None:
         check_writable(common.segmentation)
     gold = morphemes = None
+    glossed: list[Sentence] = []
     if options.get("annotations") is not None:
-        morphemes = read_annotations(options["annotations"], reading.encoding, reading.tiers())
+        morphemes, sentences = read_annotated(
+            options["annotations"], reading.encoding, reading.tiers()
+        )
         gold = cuts_of(morphemes, options["annotations"])
+        if sentences and getattr(method, "LEARNS_GLOSSES", False):
+            glossed = glossed_sentences(sentences, display_name(options["annotations"]))
 
     corpus = Reader(reading, threads, observer).read_folded(source, respell)
     words, orthography = corpus.words, corpus.orthography
@@ -159,13 +172,18 @@ def train_model(
         orthography = orthography.replace(whole_numbers=False)
     if gold is not None:
         gold = fold_analyses(gold, orthography)
+        taught += "".join(gold)
+    orthography = with_marks_of(orthography, alphabet_of(words), taught)
     job = Job(orthography, threads, observer.progress, gold, reading.encoding, common.vocab_size)
     if reading.letter_separator:
         trained = _train_separated(method, words, settings, job, reading.letter_separator)
     else:
         words = in_parts(words, LONGEST_WORD, orthography.binding)
         trained = _train(
-            method, words, settings, job._replace(rare=corpus.rare, morphemes=morphemes)
+            method,
+            words,
+            settings,
+            job._replace(rare=corpus.rare, morphemes=morphemes, glossed=glossed),
         )
         trained.model.spellings = _spellings(trained.model, corpus.variants, job)
 

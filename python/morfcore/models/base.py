@@ -19,9 +19,11 @@ from morfcore.models._segmenter import Segmenter, track
 from morfcore.models._tokens import TokenSegmenter
 from morfcore.models.kinds import unpack_model
 from morfcore.orthography._orthography import Orthography
+from morfcore.orthography.conventions import with_lexicon_marks
 
 if TYPE_CHECKING:
     from morfcore.methods.canonical.restoring import TokenRestorer
+    from morfcore.methods.glossing.glosser import Glosser
     from morfcore.models.unigram._ranking import Ranker
 
 WORDS_PER_TASK = 4096
@@ -32,6 +34,7 @@ ABILITIES = {
     "label": ("label its morphs", LABELLING_METHODS),
     "stems": ("label its morphs", LABELLING_METHODS),
     "morphemes": ("restore morphemes", "crf"),
+    "gloss": ("gloss", "crf, on annotations that have glosses"),
     "tree": ("give trees", "catmap"),
     "boundary_probabilities": ("give probabilities", f"bayes, crf, {LATTICE_METHODS}"),
     "nbest": ("rank cuts", LATTICE_METHODS),
@@ -101,6 +104,14 @@ class BaseModel(ABC):
     ) -> Self:
         """The inverse of `sections`. It must refuse whatever the kernels cannot take."""
 
+    def infer_marks(self) -> None:
+        """Let the lexicon show which optional marks the training words had, if that is not known.
+
+        It is part of opening a model, and comes before any use.
+        """
+        if self.orthography.marks is None:
+            self.orthography = with_lexicon_marks(self.orthography, self.lexicon())
+
     def segment(self, word: str) -> list[str]:
         """The morphs of a word. They always join to the word as it was given."""
         return self.segmenter.segment(word)
@@ -129,6 +140,19 @@ class BaseModel(ABC):
     def restorer(self) -> "TokenRestorer":
         """The restorer, which finds the morphemes of a token."""
         raise self.unsupported_error("morphemes")
+
+    def annotated_words(self) -> Collection[str]:
+        """The folded words whose annotations the model learned from, if it keeps them."""
+        return ()
+
+    @cached_property
+    def glosser(self) -> "Glosser":
+        """The glosser, which chooses the glosses of a sentence's morphemes."""
+        raise self.unsupported_error("gloss")
+
+    def gloss(self, sentence: str, translation: str) -> list[list[tuple[str, str | None]]]:
+        """For each word of a sentence, its morphemes with their glosses."""
+        raise self.unsupported_error("gloss")
 
     def labelled_lexicon(self) -> Mapping[tuple[str, str], float]:
         """The count of each morph in each category, if the model keeps that."""
@@ -203,6 +227,8 @@ class BaseModel(ABC):
         if self.letter_separator:
             return MorfcoreError(f"a model with a letter separator cannot {description}")
         fault = f"a model of the method {self.method} cannot {description}"
+        if ability == "gloss":
+            fault = "this model has learned no glosses"
         if self.details.get("settings", {}).get("vocab_size") and self.kind == "unigram":
             fault = f"a model that was pruned to a vocab_size cannot {description}"
         return MorfcoreError(f"{fault}; train one with the method {methods}")

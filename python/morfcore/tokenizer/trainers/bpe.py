@@ -143,7 +143,7 @@ def _missing_letters(task: Task, known: Collection[str]) -> list[str]:
         for letter in text:
             if letter not in known and letter.isprintable():
                 weights[letter] += weight
-    least = max(task.units.weights.sum() / (RARITY * task.new_tokens), 2)
+    least = max(task.units.weights.sum() / (RARITY * task.new_tokens), task.min_count)
     frequent = sorted((one for one in weights if weights[one] >= least), key=weights.__getitem__)
     return frequent[::-1][: task.new_tokens // 2]
 

@@ -178,7 +178,7 @@ class Base:
         if not any(token.startswith(SPACE_SIGN) for token in self.ids):
             raise MorfcoreError("it cannot be extended, since its tokens do not mark spaces")
         form = next(filter(None, map(SENTENCEPIECE_FORMS.get, steps)), "none")
-        return Pattern.WORDS, Normalizer(form, prefix_space=True, sign_is_space=True)
+        return Pattern.JOINED_WORDS, Normalizer(form, prefix_space=True, sign_is_space=True)
 
 
 def _files_beside(path: Path) -> dict[str, bytes]:
