@@ -68,12 +68,12 @@ def test_training_takes_any_units():
         weights = numbers(draw, len(texts), float, [1, 2.5, 1e9])
         with suppress(ValueError):
             found, _ = find_candidates(
-                units, weights, numbers(draw, len(texts), np.uint8, [0, 1]), 2
+                units, weights, numbers(draw, len(texts), float, [1, 9]), 2, 2
             )
             assert set("".join(texts)) <= set(found)
             cuts = numbers(draw, places, np.uint8, [0, 1])
             first = np.frombuffer(units.pack()[0], np.uint8).astype(np.int32)
-            merger = Merger(units, weights, cuts, 4, first, None)
+            merger = Merger(units, weights, weights, cuts, 4, 1, first, None)
             for id, pair in enumerate(iter(merger.best, None), 256):
                 merger.merge(*pair, id)
             required = numbers(draw, len(found), np.uint8, [0, 1])

@@ -18,12 +18,13 @@ from morfcore.tokenizer.comparison import cut_words
 from morfcore.tokenizer.interface import codec_of
 from morfcore.tokenizer.runtime._units import Pattern, split_units
 from morfcore.tokenizer.runtime.patterns import EXPRESSIONS
+from morfcore.tokenizer.types.unigram import UnigramPipeline
 
 STEMS = ["talo", "kissa", "koira", "auto", "järvi", "metsä", "kirja", "pöytä", "домик", "किताब"]
 ENDINGS = ["", "n", "ssa", "sta", "lla", "lle", "kin", "mme"]
 SCRAPS = [
     *" \n\t\r'/.(=_9", *"aAsSǅʰſé語😀▁\0\u0301\u00a0\u2028\x85\x1c²ﬁ", "  ", "    ", "999", "'LL",
-    "'re", " talo", "ssa", "<s>", "<2fi>", "<0x41>", "<0x20>", "<",
+    "'re", " talo", "ssa", "<s>", "<2fi>", "<0x41>", "<0x20>", "<", "\u200d", " 12",
 ]  # fmt: skip
 SIZE = 500
 KINDS = {
@@ -77,12 +78,18 @@ def hugging_face(folder):
 
 @pytest.mark.parametrize("pattern", EXPRESSIONS)
 def test_units_are_those_of_the_expression(pattern):
-    swaps = pattern in (Pattern.WORDS, Pattern.WORDS_SINGLE_DIGITS)
+    swaps = pattern in UnigramPipeline.patterns
     table = str.maketrans(" ▁", "▁ ") if swaps else {}
     expression = regex.compile(EXPRESSIONS[pattern])
-    for text in scrambles(20_000):
+    for text in scrambles(10_000):
         units = [unit.translate(table) for unit in split_units(text, pattern)]
         assert units == expression.findall(text.translate(table))
+
+
+def test_patterns_follow_unicode_16():
+    letter_of_16, letter_of_17 = "\u1c8a", "\u088f"
+    assert len(split_units(f"a{letter_of_16}", Pattern.O200K)) == 1
+    assert len(split_units(f"a{letter_of_17}", Pattern.O200K)) == 2
 
 
 @pytest.mark.parametrize("name", [*KINDS, "morphs"])

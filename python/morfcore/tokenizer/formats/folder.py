@@ -6,8 +6,9 @@ import re
 import warnings
 from base64 import b64encode
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
+from itertools import count
 from typing import Any, TypeAlias
 
 from morfcore.errors import MorfcoreError, MorfcoreWarning
@@ -50,6 +51,7 @@ SENTENCEPIECE_START = re.compile(rb"\n[\x05-\x7f]\n[\x01-\x7f].{1,127}?\x15", re
 JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(?!(id|text)")')  # not a row of JSON Lines
 TOKENIZER_CLASS = "PreTrainedTokenizerFast"  # a model's own class may rebuild the components
 LISTED_TOKENS = "added_tokens_decoder"  # With this in the config, transformers ignores ROLE_MAP.
+GIVEN_KEYS = ("model_max_length", "chat_template")  # of the config, by the settings of training
 ROLE_NAMES = {  # without brackets; the later name wins
     "unk": ("unk",),
     "bos": ("|endoftext|", "s"),
@@ -94,6 +96,10 @@ def _own_config(pipeline: Pipeline, roles: Mapping[str, str]) -> dict[str, Any]:
         "tokenizer_class": TOKENIZER_CLASS,
         **{f"{role}_token": token for role, token in roles.items()},
         "additional_special_tokens": [token for token in special if token not in roles.values()],
+        LISTED_TOKENS: {
+            id: {"content": token, "normalized": False, "special": id in pipeline.special_ids}
+            for token, id in pipeline.added.items()
+        },
         "model_input_names": ["input_ids", "attention_mask"],
         "clean_up_tokenization_spaces": False,
     }
@@ -110,14 +116,57 @@ def check_writable(folder: Path) -> None:
 
 
 def write(folder: Path, contents: Contents) -> None:
-    """No file is replaced until all are written. An earlier tokenizer's other files are removed."""
+    """No file is replaced until all are written, and none is lost that morfcore did not write.
+
+    Another program's file that is in the way gets a new name.
+    """
     check_model_type(folder, contents)
-    blocks = {name: [content] for name, content in contents.items() if _may_write(folder, name)}
-    writing.write_folder(folder, blocks, DESCRIPTION, obsolete=set(NAMES) - contents.keys())
-    others = (name for name in OTHER_VOCABULARIES if name not in contents)
+    new = {name: content for name, content in contents.items() if _may_write(folder, name)}
+    places = {name: os.path.join(folder, name) for name in (*NAMES, *new)}
+    old = {name: _as_stored(place) for name, place in places.items() if os.path.isfile(place)}
+    own = _own_names(old)
+    obsolete = own - new.keys()
+    if CHAT_TEMPLATE not in new and b'"chat_template"' in new.get(CONFIG, b""):
+        obsolete |= {CHAT_TEMPLATE} & old.keys()  # transformers would prefer it to the new one.
+    changed = obsolete | {name for name in new.keys() & old.keys() if new[name] != old[name]}
+    backups = {name: _backup_name(folder, name) for name in sorted(changed - own)}
+    new |= {backup: old[name] for name, backup in backups.items()}
+    blocks = {name: [content] for name, content in new.items()}
+    writing.write_folder(folder, blocks, DESCRIPTION, obsolete)
+    if backups:
+        fault = f"the files that were in the way are now {', '.join(backups.values())}"
+        warnings.warn(f"{os.fspath(folder)}: {fault}", MorfcoreWarning, stacklevel=1)
+    others = (name for name in (*OTHER_VOCABULARIES, SENTENCEPIECE, RANKS) if name not in contents)
     if stale := [name for name in others if os.path.exists(os.path.join(folder, name))]:
         fault = f"some programs would read an older tokenizer from {' and '.join(stale)}"
         warnings.warn(f"{os.fspath(folder)}: {fault}", MorfcoreWarning, stacklevel=1)
+
+
+def _as_stored(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def _own_names(old: Contents) -> set[str]:
+    """Those of the files that are just as morfcore writes them for their tokenizer."""
+    own = set()
+    with suppress(MorfcoreError, *MALFORMED):
+        if SENTENCEPIECE in old and sentencepiece.is_own(old[SENTENCEPIECE]):
+            own.add(SENTENCEPIECE)
+    with suppress(MorfcoreError, *MALFORMED):
+        config, pipeline = json.loads(old[CONFIG]), parse(old, DESCRIPTION)
+        if isinstance(pipeline, NativePipeline):
+            given = {key: config[key] for key in config if key in GIVEN_KEYS}
+            again = files_of(pipeline, roles_of(old, pipeline.added), given)
+            own |= {name for name in again if again[name] == old.get(name)}
+            if json.loads(again[CONFIG]) | {LISTED_TOKENS: 0} == config | {LISTED_TOKENS: 0}:
+                own.add(CONFIG)  # Release 0.2 listed no tokens, and extending moves keys.
+    return own
+
+
+def _backup_name(folder: Path, name: str) -> str:
+    names = (f"{name}.bak{number if number > 1 else ''}" for number in count(1))
+    return next(one for one in names if not os.path.lexists(os.path.join(folder, one)))
 
 
 def check_model_type(folder: Path, contents: Contents) -> None:
