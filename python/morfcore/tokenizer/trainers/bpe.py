@@ -43,7 +43,7 @@ MILD_PENALTY = 1.0  # in its place, where the training text would grow by more t
 BUDGET = 0.003
 # Earlier merges know nothing of any guide's pieces. So a further merge gains this much, in tokens,
 # where it removes a cut inside a morph, and loses several times as much at a morph boundary.
-EXTENDING_BONUS = 0.11
+EXTENDING_BONUS = 0.12
 BOUNDARY_LOSS = 5.0
 NO_TOKEN = -1  # starts at an offset inside a token
 PROGRESS_STEP = 1024
