@@ -169,7 +169,8 @@ def test_extending_changes_only_the_new_words(tmp_path, name):
 
 def test_extending_keeps_older_files_in_step(tmp_path):
     base = saved(tmp_path / "base", FAMILIES["qwen"], vocab={}, tekken={}, config={"a": 1})
-    out = saved(tmp_path / "out", {}, config={"a": 2})
+    (out := tmp_path / "out").mkdir()
+    (out / "config.json").write_text('{"a": 2}')
     (base / "merges.txt").touch()
     with pytest.warns(MorfcoreWarning, match="tekken.json cannot take the new tokens"):
         new = extended(base, out)

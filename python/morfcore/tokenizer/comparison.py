@@ -39,7 +39,7 @@ def measure(
     """Encode each line of some files, without its line end and without the template.
 
     SentencePiece drops line ends, and a tokenizer with a prefix space has never seen one, so only
-    lines put all on an equal footing. A tokenizer that refuses a line gets that fault as its result.
+    lines put all on an equal footing. The result of one that refuses a line is that fault.
     """
     size, words, tokens, unknown = 0, 0, [0] * len(codecs), [0] * len(codecs)
     faults: dict[int, MorfcoreError] = {}

@@ -420,7 +420,7 @@ class Tokenizer:
             "settings": self.settings.record(),
             "as_first_release": self._tokens.as_first_release,
         }
-        sections = dict(self._tokens.files)
+        sections = {name: one for name, one in self._tokens.files.items() if name in folder.NAMES}
         if self._tokens.model is not None:
             sections[MODEL_SECTION] = self._tokens.model.to_bytes()
         return from_bytes, (container.pack(header, sections),)

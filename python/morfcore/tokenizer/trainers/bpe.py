@@ -193,7 +193,7 @@ def _report_parted_words(size: int, wanted: int) -> None:
     )
     if size < wanted:
         raise MorfcoreError(f"{cause}; with this text, vocab_size can be at most {size:,}")
-    warnings.warn(f"{cause}; the new tokens will save little", MorfcoreWarning, stacklevel=1)
+    warnings.warn(f"{cause}; most words will still take several", MorfcoreWarning, stacklevel=1)
 
 
 def guide_cuts(task: Task) -> Array:
