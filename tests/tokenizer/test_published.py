@@ -134,7 +134,7 @@ def test_offsets_pass_over_a_byte_that_has_no_token(tmp_path):
 def test_only_other_components_need_the_package(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "tokenizers", None)
     assert Tokenizer(saved(tmp_path, FAMILIES["llama3"])).tokenize(" hat") == ["Ġhat"]
-    with pytest.raises(MorfcoreError, match=r"morfcore\[tokenizers\]"):
+    with pytest.raises(MorfcoreError, match="pip install tokenizers"):
         Tokenizer(saved(tmp_path, FAMILIES["bert"]))
 
 
@@ -169,7 +169,8 @@ def test_extending_changes_only_the_new_words(tmp_path, name):
 
 def test_extending_keeps_older_files_in_step(tmp_path):
     base = saved(tmp_path / "base", FAMILIES["qwen"], vocab={}, tekken={}, config={"a": 1})
-    out = saved(tmp_path / "out", {}, config={"a": 2})
+    (out := tmp_path / "out").mkdir()
+    (out / "config.json").write_text('{"a": 2}')
     (base / "merges.txt").touch()
     with pytest.warns(MorfcoreWarning, match="tekken.json cannot take the new tokens"):
         new = extended(base, out)
