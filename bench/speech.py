@@ -81,32 +81,26 @@ def dictionary() -> None:
     for unit, *phones in rows:
         units[unit].add(tuple(phones))
 
-    def matches(rest: list[str], phones: list[str], may_be_silent: bool, silence: bool) -> bool:
+    def matches(rest: list[str], phones: list[str]) -> bool:
         if not rest:
             return not phones
         first, *others = rest
-        if may_be_silent and ("SIL",) in units[first] and matches(others, phones, False, silence):
-            return True
         ends = (end for end in range(1, len(phones) + 1) if tuple(phones[:end]) in units[first])
-        return any(matches(others, phones[end:], silence, silence) for end in ends)
+        return any(matches(others, phones[end:]) for end in ends)
 
-    def can_say(word: str, silence: bool) -> bool:
+    def can_say(word: str) -> bool:
         cut = "+ +".join(model.segment(word)).split()
-        return any(matches(cut, phones, silence, silence) for phones in listed()[word])
+        return any(matches(cut, phones) for phones in listed()[word])
 
     common = [word for word in wordfreq.top_n_list("en", COMMON) if word in listed()]
     speech = [variants for variants in units.values() if variants - {("SIL",), ("SPN",)}]
+    lost = sum(not can_say(word) for word in common)
     figures = [
         ["units", f"{len(units):,}"],
         ["pronunciations a unit", f"{len(rows) / len(units):.2f}"],
         ["the same, without signs and noises", f"{sum(map(len, speech)) / len(speech):.2f}"],
+        [f"cannot be said, of {len(common):,} common words", f"{lost / len(common):.1%}"],
     ]
-    for name, silence in {
-        f"cannot be said, of {len(common):,} common words": True,
-        "the same, if no unit may be silent": False,
-    }.items():
-        lost = sum(not can_say(word, silence) for word in common)
-        figures.append([name, f"{lost / len(common):.1%}"])
     table(["", "the dictionary"], figures)
 
 

@@ -171,7 +171,7 @@ def test_the_function_replaces_no_input(tmp_path):
         (lexicon, {"save_model": lexicon}),
         (WORDS, {"arpa": arpa, "save_model": arpa}),
     ]:
-        with pytest.raises(MorfcoreError, match="already reads"):
+        with pytest.raises(MorfcoreError, match=r"already reads|would be replaced"):
             morfcore.expand(source, 5, method="trigram", **options)
 
 

@@ -14,6 +14,7 @@ from support import toy_counts
 
 import morfcore
 from morfcore import MorfcoreError, MorfcoreWarning
+from morfcore.exporting.kaldi.units import shared_out
 
 TOKENS = [*toy_counts(), *["[noise]", "<unk>", "<laugh>", "Talo,", "e-kirja", "12", "c++"] * 9]
 LINES = [
@@ -146,8 +147,10 @@ ENTRIES = ["hope h o p", "hopeful h o p f l", "know n o", "hop h a p", "now n a 
 @pytest.mark.usefixtures("transcripts")
 def test_words_that_the_transcripts_lack_can_be_said():
     lexicon = export_small(CUTS, [*ENTRIES, "NOW n u"], "hop now")
-    assert lexicon["hop+"] == [("h", "o", "p")]
-    assert lexicon["+e"] == lexicon["k+"] == [("SIL",)]
+    for word, *phones in map(str.split, ENTRIES):
+        units = "+ +".join(morfcore.load("model.txt").segment(word)).split()
+        assert tuple(phones) in [sum(way, ()) for way in product(*map(lexicon.get, units))]
+    assert [unit for unit in lexicon if ("SIL",) in lexicon[unit]] == ["!SIL"]
     assert lexicon["now"] == [("n", "a", "w"), ("n", "u")]
     assert "h_B o_I p_E" in phone_paths("hop+ +e")
     assert "h_B o_I p_I f_I l_E" in phone_paths("hop+ +e+ +ful")
@@ -156,19 +159,53 @@ def test_words_that_the_transcripts_lack_can_be_said():
 
 
 @pytest.mark.usefixtures("transcripts")
+def test_a_word_with_too_few_phones_is_reported_and_gets_no_noise():
+    with pytest.warns(MorfcoreWarning, match="1 of the lexicon's 2 words .* such as 'awe'"):
+        lexicon = export_small(["a + we", "hop"], ["awe o", "hop h a p"], "awe hop")
+    assert lexicon["a+"] == lexicon["+we"] == [("o",)]
+
+
+def test_sharing_out_keeps_the_phones_and_leaves_no_morph_silent():
+    for sizes in product(range(4), repeat=4):
+        phones = iter("abcdefghijkl")
+        division = [tuple(next(phones) for _ in range(size)) for size in sizes]
+        shared = shared_out(division)
+        assert sum(shared, ()) == sum(division, ())
+        assert all(shared) == (sum(sizes) >= len(sizes))
+        assert shared == division or not all(division)
+
+
+@pytest.mark.usefixtures("transcripts")
+@pytest.mark.parametrize("name", ["text", "lexicon.txt", "L.fst.txt"])
+def test_only_an_earlier_output_is_replaced(model, name):
+    Path("dict").mkdir()
+    Path("dict", name).write_text("mine")
+    with pytest.raises(MorfcoreError, match=f"{name}: this file would be replaced"):
+        morfcore.export(model, "kaldi", "dict", words=["talo"])
+    assert Path("dict", name).read_text() == "mine"
+    Path("dict", name).rename("dict/notes")
+    for word in ["puu", "talo"]:
+        morfcore.export(model, "kaldi", "dict", words=[word])
+        Path("dict/L.fst.txt").unlink()  # 0.2.0 wrote no transducers
+    with pytest.raises(MorfcoreError, match="would be replaced"):
+        morfcore.expand(toy_counts(), 5, kaldi="dict")
+    assert (rows_of("text"), rows_of("notes")) == ([["talo"]], [["mine"]])
+
+
+@pytest.mark.usefixtures("transcripts")
 def test_the_transcripts_come_first_and_rare_pronunciations_are_pruned():
-    stems = ["".join(letters) for letters in product("bdgkm", "aiu", "bdgkm", "aiu")][:150]
+    stems = ["".join(letters) for letters in product("bdgkm", "aiu", "bdgkm", "aiu")][:200]
     cuts = [*stems, *(f"{stem} + s" for stem in stems)]
-    endings = ["x", "y", *["z"] * 148]
+    endings = ["x", "y", *["z"] * 198]
     entries = [f"{stem}s {' '.join(stem)} {end}" for stem, end in zip(stems, endings, strict=True)]
-    with pytest.warns(MorfcoreWarning, match="1 of the lexicon's 150 words .* such as 'babis'"):
+    with pytest.warns(MorfcoreWarning, match="1 of the lexicon's 200 words .* such as 'babis'"):
         assert export_small(cuts, entries, "babas")["+s"] == [("x",), ("z",)]
 
 
 @pytest.mark.usefixtures("transcripts")
 @pytest.mark.parametrize("style", ["+m+", "m+", "+m", "@@", "<w>", "sentencepiece"])
 def test_the_transducer_reads_the_transcripts_and_can_be_determinized(style):
-    lexicon = export_small(CUTS, ENTRIES, "hopeful know, hope ?! hop", style=style)
+    lexicon = export_small(CUTS, ENTRIES, "hopeful know hope ?! hop,", style=style)
     (units,) = rows_of("text")
     paths = phone_paths(" ".join(units))
     assert any(path.startswith("h_B o_I p_I f_I l_E n_B o_E h_B o_I p_E ") for path in paths)

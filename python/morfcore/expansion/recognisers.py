@@ -62,6 +62,7 @@ class RecogniserSettings(Settings):
         outputs: list[Path] = []
         if self.kaldi is not None:
             check_folder(self.kaldi, KALDI_FILES)
+            dictionary.refuse_foreign_files(self.kaldi, KALDI_FILES)
             outputs += [os.path.join(self.kaldi, name) for name in KALDI_FILES]
         if self.extended_arpa is not None:
             check_writable(self.extended_arpa)

@@ -1,8 +1,10 @@
 """A dictionary folder as Kaldi's prepare_lang.sh takes it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import os
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
+from morfcore.errors import MorfcoreError
 from morfcore.expansion.arpa import SENTENCE_END, SENTENCE_START, UNKNOWN, line_blocks
 from morfcore.expansion.pronunciation import phone_set
 from morfcore.expansion.pronunciation.lexicon import Lexicon
@@ -14,6 +16,17 @@ FILES = (*phone_set.LEXICON_FILES, *phone_set.FILES)
 REQUIRED_FILE = phone_set.NONSILENCE_FILE  # Kaldi makes either lexicon from the other
 SILENCE_WORD = "!SIL"
 RESERVED_WORDS = frozenset([SENTENCE_START, SENTENCE_END, "<eps>", "#0"])
+
+
+def refuse_foreign_files(folder: Path, names: Sequence[str], optional: Container[str] = ()) -> None:
+    """Refuse a folder with only some of these files: they are a recipe's, and no earlier output.
+
+    An earlier output may lack the `optional` ones.
+    """
+    present = [name for name in names if os.path.isfile(os.path.join(folder, name))]
+    if present and not all(name in present or name in optional for name in names):
+        fault = "this file would be replaced, and the folder is no earlier output of this command"
+        raise MorfcoreError(f"{os.path.join(folder, present[0])}: {fault}; name a new folder")
 
 
 class Dictionary:

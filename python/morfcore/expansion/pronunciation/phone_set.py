@@ -25,7 +25,7 @@ class PhoneSet(NamedTuple):
     """The rows of each of `FILES`, and two special pronunciations.
 
     Attributes:
-        silence: That of a pause, of punctuation and of a silent morph.
+        silence: That of a pause and of punctuation.
         noise: That of the unknown word, and of anything else that cannot be pronounced.
     """
 

@@ -24,7 +24,8 @@ from morfcore.models.base import BaseModel
 
 TEXT_FILE, ARPA_FILE = "text", "lm.arpa"
 TRAINING_FST_FILE, DECODING_FST_FILE = "L.fst.txt", "L_disambig.fst.txt"
-FILES = (*dictionary.FILES, TEXT_FILE, ARPA_FILE, TRAINING_FST_FILE, DECODING_FST_FILE)
+FST_FILES = (TRAINING_FST_FILE, DECODING_FST_FILE)
+FILES = (*dictionary.FILES, TEXT_FILE, ARPA_FILE, *FST_FILES)
 
 
 def write_folder(
@@ -40,20 +41,21 @@ def write_folder(
     check_folder(path, FILES)
     # A recipe's own transcripts and word lexicon have the names of the folder's files.
     refuse_overwriting(paths_in(words, lexicon), *(os.path.join(path, name) for name in FILES))
+    dictionary.refuse_foreign_files(path, FILES, optional=FST_FILES)
     if lexicon is not None and model.letter_separator:
         raise MorfcoreError("the letters of this model are phones already, so it takes no lexicon")
     listed = None if lexicon is None else read_lexicon([lexicon], encoding)
     ids, sentences = read_transcripts(model, words, encoding)
     tokens = Counter(chain.from_iterable(sentences))
     marking = Marking(model, style)
-    entries, silent_units = unit_dictionary(model, marking, tokens, listed)
+    entries = unit_dictionary(model, marking, tokens, listed)
 
     units = {token: marking.units(token) for token in tokens}
     lines = partial(unit_lines, sentences, units, marking.boundary)
     rows = ([id, *line] for id, line in zip(ids, lines(), strict=True)) if ids else lines()
     vocabulary = sorted(entries.words.keys() - {dictionary.SILENCE_WORD})
     (ngram,) = Corpus.of(lines()).including(vocabulary).ngrams(order)
-    transducer = partial(LexiconTransducer, entries, silent_units, marking)
+    transducer = partial(LexiconTransducer, entries, marking)
     others = {
         TEXT_FILE: line_blocks(map(" ".join, rows)),
         ARPA_FILE: arpa_blocks(sections_of(ngram)),

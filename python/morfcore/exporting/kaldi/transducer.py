@@ -2,45 +2,28 @@
 
 Kaldi's own L takes each unit for a word. In this one, units join only into whole words, a pause
 comes only between words, and phones have their positions in the word (Smit, Virpioja and Kurimo
-2017). A silent unit, to which the dictionary gives the silence phone, may also have no phones.
+2017).
 """
 
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from itertools import count, pairwise, product
 from math import log
 
 from morfcore.expansion.pronunciation.dictionary import Dictionary
 from morfcore.expansion.pronunciation.phone_set import Phones
-from morfcore.exporting.kaldi.marking import Marking, Position
+from morfcore.exporting.kaldi.marking import Marking
 
 EPSILON, BACKOFF = "<eps>", "#0"
 PAUSE_COST = log(2)  # a pause is as likely as none, which is the default of prepare_lang.sh
 # By whether a phone is the first of its word, and whether it is the last.
 SUFFIXES = {(True, True): "_S", (True, False): "_B", (False, False): "_I", (False, True): "_E"}
 
-# These are the states between units. No silent unit follows another, since Kaldi's decoders
-# cannot take a cycle without phones.
+# These are the states between units.
 BETWEEN_WORDS = 0  # the start state, before the optional pause
 WORD_START = 1
-AFTER_SILENT_START = 2  # the word's first phone is still to come
-INSIDE = 3
-AFTER_SILENT_INSIDE = 4
-BEFORE_SILENT_END = 5  # the word's last phone is past
-JUNCTIONS = range(6)
-
-# By whether a unit is initial: the states that it leaves, and whether its first phone is initial.
-SOURCES = {
-    True: {WORD_START: True},
-    False: {AFTER_SILENT_START: True, INSIDE: False, AFTER_SILENT_INSIDE: False},
-}
-# By whether a unit is final: the states that it reaches, and whether its last phone is final.
-TARGETS = {True: {BETWEEN_WORDS: True}, False: {INSIDE: False, BEFORE_SILENT_END: True}}
-SILENT_ARCS = {
-    Position(True, False): (WORD_START, AFTER_SILENT_START),
-    Position(False, False): (INSIDE, AFTER_SILENT_INSIDE),
-    Position(False, True): (BEFORE_SILENT_END, BETWEEN_WORDS),
-}
+INSIDE = 2
+JUNCTIONS = range(3)
 
 
 class LexiconTransducer:
@@ -50,15 +33,9 @@ class LexiconTransducer:
     too, so its phones.txt has all these symbols.
     """
 
-    def __init__(
-        self,
-        entries: Dictionary,
-        silent_units: Container[str],
-        marking: Marking,
-        disambiguates: bool,
-    ) -> None:
+    def __init__(self, entries: Dictionary, marking: Marking, disambiguates: bool) -> None:
         self._entries, self._marking, self._disambiguates = entries, marking, disambiguates
-        self._silence, self._silent_units = entries.phone_set.silence, silent_units
+        self._silence = entries.phone_set.silence
         self._new_states = count(len(JUNCTIONS))
 
     def lines(self) -> Iterator[str]:
@@ -86,14 +63,10 @@ class LexiconTransducer:
 
     def _paths(self, unit: str, phones: Phones, symbol: str, cost: float) -> Iterator[str]:
         """The arcs of one pronunciation. All its positions share the states between its phones."""
-        sources: dict[int, bool] = {}
-        targets: dict[int, bool] = {}
-        is_silent = phones == self._silence and unit in self._silent_units
-        for position in self._marking.positions(unit):
-            sources |= SOURCES[position.is_initial]
-            targets |= TARGETS[position.is_final]
-            if is_silent and position in SILENT_ARCS:
-                yield arc(*SILENT_ARCS[position], symbol, unit, cost)
+        # Each state comes with whether it is at an edge of the word.
+        positions = self._marking.positions(unit)
+        sources = {WORD_START if initial else INSIDE: initial for initial, _ in positions}
+        targets = {BETWEEN_WORDS if final else INSIDE: final for _, final in positions}
         if self._disambiguates:
             detours = {next(self._new_states): target for target in targets}
             yield from (arc(state, target, symbol, EPSILON) for state, target in detours.items())

@@ -21,7 +21,7 @@ from morfcore.models.base import BaseModel
 Weights: TypeAlias = dict[Phones, float]
 
 NUMBER = re.compile(r"\d+([.,]\d+)*")  # some models keep a number whole, as they do a tag
-RAREST = 0.01  # a pronunciation needs this share of the weight of its unit's commonest one
+RAREST = 1 / 150  # a pronunciation needs this share of the weight of its unit's commonest one
 
 
 class LexicalItem(NamedTuple):
@@ -35,8 +35,8 @@ class LexicalItem(NamedTuple):
 
 def unit_dictionary(
     model: BaseModel, marking: Marking, tokens: Mapping[str, int], lexicon: Lexicon | None
-) -> tuple[Dictionary, set[str]]:
-    """The units of the transcripts, the lexicon and the model; and those that may be silent."""
+) -> Dictionary:
+    """The units of the transcripts, the lexicon and the model, with their pronunciations."""
     entries = Dictionary(lexicon)
     phonetizer = Phonetizer(lexicon, model.orthography, Job(model.orthography, thread_count(None)))
     estimator = Estimator(model, marking, entries, phonetizer)
@@ -47,18 +47,15 @@ def unit_dictionary(
     estimator.add_units(listings.units(model, marking.style, words))
     if lost := estimator.lost_words():
         fault = f"{len(lost):,} of the lexicon's {len(phonetizer.words):,} words cannot be said"
-        cause = f"such as {lost[len(lost) // 2]!r}; they need rare pronunciations of their units"
+        cause = f"such as {lost[len(lost) // 2]!r}; a unit would be silent, or sound in a rare way"
         warnings.warn(f"{fault}, {cause}", MorfcoreWarning, 5)
-    return entries, estimator.silent_units
+    return entries
 
 
 class Estimator:
     """Counts how units are pronounced, and fills a dictionary with them.
 
     The counts are kept by folded unit, so that `Walk+` and `walk+` sound alike.
-
-    Attributes:
-        silent_units: Those that have no phones in some word. The silence phone stands for that.
     """
 
     def __init__(
@@ -66,11 +63,11 @@ class Estimator:
     ) -> None:
         self._model, self._marking = model, marking
         self._entries, self._phonetizer = entries, phonetizer
-        self._fold, self._silence = model.orthography.fold, entries.phone_set.silence
-        self.silent_units: set[str] = set()
+        self._fold = model.orthography.fold
         self._morphs: dict[str, str] = {}  # of each unit that was counted
         self._in_transcripts: defaultdict[str, Weights] = defaultdict(dict)
         self._in_lexicon: defaultdict[str, Weights] = defaultdict(dict)
+        self._neighbours: dict[str, Phones] = {}  # a phone beside each unit that stayed silent
         self._of_whole_words: set[tuple[str, Phones]] = set()
         self._words_with: defaultdict[tuple[str, Phones], list[str]] = defaultdict(list)
 
@@ -114,8 +111,13 @@ class Estimator:
     ) -> None:
         self._morphs.update(zip(item.units, item.morphs, strict=True))
         for division, probability in self._divisions(item, variants):
-            for unit, phones in zip(map(self._fold, item.units), division, strict=True):
-                counts[unit][phones] = counts[unit].get(phones, 0) + weight * probability
+            for at, (unit, phones) in enumerate(
+                zip(map(self._fold, item.units), division, strict=True)
+            ):
+                if phones:
+                    counts[unit][phones] = counts[unit].get(phones, 0) + weight * probability
+                else:
+                    self._neighbours[unit] = joined(division[:at])[-1:] or joined(division)[:1]
                 self._words_with[unit, phones].append(item.text)
                 if len(division) == 1:
                     self._of_whole_words.add((unit, phones))
@@ -136,20 +138,18 @@ class Estimator:
             for alignment, probability in variants:
                 division = [joined(alignment[start:end]) for start, end in pairwise(ends)]
                 if not all(division):
-                    division = self._with_silent_morphs(item, division)
+                    division = shared_out(self._with_noises(item, division))
                 yield division, probability
 
-    def _with_silent_morphs(self, item: LexicalItem, division: list[Phones]) -> list[Phones]:
-        """Kaldi allows no empty pronunciation, so the silence phone stands for one."""
-        filled = []
-        for morph, phones in zip(item.morphs, division, strict=True):
-            # A digit without phones is not silent: it is spoken in some unknown way.
-            is_unknown = NUMBER.search(morph) and not self._phonetizer.lists(item.text)
-            if is_unknown or not any(division):
-                filled.append(phones or self._entries.fallback(morph))
-            else:
-                filled.append(phones or self._silence)
-        return filled
+    def _with_noises(self, item: LexicalItem, division: list[Phones]) -> list[Phones]:
+        """An unlisted word's digits, or a word without any phones, sound in some unknown way."""
+        is_unlisted = not self._phonetizer.lists(item.text)
+        return [
+            phones or self._entries.fallback(morph)
+            if not any(division) or (is_unlisted and NUMBER.search(morph))
+            else phones
+            for morph, phones in zip(item.morphs, division, strict=True)
+        ]
 
     def _separated(self, morph: str) -> Phones:
         """The letters of a model with a letter separator are phones."""
@@ -163,10 +163,7 @@ class Estimator:
             weights = self._weights(self._fold(unit))
             for phones, weight in weights.items():
                 self._entries.add(unit, phones, weight)
-                if phones == self._silence:
-                    self.silent_units.add(unit)
-                else:
-                    of_morph[self._fold(morph)][phones] += weight  # type: ignore[assignment]
+                of_morph[self._fold(morph)][phones] += weight  # type: ignore[assignment]
             if unit not in self._entries.words:
                 unseen[unit] = morph
         # A unit that is in no word sounds as its morph mostly does with other marks, if it has any.
@@ -178,6 +175,7 @@ class Estimator:
                 ((phones, _),) = others.most_common(1)
             else:
                 phones = joined(guesses[morph][0].alignment)
+            phones = phones or self._neighbours.get(self._fold(unit), ())
             self._entries.add(unit, phones or self._entries.fallback(morph))
 
     def _weights(self, unit: str) -> Weights:
@@ -194,11 +192,11 @@ class Estimator:
         return weights
 
     def lost_words(self) -> list[str]:
-        """The listed words for whose units and phones the lexicon transducer has no path."""
+        """The listed words whose units' pronunciations do not join to one of the word's own."""
         doubtful = {
             word
             for (unit, phones), words in self._words_with.items()
-            if phones == self._silence or phones not in self._entries.words.get(unit, ())
+            if phones not in self._entries.words.get(unit, ())
             for word in words
         }
         return sorted(word for word in doubtful & self._phonetizer.words if not self._can_say(word))
@@ -209,16 +207,31 @@ class Estimator:
         return any(self._has_path(units, joined(variant.alignment)) for variant in variants)
 
     def _has_path(self, units: Iterable[str], phones: Phones) -> bool:
-        states = {(0, False)}  # the number of phones so far, and whether the last unit was silent
+        ends = {0}  # the numbers of phones that the units so far can take
         for unit in units:
-            pronunciations, sources, states = self._entries.words.get(unit, {}), states, set()
-            for start, was_silent in sources:
-                if unit in self.silent_units and not was_silent:
-                    states.add((start, True))
-                for end in range(start + 1, len(phones) + 1):
-                    if phones[start:end] in pronunciations:
-                        states.add((end, False))
-        return any(end == len(phones) for end, _ in states)
+            ends = {
+                start + len(share)
+                for start in ends
+                for share in self._entries.words.get(unit, ())
+                if phones[start : start + len(share)] == share
+            }
+        return len(phones) in ends
+
+
+def shared_out(division: list[Phones]) -> list[Phones]:
+    """Give each silent morph a phone from beside it, since Kaldi allows no unit without phones.
+
+    It takes the phone before it if it can. A word with fewer phones than morphs stays as it is.
+    """
+    phones = joined(division)
+    if len(phones) < len(division):
+        return division
+    cuts = list(accumulate(map(len, division), initial=0))
+    for at in reversed(range(1, len(division))):
+        cuts[at] = min(cuts[at], cuts[at + 1] - 1)
+    for at in range(1, len(division)):
+        cuts[at] = max(cuts[at], cuts[at - 1] + 1)
+    return [phones[start:end] for start, end in pairwise(cuts)]
 
 
 def warn_of_unpronounced(
