@@ -43,7 +43,7 @@ MILD_PENALTY = 1.0  # in its place, where the training text would grow by more t
 BUDGET = 0.003
 # Earlier merges know nothing of any guide's pieces. So a further merge gains this much, in tokens,
 # where it removes a cut inside a morph, and loses several times as much at a morph boundary.
-EXTENDING_BONUS = 0.11
+EXTENDING_BONUS = 0.12
 BOUNDARY_LOSS = 5.0
 NO_TOKEN = -1  # starts at an offset inside a token
 PROGRESS_STEP = 1024
@@ -173,7 +173,7 @@ def _missing_letters(task: Task, known: Collection[str]) -> list[str]:
         for letter in text:
             if letter not in known and letter.isprintable():
                 weights[letter] += weight
-    least = max(task.units.weights.sum() / (RARITY * task.new_tokens), 2)
+    least = max(task.units.weights.sum() / (RARITY * task.new_tokens), task.min_count)
     frequent = sorted((one for one in weights if weights[one] >= least), key=weights.__getitem__)
     return frequent[::-1][: task.new_tokens // 2]
 
@@ -193,7 +193,7 @@ def _report_parted_words(size: int, wanted: int) -> None:
     )
     if size < wanted:
         raise MorfcoreError(f"{cause}; with this text, vocab_size can be at most {size:,}")
-    warnings.warn(f"{cause}; the new tokens will save little", MorfcoreWarning, stacklevel=1)
+    warnings.warn(f"{cause}; most words will still take several", MorfcoreWarning, stacklevel=1)
 
 
 def guide_cuts(task: Task) -> Array:
