@@ -84,32 +84,48 @@ def test_the_older_files_agree(extended, name):
     assert slow.convert_tokens_to_ids(old.all_special_tokens) == old.all_special_ids
 
 
+def tables(model):
+    layers = model.get_input_embeddings(), model.get_output_embeddings()
+    return [table.data for layer in layers for table in layer.parameters()]
+
+
 @pytest.mark.parametrize(
     ("name", "kind", "settings"),
     [
         ("smollm2", "LlamaForCausalLM", {"tie_word_embeddings": True}),
         ("mistral", "MistralForCausalLM", {"tie_word_embeddings": False}),
-        ("roberta", "RobertaForMaskedLM", {}),  # with an output bias
+        ("gpt2", "PhiForCausalLM", {}),  # not tied, with an output bias
+        ("roberta", "RobertaForMaskedLM", {}),  # tied, with an output bias
         ("t5", "T5ForConditionalGeneration", {"d_ff": 32, "d_kv": 32, "decoder_start_token_id": 0}),
     ],
 )
 @pytest.mark.parametrize("padding", [0, 28, 2 * ADDED])
-def test_new_rows_come_from_old_pieces(extended, name, kind, settings, padding):
+def test_new_rows_come_from_old_pieces(extended, tmp_path, name, kind, settings, padding):
     old, new = morfcore.Tokenizer(BASES / name), morfcore.Tokenizer(extended(name))
     kind = getattr(transformers, kind)
     model = kind(kind.config_class(vocab_size=len(old) + padding, **TINY, **settings))
-    layers = model.get_input_embeddings, model.get_output_embeddings
-    before = [layer().weight.detach().clone() for layer in layers]
+    for table in tables(model):
+        table.normal_()  # A bias starts as zeros.
+    before = [table.clone() for table in tables(model)]
     morfcore.extend_embeddings(model, old, new)
     id = next(id for id in new.encode(finnish()[0]).tolist()[1:] if id >= len(old))
     pieces = old_pieces(codec_of(old), codec_of(new).pipeline)[id - len(old)]
-    for layer, rows in zip(layers, before, strict=True):
-        after, centre = layer().weight.detach(), rows[: len(old)].mean(0)
+    model.save_pretrained(tmp_path)
+    model = kind.from_pretrained(tmp_path)
+    for after, rows in zip(tables(model), before, strict=True):
+        centre = rows[: len(old)].mean(0)
         assert len(after) == model.config.vocab_size == len(old) + max(padding, ADDED)
         assert torch.equal(after[: len(old)], rows[: len(old)])
         assert torch.allclose(after[id], 0.3 * centre + 0.7 * rows[pieces].mean(0), atol=1e-5)
     ids = torch.tensor([[id, id]])
     assert model(ids, labels=ids).loss.isfinite()
+
+
+def test_offloaded_embeddings_are_refused(extended):
+    with torch.device("meta"):
+        model = transformers.LlamaForCausalLM(transformers.LlamaConfig(vocab_size=50_000, **TINY))
+    with pytest.raises(morfcore.MorfcoreError, match="offloaded"):
+        morfcore.extend_embeddings(model, BASES / "smollm2", extended("smollm2"))
 
 
 def llama_cpp_ids(folder, texts, *converter):

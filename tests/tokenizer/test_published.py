@@ -127,6 +127,55 @@ def test_ids_and_text_are_those_of_hugging_face(tmp_path, name):
         ours.decode([len(ours)])
 
 
+def with_merged_special(description):
+    """Its special token is <|>, which no pattern splits, and merges lead to it and beyond."""
+    description = json.loads(json.dumps(description).replace("</s>", "<|>"))
+    model = description["model"]
+    model["vocab"] |= {"<|": len(model["vocab"]), "<|>>": len(model["vocab"]) + 1}
+    model["merges"] += [["<", "|"], ["<|", ">"], ["<|>", ">"]]
+    return description
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        with_merged_special(FAMILIES["llama3"]),
+        with_merged_special(FAMILIES["mistral"]),
+        FAMILIES["bert"] | {"pre_tokenizer": {"type": "WhitespaceSplit"}},
+        FAMILIES["t5"],
+    ],
+)
+def test_the_model_itself_never_gives_a_special_token(tmp_path, description):
+    (entry,) = description["added_tokens"]
+    tool = entry | {"id": len(description["model"]["vocab"]), "content": "<tool>", "special": False}
+    tokenizer = Tokenizer(saved(tmp_path, description | {"added_tokens": [entry, tool]}))
+    special = entry["content"]
+    text = f"{special}<tool>a{special}a {special}"
+    assert special not in tokenizer.tokenize(text)
+    assert "<tool>" in tokenizer.tokenize(text)
+    assert tokenizer.tokenize(text, allow_special=True).count(special) == 3
+
+
+@pytest.mark.parametrize("name", ["qwen", "mistral"])
+def test_a_token_that_only_the_config_lists_is_an_old_one(tmp_path, name):
+    id = len(FAMILIES[name]["model"]["vocab"])
+    config = {"added_tokens_decoder": {id: {"content": "<think>", "special": False}}}
+    base = saved(tmp_path, FAMILIES[name], tokenizer_config=config)
+    old, new = Tokenizer(base), extended(base)
+    assert old.encode("<think>")[-1] == new.encode("<think>")[-1] == id
+    assert len(old_pieces(codec_of(old), codec_of(new).pipeline)) == ADDED - 1
+    with pytest.raises(MorfcoreError, match="the same tokens"):
+        old_pieces(codec_of(new), codec_of(new).pipeline)
+
+
+@pytest.mark.parametrize("named", ["", "tokenizer.json"])
+def test_the_tokenizer_to_extend_is_never_replaced(tmp_path, named):
+    base = saved(tmp_path / "base", FAMILIES["qwen"])
+    with pytest.raises(MorfcoreError, match="write to another folder"):
+        train_tokenizer(FINNISH, f"{base}/../base", extend=base / named, vocab_size=280)
+    assert [json.loads(file.read_bytes()) for file in base.iterdir()] == [FAMILIES["qwen"]]
+
+
 def test_offsets_pass_over_a_byte_that_has_no_token(tmp_path):
     assert Tokenizer(saved(tmp_path, FAMILIES["smollm"])).offsets("a\x04c") == [(0, 1), (2, 3)]
 

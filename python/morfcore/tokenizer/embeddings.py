@@ -41,13 +41,12 @@ def extend_embeddings(model: Any, original: Tokenizer | Path, extended: Tokenize
     if rows < first:
         fault = f"the model has {rows:,} embeddings, and the original tokenizer {first:,} tokens"
         raise MorfcoreError(f"{fault}; they do not belong together")
+    if any(table.is_meta or not table.is_floating_point() for table in _tables(model)):
+        raise MorfcoreError("the model's embeddings are quantized or offloaded; load it whole")
     if rows < len(new.tokens):
         model.resize_token_embeddings(len(new.tokens), mean_resizing=False)
-    output = model.get_output_embeddings()
-    tables = [getattr(output, name, None) for name in ("weight", "bias")]
-    for table in (model.get_input_embeddings().weight, *tables):
-        if table is not None:
-            _fill(table.data, first, pieces)
+    for table in _tables(model):
+        _fill(table.data, first, pieces)
 
 
 def old_pieces(old: Codec, new: Pipeline) -> list[list[int]]:
@@ -55,6 +54,8 @@ def old_pieces(old: Codec, new: Pipeline) -> list[list[int]]:
     first = len(old)
     if list(new.tokens[:first]) != list(old.pipeline.tokens):
         raise MorfcoreError("the second tokenizer does not extend the first: their ids differ")
+    if len(new.tokens) == first:
+        raise MorfcoreError("the two tokenizers have the same tokens; give the original first")
     model = _model_json(new)
     joined = {left + right: (left, right) for left, right in merge_pairs({"merges": [], **model})}
     scores = dict(model["vocab"][:first]) if isinstance(model["vocab"], list) else {}
@@ -78,6 +79,13 @@ def _model_json(pipeline: Pipeline) -> Json:
         return dict(json.loads(pipeline.description)["model"])
     assert isinstance(pipeline, NativePipeline)
     return pipeline.model_json()
+
+
+def _tables(model: Any) -> list[Any]:
+    """The parameters that have a row for each token."""
+    output = model.get_output_embeddings()
+    optional = (getattr(output, name, None) for name in ("weight", "bias"))
+    return [model.get_input_embeddings().weight, *(one for one in optional if one is not None)]
 
 
 def _fill(table: Any, first: int, pieces: Sequence[list[int]]) -> None:

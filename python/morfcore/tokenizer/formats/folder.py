@@ -213,11 +213,25 @@ def read(path: Path) -> Contents:
     return contents
 
 
+def description_of(contents: Contents) -> dict[str, Any]:
+    """tokenizer.json, with the tokens that only the config lists, since transformers adds them."""
+    description: dict[str, Any] = json.loads(contents[DESCRIPTION])
+    entries = description.setdefault("added_tokens", [])
+    known = {entry["content"] for entry in entries}
+    listed = json.loads(contents.get(CONFIG, b"{}")).get(LISTED_TOKENS, {})
+    entries += [
+        huggingface.added_token(listed[id]["content"], int(id), is_special=False) | listed[id]
+        for id in sorted(listed, key=int)
+        if listed[id]["content"] not in known
+    ]
+    return description
+
+
 def parse(contents: Contents, path: Path) -> Pipeline:
     """What some files describe. `path` names them in messages."""
     with reading(path, "a tokenizer.json or a SentencePiece model"):
         if DESCRIPTION in contents:
-            return huggingface.parse(json.loads(contents[DESCRIPTION]))
+            return huggingface.parse(description_of(contents))
         pipeline = sentencepiece.parse(contents[SENTENCEPIECE])
         pipeline.check()
     return pipeline

@@ -31,7 +31,7 @@ def describe(pipeline: NativePipeline, separator: int | None) -> Json:
         "truncation": None,
         "padding": None,
         "added_tokens": [
-            _added_token(token, id, id in pipeline.special_ids)
+            added_token(token, id, id in pipeline.special_ids)
             for token, id in pipeline.added.items()
         ],
         "normalizer": _normalizer(type(pipeline), pipeline.normalizer),
@@ -112,7 +112,7 @@ def add_special_token(description: Json, token: str, id: int) -> None:
         normalizer, added
     ):
         description["decoder"] = kind.decoder_json(normalizer, [*added, token])
-    entries.append(_added_token(token, id, is_special=True))
+    entries.append(added_token(token, id, is_special=True))
 
 
 def model_type(description: Json) -> type[NativePipeline]:
@@ -156,13 +156,13 @@ def is_byte_level(description: Json) -> bool:
 
 def find_pattern(description: Json) -> Pattern | None:
     """The pattern that the pre-tokenizer applies, if it is a known one."""
-    found = _essentials(description.get("pre_tokenizer"))
+    found = _id_relevant(description.get("pre_tokenizer"))
     patterns = model_type(description).patterns
     normalizer = find_normalizer(description) or Normalizer()
     for pattern in patterns:
         if pattern == Pattern.METASPACE and not normalizer.sign_is_space:
             continue  # Metaspace would turn the space that stands for a sign into a sign again
-        if _essentials(_pre_tokenizer(pattern)) == found:
+        if _id_relevant(_pre_tokenizer(pattern)) == found:
             return pattern
     return None
 
@@ -177,10 +177,10 @@ def find_normalizer(description: Json) -> Normalizer | None:
     return None
 
 
-def _essentials(component: Any) -> Any:
+def _id_relevant(component: Any) -> Any:
     """Without what cannot change the ids."""
     if isinstance(component, list):
-        return list(map(_essentials, component))
+        return list(map(_id_relevant, component))
     if not isinstance(component, dict):
         return component
     if component.get("type") == "ByteLevel":
@@ -189,10 +189,11 @@ def _essentials(component: Any) -> Any:
         expression = component["pattern"].get("Regex")
         if expression in EXPRESSIONS.values():  # Nothing lies between its matches.
             return _split(expression, "Regex")
-    return {key: _essentials(value) for key, value in component.items()}
+    return {key: _id_relevant(value) for key, value in component.items()}
 
 
-def _added_token(token: str, id: int, is_special: bool) -> Json:
+def added_token(token: str, id: int, is_special: bool) -> Json:
+    """An entry of the list of added tokens, which matches just its own text."""
     flags = dict.fromkeys([*MATCHING_FLAGS, "normalized"], False)
     return {"id": id, "content": token, **flags, "special": is_special}
 

@@ -107,11 +107,16 @@ def refuse_sampling(sampling: Sampling | None, reason: str) -> None:
 def bpe_encoders(
     pipeline: "BpePipeline", byte_tokens: Sequence[str], allow_special: bool
 ) -> Encoders:
-    """Encoders that share one table of merges."""
+    """Encoders that share one table of merges, without those that make a hidden special token."""
+    hidden = pipeline.added.keys() - pipeline.sought(allow_special)
 
     def build() -> UnitModel:
         ids = {token: id for id, token in enumerate(pipeline.tokens)}
-        rows = [(ids[left], ids[right], ids[left + right]) for left, right in pipeline.merges]
+        rows = [
+            (ids[left], ids[right], ids[joined])
+            for left, right in pipeline.merges
+            if (joined := left + right) not in hidden
+        ]
         model = BpeUnits(_ids(rows).reshape(-1, 3), _ids([ids.get(one, 0) for one in byte_tokens]))
         missing = bytes(byte for byte, token in enumerate(byte_tokens) if token not in ids)
         whole = _whole_tokens(pipeline) if pipeline.ignore_merges else {}

@@ -1,7 +1,5 @@
 """Hugging Face's tokenizers package, 0.x or 1.x, which runs the files that the kernels do not."""
 
-import json
-import os
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -13,13 +11,11 @@ class PackageTokenizer:
     """The package's tokenizer of a tokenizer.json, without its template. Threads may share it."""
 
     def __init__(self, description: str, allow_special: bool = True) -> None:
-        """Unless `allow_special`, the names of special tokens are encoded as other text is."""
+        """Unless `allow_special`, special tokens are not taken out of the text before the model."""
         try:
             import tokenizers
         except ImportError:
             raise MorfcoreError("this kind of tokenizer needs: pip install tokenizers") from None
-        if not allow_special:
-            description = _with_secret_names(description)
         self._options = {"add_special_tokens": False}
         try:
             loaded = tokenizers.Tokenizer.from_str(description)
@@ -95,21 +91,6 @@ def spelled_offsets(spellings: Sequence[bytes], text: str, ids: Iterable[int]) -
         at += len(spelling)
         spans.append((origins[start], origins[at - 1] + 1 if spelling else origins[start]))
     return spans
-
-
-def _with_secret_names(description: str) -> str:
-    """A unigram model would find the special tokens among its own, so no text may name them."""
-    parsed: dict[str, Any] = json.loads(description)
-    if not isinstance(parsed["model"]["vocab"], list):
-        return description
-    secret = os.urandom(8).hex()
-    names: dict[str, str] = {}
-    for entry in parsed.get("added_tokens", []):
-        if entry["special"]:
-            entry["content"] = names.setdefault(entry["content"], f"{secret}{entry['id']}")
-    rows = parsed["model"]["vocab"]
-    parsed["model"]["vocab"] = [(names.get(token, token), score) for token, score in rows]
-    return json.dumps(parsed)
 
 
 def _refusal(fault: BaseException, what: str) -> BaseException:

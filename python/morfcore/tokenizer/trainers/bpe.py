@@ -23,7 +23,7 @@ from morfcore.tokenizer.trainers._candidates import LONGEST_TOKEN
 from morfcore.tokenizer.trainers._merging import Merger
 from morfcore.tokenizer.trainers.boundaries import OUTSIDE
 from morfcore.tokenizer.trainers.candidates import RARITY, Alphabet
-from morfcore.tokenizer.trainers.extending import Base
+from morfcore.tokenizer.trainers.extending import BaseTokenizer
 from morfcore.tokenizer.trainers.job import Job, Task
 from morfcore.tokenizer.trainers.units import Array
 from morfcore.tokenizer.types.bpe import (
@@ -85,7 +85,7 @@ def _affordable_merges(task: Task, specials: Collection[str]) -> list[tuple[str,
     return merges
 
 
-def extend(job: Job, base: Base) -> None:
+def extend(job: Job, base: BaseTokenizer) -> None:
     """New merges come last, so they only join tokens that the old ones would have given.
 
     SentencePiece's BPE starts from characters. It is trained as the byte-level BPE that equals it.
@@ -124,7 +124,7 @@ def extend(job: Job, base: Base) -> None:
 
 def _further_merges(
     task: Task,
-    base: Base,
+    base: BaseTokenizer,
     tokens: Sequence[str],
     earlier: Sequence[tuple[str, str]],
     signs: Collection[str],

@@ -26,25 +26,13 @@ SPACING_STEPS = {"Prepend", "Replace", "Strip", "Metaspace", "WhitespaceSplit", 
 NORMALIZED_AWAY = {*map(chr, [*range(0x20), *range(0x7F, 0xA0), *range(0x200B, 0x2010)])}
 NORMALIZED_AWAY |= {*"\u1680\u2028\u2029\ufeff\ufffd"}
 LAST_BEFORE_TIMESTAMPS = "<|notimestamps|>"  # in Whisper
-WEIGHTS = (
-    ".safetensors",
-    ".bin",
-    ".pt",
-    ".pth",
-    ".ckpt",
-    ".h5",
-    ".msgpack",
-    ".ot",
-    ".onnx",
-    ".gguf",
-    ".tflite",
-    ".index.json",
-)
+WEIGHT_SUFFIXES: tuple[str, ...] = (".safetensors", ".bin", ".pt", ".pth", ".ckpt", ".h5")
+WEIGHT_SUFFIXES += (".msgpack", ".ot", ".onnx", ".gguf", ".tflite", ".index.json")
 LONGEST_LETTER = 4  # bytes
 LARGEST_COPIED = 1 << 26  # bytes; a larger file is no part of a tokenizer
 
 
-class Base:
+class BaseTokenizer:
     """A tokenizer.json and the files beside it. The trainer of its type edits `model`."""
 
     def __init__(self, path: Path) -> None:
@@ -58,12 +46,11 @@ class Base:
         with self.reading():
             self._config = dict(json.loads(contents.get(folder.CONFIG, b"{}")))
             self._role_map = dict(json.loads(contents.get(folder.ROLE_MAP, b"{}")))
-            self._description = json.loads(contents.pop(folder.DESCRIPTION))
+            self._description = folder.description_of(contents)
             self.model = self._description["model"]
             self.type = huggingface.model_type(self._description)
             self.is_byte_level = huggingface.is_byte_level(self._description)
-            self._entries = self._description.setdefault("added_tokens", [])
-            self._adopt_listed_tokens()
+            self._entries = self._description["added_tokens"]
             self.ids = huggingface.token_ids(self._description)
             self.size = len(self.ids)
             self._check()
@@ -139,13 +126,6 @@ class Base:
     def _added(self) -> list[str]:
         return [entry["content"] for entry in self._entries]
 
-    def _adopt_listed_tokens(self) -> None:
-        """transformers adds the tokens that only the config lists, so their ids are taken too."""
-        known = set(self._added())
-        for id, entry in self._config.get(folder.LISTED_TOKENS, {}).items():
-            if entry["content"] not in known:
-                self._entries.append({"id": int(id), **entry})
-
     def _steps(self) -> list[str]:
         """The types of the steps that come before the model."""
         parts = (self._description.get("normalizer"), self._description.get("pre_tokenizer"))
@@ -181,6 +161,15 @@ class Base:
         return Pattern.JOINED_WORDS, Normalizer(form, prefix_space=True, sign_is_space=True)
 
 
+def check_output(base: Path, output: Path) -> None:
+    """Refuse to write over the tokenizer to extend, which a model's new rows are made from."""
+    file = os.path.join(base, folder.DESCRIPTION) if os.path.isdir(base) else base
+    places = filter(os.path.exists, (os.path.join(output, name) for name in folder.NAMES))
+    if os.path.exists(file) and any(os.path.samefile(file, place) for place in places):
+        fault = "this would replace the tokenizer to extend; write to another folder"
+        raise MorfcoreError(f"{os.fspath(output)}: {fault}")
+
+
 def _files_beside(path: Path) -> dict[str, bytes]:
     """The other files of a folder, but for a model's weights."""
     if not os.path.isdir(path):
@@ -190,7 +179,7 @@ def _files_beside(path: Path) -> dict[str, bytes]:
         for entry in sorted(os.scandir(path), key=lambda entry: entry.name)
         if entry.is_file()
         and not (entry.name in folder.NAMES or entry.name.startswith("."))
-        and not entry.name.endswith(WEIGHTS)
+        and not entry.name.endswith(WEIGHT_SUFFIXES)
         and entry.stat().st_size <= LARGEST_COPIED
     }
 

@@ -13,7 +13,7 @@ from morfcore.io.sources import Source
 from morfcore.settings import refuse_others
 from morfcore.tokenizer.formats import folder
 from morfcore.tokenizer.trainers.counting import Corpus
-from morfcore.tokenizer.trainers.extending import Base
+from morfcore.tokenizer.trainers.extending import BaseTokenizer, check_output
 from morfcore.tokenizer.trainers.job import Job
 from morfcore.tokenizer.trainers.settings import (
     ROLES,
@@ -45,7 +45,9 @@ def train_files(
         pipeline = import_module(TYPES[settings.type].trainer).train(job)
         files = folder.files_of(pipeline, settings.roles(), config)
     else:
-        base = _prepared(Base(settings.extend), settings, options)
+        if output is not None:
+            check_output(settings.extend, output)
+        base = _prepared(BaseTokenizer(settings.extend), settings, options)
         import_module(TYPES[base.type.name].trainer).extend(job, base)
         files = base.files(config)
     if output is not None:
@@ -53,7 +55,9 @@ def train_files(
     return files
 
 
-def _prepared(base: Base, settings: TokenizerSettings, given: Mapping[str, Any]) -> Base:
+def _prepared(
+    base: BaseTokenizer, settings: TokenizerSettings, given: Mapping[str, Any]
+) -> BaseTokenizer:
     """The tokenizer to extend, with the special tokens that are given, and not the default ones."""
     if given.get("type", base.type.name) != base.type.name:
         raise MorfcoreError(f"the tokenizer to extend is {base.type.name}; leave out the type")

@@ -23,7 +23,7 @@ from morfcore.tokenizer.trainers._unit_lattices import FALLBACKS, Column, UnitLa
 from morfcore.tokenizer.trainers.boundaries import OUTSIDE
 from morfcore.tokenizer.trainers.candidates import Alphabet, Candidates, gather
 from morfcore.tokenizer.trainers.counting import Splitting
-from morfcore.tokenizer.trainers.extending import Base
+from morfcore.tokenizer.trainers.extending import BaseTokenizer
 from morfcore.tokenizer.trainers.job import Job, Task
 from morfcore.tokenizer.trainers.units import Array, Units
 from morfcore.tokenizer.types.unigram import BYTE_TOKENS, UNKNOWN_PENALTY, UnigramPipeline
@@ -90,7 +90,7 @@ def new_pipeline(job: Job, leading: int) -> UnigramPipeline:
     return replace(pipeline, scores=scores, unknown_id=unknown_id, byte_fallback=fallback)
 
 
-def extend(job: Job, base: Base) -> None:
+def extend(job: Job, base: BaseTokenizer) -> None:
     """Added tokens that follow the model's own join them, or they would lose their ids."""
     with base.reading():
         old = {str(token): float(score) for token, score in base.model["vocab"]}
