@@ -9,6 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 from statistics import mean
 
+import numpy as np
 import peers
 import sentencepiece
 from harness import DATA, OUT, THREADS, USAGE, Usage, file, measure_morfcore, run_parts, table
@@ -130,12 +131,18 @@ def languages() -> None:
     )
     theirs = morfcore.Tokenizer(peer).encode_batch(texts)
 
+    def unused(tokenizer: morfcore.Tokenizer) -> str:
+        ids, _ = tokenizer.encode_files(trainings, format="text", documents="files")
+        return f"{len(tokenizer) - len(np.unique(ids)):,}"
+
     def row(type: str) -> list[str]:
         ours = morfcore.train_tokenizer(trainings, vocab_size=MANY_LANGUAGES_SIZE, type=type)
         ratios = [len(a) / len(b) for a, b in zip(ours.encode_batch(texts), theirs, strict=True)]
-        return [f"`{type}`", *(f"{ratio:.3f}" for ratio in [*ratios, mean(ratios)])]
+        return [f"`{type}`", *(f"{ratio:.3f}" for ratio in [*ratios, mean(ratios)]), unused(ours)]
 
-    table(["our tokens over BPE's", *many_texts(), "mean"], map(row, ("unigram", "bpe")))
+    header = ["our tokens over BPE's", *many_texts(), "mean", "unused tokens"]
+    table(header, map(row, ("unigram", "bpe")))
+    print(f"\nThe peer has {unused(morfcore.Tokenizer(peer))} unused tokens.")
 
 
 if __name__ == "__main__":

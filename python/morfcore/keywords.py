@@ -56,15 +56,6 @@ if TYPE_CHECKING:
         min_cluster: int
         min_entropy: float
 
-    class ExportKeywords(WordsKeywords, total=False):
-        vocab_size: int | None
-        words: Source | None
-        special_tokens: Sequence[str]
-        style: Literal["@@", "m+", "+m", "+m+", "<w>", "sentencepiece", "@@ ", "bpe", "w", "▁",
-            "+", " + "]
-        lexicon: Path | None
-        order: int
-
     class OovRatesKeywords(InputKeywords, total=False):
         encoding: str
         count_column: str | int | None
@@ -79,6 +70,16 @@ if TYPE_CHECKING:
         keep_marks: bool
         transcripts: bool
 
+    class ExportKeywords(WordsKeywords, total=False):
+        vocab_size: int | None
+        words: Source | None
+        min_count: int
+        special_tokens: Sequence[str]
+        style: Literal["@@", "m+", "+m", "+m+", "<w>", "sentencepiece", "@@ ", "bpe", "w", "▁",
+            "+", " + "]
+        lexicon: Path | None
+        order: int
+
     class PlainReadKeywords(SourceKeywords, total=False):
         keep_case: bool
         lowercase: bool
@@ -89,6 +90,12 @@ if TYPE_CHECKING:
 
     class CountKeywords(PlainReadKeywords, total=False):
         letter_separator: str
+
+    class SuggestKeywords(CountKeywords, total=False):
+        chains: int
+        sample_size: int
+        seed: int
+        size: int
 
     class TokenizerKeywords(SourceKeywords, total=False):
         style: Literal["@@", "m+", "+m", "+m+", "<w>", "sentencepiece", "report", "leipzig",
@@ -102,13 +109,8 @@ if TYPE_CHECKING:
         probabilities: bool
         vocab_size: int | None
         words: Source | None
+        min_count: int
         special_tokens: Sequence[str]
-
-    class SuggestKeywords(CountKeywords, total=False):
-        chains: int
-        sample_size: int
-        seed: int
-        size: int
 
     class TrainTokenizerKeywords(SourceKeywords, total=False):
         vocab_size: int
@@ -365,6 +367,8 @@ DESCRIPTIONS = {
             `words` (default: two a morph)
         words [tokenizers, transformers, sentencepiece]: typical text or a word list, which
             decides the tokens that are kept
+        min_count [tokenizers, transformers, sentencepiece]: with a size, a token of several
+            characters must occur this often (default: 5)
         special_tokens [tokenizers, transformers, sentencepiece]: further tokens after <unk> <s>
             </s> <pad>; they get the last ids
         words [morfessor]: text or a word list, whose words to write with their cuts
@@ -395,6 +399,7 @@ DESCRIPTIONS = {
         probabilities: in jsonl, add the probability of each cut
         vocab_size: exactly this many tokens; needs `words` (default: two a morph)
         words: typical text or a word list, which decides the tokens that are kept
+        min_count: with a size, a token of several characters must occur this often (default: 5)
         special_tokens: further tokens after <unk> <s> </s> <pad>; they get the last ids
         encoding, encoding_errors, format, column, count_column, text_tier, morpheme_tier,
             gloss_tier, translation_tier, utterance_ids, scheduler: as for `count`""",

@@ -6,7 +6,7 @@ import random
 import pytest
 from support import toy_counts
 
-from morfcore import MorfcoreError, MorfcoreWarning, Tokenizer, train_tokenizer
+from morfcore import MorfcoreError, MorfcoreWarning, Tokenizer, train, train_tokenizer
 
 TYPES = pytest.mark.parametrize("type", ["unigram", "bpe"])
 WORDS = list(toy_counts())
@@ -18,8 +18,11 @@ def largest(texts, output=None, **settings):
     settings |= {"morph_weight": 0}
     with pytest.raises(MorfcoreError, match="only enough for a vocab_size of") as refusal:
         train_tokenizer(texts, vocab_size=10**5, **settings)
-    size = int(str(refusal.value).split("vocab_size of ")[1].split()[0].replace(",", ""))
-    return train_tokenizer(texts, output, vocab_size=size, **settings)
+    return train_tokenizer(texts, output, vocab_size=named_size(refusal.value), **settings)
+
+
+def named_size(refusal):
+    return int(str(refusal).split("vocab_size of ")[1].split()[0].replace(",", ""))
 
 
 def spellings(tokenizer):
@@ -86,3 +89,41 @@ def test_writing_loses_no_file_of_another_program(tmp_path):
     kept = beside | {f"{name}.bak": text for name, text in in_the_way.items()}
     assert {name: (tmp_path / name).read_text() for name in kept} == kept
     assert {path.name for path in tmp_path.iterdir()} == {*kept, *in_the_way, "ranks.tiktoken"}
+
+
+def test_the_size_that_the_refusal_names_can_be_filled_when_merges_follow_morphs():
+    draw = random.Random(0)
+    syllables = [first + last for first in "ptkslmn" for last in ("a", "i", "u", "an", "is")]
+    texts = [" ".join("".join(draw.choices(syllables, k=3)) for _ in range(4000))]
+    with pytest.raises(MorfcoreError, match="only enough for a vocab_size of") as refusal:
+        train_tokenizer(texts, vocab_size=10**4, type="bpe")
+    size = named_size(refusal.value)
+    assert len(train_tokenizer(texts, vocab_size=size, type="bpe")) == size
+
+
+def test_a_model_fills_no_room_with_its_rare_morphs_or_its_numbers():
+    counts = {"talo": 50, "Zyxwv": 3, "4929173650": 1, "19992024": 40}
+    model = train(counts, counts="tokens")
+    assert {"zyxwv", "19992024"} <= {morph.lower() for morph in model.lexicon()}
+    with pytest.raises(MorfcoreError, match="only enough") as refusal:
+        Tokenizer(model, vocab_size=10**4, words={"puu": 5})
+    size = named_size(refusal.value)
+    tokens = {one.lstrip("▁") for one in Tokenizer(model, vocab_size=size, words={"puu": 5}).pieces}
+    assert {one for one in tokens if len(one) > 3 and one[0] != "<"} == {"talo"}
+    assert "▁Zyxwv" in Tokenizer(model, vocab_size=size, words={"Zyxwv": 3}, min_count=3).pieces
+    with pytest.raises(MorfcoreError, match="min_count needs a vocab_size"):
+        Tokenizer(model, min_count=3)
+
+
+def test_the_file_behind_a_link_in_the_folder_stays(tmp_path):
+    shared, link = tmp_path / "blob", tmp_path / "checkpoint" / "tokenizer.json"
+    shared.write_text("{}")
+    link.parent.mkdir()
+    try:
+        link.symlink_to(shared)
+    except OSError:
+        pytest.skip("symbolic links need a privilege here")
+    with pytest.warns(MorfcoreWarning, match="in the way"):
+        train_tokenizer(LINES, link.parent, vocab_size=290, morph_weight=0)
+    assert shared.read_text() == "{}"
+    assert len(Tokenizer(link.parent)) == 290

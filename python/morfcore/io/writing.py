@@ -9,10 +9,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from importlib import import_module
 from threading import current_thread, main_thread
-from typing import BinaryIO, cast
+from typing import BinaryIO, TypeAlias, cast
 
 from morfcore.errors import MorfcoreError
 from morfcore.io.files import STANDARD_STREAM, Path, compression, text_codec
+
+Locate: TypeAlias = Callable[[Path], str]  # gives the file that writing to a path replaces
 
 
 @contextmanager
@@ -58,7 +60,9 @@ def write_atomically(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def write_together(obsolete: Iterable[Path] = ()) -> Iterator[Callable[[Path], BinaryIO]]:
+def write_together(
+    obsolete: Iterable[Path] = (), locate: Locate = os.path.realpath
+) -> Iterator[Callable[[Path], BinaryIO]]:
     """A function that opens the files of a set. They replace the old set once all are complete.
 
     The last to be opened must be one that no reader can do without. It is absent while the others
@@ -68,7 +72,7 @@ def write_together(obsolete: Iterable[Path] = ()) -> Iterator[Callable[[Path], B
     with ExitStack() as stack:
 
         def open_file(path: Path) -> BinaryIO:
-            file = stack.enter_context(_output(path))
+            file = stack.enter_context(_output(path, locate))
             opened.append((path, file))
             return file
 
@@ -78,7 +82,7 @@ def write_together(obsolete: Iterable[Path] = ()) -> Iterator[Callable[[Path], B
             if not _is_stream(path):
                 with _blaming(path):
                     _close_on_disk(file)
-                drafts[os.path.realpath(path)] = file.name
+                drafts[locate(path)] = file.name
         with _signals_deferred():
             _exchange(drafts, [os.fspath(path) for path in obsolete])
 
@@ -86,10 +90,14 @@ def write_together(obsolete: Iterable[Path] = ()) -> Iterator[Callable[[Path], B
 def write_folder(
     folder: Path, files: Mapping[str, Iterable[bytes]], required: str, obsolete: Iterable[str] = ()
 ) -> None:
-    """Write the blocks of each file, as one set. No reader can do without the file `required`."""
+    """Write the blocks of each file, as one set. No reader can do without the file `required`.
+
+    A symbolic link in the folder is replaced, since the user did not name the file behind it.
+    """
     check_folder(folder, files)
     os.makedirs(folder, exist_ok=True)
-    with write_together(os.path.join(folder, name) for name in obsolete) as open_file:
+    old = (os.path.join(folder, name) for name in obsolete)
+    with write_together(old, os.fsdecode) as open_file:
         for name in sorted(files, key=lambda name: name == required):
             open_file(os.path.join(folder, name)).writelines(files[name])
 
@@ -138,7 +146,7 @@ def _replacement(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _output(path: Path) -> Iterator[BinaryIO]:
+def _output(path: Path, locate: Locate = os.path.realpath) -> Iterator[BinaryIO]:
     """A stream itself; for a file, a draft with its permissions."""
     if _is_stream(path):
         with (
@@ -147,7 +155,7 @@ def _output(path: Path) -> Iterator[BinaryIO]:
         ):
             yield file
         return
-    with _draft(path) as file:
+    with _draft(path, locate) as file:
         with suppress(FileNotFoundError):
             os.chmod(file.name, stat.S_IMODE(os.stat(path).st_mode))
         yield file
@@ -198,13 +206,13 @@ def _signals_deferred() -> Iterator[None]:
 
 
 @contextmanager
-def _draft(path: Path) -> Iterator[BinaryIO]:
+def _draft(path: Path, locate: Locate = os.path.realpath) -> Iterator[BinaryIO]:
     """A new file beside `path`."""
     if os.path.isdir(path) or not os.path.basename(path):
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(path) or "''")
     if os.path.exists(path) and _is_read_only(path):
         raise PermissionError(errno.EACCES, "the file is read-only", os.fspath(path))
-    folder = os.path.dirname(os.path.realpath(path))
+    folder = os.path.dirname(locate(path))
     draft = os.path.join(folder, f".morfcore-{os.urandom(6).hex()}.tmp")
     try:
         with _blaming(path, draft), open(draft, "xb") as file:

@@ -58,6 +58,10 @@ def train(job: Job) -> BpePipeline:
     fixed = len(BYTE_LETTERS) + len(specials)
     task = job.task(job.splitting, fixed)
     merges = _affordable_merges(task, specials)
+    # The guide grows with the size asked for, so a size that is reached may not be reached again.
+    while 0 < len(merges) < task.new_tokens:
+        task = task._replace(new_tokens=len(merges))
+        merges = _affordable_merges(task, specials)
     job.check_size(fixed + len(merges))
     merged = list(map("".join, merges))
     joins = any(

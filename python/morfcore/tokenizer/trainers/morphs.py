@@ -19,6 +19,7 @@ from morfcore.orthography._orthography import Orthography
 from morfcore.tokenizer.runtime._units import Pattern, split_units
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
 from morfcore.tokenizer.runtime.pipeline import Normalizer
+from morfcore.tokenizer.trainers._candidates import LONGEST_TOKEN
 from morfcore.tokenizer.trainers.settings import SPECIALS, TokenizerSettings, VocabularySettings
 from morfcore.tokenizer.types.unigram import BYTE_TOKENS, UnigramPipeline
 from morfcore.vocabulary import Vocabulary
@@ -41,10 +42,13 @@ def from_model(
     words, options = chosen.words if isinstance(chosen.words, WithOptions) else (chosen.words, {})
     corpus = Corpus(words, SourceSettings(**{"encoding": encoding, **options}), plain_lists=True)
     settings = TokenizerSettings(
-        vocab_size=chosen.vocab_size, morphs=Model(model), special_tokens=chosen.special_tokens
+        vocab_size=chosen.vocab_size,
+        morphs=Model(model),
+        min_count=chosen.min_count,
+        special_tokens=chosen.special_tokens,
     )
     job = Job(corpus, settings, case_form(model), thread_count(None), QUIET)
-    job.reserve = partial(reserve_tokens, model, job.splitting.pattern)
+    job.reserve = partial(reserve_tokens, model, job.splitting.pattern, settings.min_count)
     return new_pipeline(job, leading=len(SPECIALS))
 
 
@@ -80,11 +84,18 @@ def _every_morph(model: BaseModel, special_tokens: Sequence[str]) -> UnigramPipe
     )
 
 
-def reserve_tokens(model: BaseModel, pattern: Pattern) -> list[str]:
-    """The model's letters and then its morphs, bare and after a space, that a token can be."""
+def reserve_tokens(model: BaseModel, pattern: Pattern, min_count: int) -> list[str]:
+    """The model's letters, and then its frequent morphs without digits, bare and after a space."""
     counts = model.lexicon()
-    morphs = [*sorted(counts, key=counts.__getitem__, reverse=True), *model.spellings]
-    text = "".join(morphs)
+    falling = sorted(counts, key=counts.__getitem__, reverse=True)
+    morphs = [
+        morph
+        for morph in falling
+        if counts[morph] >= min_count
+        and len(morph) < LONGEST_TOKEN
+        and not any(map(str.isnumeric, morph))
+    ]
+    text = "".join([*falling, *model.spellings])
     letters = dict.fromkeys(text if model.orthography.lowercase else text + text.upper())
     tokens = dict.fromkeys([*letters, *(space + one for one in morphs for space in (" ", ""))])
     return [one for one in tokens if len(split_units(one, pattern)) == 1 and SPACE_SIGN not in one]

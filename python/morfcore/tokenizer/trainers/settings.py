@@ -16,6 +16,7 @@ from morfcore.tokenizer.types.unigram import BYTE_TOKENS
 
 ROLES = ("unk", "bos", "eos", "pad", "mask")
 SPECIALS = ("<unk>", "<s>", "</s>", "<pad>")  # the first tokens, if made from a model
+MIN_COUNT = 5
 HEAVIEST = 1e9  # of a file's weight
 # An extended tokenizer keeps its own.
 DECIDED_BY_BASE = (
@@ -36,6 +37,9 @@ class VocabularySettings(Settings):
     words: Source | None = setting(
         None, object, "typical text or a word list, which decides the tokens that are kept"
     )
+    min_count: int = setting(
+        MIN_COUNT, int, "with a size, a token of several characters must occur this often", above=0
+    )
     special_tokens: Sequence[str] = setting(
         (), tuple, f"further tokens after {' '.join(SPECIALS)}; they get the last ids"
     )
@@ -44,6 +48,8 @@ class VocabularySettings(Settings):
         """Refuse values that do not go together."""
         if (self.vocab_size is None) != (self.words is None):
             raise MorfcoreError("vocab_size and words go together: the words choose the tokens")
+        if self.vocab_size is None and self.min_count != MIN_COUNT:
+            raise MorfcoreError("min_count needs a vocab_size; without one, every morph is a token")
         tokens = [*SPECIALS, *BYTE_TOKENS, *self.special_tokens]
         if len(set(tokens)) < len(tokens) or any(
             t.split() != [t] or SPACE_SIGN in t for t in tokens
@@ -71,7 +77,7 @@ class TokenizerSettings(Settings):
         below=100,
     )
     min_count: int = setting(
-        5, int, "a token of several characters must occur this often in the text", above=0
+        MIN_COUNT, int, "a token of several characters must occur this often in the text", above=0
     )
     extend: Path | None = setting(None, object, "a tokenizer to add tokens to; its ids stay")
     weights: Sequence[float] = setting((), tuple, "how many times each file counts", metavar="X")
