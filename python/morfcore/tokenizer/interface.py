@@ -77,7 +77,7 @@ class Tokenizer:
         adapted = segmenting.adapt(as_model(model))
         self._start(segmenting, adapted, {})
         if settings.keys() & VocabularySettings.declared:
-            self._tokens.fix(from_model(adapted, VocabularySettings.pick(settings)))
+            self._tokens.set_pipeline(from_model(adapted, VocabularySettings.pick(settings)))
 
     def _start(
         self, settings: SegmentSettings, model: BaseModel | None, files: folder.Contents
@@ -431,7 +431,7 @@ class Tokenizer:
         self._start(settings, base_of(state["model"]), {})
         self._numbers = LineNumbers(bool(settings.seed), True, state.get("_next_line", 1))
         if "_vocabulary" in state:
-            self._tokens.fix(from_stored(state["_vocabulary"]))
+            self._tokens.set_pipeline(from_stored(state["_vocabulary"]))
 
     def _number(self, lines: int) -> int:
         """Take a number for each of so many lines, to seed its random cuts; return the first."""

@@ -27,7 +27,7 @@ class Tokens:
         self._settings, self.model, self.files = settings, model, files
         self.as_first_release = False  # as in `Pipeline`, since the files cannot say so
 
-    def fix(self, pipeline: NativePipeline) -> None:
+    def set_pipeline(self, pipeline: NativePipeline) -> None:
         """Take tokens that the model alone would not give, and keep them as files for pickles."""
         self.pipeline, self.as_first_release = pipeline, pipeline.as_first_release
         self.files = folder.files_of(pipeline, folder.usual_roles(pipeline.added), {})

@@ -22,7 +22,7 @@ from morfcore.tokenizer.trainers import unigram, words
 from morfcore.tokenizer.trainers._candidates import LONGEST_TOKEN
 from morfcore.tokenizer.trainers._merging import Merger
 from morfcore.tokenizer.trainers.boundaries import OUTSIDE
-from morfcore.tokenizer.trainers.candidates import RARITY, Alphabet
+from morfcore.tokenizer.trainers.candidates import RARITY, CharacterCoverage
 from morfcore.tokenizer.trainers.extending import BaseTokenizer
 from morfcore.tokenizer.trainers.job import Job, Task
 from morfcore.tokenizer.trainers.units import Array
@@ -209,7 +209,7 @@ def guide_cuts(task: Task) -> Array:
         new_tokens=max(int(GUIDE_SHARE * task.new_tokens), 1),
         morph_weight=GUIDE_MORPH_WEIGHT * task.morph_weight,
     )
-    scores = unigram.learn_tokens(smaller, alphabet=Alphabet(), base={}, thorough=False)
+    scores = unigram.learn_tokens(smaller, alphabet=CharacterCoverage(), base={}, thorough=False)
     guide = UnigramPipeline(
         [*BYTE_TOKENS, *(token.replace(" ", SPACE_SIGN) for token in scores)],
         {},

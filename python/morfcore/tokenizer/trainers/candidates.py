@@ -18,7 +18,7 @@ UNWRITABLE = SPACE_SIGN + "\0"  # no token of a SentencePiece model can hold the
 SURROGATE = re.compile("[\ud800-\udfff]")  # no file can hold one
 
 
-class Alphabet(NamedTuple):
+class CharacterCoverage(NamedTuple):
     """What to do about single characters."""
 
     coverage: float | None = None
@@ -39,7 +39,7 @@ def gather(
     units: Units,
     count: int,
     min_count: int,
-    alphabet: Alphabet,
+    alphabet: CharacterCoverage,
     base: Mapping[str, float],
     forbidden: Collection[str],
 ) -> Candidates:
@@ -81,7 +81,7 @@ def _required_letters(
     letters: Mapping[str, float],
     banned: set[str],
     count: int,
-    alphabet: Alphabet,
+    alphabet: CharacterCoverage,
     base: Collection[str],
 ) -> set[str]:
     """The space, and the most frequent characters up to the coverage, that `base` lacks."""

@@ -50,7 +50,7 @@ class Job:
         self.threads, self.observer = threads, observer
         normalizer = Normalizer(form, settings.prefix_space)
         self.splitting = Splitting(JOINED[settings.pattern()], normalizer, settings.specials())
-        self.reserve: Callable[[], Iterable[str]] = tuple  # tokens for what the text cannot fill
+        self.filler_tokens: Callable[[], Iterable[str]] = tuple  # for room that the text leaves
 
     def pipeline(self, kind: type[Native], tokens: list[str], joins: bool) -> Native:
         """A pipeline that still lacks its scores or merges. `joins` keeps the training pattern."""

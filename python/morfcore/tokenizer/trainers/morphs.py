@@ -24,7 +24,7 @@ from morfcore.tokenizer.trainers.settings import SPECIALS, TokenizerSettings, Vo
 from morfcore.tokenizer.types.unigram import BYTE_TOKENS, UnigramPipeline
 from morfcore.vocabulary import Vocabulary
 
-LAST_RESORT = -100.0  # a score below any morph's
+FALLBACK_SCORE = -100.0  # a score below any morph's
 # Scores are multiples of this, so that their sums are exact and all decoders break ties alike.
 SCORE_GRAIN = 2.0**-12
 
@@ -48,7 +48,7 @@ def from_model(
         special_tokens=chosen.special_tokens,
     )
     job = Job(corpus, settings, case_form(model), thread_count(None), QUIET)
-    job.reserve = partial(reserve_tokens, model, job.splitting.pattern, settings.min_count)
+    job.filler_tokens = partial(filler_tokens, model, job.splitting.pattern, settings.min_count)
     return new_pipeline(job, leading=len(SPECIALS))
 
 
@@ -75,7 +75,7 @@ def _every_morph(model: BaseModel, special_tokens: Sequence[str]) -> UnigramPipe
     return _pipeline(
         [*SPECIALS, *BYTE_TOKENS, SPACE_SIGN, *morphs, *twins, *special_tokens],
         [0.0] * len(SPECIALS)
-        + [LAST_RESORT] * (len(BYTE_TOKENS) + 1)
+        + [FALLBACK_SCORE] * (len(BYTE_TOKENS) + 1)
         + scores * 2
         + [0.0] * len(special_tokens),
         special_tokens,
@@ -84,7 +84,7 @@ def _every_morph(model: BaseModel, special_tokens: Sequence[str]) -> UnigramPipe
     )
 
 
-def reserve_tokens(model: BaseModel, pattern: Pattern, min_count: int) -> list[str]:
+def filler_tokens(model: BaseModel, pattern: Pattern, min_count: int) -> list[str]:
     """The model's letters, and then its frequent morphs without digits, bare and after a space."""
     counts = model.lexicon()
     falling = sorted(counts, key=counts.__getitem__, reverse=True)

@@ -17,8 +17,8 @@ from morfcore.tokenizer.types.unigram import BYTE_TOKENS
 ROLES = ("unk", "bos", "eos", "pad", "mask")
 SPECIALS = ("<unk>", "<s>", "</s>", "<pad>")  # the first tokens, if made from a model
 MIN_COUNT = 5
-HEAVIEST = 1e9  # of a file's weight
-# An extended tokenizer keeps its own.
+LARGEST_FILE_WEIGHT = 1e9
+# These settings are refused with a base, because an extended tokenizer keeps those of the base.
 DECIDED_BY_BASE = (
     "template",
     "normalize",
@@ -124,7 +124,10 @@ class TokenizerSettings(Settings):
                 f"character_coverage must be 1 or less, not {self.character_coverage}"
             )
         for weight in self.weights:
-            if not (isinstance(weight, Real) and 1 / HEAVIEST <= float(weight) <= HEAVIEST):
+            if not (
+                isinstance(weight, Real)
+                and 1 / LARGEST_FILE_WEIGHT <= float(weight) <= LARGEST_FILE_WEIGHT
+            ):
                 raise MorfcoreError(f"weights must be numbers from 1e-9 to 1e9, not {weight!r}")
         for token in self.special_tokens:
             if not isinstance(token, str) or not token:

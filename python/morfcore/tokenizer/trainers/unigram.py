@@ -21,7 +21,7 @@ from morfcore.tokenizer.runtime.patterns import JOINER, SPACE_SIGN
 from morfcore.tokenizer.trainers import words
 from morfcore.tokenizer.trainers._unit_lattices import FALLBACKS, Column, UnitLattices
 from morfcore.tokenizer.trainers.boundaries import OUTSIDE
-from morfcore.tokenizer.trainers.candidates import Alphabet, Candidates, gather
+from morfcore.tokenizer.trainers.candidates import Candidates, CharacterCoverage, gather
 from morfcore.tokenizer.trainers.counting import Splitting
 from morfcore.tokenizer.trainers.extending import BaseTokenizer
 from morfcore.tokenizer.trainers.job import Job, Task
@@ -76,7 +76,7 @@ def new_pipeline(job: Job, leading: int) -> UnigramPipeline:
     byte_tokens = BYTE_TOKENS if fallback else []
     if clashes := set(specials).intersection(byte_tokens):
         raise MorfcoreError(f"{min(clashes)} names a byte, so it cannot be a special token")
-    alphabet = Alphabet(job.settings.character_coverage, fallback)
+    alphabet = CharacterCoverage(job.settings.character_coverage, fallback)
     learned = _new_scores(job, job.splitting, len(specials) + len(byte_tokens), alphabet, {})
     # Hugging Face prices an unknown character by the lowest score of all, and SentencePiece by
     # the lowest of the learned tokens.
@@ -96,7 +96,9 @@ def extend(job: Job, base: BaseTokenizer) -> None:
         old = {str(token): float(score) for token, score in base.model["vocab"]}
     # A character that would be unknown is priced as its bytes, which makes it worth a token.
     banned = words.banning(base.served_signs())
-    alphabet = Alphabet(job.settings.character_coverage, banned=banned, is_known=_known_to(old))
+    alphabet = CharacterCoverage(
+        job.settings.character_coverage, banned=banned, is_known=_known_to(old)
+    )
     new = _reachable(_new_scores(job, base.splitting, base.size, alphabet, old), old)
     later = sorted(base.ids.keys() - old.keys(), key=base.ids.__getitem__)
     base.model["vocab"] += [[token, 0.0] for token in later] + [list(row) for row in new.items()]
@@ -121,7 +123,11 @@ def _reachable(new: Mapping[str, float], old: Mapping[str, float]) -> dict[str, 
 
 
 def _new_scores(
-    job: Job, splitting: Splitting, fixed: int, alphabet: Alphabet, base: Mapping[str, float]
+    job: Job,
+    splitting: Splitting,
+    fixed: int,
+    alphabet: CharacterCoverage,
+    base: Mapping[str, float],
 ) -> dict[str, float]:
     """The tokens after the `fixed` ones, as files write them, with their scores."""
     task = job.task(splitting, fixed)
@@ -133,7 +139,7 @@ def _new_scores(
     )
     if len(learned) < task.new_tokens:
         lowest, taken = min(learned.values(), default=0), {*learned, *splitting.added}
-        spare = (token for token in job.reserve() if token not in taken)
+        spare = (token for token in job.filler_tokens() if token not in taken)
         learned |= dict.fromkeys(islice(spare, task.new_tokens - len(learned)), lowest)
     job.check_size(fixed + len(learned))
     return {token.replace(" ", SPACE_SIGN): score for token, score in learned.items()}
@@ -142,7 +148,7 @@ def _new_scores(
 def learn_tokens(
     task: Task,
     *,
-    alphabet: Alphabet,
+    alphabet: CharacterCoverage,
     base: Mapping[str, float],
     forbidden: Collection[str] = (),
     thorough: bool = True,
