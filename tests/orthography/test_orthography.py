@@ -484,3 +484,9 @@ def test_a_marked_letter_of_a_rare_word_is_not_pruned():
     counts = dict.fromkeys(toy_counts(), 5) | {"ta\u0331lo": 1, "\u0331": 1}
     model = morfcore.train(counts, min_count=2, vocab_size=25)
     assert len(model) == 25 and "a\u0331" in model.lexicon()
+
+
+def test_a_zero_width_joiner_prevents_the_cut_at_its_place():
+    model = train([stem + end for stem in ("walk", "talk", "jump") for end in ("", "s", "ing")])
+    assert model.segment("wa\u200dlking") == ["wa\u200dlk", "ing"]
+    assert len("wa\u200dlk\u200d") not in cuts(model.segment("wa\u200dlk\u200ding"))
