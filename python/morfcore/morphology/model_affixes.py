@@ -38,7 +38,7 @@ LEAST_STEM = 3  # letters of what is left without an affix, to count as a word
 Key = tuple[str, str]  # an affix's tag and its letters
 
 
-class Use(NamedTuple):
+class Usage(NamedTuple):
     """How many words have an affix, and some of them."""
 
     scores: dict[str, float]  # the first ranks it
@@ -72,7 +72,7 @@ class AnalysesReader(Reader):
 
 def find_uses(
     source: Source | Model, options: Mapping[str, Any], threads: int, observer: Observer
-) -> dict[Key, Use]:
+) -> dict[Key, Usage]:
     """The affixes, the commonest first. A model may stand for the source, or first among files."""
     given, words = _model_and_words(source, options.get("model"))
     reading = {name: options[name] for name in PlainReadSettings.declared if name in options}
@@ -127,7 +127,7 @@ def _most_frequent(words: WordCounts) -> dict[str, int]:
     return dict(islice(words.sorted(by_count=True).items(), MOST_WORDS))
 
 
-def _in_words(model: BaseModel, words: Mapping[str, int]) -> dict[Key, Use]:
+def _in_words(model: BaseModel, words: Mapping[str, int]) -> dict[Key, Usage]:
     """The affixes in these words, which come by frequency; as morphemes, if the model has any."""
     users: defaultdict[Key, dict[str, bool]] = defaultdict(dict)  # whether the rest is a word too
     for word, count in words.items():
@@ -147,11 +147,11 @@ def _in_words(model: BaseModel, words: Mapping[str, int]) -> dict[Key, Use]:
             on_words = sum(found.values())
             score = on_words + (len(found) - on_words) // BOUND_STEMS_PER_POINT
             scores = {"score": score, **scores, "on words": on_words}
-        uses[key] = Use(scores, examples)
+        uses[key] = Usage(scores, examples)
     return _affixes(uses if "label" in model.abilities else _by_side(uses), model)
 
 
-def _by_side(uses: Mapping[Key, Use]) -> dict[Key, Use]:
+def _by_side(uses: Mapping[Key, Usage]) -> dict[Key, Usage]:
     """Weigh each score by its side's share of the morph's two scores.
 
     A model without labels uses a morph anywhere, and so the suffix `-s` makes it cut `s-top`.
@@ -162,11 +162,11 @@ def _by_side(uses: Mapping[Key, Use]) -> dict[Key, Use]:
     weighed = {}
     for (tag, morph), (scores, examples) in uses.items():
         score = round(scores["score"] ** 2 / max(totals[morph], 1))
-        weighed[tag, morph] = Use(scores | {"score": score}, examples)
+        weighed[tag, morph] = Usage(scores | {"score": score}, examples)
     return weighed
 
 
-def _in_lexicon(model: BaseModel, observer: Observer) -> dict[Key, Use]:
+def _in_lexicon(model: BaseModel, observer: Observer) -> dict[Key, Usage]:
     """The affixes in the model's lexicon, which has counts but no example words."""
     counts = model.labelled_lexicon()
     if not counts:
@@ -174,13 +174,13 @@ def _in_lexicon(model: BaseModel, observer: Observer) -> dict[Key, Use]:
         counts = _guess_labels(model.lexicon())
     # Without the words, chance endings cannot be told. They are short, so letters are counted.
     uses = {
-        (tag, morph): Use({"letters": count * len(morph), "words": count}, [])
+        (tag, morph): Usage({"letters": count * len(morph), "words": count}, [])
         for (morph, tag), count in counts.items()
     }
     return _affixes(uses, model)
 
 
-def _affixes(uses: Mapping[Key, Use], model: BaseModel) -> dict[Key, Use]:
+def _affixes(uses: Mapping[Key, Usage], model: BaseModel) -> dict[Key, Usage]:
     """Rank the affixes. Drop stems, numbers, and what starts or ends in a sign, such as `'s`."""
     letters = model.orthography.letters
     least = 1 if "morphemes" in model.abilities else LEAST_WORDS

@@ -19,13 +19,15 @@ class Alphabet:
 
     def encode(self, letters: Iterable[str], learn: bool = True) -> str:
         """A stand-in for each letter. A new one gets its own if `learn`, and else UNKNOWN."""
-        return "".join([self.stand_ins.get(x) or self._meet(x, learn) for x in letters if x])
+        return "".join(
+            [self.stand_ins.get(x) or self._stand_in_for(x, learn) for x in letters if x]
+        )
 
     def decode(self, text: str) -> tuple[str, ...]:
         """The letters that these stand-ins stand for."""
         return tuple([self._letters.get(stand_in, stand_in) for stand_in in text])
 
-    def _meet(self, letter: str, learn: bool) -> str:
+    def _stand_in_for(self, letter: str, learn: bool) -> str:
         if len(letter) == 1 and letter < UNKNOWN:
             return letter
         if not learn:

@@ -11,10 +11,10 @@ from morfcore.orthography._orthography import RESPELLINGS, Orthography, is_marke
 
 APOSTROPHES = "'‘’"
 TRANSLITERATION_SIGNS = "$%&*+<=>@\\^`{|}~"  # as & is for ł in Inuktitut
-DOTLESS_SHARE = 0.05  # of all i's; Turkish has over 0.3, and other text hardly any
-TRANSLITERATION_SHARE = 0.002  # of a list's entries, which must hold a symbol that is a letter
+DOTLESS_SHARE = 0.05  # text is Turkish if this share of its i's are dotless; Turkish has over 0.3
+TRANSLITERATION_SHARE = 0.002  # a symbol is a letter if this share of a list's entries hold it
 FEWEST_USES = 3
-EDGE_SHARE = 0.01  # of the word types, which must have an apostrophe at an edge
+EDGE_SHARE = 0.01  # an apostrophe is a letter only if this share of word types have it at an edge
 FREQUENT_SHARE = 0.05  # of the tokens; if so many hold the apostrophe, a tenth of those types do
 NEIGHBOUR_SHARE = 2 / 3  # beside one letter; more shows an ending, as English has 's and s'
 QUOTING_SHARE = 0.75  # of apostrophes at the edges of words; letters pair up by chance less often

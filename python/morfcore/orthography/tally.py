@@ -38,14 +38,16 @@ class Tally:
     def text_counters(self, has_ids: bool = False) -> list[Callable[[list[bytes]], object]]:
         """For each thread, a function that counts some blocks of running text."""
         # Apostrophes stay on their words until all text is in, and shows what they are.
-        loose = self.settings.orthography()
-        loose = loose.replace(letters=loose.letters + conventions.APOSTROPHES)
-        if loose.has_patterns:  # they are slow, so they wait to be tried on each distinct token
-            loose = Orthography(whole_tokens=True)
+        provisional = self.settings.orthography()
+        provisional = provisional.replace(letters=provisional.letters + conventions.APOSTROPHES)
+        if (
+            provisional.has_patterns
+        ):  # they are slow, so they wait to be tried on each distinct token
+            provisional = Orthography(whole_tokens=True)
 
         def count(thread: int, blocks: list[bytes]) -> None:
             text = b"\n".join(blocks)
-            self._quoting[thread] += count_text(self._in_text[thread], text, loose, has_ids)
+            self._quoting[thread] += count_text(self._in_text[thread], text, provisional, has_ids)
 
         return [partial(count, thread) for thread in range(len(self._in_text))]
 
@@ -59,8 +61,8 @@ class Tally:
 
     def written_words(self, name: str, note: Note) -> WordCounts:
         """The words in their own case, and the entries of lists whole. It empties the tally."""
-        listed, in_text, orthography = self._take(name, note)
-        words = _united(listed, _split(in_text, orthography, note))
+        listed, in_text, orthography = self._drain_counts(name, note)
+        words = _merged(listed, _split(in_text, orthography, note))
         words = _as_written(words, orthography)
         return self._frequent(words.sorted(by_count=True) if len(in_text) else words, name)
 
@@ -69,11 +71,11 @@ class Tally:
 
         Those of lists keep their order. If any came from text, the most frequent come first.
         """
-        listed, in_text, orthography = self._take(name, note)
+        listed, in_text, orthography = self._drain_counts(name, note)
         if self.lacks_numbers and not orthography.whole_tokens:
             orthography = orthography.replace(whole_numbers=True)
         from_text = len(in_text) > 0
-        words = _split(_united(listed, in_text), orthography, note)
+        words = _split(_merged(listed, in_text), orthography, note)
         del listed, in_text
         orthography = respell(orthography, conventions.alphabet_of(words))
         if "I" in orthography.respelled:
@@ -86,11 +88,11 @@ class Tally:
         rare = words if frequent is not words else WordCounts()
         return TrainingWords(frequent, orthography, variants, rare)
 
-    def _take(self, name: str, note: Note) -> tuple[WordCounts, WordCounts, Orthography]:
+    def _drain_counts(self, name: str, note: Note) -> tuple[WordCounts, WordCounts, Orthography]:
         listed, in_text = self.listed, WordCounts()
         self.listed = WordCounts()
         while self._in_text:
-            in_text = _united(in_text, self._in_text.pop())
+            in_text = _merged(in_text, self._in_text.pop())
         if not len(listed) and not len(in_text):
             raise MorfcoreError(f"{name}: holds no words")
         orthography = self.settings.orthography()
@@ -125,7 +127,7 @@ class Tally:
         return words
 
 
-def _united(first: WordCounts, second: WordCounts) -> WordCounts:
+def _merged(first: WordCounts, second: WordCounts) -> WordCounts:
     if not len(first):
         return second
     first.merge(second)

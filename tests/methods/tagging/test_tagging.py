@@ -175,14 +175,14 @@ def test_features_of_a_tail_match_their_definitions(unsupervised):
 
 
 def test_the_combiner_matches_its_definition(unsupervised, monkeypatch):
-    (local,), overall, credence = features.extract(unsupervised.sample, unsupervised.posterior)
+    (local,), overall, discounts = features.extract(unsupervised.sample, unsupervised.posterior)
     monkeypatch.setattr(features, "BLOCK", 7)
     found = features.extract(unsupervised.sample, unsupervised.posterior)
     biases = COMBINER.biases + overall.clip(COMBINER.lowest, COMBINER.highest) @ COMBINER.overall
-    expected = np.zeros(len(credence))
-    for at in np.flatnonzero(credence):
+    expected = np.zeros(len(discounts))
+    for at in np.flatnonzero(discounts):
         units = biases + sum(local[:, at - 1 + place] @ COMBINER.local[place] for place in range(3))
-        expected[at] = credence[at] / (1 + exp(-np.r_[units.clip(min=0), 1] @ COMBINER.output))
+        expected[at] = discounts[at] / (1 + exp(-np.r_[units.clip(min=0), 1] @ COMBINER.output))
     assert COMBINER.probabilities(found) == pytest.approx(expected, abs=1e-4)
 
 

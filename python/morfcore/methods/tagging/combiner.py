@@ -35,7 +35,7 @@ class Combiner(NamedTuple):
         overall = features.overall.clip(self.lowest, self.highest)
         biases = self.biases + np.einsum("f,fu->u", overall, self.overall)
         scores = np.concatenate([self._scores(block, biases) for block in features.local])
-        probabilities: Array = features.credence * logistic(scores)
+        probabilities: Array = features.discounts * logistic(scores)
         return probabilities
 
     def _scores(self, block: Array, biases: Array) -> Array:

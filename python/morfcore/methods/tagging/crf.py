@@ -88,13 +88,13 @@ def fit_crf(
         )
         facts["cross_validated_f"] = round(f, 4)
     likelihood = Likelihood(unsupervised.sample, annotations, evidence)
-    parameters = _learn(likelihood, np.ones(len(annotations), bool), penalty)
+    parameters = _fit_with_shrinkage(likelihood, np.ones(len(annotations), bool), penalty)
     weights = likelihood.weights(parameters).plus([_forced_cuts(unsupervised.sample, annotations)])
     del likelihood  # its memory is needed for the model
     return unsupervised.model("crf", weights, threshold, penalty=penalty, **facts)
 
 
-def _learn(
+def _fit_with_shrinkage(
     likelihood: Likelihood, chosen: Array, penalty: float, start: Array | None = None
 ) -> Array:
     """The parameters from the words of a mask. A handful of words is often a misleading one."""
@@ -131,7 +131,7 @@ def _cross_validate(
         chosen = np.arange(len(words)) % FOLDS != fold
         of_fold = likelihood.tallying(chosen)
         for penalty in penalties:
-            parameters = _learn(of_fold, chosen, penalty, parameters)
+            parameters = _fit_with_shrinkage(of_fold, chosen, penalty, parameters)
             held_out = of_fold.probabilities(parameters)[fold::FOLDS]
             found.append(dict(zip(words[fold::FOLDS], held_out, strict=True)))
         return found

@@ -53,12 +53,12 @@ def _varieties(sample: Sample) -> Iterator[Weights]:
     for shorter, is_side, at_cut in (heads, tails):
         variety = _log(np.bincount(shorter, minlength=len(ids)))
         for band in (sizes <= 3, (sizes > 3) & (sizes <= 5), sizes > 5):
-            yield _select(at_cut, is_side & (variety > 0) & band, variety)
+            yield _masked_weights(at_cut, is_side & (variety > 0) & band, variety)
         is_word = np.isin(ids, shorter[words])
         for band in (sizes == 4, sizes > 4):
-            yield _select(at_cut, is_word & band)
+            yield _masked_weights(at_cut, is_word & band)
         for band in (sizes <= 2, (sizes > 2) & (sizes <= 4), (sizes > 4) & (sizes <= 6)):
-            yield _select(as_morph, band & ~opens & ~closes & (variety > 0), variety)
+            yield _masked_weights(as_morph, band & ~opens & ~closes & (variety > 0), variety)
 
 
 def _lexicons(unsupervised: UnsupervisedFit) -> Iterator[Weights]:
@@ -70,15 +70,15 @@ def _lexicons(unsupervised: UnsupervisedFit) -> Iterator[Weights]:
         counts = found.counts(found.voted_labels(sample, unsupervised.posterior.categories))
         keys = feature_keys(found.ids, MORPH_OFFSET)
         for uses in counts.T:
-            yield _select(keys, uses > 1, _log(uses) / 2)
-        yield _select(keys, counts[:, STM] > 1)
+            yield _masked_weights(keys, uses > 1, _log(uses) / 2)
+        yield _masked_weights(keys, counts[:, STM] > 1)
 
 
 def _listed_words(sample: Sample) -> Iterator[Weights]:
     """Whether a morph is a word itself: one of three letters, or a longer one."""
     ids = np.sort(sample.ids(np.arange(len(sample.words)), 1, sample.widths - 1))
     for band in (sample.sizes[ids] == 3, sample.sizes[ids] > 3):
-        yield _select(feature_keys(ids, MORPH_OFFSET), band)
+        yield _masked_weights(feature_keys(ids, MORPH_OFFSET), band)
 
 
 def _log(counts: Array) -> Array:
@@ -86,5 +86,5 @@ def _log(counts: Array) -> Array:
     return logs
 
 
-def _select(keys: Array, chosen: Array, values: Array | float = 1.0) -> Weights:
+def _masked_weights(keys: Array, chosen: Array, values: Array | float = 1.0) -> Weights:
     return Weights(keys[chosen], np.broadcast_to(values, keys.shape)[chosen])

@@ -27,7 +27,7 @@ class Features(NamedTuple):
 
     local: Iterator[Array]  # for one block of words after another: by feature and letter
     overall: Array  # figures of the whole list
-    credence: Array  # by letter, a factor of at most 1 on the probability of a cut
+    discounts: Array  # by letter, a factor of at most 1 on the probability of a cut
 
 
 class Cuts:
@@ -116,7 +116,7 @@ def extract(sample: Sample, posterior: Posterior) -> Features:
         _share(votes[heads.is_word].sum(), votes.sum()),  # cuts that leave a word
         _share(posterior.kinds[COMPOUND_CUT].sum(), posterior.kinds.sum()),
     ]
-    credence = cuts.by_letter(_credence(cuts, heads, tails))
+    discounts = cuts.by_letter(_discounts(cuts, heads, tails))
     rows = chain(
         _of_peers(heads, tails, votes),
         _of_peers(tails, heads, votes),
@@ -124,7 +124,7 @@ def extract(sample: Sample, posterior: Posterior) -> Features:
     )
     means = [row.astype(np.float32) for row in rows]
     local = _in_blocks(sample, posterior, is_word, means)
-    return Features(local, np.array(overall, np.float32), credence)
+    return Features(local, np.array(overall, np.float32), discounts)
 
 
 def _in_blocks(
@@ -208,7 +208,7 @@ def _of_contexts(cuts: Cuts, heads: _Side, tails: _Side, votes: Array) -> Iterat
         yield peers.mean(opposite.is_word)
 
 
-def _credence(cuts: Cuts, heads: _Side, tails: _Side) -> Array:
+def _discounts(cuts: Cuts, heads: _Side, tails: _Side) -> Array:
     """Doubts a true ending where it is part of a longer one, as is the last -s of -ness.
 
     What comes before -s mostly takes other endings too; what comes before it in -nes|s hardly
@@ -217,5 +217,5 @@ def _credence(cuts: Cuts, heads: _Side, tails: _Side) -> Array:
     branches, peers = heads.branching() > 0, Peers(cuts.context(2, 2))
     observed = peers.total(branches) + BRANCHING_PRIOR
     expected = peers.total(tails.peers.mean(branches)) + BRANCHING_PRIOR
-    credence: Array = np.minimum(observed / (ENOUGH_BRANCHING * expected), 1)
-    return credence
+    discounts: Array = np.minimum(observed / (ENOUGH_BRANCHING * expected), 1)
+    return discounts

@@ -39,7 +39,7 @@ def minimise(
 
 
 def dot(first: Array, second: Array) -> float:
-    """Not BLAS, whose sums depend on its number of threads."""
+    """The dot product, without BLAS, whose sums depend on its number of threads."""
     return float((first * second).sum())
 
 

@@ -25,7 +25,7 @@ NEGLIGIBLE = 0.05  # smaller weights are not saved
 LONG_PATTERN = 9  # letters, with any pads
 NEGLIGIBLE_IF_LONG = 0.5
 STEM_BITS, STEM_LETTERS = 11, 3  # a string that has neither is too short to be a stem
-SHORT_WORD_ODDS = -5.0  # added to the log odds of a cut in such a word
+SHORT_WORD_LOG_ODDS = -5.0  # added to the log odds of a cut in such a word
 
 
 def feature_keys(ids: Array, offsets: Array | int) -> Array:
@@ -98,7 +98,7 @@ def word_features(sample: Sample, words: Array) -> Array:
 def short_words_whole(sample: Sample) -> Weights:
     """Weights against cuts in words too short for a stem, which only seem to end in an affix."""
     keys = word_features(sample, np.flatnonzero(sample.widths - 2 < _shortest_stem(sample)))
-    return Weights(keys, np.full(len(keys), SHORT_WORD_ODDS))
+    return Weights(keys, np.full(len(keys), SHORT_WORD_LOG_ODDS))
 
 
 def _shortest_stem(sample: Sample) -> int:
