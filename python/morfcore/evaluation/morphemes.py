@@ -29,7 +29,7 @@ class MorphemeScores(NamedTuple):
     words: int
 
 
-class Tally(NamedTuple):
+class MatchCounts(NamedTuple):
     """What one word adds to the measures. Summed over words, the first four give F."""
 
     right: int
@@ -52,13 +52,13 @@ def score_morphemes(
     return MorphemeScores(precision, recall, f, exact / total, distance / total, len(words))
 
 
-def tally(alternatives: Sequence[Sequence[str]], found: Sequence[str]) -> Tally:
+def tally(alternatives: Sequence[Sequence[str]], found: Sequence[str]) -> MatchCounts:
     """One word's counts."""
     tallies = []
     for wanted in alternatives:
         right = _in_common(wanted, found)
         distance = _edit_distance(SEPARATOR.join(wanted), SEPARATOR.join(found))
-        tallies.append(Tally(right, len(found), right, len(wanted), distance == 0, distance))
+        tallies.append(MatchCounts(right, len(found), right, len(wanted), distance == 0, distance))
     return max(tallies, key=lambda one: (one.right / (one.proposed + one.wanted), -one.distance))
 
 

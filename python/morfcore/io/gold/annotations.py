@@ -8,7 +8,7 @@ from typing import NamedTuple
 from morfcore.errors import MorfcoreError, MorfcoreWarning, line_error
 from morfcore.io import leipzig
 from morfcore.io.gold.alignment import align
-from morfcore.io.gold.mistakes import Row, find_mistake
+from morfcore.io.gold.mistakes import GoldEntry, find_mistake
 from morfcore.io.leipzig import Morphemes
 
 NAMED_WORDS = 3
@@ -44,7 +44,7 @@ def _refuse_wrong_file(
     annotations: Annotations, name: str, lines: Mapping[tuple[str, Morphemes], int]
 ) -> None:
     pairs = [(word, one) for word, analyses in annotations.items() for one in analyses]
-    rows = [Row(word, leipzig.sounded(one.parts), bool(one.morphs)) for word, one in pairs]
+    rows = [GoldEntry(word, leipzig.sounded(one.parts), bool(one.morphs)) for word, one in pairs]
     if mistake := find_mistake(rows):
         fault, at = mistake
         word, one = pairs[at]

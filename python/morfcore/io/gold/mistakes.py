@@ -15,7 +15,7 @@ GLOSS = re.compile(
 )
 
 
-class Row(NamedTuple):
+class GoldEntry(NamedTuple):
     """A word with one of its analyses."""
 
     word: str
@@ -28,7 +28,7 @@ class Row(NamedTuple):
         return "".join(self.morphemes).lower()
 
 
-def find_mistake(rows: Sequence[Row]) -> tuple[str, int] | None:
+def find_mistake(rows: Sequence[GoldEntry]) -> tuple[str, int] | None:
     """What is wrong with a file that has these rows in this order, and a row that shows it."""
     changed = [at for at, row in enumerate(rows) if row.spelled != row.word.lower()]
     unlike = [at for at in changed if _is_unlike(rows[at])]
@@ -46,15 +46,15 @@ def find_mistake(rows: Sequence[Row]) -> tuple[str, int] | None:
     return None
 
 
-def _is_unlike(row: Row) -> bool:
+def _is_unlike(row: GoldEntry) -> bool:
     return not row.is_aligned or len(row.spelled) > MOST_GROWTH * (len(row.word) + 1)
 
 
-def _has_gloss(row: Row) -> bool:
+def _has_gloss(row: GoldEntry) -> bool:
     return any(label not in row.word for label in GLOSS.findall(" ".join(row.morphemes)))
 
 
-def _first_shifted(rows: Sequence[Row], changed: list[int]) -> tuple[int, int] | None:
+def _first_shifted(rows: Sequence[GoldEntry], changed: list[int]) -> tuple[int, int] | None:
     """The start of a run of analyses that spell another run's words, and the start of that."""
     places = {row.word.lower(): at for at, row in enumerate(rows)}
     spelled = {at: places.get(rows[at].spelled) for at in changed if len(rows[at].morphemes) > 1}

@@ -30,13 +30,13 @@ EMPTY = "_"
 LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|\Z)")  # its last match is empty, and ends a sentence
 
 
-class Row(NamedTuple):
+class TokenLine(NamedTuple):
     """The line of a token, or of a part of one."""
 
     line: int
     end: int  # of its last field in the text
     fields: list[str]
-    parts: "list[Row]"
+    parts: "list[TokenLine]"
 
     def get(self, tier: str) -> str:
         """What it has on a tier, or ""."""
@@ -51,7 +51,7 @@ class Row(NamedTuple):
         """Whether it has a word on a tier, and not only punctuation."""
         return self.get("UPOS") != "PUNCT" and bool(without_punctuation(self.get(tier)))
 
-    def with_attribute(self, name: str, value: str) -> "Row":
+    def with_attribute(self, name: str, value: str) -> "TokenLine":
         """The row with an attribute of MISC changed, or added at the end."""
         pairs = self.get("MISC").split("|") if self.get("MISC") else []
         names = [pair.partition("=")[0] for pair in pairs]
@@ -63,7 +63,7 @@ class Row(NamedTuple):
 class Tree(NamedTuple):
     """The lines of a sentence."""
 
-    rows: list[Row]
+    rows: list[TokenLine]
     comments: dict[str, str]
 
     def sentence(self, tokens: list[Token], tiers: Tiers) -> Sentence:
@@ -139,7 +139,7 @@ def _leave_whole_words_unmarked(trees: list[Tree], form: str, tier: str) -> list
     return are_whole
 
 
-def _token(row: Row, tiers: Tiers, is_whole: bool = False) -> Token:
+def _token(row: TokenLine, tiers: Tiers, is_whole: bool = False) -> Token:
     """With `is_whole`, a word without an analysis is one morph."""
     form, tier = tiers.text or "FORM", tiers.morphemes or USUAL_TIER
     word, parts = row.get(form), _parts(row, form, tier)
@@ -158,12 +158,12 @@ def _token(row: Row, tiers: Tiers, is_whole: bool = False) -> Token:
     return token
 
 
-def _is_glossed_by_parts(row: Row, tiers: Tiers) -> bool:
+def _is_glossed_by_parts(row: TokenLine, tiers: Tiers) -> bool:
     own = row.get(tiers.morphemes or USUAL_TIER) or row.get(tiers.glosses or USUAL_GLOSS_TIER)
     return bool(row.parts) and not own
 
 
-def _filled(row: Row, token: Token, tiers: Tiers) -> Iterator[tuple[Row, Row]]:
+def _filled(row: TokenLine, token: Token, tiers: Tiers) -> Iterator[tuple[TokenLine, TokenLine]]:
     """The lines of a word that may change, each with what it becomes."""
     assert token.analysis is not None
     form, gloss_tier = tiers.text or "FORM", tiers.glosses or USUAL_GLOSS_TIER
@@ -191,7 +191,7 @@ def _filled(row: Row, token: Token, tiers: Tiers) -> Iterator[tuple[Row, Row]]:
         yield row, filled
 
 
-def _parts(row: Row, form: str, tier: str) -> leipzig.Parts:
+def _parts(row: TokenLine, form: str, tier: str) -> leipzig.Parts:
     if own := leipzig.parse(row.get(tier)):
         return own
     inner = (leipzig.parse(part.get(tier)) or (part.get(form),) for part in row.parts)
@@ -200,7 +200,7 @@ def _parts(row: Row, form: str, tier: str) -> leipzig.Parts:
 
 def _trees(text: str, name: str) -> Iterator[Tree]:
     comments: dict[str, str] = {}
-    tokens: list[Row] = []
+    tokens: list[TokenLine] = []
     last_part = 0
     for number, found in enumerate(LINE.finditer(text), 1):
         end = found.start() + len(found[1].rstrip(" "))
@@ -213,7 +213,7 @@ def _trees(text: str, name: str) -> Iterator[Tree]:
             comments[key.strip()] = value.strip()
         if not line.strip() or line.startswith("#"):
             continue
-        row = Row(number, end, line.split("\t"), [])
+        row = TokenLine(number, end, line.split("\t"), [])
         first, dash, last = row.fields[0].partition("-")
         if len(row.fields) != len(COLUMNS) or not (first + last).replace(".", "").isdecimal():
             fault = f"expected a number and 9 more fields between tabs, found {line[:60]!r}"

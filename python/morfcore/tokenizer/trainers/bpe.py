@@ -24,7 +24,7 @@ from morfcore.tokenizer.trainers._merging import Merger
 from morfcore.tokenizer.trainers.boundaries import OUTSIDE
 from morfcore.tokenizer.trainers.candidates import RARITY, CharacterCoverage
 from morfcore.tokenizer.trainers.extending import BaseTokenizer
-from morfcore.tokenizer.trainers.job import Job, Task
+from morfcore.tokenizer.trainers.job import SelectionTask, TokenizerJob
 from morfcore.tokenizer.trainers.units import Array
 from morfcore.tokenizer.types.bpe import (
     BYTE_LETTERS,
@@ -52,7 +52,7 @@ CONJUNCT = re.compile(f"[\u0600-\u1fff]{JOINER}")
 FIRST_BYTES = frozenset(BYTE_LETTERS[:0x80] + BYTE_LETTERS[0xC0:])  # of letters
 
 
-def train(job: Job) -> BpePipeline:
+def train(job: TokenizerJob) -> BpePipeline:
     """A token's id is its rank in tiktoken. Special tokens come last, unless they are ordered."""
     specials = job.settings.specials()
     fixed = len(BYTE_LETTERS) + len(specials)
@@ -72,7 +72,7 @@ def train(job: Job) -> BpePipeline:
     return replace(pipeline, merges=merges)
 
 
-def _affordable_merges(task: Task, specials: Collection[str]) -> list[tuple[str, str]]:
+def _affordable_merges(task: SelectionTask, specials: Collection[str]) -> list[tuple[str, str]]:
     """Merges that follow the guide as firmly as the budget allows, beside those of plain BPE."""
     units, cuts = task.units, guide_cuts(task)
     first = np.frombuffer(units.texts.pack()[0], np.uint8).astype(np.int32)
@@ -89,7 +89,7 @@ def _affordable_merges(task: Task, specials: Collection[str]) -> list[tuple[str,
     return merges
 
 
-def extend(job: Job, base: BaseTokenizer) -> None:
+def extend(job: TokenizerJob, base: BaseTokenizer) -> None:
     """New merges come last, so they only join tokens that the old ones would have given.
 
     SentencePiece's BPE starts from characters. It is trained as the byte-level BPE that equals it.
@@ -127,7 +127,7 @@ def extend(job: Job, base: BaseTokenizer) -> None:
 
 
 def _further_merges(
-    task: Task,
+    task: SelectionTask,
     base: BaseTokenizer,
     tokens: Sequence[str],
     earlier: Sequence[tuple[str, str]],
@@ -161,7 +161,7 @@ def _further_merges(
     return learn_merges(task, merger, old.tokens, may_join)
 
 
-def _bonuses(task: Task) -> Array:
+def _bonuses(task: SelectionTask) -> Array:
     """For each offset into the units' text: what a merge gains by removing a cut there."""
     units, chances = task.units, task.probabilities[:-1]
     gains = np.where(chances == OUTSIDE, 0, 1 - chances - BOUNDARY_LOSS * chances)
@@ -170,7 +170,7 @@ def _bonuses(task: Task) -> Array:
     return bonuses
 
 
-def _missing_letters(task: Task, known: Collection[str]) -> list[str]:
+def _missing_letters(task: SelectionTask, known: Collection[str]) -> list[str]:
     """The characters that are frequent enough for a token, and have none."""
     weights: dict[str, float] = defaultdict(float)
     for text, weight in zip(task.units.texts, task.units.weights.tolist(), strict=True):
@@ -200,7 +200,7 @@ def _report_parted_words(size: int, wanted: int) -> None:
     warnings.warn(f"{cause}; most words will still take several", MorfcoreWarning, stacklevel=1)
 
 
-def guide_cuts(task: Task) -> Array:
+def guide_cuts(task: SelectionTask) -> Array:
     """For each offset into the units' text, and for its end: whether a piece starts there."""
     cuts = np.zeros(len(task.probabilities), bool)
     if not task.morph_weight:
@@ -225,7 +225,9 @@ def guide_cuts(task: Task) -> Array:
     return cuts
 
 
-def _merger(task: Task, first: Array, cuts: Array, penalty: float, bonuses: Array | None) -> Merger:
+def _merger(
+    task: SelectionTask, first: Array, cuts: Array, penalty: float, bonuses: Array | None
+) -> Merger:
     """`first` has the token that starts at each offset into the units' text, before any merge."""
     units = task.units
     return Merger(
@@ -241,7 +243,7 @@ def _merger(task: Task, first: Array, cuts: Array, penalty: float, bonuses: Arra
 
 
 def learn_merges(
-    task: Task, merger: Merger, known: Sequence[str], may_join: Callable[[str, str], bool]
+    task: SelectionTask, merger: Merger, known: Sequence[str], may_join: Callable[[str, str], bool]
 ) -> list[tuple[str, str]]:
     """Merges that each make a new token. `known` has the token of each of the merger's ids."""
     tokens, taken, count = list(known), set(known), task.new_tokens

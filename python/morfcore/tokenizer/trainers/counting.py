@@ -40,7 +40,7 @@ class Splitting(NamedTuple):
     added: Sequence[str]
 
 
-class Corpus(NamedTuple):
+class TrainingData(NamedTuple):
     """What to learn from. A part is a file, a folder, or what is given in memory."""
 
     source: Source
@@ -50,7 +50,9 @@ class Corpus(NamedTuple):
     plain_lists: bool = False  # whether one word a line is a word list, and not text
 
 
-def read_units(corpus: Corpus, splitting: Splitting, threads: int, observer: Observer) -> Units:
+def read_units(
+    corpus: TrainingData, splitting: Splitting, threads: int, observer: Observer
+) -> Units:
     """A part's share is its weight times its size to the power 1 / temperature."""
     sources: Sequence[Any] = [corpus.source]
     if (corpus.weights or corpus.temperature != 1) and _lists_parts(corpus.source):
@@ -90,7 +92,7 @@ class _UnitReader(Reader):
     use = Use.TOKENS
 
     def __init__(
-        self, corpus: Corpus, splitting: Splitting, threads: int, observer: Observer = QUIET
+        self, corpus: TrainingData, splitting: Splitting, threads: int, observer: Observer = QUIET
     ) -> None:
         super().__init__(ReadSettings.pick(vars(corpus.settings)), threads, observer)
         self.corpus, self.splitting = corpus, splitting
@@ -177,7 +179,7 @@ class _UnitReader(Reader):
 
 
 def _count_file(
-    shared: tuple[Corpus, Splitting, list[Format]], path: Path, number: int
+    shared: tuple[TrainingData, Splitting, list[Format]], path: Path, number: int
 ) -> tuple[WordCounts, Summary]:
     corpus, splitting, plain_formats = shared
     reader = _UnitReader(corpus, splitting, threads=1)

@@ -9,7 +9,7 @@ from morfcore.models.loading import as_model
 from morfcore.tokenizer.runtime.patterns import JOINED
 from morfcore.tokenizer.runtime.pipeline import Normalizer
 from morfcore.tokenizer.trainers.boundaries import boundary_probabilities, learn_morphs
-from morfcore.tokenizer.trainers.counting import Corpus, Splitting, read_units
+from morfcore.tokenizer.trainers.counting import Splitting, TrainingData, read_units
 from morfcore.tokenizer.trainers.settings import (
     TokenizerSettings,
 )
@@ -23,7 +23,7 @@ MOST_UNITS = 300_000
 MOST_UNITS_PER_TOKEN = 15
 
 
-class Task(NamedTuple):
+class SelectionTask(NamedTuple):
     """What tokens are to be learned from, how many, and with what means."""
 
     units: Units
@@ -35,12 +35,12 @@ class Task(NamedTuple):
     observer: Observer
 
 
-class Job:
+class TokenizerJob:
     """One training run: what the trainers of all types share."""
 
     def __init__(
         self,
-        corpus: Corpus,
+        corpus: TrainingData,
         settings: TokenizerSettings,
         form: str,
         threads: int,
@@ -66,7 +66,7 @@ class Job:
             closing=[added[roles["eos"]]] if settings.template in ("eos", "both") else [],
         )
 
-    def task(self, splitting: Splitting, fixed: int) -> Task:
+    def task(self, splitting: Splitting, fixed: int) -> SelectionTask:
         """Read the text and find its morphs, for the tokens after the `fixed` ones."""
         settings, count = self.settings, self.settings.vocab_size - fixed
         if count <= 0:
@@ -80,7 +80,7 @@ class Job:
             model = learn_morphs(units, self.threads, self.observer)
         units = units.sample(max(MOST_UNITS, MOST_UNITS_PER_TOKEN * count))
         probabilities = boundary_probabilities(units, model)
-        return Task(
+        return SelectionTask(
             units,
             probabilities,
             count,

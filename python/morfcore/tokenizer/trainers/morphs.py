@@ -35,19 +35,21 @@ def from_model(
     """A unigram tokenizer that cuts as a model does: with all its morphs, or of a given size."""
     if chosen.words is None or chosen.vocab_size is None:
         return _every_morph(model, chosen.special_tokens)
-    from morfcore.tokenizer.trainers.counting import Corpus  # Training is slow to import.
-    from morfcore.tokenizer.trainers.job import Job
+    from morfcore.tokenizer.trainers.counting import TrainingData  # Training is slow to import.
+    from morfcore.tokenizer.trainers.job import TokenizerJob
     from morfcore.tokenizer.trainers.unigram import new_pipeline
 
     words, options = chosen.words if isinstance(chosen.words, WithOptions) else (chosen.words, {})
-    corpus = Corpus(words, SourceSettings(**{"encoding": encoding, **options}), plain_lists=True)
+    corpus = TrainingData(
+        words, SourceSettings(**{"encoding": encoding, **options}), plain_lists=True
+    )
     settings = TokenizerSettings(
         vocab_size=chosen.vocab_size,
         morphs=Model(model),
         min_count=chosen.min_count,
         special_tokens=chosen.special_tokens,
     )
-    job = Job(corpus, settings, case_form(model), thread_count(None), QUIET)
+    job = TokenizerJob(corpus, settings, case_form(model), thread_count(None), QUIET)
     job.filler_tokens = partial(filler_tokens, model, job.splitting.pattern, settings.min_count)
     return new_pipeline(job, leading=len(SPECIALS))
 

@@ -12,9 +12,9 @@ from morfcore.io.settings import SourceSettings
 from morfcore.io.sources import Source
 from morfcore.settings import refuse_others
 from morfcore.tokenizer.formats import folder
-from morfcore.tokenizer.trainers.counting import Corpus
+from morfcore.tokenizer.trainers.counting import TrainingData
 from morfcore.tokenizer.trainers.extending import BaseTokenizer, check_output
-from morfcore.tokenizer.trainers.job import Job
+from morfcore.tokenizer.trainers.job import TokenizerJob
 from morfcore.tokenizer.trainers.settings import (
     ROLES,
     TokenizerSettings,
@@ -37,8 +37,10 @@ def train_files(
     if output is not None:
         folder.check_writable(output)
     config = _given_config(settings)
-    corpus = Corpus(source, SourceSettings.pick(options), settings.weights, settings.temperature)
-    job = Job(corpus, settings, settings.normalize, thread_count(threads), observer)
+    corpus = TrainingData(
+        source, SourceSettings.pick(options), settings.weights, settings.temperature
+    )
+    job = TokenizerJob(corpus, settings, settings.normalize, thread_count(threads), observer)
     if settings.extend is None:
         if output is not None:
             folder.check_model_type(output, {})

@@ -24,7 +24,7 @@ from morfcore.tokenizer.trainers.boundaries import OUTSIDE
 from morfcore.tokenizer.trainers.candidates import Candidates, CharacterCoverage, gather
 from morfcore.tokenizer.trainers.counting import Splitting
 from morfcore.tokenizer.trainers.extending import BaseTokenizer
-from morfcore.tokenizer.trainers.job import Job, Task
+from morfcore.tokenizer.trainers.job import SelectionTask, TokenizerJob
 from morfcore.tokenizer.trainers.units import Array, Units
 from morfcore.tokenizer.types.unigram import BYTE_TOKENS, UNKNOWN_PENALTY, UnigramPipeline
 
@@ -64,13 +64,13 @@ KNOWN_SCORE = -17.5
 PARTS = 4  # of each sum; fixed, so that the number of threads cannot change the rounding
 
 
-def train(job: Job) -> UnigramPipeline:
+def train(job: TokenizerJob) -> UnigramPipeline:
     """A tokenizer whose ids start with all special tokens."""
     folder.check_normalization(job.settings.normalize)
     return new_pipeline(job, len(job.settings.specials()))
 
 
-def new_pipeline(job: Job, leading: int) -> UnigramPipeline:
+def new_pipeline(job: TokenizerJob, leading: int) -> UnigramPipeline:
     """The ids go to `leading` special tokens, bytes, learned tokens, and the other special ones."""
     specials, fallback = job.settings.specials(), not job.settings.no_bytes
     byte_tokens = BYTE_TOKENS if fallback else []
@@ -90,7 +90,7 @@ def new_pipeline(job: Job, leading: int) -> UnigramPipeline:
     return replace(pipeline, scores=scores, unknown_id=unknown_id, byte_fallback=fallback)
 
 
-def extend(job: Job, base: BaseTokenizer) -> None:
+def extend(job: TokenizerJob, base: BaseTokenizer) -> None:
     """Added tokens that follow the model's own join them, or they would lose their ids."""
     with base.reading():
         old = {str(token): float(score) for token, score in base.model["vocab"]}
@@ -123,7 +123,7 @@ def _reachable(new: Mapping[str, float], old: Mapping[str, float]) -> dict[str, 
 
 
 def _new_scores(
-    job: Job,
+    job: TokenizerJob,
     splitting: Splitting,
     fixed: int,
     alphabet: CharacterCoverage,
@@ -146,7 +146,7 @@ def _new_scores(
 
 
 def learn_tokens(
-    task: Task,
+    task: SelectionTask,
     *,
     alphabet: CharacterCoverage,
     base: Mapping[str, float],

@@ -9,7 +9,7 @@ from itertools import chain
 
 import numpy as np
 
-from morfcore.tokenizer.trainers.job import Task
+from morfcore.tokenizer.trainers.job import SelectionTask
 from morfcore.tokenizer.trainers.units import Array, Units
 
 JOINERS = "\u200c\u200d"  # Persian and Sinhala spell words with them.
@@ -31,7 +31,7 @@ def banning(signs: Collection[str]) -> str:
     return f"[{re.escape(''.join(sorted(signs)))}]|(?s:.) "
 
 
-def only_words(task: Task, signs: Collection[str]) -> Task:
+def only_words(task: SelectionTask, signs: Collection[str]) -> SelectionTask:
     """Without the units that have nothing but these signs and spaces."""
     units, others = task.units, {" ", *signs}
     kept = np.array([not others.issuperset(text) for text in units.texts])
