@@ -138,7 +138,7 @@ def model_with_marks():
 
 
 VERBS = "jump walk climb kill open pour fill turn lock wash yell drag"
-SHORT_WORDS = st.text("aäå語𐐨", min_size=1, max_size=6)
+SHORT_WORDS = st.text("aøæ語𐐨", min_size=1, max_size=6)
 SHORT_WORD_LISTS = st.lists(SHORT_WORDS, min_size=1, max_size=60, unique=True)
 
 
