@@ -153,6 +153,9 @@ def with_marks_of(
 
 def with_lexicon_marks(orthography: Orthography, lexicon: Mapping[str, float]) -> Orthography:
     """Do as `with_marks_of` for a model whose training words are not known."""
+    letters = set("".join(lexicon))
+    if not any(is_marked(letter) and is_normalized("NFD", letter) for letter in letters):
+        return with_marks_of(orthography, dict.fromkeys(letters, 1))  # counts would not matter
     morphs = WordCounts((morph, max(1, round(count))) for morph, count in lexicon.items())
     return with_marks_of(orthography, alphabet_of(morphs))
 
