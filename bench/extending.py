@@ -162,7 +162,7 @@ def tokens() -> None:
             usage = train(OUT / f"new-{type}", ADDED, "--type", type).cells()
             yield [f"a new `{type}`", "morfcore", "", "", "", *usage[1:]]
 
-    header = ["tokenizer", "tokens", "Finnish tokens", "F", "English lines cut anew"]
+    header = ["extended", "tokens", "Finnish tokens", "F", "English lines cut anew"]
     table([*header, "CPU s", "peak MB"], rows())
 
 
