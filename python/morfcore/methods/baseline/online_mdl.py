@@ -4,7 +4,7 @@ from morfcore.core._counter import WordCounts
 from morfcore.methods._costs import Cost
 from morfcore.methods.baseline import epochs
 from morfcore.methods.baseline._trees import SplitTrees
-from morfcore.methods.baseline.restart import restart_if_stalled
+from morfcore.methods.baseline.restart import cuts_if_stalled
 from morfcore.methods.baseline.search import Search
 from morfcore.methods.baseline.training import trained_model
 from morfcore.methods.job import Job, Trained
@@ -40,5 +40,7 @@ def train(words: WordCounts, settings: OnlineSettings, job: Job) -> Trained:
     trees = SplitTrees(words, Cost(settings.letter_bits), rules, empty=True)
     trees.cost.set_weight(settings.alpha)
     job.follow("reading", epochs.online(trees, settings.seed % epochs.SEEDS, settings.dreams))
-    restart_if_stalled(trees, CostSettings.pick(vars(settings)), Decoding(), job)
-    return trained_model(Search(trees, job, alpha=settings.alpha), settings, "online-mdl")
+    search = Search(trees, job, alpha=settings.alpha)
+    if cuts := cuts_if_stalled(search, CostSettings.pick(vars(settings))):
+        job.follow("new start", epochs.imposed(trees, cuts.cutter))
+    return trained_model(search, settings, "online-mdl")

@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from morfcore.core._counter import WordCounts
 from morfcore.core.seeds import random_state
 from morfcore.core.threads import Team
 from morfcore.errors import MorfcoreWarning
+from morfcore.methods._costs import Cost
 from morfcore.methods.baseline import epochs
 from morfcore.methods.baseline._trees import SplitTrees
 from morfcore.methods.baseline.supervision import Supervision
@@ -26,6 +28,14 @@ class Schedule(NamedTuple):
 
     annealing: tuple[float, ...] = ()  # multiples of the corpus weight, one for each early epoch
     finish: float = 0.005  # it has converged once an epoch saves fewer bits a word type
+
+
+class Cuts(NamedTuple):
+    """A way to cut the training words, with the lexicon and the code length that it gives."""
+
+    cutter: Segmenter
+    morphs: WordCounts
+    cost: Cost
 
 
 # A high corpus weight joins morphs and a low one splits them. Lowering it in steps lets the best
@@ -46,6 +56,9 @@ LEAST_KEPT = 1 / 3
 MOST_KEPT = 2 / 3
 STEEP_COOLING = (1.15, 0.72, 0.45, 0.29, 1.0)
 STEEP_MARGIN = 1.25  # pruning does well from up to so many times the wanted size
+
+LONG_MORPH = 10  # the letters from which a morph counts as long
+HOPELESS_SHARE = 0.9  # of the text left unshared below the true weight; a restart is then quicker
 
 MOST_TUNING_EPOCHS = 40
 ROUGH_TUNING_EPOCHS = 4  # these precede the second annealing
@@ -82,9 +95,10 @@ class Search:
         self.decoding = Decoding()
         self.supervision: Supervision | None = None
         self.goal: Goal | None = None  # what to tune `alpha` for
-        self.restart: Callable[[], bool] | None = None  # may give new cuts, and says if it did
+        self.restart: Callable[[], Cuts | None] | None = None  # may offer better cuts
         self.watch: epochs.NodeCallback | None = None
         self.history: list[float] = []  # the bits after each epoch
+        self.last_restart: Cuts | None = None  # if the search ended so, these replace the trees
         self._first_bits = 0.0
         self._scores: dict[float, float] = {}  # the score of each weight that tuning has tried
 
@@ -94,6 +108,11 @@ class Search:
         if self.supervision:
             bits += self.supervision.nats(self.trees.cost, self.trees.morph_count) / math.log(2)
         return bits
+
+    def unshared_share(self) -> float:
+        """The share of the words' bytes that lies in long morphs which only one word uses."""
+        long_morph = int(LONG_MORPH * max(1, self.alpha))  # a high weight asks for long morphs
+        return self.trees.unshared_bytes(long_morph) / self.trees.words.text_bytes
 
     def decoder(self) -> Segmenter:
         """Viterbi search under the model as it is now."""
@@ -147,13 +166,20 @@ class Search:
         """Anneal, restart if that has stalled, and then converge or tune."""
         schedule = BATCHED_SCHEDULES.get(self.kind, Schedule())
         annealing = self._annealing(schedule)
-        yield from annealing
-        if annealing and self.restart and self.restart():
-            annealing = ()  # a higher weight would join the runs again
+        for factor in annealing:
+            yield factor
+            if self.restart and factor < 1 and self.unshared_share() > HOPELESS_SHARE:
+                break
+        if annealing and self.restart and (cuts := self.restart()):
+            if self.job.vocab_size or not (self.goal or self.supervision):
+                self.last_restart = cuts  # further epochs save about a thousandth of the code
+                self.history[-1] = cuts.cost.bits(self.alpha)
+                return
+            self.job.follow("new start", epochs.imposed(self.trees, cuts.cutter))
+            self.trees.make_forced_cuts()
             self._supervise()
             self.history[-1] = self.bits()
-            if self.job.vocab_size or not (self.goal or self.supervision):
-                return  # further epochs save about a thousandth of the code
+            annealing = ()  # a higher weight would join the runs again
         if self.goal is None:
             yield from self._converge(self.finish or schedule.finish)
         else:

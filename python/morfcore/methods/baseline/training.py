@@ -13,7 +13,7 @@ from morfcore.io.gold.analyses import fold_analyses, read_gold
 from morfcore.methods.baseline import epochs
 from morfcore.methods.baseline._search import RandomCuts
 from morfcore.methods.baseline._trees import SplitTrees, TreeSegmenter
-from morfcore.methods.baseline.restart import restart_if_stalled
+from morfcore.methods.baseline.restart import cuts_if_stalled
 from morfcore.methods.baseline.search import Search
 from morfcore.methods.baseline.settings import BaselineSettings as BaselineSettings
 from morfcore.methods.baseline.supervision import Supervision
@@ -52,7 +52,7 @@ def train(words: WordCounts, settings: BaselineSettings, job: Job) -> Trained:
     if settings.search == "online":
         _read_online(search, settings)
     else:
-        search.restart = partial(restart_if_stalled, search.trees, settings, search.decoding, job)
+        search.restart = partial(cuts_if_stalled, search, settings)
         for _ in search.run():
             pass
     return trained_model(search, settings, "baseline")
@@ -98,19 +98,20 @@ def _read_online(search: Search, settings: BaselineSettings) -> None:
 
 
 def trained_model(search: Search, settings: Settings, method: str) -> Trained:
-    """The unigram model of the trees as they stand, with a record of its training."""
-    trees = search.trees
+    """The unigram model of the search as it stands, with a record of its training."""
+    trees, restart = search.trees, search.last_restart
+    morphs, cost = (restart.morphs, restart.cost) if restart else (trees.lexicon(), trees.cost)
     training = {
         "words": len(trees.words),
         "word_tokens": trees.cost.words,
         "alpha": search.alpha,
-        "bits": round(trees.cost.bits(), 1),
+        "bits": round(cost.bits(), 1),
         "epoch_bits": [round(bits, 1) for bits in search.history],
     }
     details = {"method": method, "settings": settings.record(), "training": training}
     decoding = search.decoding._replace(words=trees.cost.words, weight=search.alpha)
-    model = UnigramModel.from_counts(trees.lexicon(), search.job.orthography, details, decoding)
-    return Trained(model, lambda: TreeSegmenter(trees, model.cutter))
+    model = UnigramModel.from_counts(morphs, search.job.orthography, details, decoding)
+    return Trained(model, lambda: restart.cutter if restart else TreeSegmenter(trees, model.cutter))
 
 
 def inherited_options(earlier: BaseModel) -> dict[str, Any]:

@@ -61,7 +61,8 @@ class Pruner:
         )
         self.morphs = morphs.sorted(by_count=False)
         self.counts: Floats = np.array(self.morphs.count_array(), np.float64)
-        self.is_letter = np.array([morph in alphabet for morph in self.morphs])
+        letters = WordCounts((letter, 1) for letter in alphabet)
+        self.is_letter = np.array(letters.counts_of(self.morphs), np.bool_)
 
     def __len__(self) -> int:
         return len(self.morphs)
@@ -93,7 +94,7 @@ class Pruner:
     def recount(self) -> WordCounts:
         """Take the counts of the best cuts, which are returned. An unused morph counts once."""
         used = self.job.count_morphs(self.lattice(), self.words)
-        self.counts = np.array([used.get(morph) or 1 for morph in self.morphs], np.float64)
+        self.counts = np.maximum(used.counts_of(self.morphs), 1.0)
         return used
 
     def prune(self, size: int | None) -> None:

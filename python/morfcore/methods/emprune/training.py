@@ -1,6 +1,5 @@
 """EM+Prune (Grönroos, Virpioja and Kurimo 2020): a large seed lexicon, pruned between EM steps."""
 
-import math
 from functools import partial
 
 import numpy as np
@@ -9,12 +8,7 @@ from morfcore.core._counter import WordCounts
 from morfcore.methods.emprune._pruning import add_suffixes, maximal_substrings
 from morfcore.methods.emprune.pruning import WORDS_PER_TASK, Floats, Pruner
 from morfcore.methods.job import Job, Trained
-from morfcore.methods.weighing import (
-    VOCABULARY_MARGIN,
-    CostSettings,
-    checked_letter_counts,
-    weigh_in_place,
-)
+from morfcore.methods.weighing import CostSettings, checked_letter_counts, weigh_in_place
 from morfcore.models.unigram.model import Decoding
 from morfcore.settings import setting
 
@@ -36,9 +30,6 @@ MOST_SEED_WORDS = 400_000  # a longer list gives its substrings from every nth w
 SEED_SURPLUS = 2  # the seed has at least so many times the morphs that are wanted
 RARE = 0.5  # a morph that is expected no more often than this is dropped at once
 SETTLED = 0.005  # the share of morphs that the last pruning may still remove
-SAMPLE_GROWTH = 8  # each sample is so many times the one before, which adds a seventh to the time
-LEAST_SAMPLE_BYTES = 1 << 16
-LEAST_GAIN = 0.002  # the share of the code length that a larger sample must promise to save
 
 
 def train(words: WordCounts, settings: EmPruneSettings, job: Job) -> Trained:
@@ -52,7 +43,10 @@ def train(words: WordCounts, settings: EmPruneSettings, job: Job) -> Trained:
 def fit(words: WordCounts, settings: EmPruneSettings, decoding: Decoding, job: Job) -> Pruner:
     """The pruned lexicon of words that are weighed already. They stay as they are."""
     in_order = words.sorted(by_count=False)  # neighbours then walk the same parts of the trie
-    pruner = Pruner(in_order, seed_lexicon(in_order, settings, job), settings, decoding, job)
+    seed = seed_lexicon(in_order, settings, job)
+    if forced := set(decoding.force_cuts):
+        seed = WordCounts(item for item in seed.items() if forced.isdisjoint(item[0]))
+    pruner = Pruner(in_order, seed, settings, decoding, job)
     settled = False
     while True:
         for _ in range(settings.em_steps):
@@ -63,37 +57,6 @@ def fit(words: WordCounts, settings: EmPruneSettings, decoding: Decoding, job: J
         before = len(pruner)
         pruner.prune(min(job.vocab_size, before) if job.vocab_size else None)
         settled = before - len(pruner) <= SETTLED * before
-
-
-def fit_if_shorter(
-    words: WordCounts, rival: WordCounts, cost: CostSettings, decoding: Decoding, job: Job
-) -> Pruner | None:
-    """EM+Prune's lexicon, if it codes the words in fewer bits than the morphs of `rival` do.
-
-    This is progressive sampling (Provost, Jensen and Oates 1999). Each larger sample gains less
-    than the one before, so the last gain bounds what the remaining steps can save. With a
-    vocabulary size, code lengths do not decide, and the lexicon is always returned.
-    """
-    settings = EmPruneSettings.pick(vars(cost))
-    if job.vocab_size:
-        job = job._replace(vocab_size=round(VOCABULARY_MARGIN * job.vocab_size))
-        pruner = fit(words, settings, decoding, job)
-        pruner.recount()
-        return pruner
-    steps = int(math.log(max(words.text_bytes / LEAST_SAMPLE_BYTES, 1), SAMPLE_GROWTH))
-    pruner = Pruner(words, WordCounts(), settings, decoding, job)  # it has only letters
-    rival_bits = pruner.cost_of(rival).bits(cost.alpha)
-    bits = pruner.cost_of(pruner.recount()).bits(cost.alpha)
-    for steps_left in range(steps, -1, -1):
-        sample = np.arange(0, len(words), SAMPLE_GROWTH**steps_left, dtype=np.int32)
-        pruner = fit(words.select(sample.data), settings, decoding, job)
-        if steps_left:
-            pruner = Pruner(words, pruner.lexicon(), settings, decoding, job)
-        before, bits = bits, pruner.cost_of(pruner.recount()).bits(cost.alpha)
-        most_saved = steps_left * (before - bits)
-        if most_saved < LEAST_GAIN * bits or bits - most_saved >= rival_bits:
-            break
-    return pruner if bits < rival_bits else None
 
 
 def seed_lexicon(words: WordCounts, settings: EmPruneSettings, job: Job) -> WordCounts:
