@@ -1,103 +1,119 @@
 """Storing entries and growing; the usual lookup is inline in _cache.pxd."""
 
 cimport cython
-from libc.stdint cimport int32_t, uintptr_t
+from libc.stdint cimport UINT16_MAX, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from morfcore.core._index cimport NONE
-from morfcore.core._memory cimport Buffer
-from morfcore.core._strings cimport Strings, StringSet
+from morfcore.core._memory cimport Buffer, prefetch
 
 cdef enum:
-    FIRST_PAIR_BITS = 10  # the table starts small, so that a small job stays small
-    GROWTH_BITS = 4
-    MOST_PAIR_BITS = 18  # 32 MB
+    GROWTH = 8
+    FIRST_SHARE = GROWTH * GROWTH * GROWTH  # the first table is small, for the sake of small jobs
+    BYTES_PER_SLOT = 20  # under half of a usual entry, so that most slots stay free
     LONGEST_TEXT = 1024  # a longer one hardly recurs
-    MOST_LARGE_ENTRIES = 1 << 18
-    MOST_LARGE_BYTES = 1 << 24
+    SLACK = 4 * STRIDE  # readable bytes after the last entry
+    AHEAD = 32  # slots between the fetching of an entry and its use
 
-memset(key_masks, 0xFF, KEY_BYTES)
-
-
-cdef inline bint is_free(const Slot* slot) noexcept nogil:
-    return slot.key[KEY_WORDS - 1] == 0
+memset(head_masks, 0xFF, HEAD_BYTES)
 
 
-cdef inline Slot* slot_for_newcomer(Slot* pair) noexcept nogil:
-    return pair + (not is_free(pair))
+cdef inline size_t entry_size(const Lookup* lookup) noexcept nogil:
+    """The bytes that a lookup takes as an entry, or 0 if it is not to be kept."""
+    if lookup.size > LONGEST_TEXT or lookup.value_size > UINT16_MAX:
+        return 0
+    cdef size_t size = sizeof(Entry) + lookup.size + lookup.value_size
+    return size + -size % PLACE_BYTES
+
+
+@cython.final
+cdef class Table:
+    def __cinit__(self, int64_t capacity):
+        if not PLACE_BYTES <= capacity <= PLACE_BYTES << PLACE_BITS:
+            raise ValueError("a slot cannot lead to all places of such a table")
+        self.capacity, self.used = capacity, PLACE_BYTES
+        self.home_count = capacity // BYTES_PER_SLOT
+        cdef size_t slot_bytes = (self.home_count + MOST_PROBES) * sizeof(uint32_t)
+        self.memory = Buffer()
+        self.slots = <uint32_t*>self.memory.reserve(slot_bytes + capacity + SLACK)
+        self.entries = <uint8_t*>self.slots + slot_bytes
+
+    cdef bint search(self, Lookup* lookup) noexcept nogil:
+        """Do as `find`, through all slots that may lead to the lookup's entry."""
+        cdef const uint32_t* home = self.home(lookup.hash)
+        cdef uint32_t slot
+        cdef int i
+        for i in range(MOST_PROBES):
+            slot = load_acquire(home + i)
+            if slot == FREE:
+                break
+            if tag_in(slot) == tag_in(lookup.hash) and find_in(lookup, self.entry_in(slot)):
+                return True
+        return False
+
+    cdef void store(self, Lookup** lookups, int count) noexcept nogil:
+        """Keep the values that the caller has put in prepared lookups, if there is room."""
+        cdef int64_t size = 0
+        cdef int i
+        for i in range(count):
+            size += entry_size(lookups[i])
+        cdef int64_t start = fetch_add(&self.used, size)
+        if start + size > self.capacity:
+            return
+        cdef uint8_t* at = self.entries + start
+        cdef const Lookup* lookup
+        for i in range(count):
+            lookup = lookups[i]
+            if entry_size(lookup):
+                (<Entry*>at)[0] = Entry(lookup.size, lookup.value_size)
+                memcpy(at + sizeof(Entry), lookup.text, lookup.size)
+                memcpy(at + sizeof(Entry) + lookup.size, lookup.value, lookup.value_size)
+                self.link(lookup.hash, (at - self.entries) // PLACE_BYTES)
+                at += entry_size(lookup)
+
+    cdef void link(self, uint64_t hash, uint32_t place) noexcept nogil:
+        """Let a free slot lead to the entry at a place."""
+        cdef uint32_t* home = self.home(hash)
+        cdef int i
+        for i in range(MOST_PROBES):
+            if load_acquire(home + i) == FREE:
+                store_release(home + i, tag_in(hash) << PLACE_BITS | place)
+                return
+
+    cdef void copy_from(self, Table smaller) noexcept nogil:
+        """Fill a new table. Entries are copied last, since a thread may still be adding some."""
+        cdef Lookup lookup
+        cdef const Entry* entry
+        cdef size_t i, count = smaller.home_count + MOST_PROBES
+        for i in range(count):
+            prefetch(smaller.entry_in(load_acquire(smaller.slots + min(i + AHEAD, count - 1))))
+            entry = smaller.entry_in(load_acquire(smaller.slots + i))
+            if entry.text_size:
+                lookup.text, lookup.size = text_of(entry), entry.text_size
+                self.prepare(&lookup, lookup.text + HEAD_BYTES)
+                self.link(lookup.hash, (<const uint8_t*>entry - smaller.entries) // PLACE_BYTES)
+        memcpy(self.entries, smaller.entries, smaller.capacity)
+        self.used = smaller.capacity
 
 
 @cython.final
 cdef class Cache:
-    def __cinit__(self):
-        self.resize(FIRST_PAIR_BITS)
-        self.forget_large()
+    """Holds the table in use. Its entries take up to `most_bytes`, and its slots a fifth more."""
 
-    cdef bint find_elsewhere(self, Lookup* lookup) noexcept nogil:
-        """Find an entry that is not in the first slot of its pair."""
-        if find_in(lookup, lookup.slots + 1):
-            return True
-        if lookup.size > LONGEST_TEXT:
-            return False
-        cdef int32_t id = self.large_texts.lookup(lookup.text, lookup.size)
-        if id == NONE:
-            return False
-        lookup.value, lookup.value_size = self.large_values.text(id), self.large_values.width(id)
-        return True
+    def __cinit__(self, int64_t most_bytes):
+        self.most_bytes = most_bytes
+        self.table = Table(most_bytes // (FIRST_SHARE * PLACE_BYTES) * PLACE_BYTES)
 
-    cdef int store(self, const Lookup* lookup) except -1 nogil:
-        """Keep the value that the caller has put in the lookup; readable as for `write_value`."""
-        cdef Slot* slot
-        if fits_slot(lookup):
-            slot = slot_for_newcomer(lookup.slots)
-            memcpy(slot.key, lookup.key, KEY_BYTES)
-            memcpy(slot.value, lookup.value, VALUE_BYTES)
-            slot.value_size = lookup.value_size
-            self.stores += 1
-        elif lookup.size <= LONGEST_TEXT:
-            if self.large_texts.intern(lookup.text, lookup.size) == self.large_values.size:
-                self.large_values.append(lookup.value, lookup.value_size)
-        return 0
+    cdef Table table_with_room(self):
+        """A full table gives way to a larger copy, and the largest to an empty one.
 
-    cdef void promote(self, const Lookup* lookup) noexcept nogil:
-        """An entry that was found in the second slot of its pair moves to the first."""
-        cdef Slot* pair = lookup.slots
-        if same_key(lookup.key, pair[1].key):
-            pair[0], pair[1] = pair[1], pair[0]
-
-    cdef int tidy(self) except -1 nogil:
-        """Grow a crowded table, and empty a full string store. No lookup may be under way."""
-        if self.pair_bits < MOST_PAIR_BITS and self.stores >> self.pair_bits:
-            with gil:
-                self.resize(self.pair_bits + GROWTH_BITS)
-        if (
-            self.large_texts.size != self.large_values.size  # memory ran out in `store`
-            or self.large_texts.index is None  # likewise
-            or self.large_texts.size > MOST_LARGE_ENTRIES
-            or self.large_texts.starts[self.large_texts.size] > MOST_LARGE_BYTES
-            or self.large_values.starts[self.large_values.size] > MOST_LARGE_BYTES
-        ):
-            with gil:
-                self.forget_large()
-        return 0
-
-    cdef int resize(self, int pair_bits) except -1:
-        cdef size_t i, pair_size = 2 * sizeof(Slot)
-        cdef Buffer memory = Buffer()
-        cdef char* start = <char*>memory.reserve((pair_size << pair_bits) + pair_size)
-        cdef const Slot* old_slots = self.slots
-        cdef size_t old_count = 0 if old_slots == NULL else 2 << self.pair_bits
-        self.slots = <Slot*>(start + -<uintptr_t>start % pair_size)
-        self.pair_bits, self.stores = pair_bits, 0
-        with nogil:
-            for i in range(old_count):
-                if not is_free(&old_slots[i]):
-                    slot_for_newcomer(self.pair_of(old_slots[i].key))[0] = old_slots[i]
-        self.memory = memory
-        return 0
-
-    cdef int forget_large(self) except -1:
-        cdef StringSet texts = StringSet()
-        texts.reindex()
-        self.large_texts, self.large_values = texts, Strings()
-        return 0
+        The common words are soon back in that. A thread must hold on to the table that it uses.
+        """
+        cdef Table full = self.table, table
+        if full.is_full():
+            if full.capacity * GROWTH <= self.most_bytes:
+                table = Table(full.capacity * GROWTH)
+                table.copy_from(full)
+            else:
+                table = Table(full.capacity)
+            self.table = table
+        return self.table

@@ -56,9 +56,10 @@ cdef class WordField(Renderer):
         self.output.put(self.opening)
         while word < end:
             word_end = skip_token(word, end)
-            self.cache.tidy()
+            self.renew_table()
             lookup.text, lookup.size = word, word_end - word
-            self.cache.prepare(&lookup, end)
+            self.table.prepare(&lookup, end)
+            self.table.fetch(&lookup)
             self.write_cached(&lookup)
             word = skip_spaces(word_end, end)
             if word < end:

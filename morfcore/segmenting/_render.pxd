@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
-from morfcore.core._cache cimport Cache, Lookup, find_in, write_value
+from morfcore.core._cache cimport STRIDE, Cache, Lookup, Table, copy_value
 from morfcore.core._letters cimport skip_spaces, skip_token
 from morfcore.core._output cimport Output
 from morfcore.core._strings cimport Strings
@@ -15,6 +15,7 @@ cdef class Renderer:
     cdef Strings tags            # the name of each category; None if tags are not written
     cdef bint has_utterance_ids  # whether the first token of a line is passed through
     cdef Cache cache             # of what `write_word` wrote; empty if cuts are random
+    cdef Table table             # the cache's
     cdef Pieces pieces           # of the word being written
     cdef Output output
 
@@ -27,10 +28,20 @@ cdef class Renderer:
 
     @cython.final
     cdef inline int write_cached(self, Lookup* word) except -1 nogil:
-        """As `write_word`, for a prepared lookup. A word that was met before is copied."""
-        if find_in(word, word.slots):
-            return write_value(word, self.output)
-        return self.write_missed(word)
+        """As `write_word`, for a fetched lookup. A word that was met before is copied."""
+        if not self.table.find(word):
+            return self.write_missed(word)
+        copy_value(word, self.output.room(word.value_size + STRIDE))
+        self.output.size += word.value_size
+        return 0
+
+    @cython.final
+    cdef inline int renew_table(self) except -1 nogil:
+        """Take another table if this one is full. No lookup may be under way."""
+        if self.table.is_full():
+            with gil:
+                self.table = self.cache.table_with_room()
+        return 0
 
     @cython.final
     cdef inline const uint8_t* skip_utterance_id(

@@ -13,7 +13,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
-from morfcore.core._cache cimport VALUE_BYTES, Cache, Lookup, write_value
+from morfcore.core._cache cimport Cache, Lookup
 from morfcore.core._counter cimport WordCounts
 from morfcore.core._letters cimport end_of_line, skip_spaces, skip_token
 from morfcore.core._output cimport Output, Text, borrow
@@ -22,6 +22,7 @@ from morfcore.models._segmenter cimport Pieces, Segmenter
 
 cdef enum:
     MOST_WAITING = 64  # words whose slots in the cache are fetched side by side
+    CACHE_BYTES = 48 << 20
 
 
 cdef class Renderer:
@@ -33,7 +34,8 @@ cdef class Renderer:
         self.tags = Strings(segmenter.labels) if tags else None
         self.pieces = Pieces()
         self.output = Output()
-        self.cache = Cache()
+        self.cache = Cache(CACHE_BYTES)
+        self.table = self.cache.table
 
     def render(self, bytes block not None, uint64_t line):
         """The output for a block of text, whose first line has the number `line`."""
@@ -49,7 +51,6 @@ cdef class Renderer:
         """Write each line, with a line break only where the text has one."""
         cdef const uint8_t* newline
         self.output.size = 0  # an error may have left some
-        self.cache.tidy()
         while text < end:
             self.segmenter.start_line(line)
             newline = end_of_line(text, end)
@@ -70,18 +71,14 @@ cdef class Renderer:
         raise NotImplementedError
 
     cdef int write_missed(self, Lookup* word) except -1 nogil:
-        """Write a word that is not in its first slot of the cache."""
-        if self.cache.find_elsewhere(word):
-            write_value(word, self.output)
-            self.cache.promote(word)
-            return 0
+        """Write a word that the cache lacked when it was fetched."""
         cdef size_t start = self.output.size
         self.write_word(word.text, word.size)
         if self.segmenter.random:
             return 0
-        word.value = self.output.room(VALUE_BYTES) - (self.output.size - start)
-        word.value_size = self.output.size - start
-        return self.cache.store(word)
+        word.value, word.value_size = self.output.data + start, self.output.size - start
+        self.table.store(&word, 1)
+        return 0
 
 
 @cython.final
@@ -141,14 +138,16 @@ cdef class MarkedText(Renderer):
                 words[count].text, words[count].size = start, stop - start
                 start, count = skip_spaces(stop, end), count + 1
             for i in range(count):
-                self.cache.prepare(&words[i], end)
+                self.table.prepare(&words[i], end)
+            for i in range(count):
+                self.table.fetch(&words[i])
             for i in range(count):
                 self.output.write(text, words[i].text - text)  # white space, and any utterance id
                 self.write_cached(&words[i])
                 text = words[i].text + words[i].size
             if start == end:
                 self.output.put(self.closing)
-            self.cache.tidy()
+            self.renew_table()
         return self.output.write(text, end - text)
 
     cdef int write_word(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:

@@ -13,9 +13,17 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
 from morfcore.core._index cimport NONE
-from morfcore.core._memory cimport Buffer
+from morfcore.core._memory cimport Buffer, prefetch
 from morfcore.core._strings cimport StringSet
-from morfcore.tokenizer.runtime._merge_ranks cimport NO_ID, NO_RANK, MergeRanks, MergeTable, rank_of
+from morfcore.tokenizer.runtime._merge_ranks cimport (
+    NO_ID,
+    NO_RANK,
+    MergeRanks,
+    MergeTable,
+    Query,
+    ask,
+    rank_of,
+)
 from morfcore.tokenizer.runtime._unit_models cimport BYTES, MOST_UNITS, Unit, UnitModel
 
 cdef enum:
@@ -33,6 +41,7 @@ cdef struct Merging:  # the state of one unit
     int32_t first_leaf
     int32_t winner  # the least node of the top level
     int32_t merged  # the symbol that the last merge made
+    Query before, after  # for its pairs with its neighbours
 
 
 @cython.final
@@ -61,7 +70,7 @@ cdef class BpeUnits(UnitModel):
         self.joined_ids = merges[:, 2].copy()
         for left in range(BYTES):
             for right in range(BYTES):
-                rank = rank_of(&self.ranks.table, byte_ids[left], byte_ids[right])
+                rank = rank_of(ask(&self.ranks.table, byte_ids[left], byte_ids[right]))
                 self.byte_pair_ranks[left][right] = rank
 
     cdef int encode(self, Unit* units, int count, Buffer scratch) except -1 nogil:
@@ -76,9 +85,13 @@ cdef class BpeUnits(UnitModel):
         left = find_winners(unfinished, count)
         while left:
             for i in range(left):
+                prefetch(&self.joined_ids[unfinished[i].winner >> WIDTH_BITS])
+            for i in range(left):
                 self.merge(unfinished[i])
             for i in range(left):
-                rank_neighbours(unfinished[i], &table)
+                ask_neighbours(unfinished[i], &table)
+            for i in range(left):
+                rank_neighbours(unfinished[i])
             left = find_winners(unfinished, left)
         for i in range(count):
             write_ids(states[i].symbols, &units[i])
@@ -124,11 +137,16 @@ cdef inline int find_winners(Merging** states, int count) noexcept nogil:
     return kept
 
 
-cdef inline void rank_neighbours(Merging* state, const MergeTable* table) noexcept nogil:
-    """Rank the two pairs that the last merge changed."""
+cdef inline void ask_neighbours(Merging* state, const MergeTable* table) noexcept nogil:
     cdef Symbol merged = state.symbols[state.merged]
-    set_rank(state, merged.previous, rank_of(table, state.symbols[merged.previous].id, merged.id))
-    set_rank(state, state.merged, rank_of(table, merged.id, state.symbols[merged.next].id))
+    state.before = ask(table, state.symbols[merged.previous].id, merged.id)
+    state.after = ask(table, merged.id, state.symbols[merged.next].id)
+
+
+cdef inline void rank_neighbours(Merging* state) noexcept nogil:
+    """Rank the two pairs that the last merge changed."""
+    set_rank(state, state.symbols[state.merged].previous, rank_of(state.before))
+    set_rank(state, state.merged, rank_of(state.after))
 
 
 cdef int lay_out(Merging* states, const Unit* units, int count, Buffer scratch) except -1 nogil:

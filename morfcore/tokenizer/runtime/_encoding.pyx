@@ -2,17 +2,17 @@
 
 Units wait in a queue, across texts, so that their slots are fetched side by side and the model gets
 the new ones together. Added tokens and those of the template wait beside them, as insertions.
-An encoder serves one thread at a time.
+An encoder serves one thread at a time, and all encoders of a tokenizer share one cache.
 """
 
 cimport cython
 cimport numpy as np
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
-from morfcore.core._cache cimport KEY_BYTES, VALUE_BYTES, Cache, Lookup, find_in, write_value
+from morfcore.core._cache cimport HEAD_BYTES, STRIDE, Cache, Lookup, Table, copy_value, has_text
 from morfcore.core._index cimport NONE
-from morfcore.core._memory cimport Buffer, prefetch
+from morfcore.core._memory cimport Buffer
 from morfcore.core._output cimport Output
 from morfcore.tokenizer.runtime._passages cimport Passage, Passages
 from morfcore.tokenizer.runtime._unit_models cimport MOST_UNITS, Unit, UnitModel
@@ -22,7 +22,8 @@ np.import_array()
 
 cdef enum:
     SHORT_TEXT = 1 << 10  # bytes; encoding it is quicker than handing over the GIL
-    FEW_UNITS = 64  # too few to hide a second wait for memory
+    CACHE_BYTES = 200 << 20  # hold some four million units
+    RECENT_BITS = 11
     LONG_UNIT = 1 << 12  # bytes; such a unit does not wait for others, which bounds the memory
     LONGEST_UNIT = 1 << 26
     MOST_IDLE_BYTES = 1 << 24  # of buffers; usual batches stay below, and so reuse theirs
@@ -64,10 +65,12 @@ cdef class Encoder:
     cdef UnitEnd unit_end
     cdef UnitModel model
     cdef Cache cache
+    cdef Table table  # the cache's; None in an idle encoder, so that a full one is freed
 
     cdef Lookup waiting[MOST_UNITS]
     cdef Insertion insertions[MOST_UNITS]
     cdef int waiting_count, insertion_count
+    cdef uint16_t recent[1 << RECENT_BITS]  # by hash, a place among the new units; only a hint
 
     cdef Output ids  # of all texts end to end, as 32-bit numbers
     cdef Output ends  # where each text's ids end, as 64-bit numbers
@@ -75,7 +78,6 @@ cdef class Encoder:
 
     def __cinit__(self, Passages passages not None, Pattern pattern, UnitModel model not None):
         self.passages, self.unit_end, self.model = passages, unit_end_of(pattern), model
-        self.cache = Cache()
         self.renew_buffers()
 
     cdef int renew_buffers(self) except -1:
@@ -99,12 +101,11 @@ cdef class Encoder:
             return self.encode_passages(template, first_number)
 
     cdef int encode_passages(self, Template template, uint64_t number) except -1 nogil:
-        self.passages.copy.room(KEY_BYTES)  # so that a key can be read at any unit
+        self.passages.copy.room(HEAD_BYTES)  # so that the head of any unit can be read
         cdef const uint8_t* copy = self.passages.copy.data
         cdef const Passage* passages = <const Passage*>self.passages.items.data
         cdef size_t i, start = 0
         self.ids.size = self.ends.size = self.waiting_count = self.insertion_count = 0
-        self.cache.tidy()
         for i in range(self.passages.items.size // sizeof(Passage)):
             if i == 0 or passages[i - 1].token == NONE:
                 self.start_text(template, number)
@@ -145,37 +146,49 @@ cdef class Encoder:
         return self.flush() if self.insertion_count == MOST_UNITS else 0
 
     cdef int flush(self) except -1 nogil:
-        """Write the ids of all that waits. The cache changes only after that."""
-        cdef Lookup* missed[MOST_UNITS]  # those that are not in their first slot
-        cdef Lookup* new[MOST_UNITS]
-        cdef int i, missed_count = 0, new_count = 0
+        """Write the ids of all that waits."""
+        cdef Lookup* missed[MOST_UNITS]
+        cdef int i, count = 0
         for i in range(self.waiting_count):
-            self.cache.prepare(&self.waiting[i], self.waiting[i].text + KEY_BYTES)
-        if self.waiting_count < FEW_UNITS:
-            for i in range(self.waiting_count):
-                prefetch(self.waiting[i].slots + 1)
+            self.table.prepare(&self.waiting[i], self.waiting[i].text + HEAD_BYTES)
         for i in range(self.waiting_count):
-            missed[missed_count] = &self.waiting[i]
-            missed_count += not find_in(&self.waiting[i], self.waiting[i].slots)
-        for i in range(missed_count):
-            prefetch(missed[i].slots + 1)
-        for i in range(missed_count):
-            new[new_count] = missed[i]
-            new_count += not self.cache.find_elsewhere(missed[i])
-        if new_count:
-            self.encode_new(new, new_count)
+            self.table.fetch(&self.waiting[i])
+        for i in range(self.waiting_count):
+            if not self.table.find(&self.waiting[i]):
+                missed[count] = &self.waiting[i]
+                count += 1
+        if count and self.model.random:
+            self.encode_new(missed, count)
+        elif count:
+            self.encode_and_store(missed, count)
         self.write_waiting()
-        for i in range(missed_count):
-            self.cache.promote(missed[i])
-        if not self.model.random:
-            for i in range(new_count):
-                self.cache.store(new[i])
-        return self.cache.tidy()
+        if self.table.is_full():
+            with gil:
+                self.table = self.cache.table_with_room()
+        return 0
+
+    cdef int encode_and_store(self, Lookup** missed, int count) except -1 nogil:
+        """A new word often comes again at once, and then takes the value of its first lookup."""
+        cdef Lookup* new[MOST_UNITS]
+        cdef Lookup* firsts[MOST_UNITS]
+        cdef uint16_t* place
+        cdef int i, new_count = 0
+        for i in range(count):
+            place = &self.recent[missed[i].hash >> 64 - RECENT_BITS]
+            if place[0] >= new_count or not same_unit(missed[i], new[place[0]]):
+                new[new_count], place[0] = missed[i], new_count
+                new_count += 1
+            firsts[i] = new[place[0]]
+        self.encode_new(new, new_count)
+        self.table.store(new, new_count)
+        for i in range(count):
+            missed[i].value, missed[i].value_size = firsts[i].value, firsts[i].value_size
+        return 0
 
     cdef int encode_new(self, Lookup** lookups, int count) except -1 nogil:
         """Let the model give the lookups their values."""
         cdef Unit units[MOST_UNITS]
-        cdef size_t size = VALUE_BYTES
+        cdef size_t size = STRIDE
         cdef int i
         for i in range(count):
             size += lookups[i].size * sizeof(int32_t)
@@ -197,7 +210,8 @@ cdef class Encoder:
             insertion = &self.insertions[i]
             self.write_units(written, insertion.place)
             written = insertion.place
-            self.ids.write(insertion.ids, insertion.count * sizeof(int32_t))
+            if insertion.count:
+                self.ids.write(insertion.ids, insertion.count * sizeof(int32_t))
             if insertion.ends_text:
                 end = self.ids.size // sizeof(int32_t)
                 self.ends.write(&end, sizeof(end))
@@ -206,33 +220,47 @@ cdef class Encoder:
         return 0
 
     cdef inline int write_units(self, int start, int stop) except -1 nogil:
-        cdef int i
-        for i in range(start, stop):
-            write_value(&self.waiting[i], self.ids)
+        if start == stop:
+            return 0
+        cdef const Lookup* lookup = &self.waiting[start]
+        cdef const Lookup* last = &self.waiting[stop - 1]
+        cdef size_t most_ids = last.text + last.size - lookup.text
+        cdef uint8_t* at = self.ids.room(most_ids * sizeof(int32_t) + STRIDE)
+        while lookup <= last:
+            at = copy_value(lookup, at)
+            lookup += 1
+        self.ids.size = at - self.ids.data
         return 0
+
+
+cdef inline bint same_unit(const Lookup* a, const Lookup* b) noexcept nogil:
+    return a.hash == b.hash and a.size == b.size and has_text(a, b.text)
 
 
 @cython.final
 cdef class Encoders:
-    """Gives each call an encoder of its own, and keeps it, with its cache, for a later call.
+    """Gives each call an encoder of its own, and keeps it for a later call.
 
     A text's number decides any random draws.
     """
 
     cdef object new_encoder
     cdef list idle
+    cdef Cache cache
 
     def __cinit__(self, new_encoder):
-        self.new_encoder, self.idle = new_encoder, []
+        self.new_encoder, self.idle, self.cache = new_encoder, [], Cache(CACHE_BYTES)
 
     cdef inline Encoder take(self):
         cdef Encoder encoder = self.idle.pop() if self.idle else self.new_encoder()
         encoder.passages.clear()
+        encoder.cache, encoder.table = self.cache, self.cache.table
         return encoder
 
     cdef inline int put_back(self, Encoder encoder) except -1:
         if encoder.buffer_bytes() > MOST_IDLE_BYTES:
             encoder.renew_buffers()
+        encoder.table = None
         self.idle.append(encoder)
         return 0
 

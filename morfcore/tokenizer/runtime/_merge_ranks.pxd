@@ -7,7 +7,7 @@ bucket has a pilot, a number that sends its pairs to slots of their own.
 cimport cython
 from libc.stdint cimport int32_t, uint16_t, uint64_t
 
-from morfcore.core._memory cimport Buffer, choose
+from morfcore.core._memory cimport Buffer, choose, prefetch
 
 cdef enum:
     ID_BITS = 21
@@ -19,6 +19,10 @@ cdef struct MergeTable:
     uint64_t* slots  # a pair above its rank
     uint16_t* pilots  # by bucket
     uint64_t slot_count, bucket_count
+
+cdef struct Query:  # for the rank of a pair
+    uint64_t pair
+    const uint64_t* slot
 
 
 cdef inline uint64_t pack_pair(int32_t left, int32_t right) noexcept nogil:
@@ -37,11 +41,17 @@ cdef inline uint64_t slot_of(const MergeTable* table, uint64_t pair, uint64_t pi
     return (scramble(scramble(pair) ^ pilot << 16) >> 32) * table.slot_count >> 32
 
 
-cdef inline int32_t rank_of(const MergeTable* table, int32_t left, int32_t right) noexcept nogil:
-    """The rank of a merge, or NO_RANK."""
+cdef inline Query ask(const MergeTable* table, int32_t left, int32_t right) noexcept nogil:
+    """Start fetching the slot of a pair."""
     cdef uint64_t pair = pack_pair(left, right)
-    cdef uint64_t slot = table.slots[slot_of(table, pair, table.pilots[bucket_of(table, pair)])]
-    return choose(slot >> RANK_BITS == pair, slot & NO_RANK, NO_RANK)
+    cdef uint64_t* slot = table.slots + slot_of(table, pair, table.pilots[bucket_of(table, pair)])
+    prefetch(slot)
+    return Query(pair, slot)
+
+
+cdef inline int32_t rank_of(Query query) noexcept nogil:
+    """The rank of the pair's merge, or NO_RANK."""
+    return choose(query.slot[0] >> RANK_BITS == query.pair, query.slot[0] & NO_RANK, NO_RANK)
 
 
 @cython.final

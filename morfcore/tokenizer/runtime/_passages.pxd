@@ -23,7 +23,7 @@ cdef class Passages:
     cdef Trie added
     cdef const int32_t[::1] added_ids
     cdef bint opens_added[256]  # by byte
-    cdef int only_opener  # the byte that starts all added tokens, or NONE
+    cdef int opener_count, first_opener  # of those bytes
     cdef object normalize
     cdef bint prefix_space
 

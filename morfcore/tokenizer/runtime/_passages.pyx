@@ -33,7 +33,7 @@ cdef class Passages:
         openers = [byte for byte in range(256) if self.added.step(ROOT, byte) != NONE]
         for byte in openers:
             self.opens_added[byte] = True
-        self.only_opener = openers[0] if len(openers) == 1 else NONE
+        self.opener_count, self.first_opener = len(openers), min(openers, default=0)
 
     cdef void clear(self) noexcept nogil:
         self.copy.size = self.items.size = 0
@@ -85,8 +85,8 @@ cdef class Passages:
 
     cdef const uint8_t* find_opener(self, const uint8_t* text, const uint8_t* end) noexcept nogil:
         """The next place where an added token may start, or `end`."""
-        if self.only_opener != NONE:
-            return find_byte(text, end, self.only_opener)
+        if self.opener_count <= 1:
+            return find_byte(text, end, self.first_opener) if self.opener_count else end
         while text < end and not self.opens_added[text[0]]:
             text += 1
         return text
