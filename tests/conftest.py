@@ -21,7 +21,7 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-# The test extra has these only for some platforms and versions of Python.
+# The extras have these only for some platforms and versions of Python.
 PLATFORM_PACKAGES = {
     "gigatoken": sys.platform == "linux",
     "kaldifst": sys.platform == "linux",
@@ -29,24 +29,28 @@ PLATFORM_PACKAGES = {
     "kenlm": sys.platform == "linux" and sys.version_info < (3, 13),
     "varikn": sys.platform == "linux" and platform.machine() == "x86_64",
 }
+# What installs each package that is not in the test extra.
+GROUPS = {"kenlm": "test-compiled", "varikn": "test-compiled", "transformers": "transformers"}
 
 
 def pytest_configure(config):
     """MORFCORE_REQUIRE makes a test fail, and not skip, if it cannot import a package.
 
-    With "test", that holds for the test extra; with "all", also for transformers.
+    It lists, with commas, any of the extras test and test-compiled, and transformers.
     """
-    level = os.environ.get("MORFCORE_REQUIRE")
-    if not level:
+    required = set(filter(None, os.environ.get("MORFCORE_REQUIRE", "").split(",")))
+    if not required:
         return
-    if level not in ("test", "all"):
-        raise pytest.UsageError(f"MORFCORE_REQUIRE must be test or all, not {level!r}")
-    is_required = PLATFORM_PACKAGES | {"transformers": level == "all"}
+    if unknown := required - {"test", *GROUPS.values()}:
+        raise pytest.UsageError(
+            f"MORFCORE_REQUIRE takes test, test-compiled and transformers, not {min(unknown)!r}"
+        )
     import_or_skip = pytest.importorskip
 
     def import_or_fail(name, *arguments, **keywords):
         __tracebackhide__ = True
-        if is_required.get(name.partition(".")[0], True):
+        package = name.partition(".")[0]
+        if GROUPS.get(package, "test") in required and PLATFORM_PACKAGES.get(package, True):
             import_module(name)
         return import_or_skip(name, *arguments, **keywords)
 
