@@ -16,7 +16,7 @@ from morfcore.io.inputs import Use, open_file
 def documents(path, text):
     path.write_bytes(text.encode())
     found = []
-    for part in read_documents(open_file(path, DocumentSettings(), Use.TEXT), whole_files=False):
+    for part, _ in read_documents(open_file(path, DocumentSettings(), Use.TEXT), whole_files=False):
         found += part.decode().removesuffix("\n").split("\n") if isinstance(part, bytes) else part
     return found
 

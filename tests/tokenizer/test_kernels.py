@@ -12,6 +12,7 @@ from morfcore.tokenizer.runtime._encoding import Encoder, Encoders, Template
 from morfcore.tokenizer.runtime._passages import Passages
 from morfcore.tokenizer.runtime._unigram import UnigramUnits
 from morfcore.tokenizer.runtime._units import Pattern
+from morfcore.tokenizer.runtime.pipeline import Normalizer
 from morfcore.tokenizer.trainers._candidates import find_candidates
 from morfcore.tokenizer.trainers._merging import Merger
 from morfcore.tokenizer.trainers._unit_lattices import FALLBACKS, Column, UnitLattices
@@ -51,10 +52,10 @@ def test_a_model_gives_at_most_an_id_a_byte(make):
     draw, encoded = random.Random(0), 0
     for _ in range(ROUNDS):
         with suppress(ValueError, OverflowError):
-            passages = Passages(Strings([]), np.zeros(0, np.int32), None, False)
+            passages = Passages(Strings([]), np.zeros(0, np.int32), Normalizer())
             encoder = Encoder(passages, draw.choice(list(Pattern)), make(draw))
             text = "".join(strings(draw))
-            ids = Encoders([encoder].pop).encode(text, Template([], []), 1)
+            ids = Encoders([encoder].pop, 1 << 20).encode(text, Template([], []), 1)
             assert bool(text) <= len(ids) <= len(text.encode())
             encoded += 1
     assert ROUNDS / 2 < encoded < ROUNDS

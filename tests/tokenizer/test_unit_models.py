@@ -2,12 +2,14 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from morfcore import MorfcoreError
+from morfcore.tokenizer.runtime import encoders
 from morfcore.tokenizer.runtime._decoding import Decoder
 from morfcore.tokenizer.runtime._units import Pattern, split_units
 from morfcore.tokenizer.runtime.codec import Codec
@@ -82,16 +84,33 @@ def test_ids_are_those_of_the_literal_algorithm(make, literal, seed):
         assert [[pipeline.tokens[id] for id in ids] for ids in found] == expected * 3
 
 
+@pytest.mark.parametrize("cache_bytes", [1 << 12, 1 << 18, 1 << 24])
 @pytest.mark.parametrize("make", [random_bpe, random_unigram])
-def test_a_crowded_cache_changes_no_id(make):
+def test_a_cache_that_threads_crowd_changes_no_id(make, cache_bytes, monkeypatch):
     rng = random.Random(0)
     pipeline = make(rng)
     words = ["".join(rng.choices(LETTERS, k=rng.randint(1, 12))) for _ in range(60_000)]
-    text = " ".join(rng.choices(words, k=150_000))
-    units = split_units(text, pipeline.pattern)
+    texts = [" ".join(rng.choices(words, k=2000)) for _ in range(100)]
+    units = [unit for text in texts for unit in split_units(text, pipeline.pattern)]
     distinct = list(dict.fromkeys(units))
-    ids = dict(zip(distinct, Codec(pipeline).encode_batch(distinct), strict=True))
-    assert np.array_equal(Codec(pipeline).encode(text), np.concatenate([ids[u] for u in units]))
+    ids = dict(zip(distinct, Codec(pipeline).encode_batch(distinct, 1), strict=True))
+    monkeypatch.setattr(encoders, "CACHE_BYTES", cache_bytes)
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(Codec(pipeline).encode, texts))
+    assert np.array_equal(np.concatenate(found), np.concatenate([ids[unit] for unit in units]))
+
+
+@pytest.mark.parametrize("form", ["none", "nfc"])
+def test_only_normal_texts_are_spared_the_normalizer(form):
+    normalizer, rng = Normalizer(form, sign_is_space=True), random.Random(0)
+    pipeline = random_bpe(rng)
+    plain, codec = Codec(pipeline), Codec(replace(pipeline, normalizer=normalizer))
+    letters = "a ▁—語\u0301\u0323\u05b0\u05b1\u212b\u1100\u1161"
+    texts = ["".join(rng.choices(letters, k=rng.randint(1, 4))) for _ in range(9000)]
+    expected = [plain.encode(normalizer.apply(text)).tolist() for text in texts]
+    assert [codec.encode(text).tolist() for text in texts] == expected
+    ids, _ = codec.encoders.encode_many("\n".join(texts).encode(), codec.template, 1)
+    assert ids.tolist() == [id for one in expected for id in one]
 
 
 @pytest.mark.parametrize("convert", [list, tuple, iter, np.array, lambda ids: list(np.array(ids))])

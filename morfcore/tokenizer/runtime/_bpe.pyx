@@ -10,9 +10,9 @@ Threads may share the model.
 """
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 
-from morfcore.core._index cimport NONE
+from morfcore.core._index cimport NONE, hash_text
 from morfcore.core._memory cimport Buffer, prefetch
 from morfcore.core._strings cimport StringSet
 from morfcore.tokenizer.runtime._merge_ranks cimport (
@@ -233,10 +233,14 @@ cdef class ScreenedUnits(UnitModel):
     cdef int encode(self, Unit* units, int count, Buffer scratch) except -1 nogil:
         cdef Unit rest[MOST_UNITS]
         cdef Unit* origins[MOST_UNITS]
+        cdef uint64_t hashes[MOST_UNITS]
         cdef int32_t found
         cdef int i, left = 0
         for i in range(count):
-            found = self.whole.lookup(units[i].text, units[i].size) if self.whole.size else NONE
+            hashes[i] = hash_text(units[i].text, units[i].size)
+            prefetch(self.whole.index.group(hashes[i]))
+        for i in range(count):
+            found = self.whole.find_hashed(hashes[i], units[i].text, units[i].size)
             if found != NONE:
                 units[i].ids[0], units[i].count = self.whole_ids[found], 1
                 continue

@@ -22,8 +22,7 @@ np.import_array()
 
 cdef enum:
     SHORT_TEXT = 1 << 10  # bytes; encoding it is quicker than handing over the GIL
-    CACHE_BYTES = 200 << 20  # hold some four million units
-    RECENT_BITS = 11
+    RECENT_BITS = 11  # of a hash, by which a new unit is known again before it is stored
     LONG_UNIT = 1 << 12  # bytes; such a unit does not wait for others, which bounds the memory
     LONGEST_UNIT = 1 << 26
     MOST_IDLE_BYTES = 1 << 24  # of buffers; usual batches stay below, and so reuse theirs
@@ -248,8 +247,8 @@ cdef class Encoders:
     cdef list idle
     cdef Cache cache
 
-    def __cinit__(self, new_encoder):
-        self.new_encoder, self.idle, self.cache = new_encoder, [], Cache(CACHE_BYTES)
+    def __cinit__(self, new_encoder, int64_t cache_bytes):
+        self.new_encoder, self.idle, self.cache = new_encoder, [], Cache(cache_bytes)
 
     cdef inline Encoder take(self):
         cdef Encoder encoder = self.idle.pop() if self.idle else self.new_encoder()

@@ -25,13 +25,20 @@ cdef class Passages:
     cdef bint opens_added[256]  # by byte
     cdef int opener_count, first_opener  # of those bytes
     cdef object normalize
-    cdef bint prefix_space
+    cdef bint prefix_space, sign_is_space
+    cdef bint composes  # whether the normalizer's form is NFC
+    cdef bint replaces_letters  # whether it is another, for which there is no quick check
 
     cdef void clear(self) noexcept nogil
     cdef int add_string(self, text) except -1
     cdef int add_lines(self, bytes lines) except -1
-    cdef int add_each_line(self, const uint8_t* text, const uint8_t* end) except -1 nogil
-    cdef int add_text(self, const uint8_t* text, const uint8_t* end) except -1 nogil
+    cdef const uint8_t* add_normal_lines(
+        self, const uint8_t* text, const uint8_t* end
+    ) except NULL nogil
+    cdef bint may_change(self, const uint8_t* text, const uint8_t* end) noexcept nogil
+    cdef int add_text(self, const uint8_t* text, const uint8_t* end, bint is_normal) except -1 nogil
     cdef const uint8_t* find_opener(self, const uint8_t* text, const uint8_t* end) noexcept nogil
-    cdef int add(self, const uint8_t* text, const uint8_t* end, int32_t token) except -1 nogil
+    cdef int add(
+        self, const uint8_t* text, const uint8_t* end, int32_t token, bint is_normal
+    ) except -1 nogil
     cdef int copy_normalized(self, const uint8_t* text, const uint8_t* end) except -1 with gil

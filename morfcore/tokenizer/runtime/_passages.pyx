@@ -2,10 +2,10 @@
 
 cimport cython
 from cpython.unicode cimport PyUnicode_DATA
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from morfcore.core._index cimport NONE
-from morfcore.core._letters cimport end_of_line, find_byte
+from morfcore.core._letters cimport COMBINING, COMPOSES, end_of_line, find_byte, read_letter, traits
 from morfcore.core._output cimport Output, borrow
 from morfcore.core._strings cimport Strings, decode, encode
 from morfcore.core._trie cimport ROOT, Trie
@@ -13,23 +13,21 @@ from morfcore.core._trie cimport ROOT, Trie
 cdef extern from "Python.h":
     bint PyUnicode_IS_ASCII(object text)
 
+cdef enum:
+    NORMALIZED_STRETCH = 1 << 15  # bytes of lines for which the GIL is kept, once it is taken
+
 
 @cython.final
 cdef class Passages:
-    def __cinit__(
-        self,
-        Strings added not None,
-        const int32_t[::1] added_ids not None,
-        normalize,
-        bint prefix_space,
-    ):
-        """`added` are in code point order. The text between them goes through `normalize`, if any,
-        and then gets the prefix space."""
+    def __cinit__(self, Strings added not None, const int32_t[::1] added_ids not None, normalizer):
+        """`added` are in code point order. The text between them goes through the normalizer."""
         if added_ids.shape[0] != added.size:
             raise ValueError("there must be one id for each added token")
         self.copy, self.items = Output(), Output()
         self.added, self.added_ids = Trie(added), added_ids
-        self.normalize, self.prefix_space = normalize, prefix_space
+        self.normalize, self.prefix_space = normalizer.apply, normalizer.prefix_space
+        self.sign_is_space, self.composes = normalizer.sign_is_space, normalizer.form == "nfc"
+        self.replaces_letters = normalizer.form not in ("none", "nfc")
         openers = [byte for byte in range(256) if self.added.step(ROOT, byte) != NONE]
         for byte in openers:
             self.opens_added[byte] = True
@@ -40,31 +38,57 @@ cdef class Passages:
 
     cdef int add_string(self, text) except -1:
         cdef const uint8_t* start
+        cdef const uint8_t* end
+        cdef bytes encoded
         if isinstance(text, str) and PyUnicode_IS_ASCII(text):  # and so in UTF-8 already
             start = <const uint8_t*>PyUnicode_DATA(text)
-            return self.add_text(start, start + len(<str>text))
-        cdef bytes encoded = encode(text)
-        start = encoded
-        return self.add_text(start, start + len(encoded))
+            end = start + len(<str>text)
+        else:
+            encoded = encode(text)
+            start = encoded
+            end = start + len(encoded)
+        return self.add_text(start, end, not self.may_change(start, end))
 
     cdef int add_lines(self, bytes lines) except -1:
         """Each line of well-formed UTF-8 is a text, without its line feed."""
         cdef const uint8_t* text = lines
         cdef const uint8_t* end = text + len(lines)
-        if self.normalize is not None:  # or threads would hand the GIL over at every line
-            return self.add_each_line(text, end)
-        with nogil:
-            return self.add_each_line(text, end)
+        cdef const uint8_t* start
+        cdef const uint8_t* stop
+        while text < end:
+            with nogil:
+                start = text = self.add_normal_lines(text, end)
+            # Lines to normalize come in runs, and threads would hand the GIL over at each.
+            while text < end and text - start < NORMALIZED_STRETCH:
+                stop = end_of_line(text, end)
+                self.add_text(text, stop, not self.may_change(text, stop))
+                text = stop + 1
+        return 0
 
-    cdef int add_each_line(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
+    cdef const uint8_t* add_normal_lines(
+        self, const uint8_t* text, const uint8_t* end
+    ) except NULL nogil:
+        """Stop at the first line that the normalizer may change."""
         cdef const uint8_t* stop
         while text < end:
             stop = end_of_line(text, end)
-            self.add_text(text, stop)
+            if self.may_change(text, stop):
+                break
+            self.add_text(text, stop, True)
             text = stop + 1
-        return 0
+        return text
 
-    cdef int add_text(self, const uint8_t* text, const uint8_t* end) except -1 nogil:
+    cdef inline bint may_change(self, const uint8_t* text, const uint8_t* end) noexcept nogil:
+        """A quick check that spares most texts the call of the normalizer."""
+        return (
+            self.replaces_letters
+            or (self.sign_is_space and has_space_sign(text, end))
+            or (self.composes and may_compose(text, end))
+        )
+
+    cdef int add_text(
+        self, const uint8_t* text, const uint8_t* end, bint is_normal
+    ) except -1 nogil:
         """Of added tokens that overlap, the leftmost counts, and then the longest."""
         cdef const uint8_t* start = self.find_opener(text, end)
         cdef const uint8_t* at
@@ -78,10 +102,10 @@ cdef class Passages:
                 if cell != NONE and self.added.cells[cell].id != NONE:
                     stop, token = at, self.added.cells[cell].id
             if token != NONE:
-                self.add(text, start, self.added_ids[token])
+                self.add(text, start, self.added_ids[token], is_normal)
                 text = stop
             start = self.find_opener(stop, end)
-        return self.add(text, end, NONE)
+        return self.add(text, end, NONE, is_normal)
 
     cdef const uint8_t* find_opener(self, const uint8_t* text, const uint8_t* end) noexcept nogil:
         """The next place where an added token may start, or `end`."""
@@ -91,11 +115,13 @@ cdef class Passages:
             text += 1
         return text
 
-    cdef int add(self, const uint8_t* text, const uint8_t* end, int32_t token) except -1 nogil:
+    cdef int add(
+        self, const uint8_t* text, const uint8_t* end, int32_t token, bint is_normal
+    ) except -1 nogil:
         if text < end:
             if self.prefix_space:
                 self.copy.write(b" ", 1)
-            if self.normalize is None:
+            if is_normal:
                 self.copy.write(text, end - text)
             else:
                 self.copy_normalized(text, end)
@@ -105,3 +131,23 @@ cdef class Passages:
     cdef int copy_normalized(self, const uint8_t* text, const uint8_t* end) except -1 with gil:
         cdef bytes normalized = encode(self.normalize(decode(text, end - text)))
         return self.copy.put(borrow(normalized))
+
+
+cdef inline bint has_space_sign(const uint8_t* text, const uint8_t* end) noexcept nogil:
+    """Whether U+2581 is among the letters."""
+    text = find_byte(text, end, 0xE2)
+    while text < end and not (text[1] == 0x96 and text[2] == 0x81):
+        text = find_byte(text + 1, end, 0xE2)
+    return text < end
+
+
+cdef inline bint may_compose(const uint8_t* text, const uint8_t* end) noexcept nogil:
+    """Unicode's quick check for NFC, where any two marks in a row may be out of order."""
+    cdef uint32_t letter, found, suspect = COMPOSES
+    while text < end:
+        text += read_letter(text, &letter)
+        found = traits(letter)
+        if found & suspect:
+            return True
+        suspect = COMPOSES | found & COMBINING
+    return False

@@ -183,13 +183,18 @@ def numbered_blocks(texts: Iterable[bytes]) -> Iterator[Block]:
 
 
 def as_lines(blocks: Iterator[Block], name: str) -> Iterator[Block]:
-    """Blocks of whole lines as they are written, without a byte order mark.
+    """Blocks of whole lines as they are written, without a byte order mark."""
+    return whole_lines(with_line_feeds(blocks), name)
+
+
+def with_line_feeds(blocks: Iterator[Block]) -> Iterator[Block]:
+    """The text without a byte order mark, and with LF at the end of each line.
 
     A lone CR ends a line only in a file without LF, or parallel texts would fall out of step.
     """
     head, blocks = peek(without_byte_order_mark(blocks))
     has_only_returns = b"\r" in head and b"\n" not in head
-    return whole_lines(with_plain_newlines(blocks) if has_only_returns else blocks, name)
+    return with_plain_newlines(blocks) if has_only_returns else blocks
 
 
 def without_byte_order_mark(blocks: Iterator[Block]) -> Iterator[Block]:

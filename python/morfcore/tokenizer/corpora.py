@@ -12,7 +12,7 @@ from morfcore.core._strings import count_lines
 from morfcore.core.progress import QUIET, Observer
 from morfcore.core.threads import stream
 from morfcore.errors import MorfcoreError
-from morfcore.io.documents import Documents, DocumentSettings, read_documents
+from morfcore.io.documents import Batch, Documents, DocumentSettings, read_documents
 from morfcore.io.files import STANDARD_STREAM, Path, display_name
 from morfcore.io.inputs import Use, open_file
 from morfcore.io.overwriting import refuse_overwriting
@@ -59,7 +59,7 @@ class EncodeJob(NamedTuple):
         files = data_files(paths)
         with id_files.writing(output, self.id_type) as (id_file, offset_file):
             self._write(files, threads, _Concatenator(id_file, offset_file, observer))
-        return id_files.read(output)
+        return id_files.read_own(output)
 
     @property
     def id_type(self) -> np.dtype[Any]:
@@ -91,25 +91,30 @@ class EncodeJob(NamedTuple):
     ) -> None:
         """Deliver the parts in order, and report what each file's reading skipped."""
         opening = self.codec.pipeline.opening if self.add_special_tokens else ()
-        template, id_type = Template(opening, self._closing()), self.id_type
+        closing, whole_files = self._closing(), self.settings.documents == "files"
+        template, id_type = Template(opening, closing), self.id_type
         encoders = self.codec.encoders_for(self.settings.allow_special)
 
-        def tasks() -> Iterator[tuple[str, Documents, int]]:
+        def tasks() -> Iterator[_Task]:
             for file_number, path in enumerate(files, first_file):
                 file = open_file(path, self.settings, Use.TEXT)
-                number = hash((self.draw, file_number)) % (1 << 62)
-                for documents in read_documents(file, self.settings.documents == "files"):
-                    yield file.name, documents, number
+                number, continues = hash((self.draw, file_number)) % (1 << 62), False
+                for batch in read_documents(file, whole_files, self.codec.cut_text):
+                    yield _Task(file.name, batch, number, continues)
+                    continues = batch.is_unfinished
                     if self.codec.is_random:
-                        number += _count(documents)
+                        number += _count(batch.documents)
                 report(file.name, file.skipped)
 
-        def encode(task: tuple[str, Documents, int]) -> Part:
-            name, documents, number = task
+        def encode(task: _Task) -> Part:
             try:
-                ids, ends = encoders.encode_many(documents, template, number)
+                ids, ends = encoders.encode_many(task.batch.documents, template, task.number)
             except OverflowError as fault:
-                raise MorfcoreError(f"{name}: {fault}") from None
+                raise MorfcoreError(f"{task.name}: {fault}") from None
+            if task.continues:
+                ids, ends = ids[len(opening) :], ends - len(opening)
+            if task.batch.is_unfinished:
+                ids, ends = ids[: len(ids) - len(closing)], ends[:-1]
             return ids.astype(id_type, copy=False), ends
 
         stream(tasks(), [encode] * threads, deliver)
@@ -128,6 +133,13 @@ class EncodeJob(NamedTuple):
             special = ", ".join(map(repr, list(pipeline.added)[:8])) or "none"
             raise MorfcoreError(f"{token!r} is not one token; the special ones are {special}")
         return closing if closing[-1:] == ids else closing + ids
+
+
+class _Task(NamedTuple):
+    name: str  # of the file
+    batch: Batch
+    number: int  # of the first document, for random cuts
+    continues: bool  # whether that document began in the batch before
 
 
 class _Concatenator:

@@ -1,8 +1,10 @@
 """The ids of a corpus: in memory, or as two NumPy files, one of ids and one of offsets."""
 
+import mmap
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from tokenize import TokenError
 from typing import Any, BinaryIO, NamedTuple, Protocol
@@ -17,6 +19,7 @@ from morfcore.io.writing import write_together
 
 SUFFIX = ".npy"
 OFFSET_TYPE = np.dtype(np.int64)
+HUGE_PAGE = 1 << 21
 
 
 class Encoded(NamedTuple):
@@ -46,15 +49,37 @@ class InMemory:
     """An array that grows in place, where joining its parts would take twice the memory."""
 
     def __init__(self) -> None:
-        self._bytes = bytearray()
+        self._bytes: bytearray | mmap.mmap = bytearray()
+        self._size = 0
 
     def append(self, part: NDArray[Any]) -> None:
         """Take the next part."""
-        self._bytes += part.data
+        start, self._size = self._size, self._size + part.nbytes
+        if sys.platform == "linux" and self._size > max(len(self._bytes), HUGE_PAGE):
+            self._bytes = _on_huge_pages(self._bytes, self._size + self._size // 4)
+        self._bytes[start : self._size] = part.view(np.uint8).data
 
     def array(self, item_type: np.dtype[Any]) -> NDArray[Any]:
         """All parts, which must be of this type."""
-        return np.frombuffer(self._bytes, item_type)
+        return np.frombuffer(self._bytes, item_type, self._size // item_type.itemsize)
+
+
+if sys.platform == "linux":  # Other systems cannot grow a mapping in place.
+
+    def _on_huge_pages(memory: bytearray | mmap.mmap, size: int) -> mmap.mmap:
+        """The same bytes with more room. The faults of small pages take longer than the copying."""
+        size += -size % HUGE_PAGE
+        try:
+            if isinstance(memory, mmap.mmap):
+                memory.resize(size)
+                return memory
+            pages = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
+        except OSError:
+            raise MemoryError from None
+        with suppress(AttributeError, OSError):
+            pages.madvise(mmap.MADV_HUGEPAGE)
+        pages.write(memory)
+        return pages
 
 
 class _ArrayFile:
@@ -91,6 +116,11 @@ def writing(path: Path, id_type: np.dtype[Any]) -> Iterator[tuple[Numbers, Numbe
         yield ids, offsets
         ids.write_header()
         offsets.write_header()
+
+
+def read_own(path: Path) -> Encoded:
+    """Map what `writing` has just written. A check would bring all offsets into memory."""
+    return Encoded(_integers(path), _integers(offsets_path(path)))
 
 
 def read(path: Path) -> Encoded:

@@ -9,8 +9,9 @@ import numpy as np
 from morfcore.core.locks import cached_property
 from morfcore.core.threads import stream, thread_count
 from morfcore.errors import MorfcoreError
-from morfcore.tokenizer.runtime._encoding import Template, split_ids, take_texts
+from morfcore.tokenizer.runtime._encoding import Encoders, Template, split_ids, take_texts
 from morfcore.tokenizer.runtime.encoders import Ids, Sampling, TextEncoders
+from morfcore.tokenizer.runtime.long_texts import cut_text
 from morfcore.tokenizer.runtime.pipeline import Pipeline, Span, TextDecoder
 
 LETTERS_PER_TASK = 1 << 18
@@ -50,6 +51,12 @@ class Codec:
         template = self.template if add_special_tokens else self.no_template
         encoders = self._special_encoders if allow_special else self.encoders
         return encoders.encode(text, template, number)
+
+    def cut_text(self, text: bytes) -> tuple[bytes, bytes] | None:
+        """Two parts of a long text that give the same ids when they are encoded apart, if any."""
+        if self.is_random or not isinstance(self.encoders, Encoders):
+            return None
+        return cut_text(self.pipeline, text)
 
     def offsets(self, text: str, add_special_tokens: bool, allow_special: bool) -> list[Span]:
         """Where each token lies in a text. Those of the template lie at (0, 0)."""

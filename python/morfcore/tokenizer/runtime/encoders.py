@@ -3,9 +3,9 @@
 import math
 from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, starmap
+from operator import add, itemgetter
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 Ids = NDArray[np.int32]
 Built = TypeVar("Built")
 
+CACHE_BYTES = 200 << 20  # at most, for all threads together; some four million units
 LOWEST_SCORE = -600.0  # in sampling, where a share must be a positive number
 
 
@@ -112,19 +113,18 @@ def bpe_encoders(
 
     def build() -> UnitModel:
         ids = {token: id for id, token in enumerate(pipeline.tokens)}
-        rows = [
-            (ids[left], ids[right], ids[joined])
-            for left, right in pipeline.merges
-            if (joined := left + right) not in hidden
-        ]
-        model = BpeUnits(_ids(rows).reshape(-1, 3), _ids([ids.get(one, 0) for one in byte_tokens]))
+        merges = pipeline.merges
+        columns = map(itemgetter(0), merges), map(itemgetter(1), merges), starmap(add, merges)
+        rows = np.stack([np.fromiter(map(ids.__getitem__, one), np.int32) for one in columns], 1)
+        rows = rows[~np.isin(rows[:, 2], [ids[token] for token in hidden])]
+        model = BpeUnits(rows, _ids([ids.get(one, 0) for one in byte_tokens]))
         missing = bytes(byte for byte, token in enumerate(byte_tokens) if token not in ids)
-        whole = _whole_tokens(pipeline) if pipeline.ignore_merges else {}
-        if not whole and not missing:
+        if not pipeline.ignore_merges and not missing:
             return model
+        whole = _whole_tokens(pipeline) if pipeline.ignore_merges else {}
         return ScreenedUnits(model, StringSet(whole), _ids([*whole.values()]), missing)
 
-    return Encoders(partial(_new_encoder, pipeline, allow_special, _Once(build)))
+    return Encoders(partial(_new_encoder, pipeline, allow_special, _Once(build)), CACHE_BYTES)
 
 
 def unigram_encoders(
@@ -153,7 +153,7 @@ def unigram_encoders(
         return SegmentedUnits(sampler or lattice, ids, byte_ids, pipeline.unknown_id, swaps_sign)
 
     model = build_on_lattice if sampling or pipeline.as_first_release else _Once(build)
-    return Encoders(partial(_new_encoder, pipeline, allow_special, model))
+    return Encoders(partial(_new_encoder, pipeline, allow_special, model), CACHE_BYTES)
 
 
 class _Once(Generic[Built]):
@@ -176,12 +176,7 @@ def _new_encoder(
     added, normalizer = sorted(pipeline.sought(allow_special)), pipeline.normalizer
     if pipeline.as_first_release:
         normalizer = normalizer._replace(sign_is_space=False)
-    passages = Passages(
-        Strings(added),
-        _ids([pipeline.added[token] for token in added]),
-        normalizer.apply if normalizer.changes_text() else None,
-        normalizer.prefix_space,
-    )
+    passages = Passages(Strings(added), _ids([pipeline.added[one] for one in added]), normalizer)
     return Encoder(passages, pipeline.pattern, model())
 
 
@@ -193,9 +188,10 @@ def _whole_tokens(pipeline: "BpePipeline") -> dict[str, int]:
     """The id of each text that is one token of the model."""
     whole = {}
     for id, token in enumerate(pipeline.tokens):
-        if token not in pipeline.added:
-            with suppress(UnicodeDecodeError):  # A part of a character is never a unit.
-                whole[pipeline.spelling(token).decode()] = id
+        spelling = pipeline.spelling(token)
+        text = spelling.decode(errors="ignore")
+        if text.encode() == spelling and token not in pipeline.added:  # no part of a character
+            whole[text] = id
     return whole
 
 

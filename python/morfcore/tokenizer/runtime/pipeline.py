@@ -38,10 +38,6 @@ class Normalizer(NamedTuple):
             text = text.replace(SPACE_SIGN, " ")
         return text
 
-    def changes_text(self) -> bool:
-        """Whether `apply` can have any effect."""
-        return self.form != "none" or self.sign_is_space
-
     def keeps_length(self) -> bool:
         """Whether `apply` gives one letter for each letter."""
         return self.form not in ("nfc", "nfkc")

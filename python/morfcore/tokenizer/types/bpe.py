@@ -1,7 +1,10 @@
 """Byte-level byte-pair encoding (Sennrich et al. 2016; Radford et al. 2019)."""
 
+import codecs
+import operator
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, starmap
 from typing import TYPE_CHECKING, Self
 
 from morfcore.errors import MorfcoreError
@@ -15,7 +18,7 @@ if TYPE_CHECKING:
 # Byte-level BPE writes each byte as a visible letter: its own in Latin-1, or else one from U+0100.
 _HIDDEN = [*range(0x21), *range(0x7F, 0xA1), 0xAD]
 BYTE_LETTERS = [chr(256 + _HIDDEN.index(b) if b in _HIDDEN else b) for b in range(256)]
-_BYTE_OF_LETTER = {letter: byte for byte, letter in enumerate(BYTE_LETTERS)}
+_BYTE_OF_LETTER = {ord(letter): byte for byte, letter in enumerate(BYTE_LETTERS)}
 UNSUPPORTED_OPTIONS = ("dropout", "continuing_subword_prefix", "end_of_word_suffix")
 HEADER_START = "#version"  # Hugging Face drops a merge that is written as a line and starts so.
 
@@ -63,8 +66,8 @@ class BpePipeline(NativePipeline):
     @staticmethod
     def spelling(token: str) -> bytes:
         try:
-            return bytes([_BYTE_OF_LETTER[letter] for letter in token])
-        except KeyError:
+            return codecs.charmap_encode(token, "strict", _BYTE_OF_LETTER)[0]
+        except UnicodeEncodeError:
             return token.encode()
 
     def check(self) -> None:
@@ -110,13 +113,16 @@ class BpePipeline(NativePipeline):
             raise MorfcoreError(f"{token!r}: {fault}; write it in ASCII")
 
 
-def tokens_of_merges(merges: Iterable[tuple[str, str]]) -> set[str]:
+def tokens_of_merges(merges: Sequence[tuple[str, str]]) -> set[str]:
     """The tokens that BPE with these merges must have."""
-    return {token for left, right in merges for token in (left, right, left + right)}
+    return {*chain.from_iterable(merges), *starmap(operator.add, merges)}
 
 
 def merge_pairs(model: Json) -> list[tuple[str, str]]:
     """A BPE model's merges, from either of their notations."""
-    kept = (one for one in model["merges"] if not str(one).startswith(HEADER_START))
-    pairs = (merge.split(" ") if isinstance(merge, str) else merge for merge in kept)
+    pairs = (
+        merge.split(" ") if isinstance(merge, str) else merge
+        for merge in model["merges"]
+        if not (isinstance(merge, str) and merge.startswith(HEADER_START))
+    )
     return [(left, right) for left, right in pairs]
