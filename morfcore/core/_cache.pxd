@@ -3,7 +3,7 @@
 It holds whole texts, so it changes the speed and never a result. Its table has entries, which lie
 end to end and never change, and slots, which lead to them by linear probing. A slot is written only
 once its entry is whole, so threads share a table without a lock. If two take the same slot at once,
-one entry is lost. A table never moves: when it is full, the cache makes another.
+one entry is lost. A table never moves: when it is spent, the cache makes another.
 
 A lookup waits for memory twice. To hide that, `prepare` many, then `fetch` them, then `find` them.
 """
@@ -114,6 +114,7 @@ cdef class Table:
     cdef uint64_t home_count
     cdef uint8_t* entries
     cdef int64_t capacity  # of the entries, in bytes
+    cdef int64_t lifetime  # the bytes to be asked for before another table takes over
     cdef Buffer memory
     cdef uint8_t padding[64]  # so that a store does not take the fields above from other cores
     cdef int64_t used  # the bytes that threads have asked for, which may pass the capacity
@@ -123,8 +124,8 @@ cdef class Table:
     cdef void link(self, uint64_t hash, uint32_t place) noexcept nogil
     cdef void copy_from(self, Table smaller) noexcept nogil
 
-    cdef inline bint is_full(self) noexcept nogil:
-        return self.used > self.capacity
+    cdef inline bint is_spent(self) noexcept nogil:
+        return self.used > self.lifetime
 
     cdef inline uint32_t* home(self, uint64_t hash) noexcept nogil:
         """The slot at which the search for a hash starts."""
@@ -170,4 +171,4 @@ cdef class Cache:
     cdef Table table
     cdef int64_t most_bytes
 
-    cdef Table table_with_room(self)
+    cdef Table current_table(self)

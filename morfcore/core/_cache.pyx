@@ -30,7 +30,7 @@ cdef class Table:
     def __cinit__(self, int64_t capacity):
         if not PLACE_BYTES <= capacity <= PLACE_BYTES << PLACE_BITS:
             raise ValueError("a slot cannot lead to all places of such a table")
-        self.capacity, self.used = capacity, PLACE_BYTES
+        self.capacity, self.lifetime, self.used = capacity, capacity, PLACE_BYTES
         self.home_count = capacity // BYTES_PER_SLOT
         cdef size_t slot_bytes = (self.home_count + MOST_PROBES) * sizeof(uint32_t)
         self.memory = Buffer()
@@ -103,17 +103,21 @@ cdef class Cache:
         self.most_bytes = most_bytes
         self.table = Table(most_bytes // (FIRST_SHARE * PLACE_BYTES) * PLACE_BYTES)
 
-    cdef Table table_with_room(self):
-        """A full table gives way to a larger copy, and the largest to an empty one.
+    cdef Table current_table(self):
+        """A spent table gives way to a larger copy, and the largest to an empty one.
 
-        The common words are soon back in that. A thread must hold on to the table that it uses.
+        The largest serves on when it is full, until what it lacks has cost as much as filling it
+        anew would. A thread must hold on to the table that it uses.
         """
-        cdef Table full = self.table, table
-        if full.is_full():
-            if full.capacity * GROWTH <= self.most_bytes:
-                table = Table(full.capacity * GROWTH)
-                table.copy_from(full)
-            else:
-                table = Table(full.capacity)
-            self.table = table
-        return self.table
+        cdef Table old = self.table, table
+        if not old.is_spent():
+            return old
+        if old.capacity * GROWTH <= self.most_bytes:
+            table = Table(old.capacity * GROWTH)
+            table.copy_from(old)
+        else:
+            table = Table(old.capacity)
+        if table.capacity * GROWTH > self.most_bytes:
+            table.lifetime = 2 * table.capacity
+        self.table = table
+        return table

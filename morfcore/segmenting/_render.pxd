@@ -37,10 +37,10 @@ cdef class Renderer:
 
     @cython.final
     cdef inline int renew_table(self) except -1 nogil:
-        """Take another table if this one is full. No lookup may be under way."""
-        if self.table.is_full():
+        """Take another table if this one is spent. No lookup may be under way."""
+        if self.table.is_spent():
             with gil:
-                self.table = self.cache.table_with_room()
+                self.table = self.cache.current_table()
         return 0
 
     @cython.final

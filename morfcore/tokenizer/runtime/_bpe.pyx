@@ -108,8 +108,10 @@ cdef class BpeUnits(UnitModel):
         own.symbols[1] = Symbol(byte_ids[text[0]], 0, 2)
         for at in range(1, size):
             own.symbols[at + 1] = Symbol(byte_ids[text[at]], at, at + 2)
-            set_rank(&own, at, self.byte_pair_ranks[text[at - 1]][text[at]])
+            set_node(&own, own.first_leaf + at, self.byte_pair_ranks[text[at - 1]][text[at]])
         own.symbols[size + 1] = Symbol(NO_ID, size, 0)
+        for at in range(node_count(&own, size) // WIDTH - 1, 0, -1):
+            set_parent(&own, at * WIDTH)
 
     cdef inline void merge(self, Merging* state) noexcept nogil:
         """Join the winner's symbol with the next."""
@@ -184,14 +186,23 @@ cdef inline int32_t least(const int32_t* siblings) noexcept nogil:
     return result
 
 
+cdef inline void set_node(Merging* state, int32_t node, int32_t rank) noexcept nogil:
+    state.nodes[node] = rank << WIDTH_BITS | node & SIBLING
+
+
+cdef inline int32_t set_parent(Merging* state, int32_t node) noexcept nogil:
+    """Give the parent of a node the least rank among its children, and return that parent."""
+    cdef int32_t parent = node // WIDTH - 1
+    set_node(state, parent, least(state.nodes + (node & ~SIBLING)) >> WIDTH_BITS)
+    return parent
+
+
 cdef inline void set_rank(Merging* state, int32_t at, int32_t rank) noexcept nogil:
     """Set the leaf of a symbol, and the nodes above it."""
     cdef int32_t node = state.first_leaf + at
-    state.nodes[node] = rank << WIDTH_BITS | node & SIBLING
+    set_node(state, node, rank)
     while node >= WIDTH:
-        rank = least(state.nodes + (node & ~SIBLING)) >> WIDTH_BITS
-        node = node // WIDTH - 1
-        state.nodes[node] = rank << WIDTH_BITS | node & SIBLING
+        node = set_parent(state, node)
 
 
 cdef inline void write_ids(const Symbol* symbols, Unit* unit) noexcept nogil:

@@ -64,7 +64,7 @@ cdef class Encoder:
     cdef UnitEnd unit_end
     cdef UnitModel model
     cdef Cache cache
-    cdef Table table  # the cache's; None in an idle encoder, so that a full one is freed
+    cdef Table table  # the cache's; None in an idle encoder, so that a spent one is freed
 
     cdef Lookup waiting[MOST_UNITS]
     cdef Insertion insertions[MOST_UNITS]
@@ -161,9 +161,9 @@ cdef class Encoder:
         elif count:
             self.encode_and_store(missed, count)
         self.write_waiting()
-        if self.table.is_full():
+        if self.table.is_spent():
             with gil:
-                self.table = self.cache.table_with_room()
+                self.table = self.cache.current_table()
         return 0
 
     cdef int encode_and_store(self, Lookup** missed, int count) except -1 nogil:

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 Ids = NDArray[np.int32]
 Built = TypeVar("Built")
 
-CACHE_BYTES = 200 << 20  # at most, for all threads together; some four million units
+CACHE_BYTES = 180 << 20  # at most, for all threads together; three or four million units
 LOWEST_SCORE = -600.0  # in sampling, where a share must be a positive number
 
 
