@@ -23,7 +23,8 @@ from morfcore.methods import tagging
 from morfcore.methods.job import Job
 from morfcore.methods.tagging.bayes import BayesSettings, fit_tagger
 from morfcore.methods.tagging.combiner import WINDOW, Combiner, logistic
-from morfcore.methods.tagging.features import Cuts, extract
+from morfcore.methods.tagging.features import extract
+from morfcore.methods.tagging.frequency import Cuts
 from morfcore.methods.tagging.posterior import PRIORS, Posterior, sample_posterior
 from morfcore.methods.tagging.sample import Array, Sample
 from morfcore.orthography._orthography import Orthography
@@ -93,10 +94,10 @@ def examples(language: str) -> list[Examples]:
 
     def from_list(size: int, weight: float) -> Examples:
         sample = Sample(words, size, 0, gold)
-        blocks, overall, _ = extract(sample, run_chains(sample))
-        local = np.hstack(list(blocks))
+        features, overall = extract(sample, run_chains(sample))
+        local, _ = features.describe(0, len(sample.words))
         letters = np.array([sample.starts[sample.numbers[word]] + 1 + at for word, at in cuts])
-        columns = [local[:, letters + shift].T for shift in WINDOW]
+        columns = [local[letters + shift] for shift in WINDOW]
         inputs = np.hstack([*columns, np.tile(overall, (len(cuts), 1))])
         return Examples(inputs, targets, overall, weight)
 

@@ -2,11 +2,16 @@
 
 from libc.math cimport exp
 
-from morfcore.methods.tagging._substrings cimport ROOM, cell_of
+from morfcore.methods.tagging._substrings cimport ROOM
 
 cdef enum:  # an arc's score is clipped to these, so that no sum over paths is 0 or infinite
     LOWEST = -200
     HIGHEST = 16
+
+
+cdef inline Py_ssize_t cell_of(Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
+    """The place of a span among a word's arcs. Spans with one stop lie side by side."""
+    return stop * (stop - 1) // 2 + start
 
 
 cdef inline double posteriors(int size, double* arcs, double* cuts) noexcept nogil:

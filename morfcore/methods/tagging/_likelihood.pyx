@@ -3,8 +3,7 @@
 from libc.math cimport exp, log
 from libc.stdint cimport int32_t, int64_t
 
-from morfcore.methods.tagging._forward_backward cimport HIGHEST, posteriors
-from morfcore.methods.tagging._substrings cimport cell_of
+from morfcore.methods.tagging._forward_backward cimport HIGHEST, cell_of, posteriors
 
 HIGHEST_SCORE = HIGHEST
 

@@ -1,32 +1,21 @@
+from collections.abc import Callable
 from typing import Any
 
 from numpy.typing import NDArray
 
+from morfcore.core._strings import Strings
+
 class Substrings:
-    letters: memoryview
     starts: memoryview
-    triangles: memoryview
+    letters: memoryview
+    ranks: memoryview
+    rows: memoryview
     cells: memoryview
     parents: memoryview
     counts: memoryview
     places: memoryview
-    homes: memoryview
     sizes: memoryview
-    def __init__(self, words: list[str]) -> None: ...
-    def regress(
-        self,
-        targets: NDArray[Any],
-        order: NDArray[Any],
-        slots: NDArray[Any],
-        weights: NDArray[Any],
-        reach: int,
-        rate: float,
-    ) -> None: ...
-    def predict(
-        self,
-        words: NDArray[Any],
-        slots: NDArray[Any],
-        weights: NDArray[Any],
-        reach: int,
-        scores: NDArray[Any],
-    ) -> None: ...
+    endings: memoryview
+    def __init__(self, words: Strings, spread: Callable[..., list[Any]]) -> None: ...
+    def find_endings(self, size: int) -> None: ...
+    def strings(self, ids: NDArray[Any]) -> Strings: ...

@@ -16,9 +16,9 @@ from morfcore.core._letters cimport IN_WORD, count_letters, read_letter, starts_
 from morfcore.core._memory cimport Buffer, lowest_bit, prefetch
 from morfcore.core._strings cimport Strings, encode
 from morfcore.core._trie cimport ROOT, Cell, Trie
-from morfcore.methods.tagging._forward_backward cimport posteriors
-from morfcore.methods.tagging._substrings cimport PAD, ROOM, cell_of
-from morfcore.models._segmenter cimport Piece, Segmenter
+from morfcore.methods.tagging._forward_backward cimport cell_of, posteriors
+from morfcore.methods.tagging._substrings cimport PAD, ROOM
+from morfcore.models._segmenter cimport Piece, Pieces, Segmenter
 from morfcore.orthography._binding cimport Binding, may_cut
 
 from morfcore.core._constants import LABELS
@@ -326,6 +326,26 @@ cdef class Tagger(Segmenter):
         self.scorer, self.labeller, self.threshold = scorer, labeller, threshold
         self.binding, self.labels = binding, LABELS
         self.morphs = [None] * labeller.size
+
+    def mark_morphs(self, Strings words not None, int32_t start, int32_t stop):
+        """A byte for each letter and pad of these padded words: whether a morph starts there."""
+        cdef Pieces pieces = Pieces()
+        cdef int32_t word
+        cdef Py_ssize_t i, done, at = 0
+        if not 0 <= start <= stop <= words.size:
+            raise IndexError("there are no such words")
+        marks = bytearray(words.starts[stop] - words.starts[start] + 2 * (stop - start))
+        cdef uint8_t* is_start = marks
+        with nogil:
+            for word in range(start, stop):
+                self.split(words.text(word), words.width(word), pieces)
+                done, at = 0, at + 1
+                for i in range(pieces.size):
+                    is_start[at] = True
+                    at += count_letters(words.text(word) + done, pieces.items[i].end - done)
+                    done = pieces.items[i].end
+                at += 1
+        return marks[:at]
 
     cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
         cdef uint32_t ends[ROOM]

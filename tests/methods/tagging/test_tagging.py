@@ -2,6 +2,7 @@
 
 import pickle
 from collections import Counter
+from functools import cache
 from itertools import accumulate, pairwise
 from math import exp, log, sqrt
 from pathlib import Path
@@ -17,6 +18,8 @@ from morfcore import MorfcoreError
 from morfcore.core._counter import WordCounts
 from morfcore.methods.job import Job
 from morfcore.methods.tagging import features
+from morfcore.methods.tagging._features import SMOOTHING
+from morfcore.methods.tagging._regression import REACH, Regression
 from morfcore.methods.tagging._tagger import MORPH_OFFSET, WEIGHT_UNIT
 from morfcore.methods.tagging.bayes import COMBINER, BayesSettings, UnsupervisedFit
 from morfcore.methods.tagging.combiner import logistic
@@ -84,15 +87,20 @@ def test_substrings_have_one_id_each(words):
     sample = Sample(WordCounts((word, 1) for word in words), 100, 0)
     spans = sample.spans(np.arange(len(words)))
     texts = [f" {sample.words[word]} "[i:j] for word, i, j, _ in zip(*spans, strict=True)]
-    assert sample.strings(spans.ids) == texts
-    assert sample.strings(sample.parents[spans.ids]) == [text[:-1] for text in texts]
-    every = sample.strings(np.arange(1, len(sample.counts)))
+    assert list(sample.strings(spans.ids)) == texts
+    assert list(sample.strings(sample.parents[spans.ids])) == [text[:-1] for text in texts]
+    ids = np.arange(1, len(sample.counts))
+    every = list(sample.strings(ids))
     assert sorted(zip(every, sample.counts[1:], strict=True)) == sorted(Counter(texts).items())
+    assert every == sorted(every, key=lambda text: (" " in text, len(text), text))
+    assert list(sample.strings(ids[sample.alphabetical(ids)])) == sorted(every)
+    endings = sample.strings(np.asarray(sample.table.endings)[1:])
+    assert list(endings) == [text[-4:] for text in every if " " not in text]
 
 
 def test_regression_takes_the_steps_of_adagrad():
     sample = Sample(WordCounts([("abab", 1), ("ba", 1), ("b", 1), ("aabba", 1)]), 100, 0)
-    reach, rate, order = 3, 0.5, np.array([3, 0, 2, 1, 3], np.int32)
+    reach, rate, order = REACH, 0.5, np.array([3, 0, 2, 1, 3], np.int32)
     targets = np.random.default_rng(0).random(len(sample.letters), np.float32)
     weights, squares = Counter(), Counter()
     for number in order:
@@ -106,20 +114,21 @@ def test_regression_takes_the_steps_of_adagrad():
         }
         for at, feature in features:
             error = targets[sample.starts[number] + at] - 1 / (1 + exp(-scores[at]))
-            squares[feature] += error**2
+            squares[feature] += error**2 + error**4 / (4 * (squares[feature] + 1))  # second order
             weights[feature] += rate * error / sqrt(squares[feature] + 1)
-    ids = np.arange(len(sample.sizes), dtype=np.int32)
-    rows = np.zeros((len(ids) * (reach + 1), 2), np.float32)
-    sample.table.regress(targets, order, ids * (reach + 1), rows, reach, rate)
+    ids = np.flatnonzero(sample.sizes <= reach)
+    regression = Regression(sample.table, ids)
+    regression.learn(targets, order, rate)
     features = [(pattern, at) for pattern in sample.strings(ids) for at in range(reach + 1)]
-    assert rows[:, 0] == pytest.approx(
+    assert regression.weights[:, : reach + 1].ravel() == pytest.approx(
         [weights[feature] for feature in ["bias", *features[1:]]], abs=1e-5
     )
 
 
 def test_the_chains_vote_for_whole_analyses(unsupervised):
     sample = unsupervised.sample
-    cuts, kinds, categories = sample_posterior(sample, 1, 0, Job(Orthography()))
+    posterior = sample_posterior(sample, 1, 0, Job(Orthography()))
+    cuts, kinds, categories = posterior.cuts, posterior.kinds, posterior.categories
     assert cuts**2 == pytest.approx(kinds.sum(0), abs=1e-5)
     assert np.delete(categories.sum(0), sample.pads) == pytest.approx(1)
     assert not cuts[np.r_[sample.pads, sample.starts[:-1] + 1]].any()
@@ -130,9 +139,9 @@ def test_the_chains_vote_for_whole_analyses(unsupervised):
     assert (changes <= kinds.sum(0) + 1e-5)[inside].all()
 
 
-def test_features_of_a_tail_match_their_definitions(unsupervised):
+def test_features_match_their_definitions(unsupervised):
     sample, posterior = unsupervised.sample, unsupervised.posterior
-    words = sample.words
+    words = list(sample.words)
     cuts = {
         (word[:at], word[at:]): sample.starts[number] + 1 + at
         for number, word in enumerate(words)
@@ -140,7 +149,7 @@ def test_features_of_a_tail_match_their_definitions(unsupervised):
     }
 
     def share(total, others):
-        return total / (others + features.SMOOTHING)
+        return total / (others + SMOOTHING)
 
     def ending(tail):
         return sum(word.endswith(tail) for word in words)
@@ -156,8 +165,23 @@ def test_features_of_a_tail_match_their_definitions(unsupervised):
     def cut_elsewhere(*cut):
         return over_peers(cut, 1, lambda *peer: posterior.cuts[cuts[peer]])
 
-    local = np.hstack(list(features.extract(sample, posterior).local))
-    assert not np.delete(local, list(cuts.values()), axis=1).any()
+    @cache
+    def context(cut, before, after):
+        return f" {cut[0]}"[::-1][:before], f"{cut[1]} "[:after]
+
+    def alike(cut, *reach):
+        return [other for other in cuts if context(other, *reach) == context(cut, *reach)]
+
+    def in_context(cut, before, after, value=lambda *peer: posterior.cuts[cuts[peer]]):
+        peers = [other for other in alike(cut, before, after) if other != cut]
+        return share(sum(value(*peer) for peer in peers), len(peers))
+
+    @cache
+    def branches(head, tail):
+        return branching(head, tail) > 0
+
+    local, discounts = features.extract(sample, posterior).local.describe(0, len(words))
+    assert not np.delete(local, list(cuts.values()), axis=0).any()
     for head, tail in list(cuts)[::97]:
         cut = head, tail
         expected = [
@@ -170,20 +194,47 @@ def test_features_of_a_tail_match_their_definitions(unsupervised):
             over_peers(cut, 1, branching),
             cut_elsewhere(*cut),
             over_peers(cut, 0, cut_elsewhere),
+            *(in_context(cut, *reach) for reach in ((1, 1), (2, 2), (3, 0), (0, 3), (2, 0))),
+            in_context(cut, 2, 0, lambda _, tail: tail in words),
+            in_context(cut, 0, 2),
+            in_context(cut, 0, 2, lambda head, _: head in words),
         ]
-        assert local[23:32, cuts[cut]] == pytest.approx(np.array(expected, float), abs=1e-4)
+        assert local[cuts[cut], 23:] == pytest.approx(np.array(expected, float), abs=1e-4)
+    for cut in list(cuts)[::499]:
+        observed = sum(branches(*peer) for peer in alike(cut, 2, 2))
+        usual = sum(over_peers(peer, 1, branches) for peer in alike(cut, 2, 2))
+        assert discounts[cuts[cut]] == pytest.approx(min(2 * (observed + 3) / (usual + 3), 1), 1e-4)
+
+
+def test_heads_have_the_features_of_tails_in_a_mirror(unsupervised):
+    sample, posterior = unsupervised.sample, unsupervised.posterior
+    mirrored = Sample(WordCounts((word[::-1], 1) for word in sample.words), len(sample.words), 0)
+    here, there = [], []
+    for number, word in enumerate(sample.words):
+        first = mirrored.starts[mirrored.numbers[word[::-1]]]
+        here += [sample.starts[number] + 1 + at for at in range(1, len(word))]
+        there += [first + 1 + len(word) - at for at in range(1, len(word))]
+    cuts = np.zeros_like(posterior.cuts)
+    cuts[there] = posterior.cuts[here]
+    local, _ = features.extract(sample, posterior).local.describe(0, len(sample.words))
+    turned = features.extract(mirrored, posterior._replace(cuts=cuts)).local
+    assert local[here, 14:23] == pytest.approx(
+        turned.describe(0, len(sample.words))[0][there, 23:32], abs=1e-3
+    )
 
 
 def test_the_combiner_matches_its_definition(unsupervised, monkeypatch):
-    (local,), overall, discounts = features.extract(unsupervised.sample, unsupervised.posterior)
-    monkeypatch.setattr(features, "BLOCK", 7)
-    found = features.extract(unsupervised.sample, unsupervised.posterior)
-    biases = COMBINER.biases + overall.clip(COMBINER.lowest, COMBINER.highest) @ COMBINER.overall
+    sample = unsupervised.sample
+    found = features.extract(sample, unsupervised.posterior)
+    local, discounts = found.local.describe(0, len(sample.words))
+    overall = found.overall.clip(COMBINER.lowest, COMBINER.highest)
+    biases = COMBINER.biases + overall @ COMBINER.overall
     expected = np.zeros(len(discounts))
     for at in np.flatnonzero(discounts):
-        units = biases + sum(local[:, at - 1 + place] @ COMBINER.local[place] for place in range(3))
+        units = biases + sum(local[at - 1 + place] @ COMBINER.local[place] for place in range(3))
         expected[at] = discounts[at] / (1 + exp(-np.r_[units.clip(min=0), 1] @ COMBINER.output))
-    assert COMBINER.probabilities(found) == pytest.approx(expected, abs=1e-4)
+    monkeypatch.setattr("morfcore.methods.tagging.sample.BLOCK", 7)
+    assert COMBINER.probabilities(sample, found) == pytest.approx(expected, abs=1e-4)
 
 
 def test_boundary_scores_are_the_log_odds_of_the_tagger(unsupervised):
@@ -209,11 +260,13 @@ def test_only_counts_revise_cuts():
     assert counted.segment("talossa") == ["talo", "ssa"]
 
 
-def test_the_crf_starts_from_bayes(unsupervised):
+def test_the_crf_starts_from_bayes(unsupervised, monkeypatch):
+    for least in ("NEGLIGIBLE", "NEGLIGIBLE_IF_LONG"):
+        monkeypatch.setattr(f"morfcore.methods.tagging.weights.{least}", 0)
     likelihood = Likelihood(unsupervised.sample, ANNOTATIONS, gather(unsupervised))
     model = unsupervised.bayes(0.5)
     for word, found in zip(ANNOTATIONS, likelihood.probabilities(likelihood.centre), strict=True):
-        assert model.boundary_probabilities(word) == pytest.approx(found[:-1], abs=0.15)
+        assert model.boundary_probabilities(word) == pytest.approx(found[:-1], abs=0.01)
 
 
 def test_bayes_finds_and_labels_morphs(bayes):

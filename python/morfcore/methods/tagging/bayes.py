@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
+import numpy as np
+
 from morfcore.core._constants import LONGEST_TAGGED_WORD
 from morfcore.core._counter import WordCounts
 from morfcore.methods.job import Job, Trained
@@ -12,7 +14,7 @@ from morfcore.methods.tagging.features import extract
 from morfcore.methods.tagging.frequency import FrequentCuts, frequent_cuts, revise
 from morfcore.methods.tagging.model import THRESHOLD, TaggerModel
 from morfcore.methods.tagging.posterior import PRIORS, Posterior, sample_posterior
-from morfcore.methods.tagging.sample import Sample
+from morfcore.methods.tagging.sample import Sample, most_frequent
 from morfcore.methods.tagging.weights import Weights, build, distil, short_words_whole
 from morfcore.orthography._lists import in_parts
 from morfcore.settings import Settings, setting
@@ -50,7 +52,7 @@ def fit_tagger(
     sample: Sample, posterior: Posterior, combiner: Combiner, seed: int
 ) -> tuple[Weights, FrequentCuts]:
     """A tagger that imitates the combiner, and what there is to revise its frequent words by."""
-    combined = combiner.probabilities(extract(sample, posterior))
+    combined = combiner.probabilities(sample, extract(sample, posterior))
     tagger = distil(sample, combined, seed)
     return tagger, frequent_cuts(sample, tagger, combined)
 
@@ -67,8 +69,11 @@ class UnsupervisedFit:
         self, words: WordCounts, settings: SamplerSettings, job: Job, required: Collection[str] = ()
     ) -> None:
         self.settings, self.job = settings, job
-        parts = in_parts(words, LONGEST_TAGGED_WORD, job.orthography.binding)
-        self.sample = Sample(parts, settings.sample_size, settings.seed, required)
+        frequent_ids = np.sort(most_frequent(words, settings.sample_size, settings.seed))
+        parts = in_parts(
+            words.select(frequent_ids.data), LONGEST_TAGGED_WORD, job.orthography.binding
+        )
+        self.sample = Sample(parts, settings.sample_size, settings.seed, required, job.threads)
         self.posterior = sample_posterior(self.sample, settings.chains, settings.seed, job)
         self.weights, frequent = fit_tagger(self.sample, self.posterior, COMBINER, settings.seed)
         self.revision = revise(self.sample, frequent, COMBINER.revision)

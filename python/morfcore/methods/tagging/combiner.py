@@ -4,8 +4,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from morfcore.methods.tagging._combiner import log_odds
 from morfcore.methods.tagging.features import Features
-from morfcore.methods.tagging.sample import Array
+from morfcore.methods.tagging.sample import Array, Sample
 
 WINDOW = (-1, 0, 1)  # it sees the cuts on each side too, which are often rivals
 
@@ -29,22 +30,20 @@ class Combiner(NamedTuple):
         arrays["local"] = arrays["local"].reshape(len(WINDOW), -1, len(arrays["biases"]))
         return cls(**arrays)
 
-    def probabilities(self, features: Features) -> Array:
+    def probabilities(self, sample: Sample, features: Features) -> Array:
         """The probability of a cut before each letter of the sample."""
-        # einsum and not BLAS, whose sums depend on its number of threads
+        # Neither this nor the kernel uses BLAS, whose sums depend on its number of threads.
         overall = features.overall.clip(self.lowest, self.highest)
         biases = self.biases + np.einsum("f,fu->u", overall, self.overall)
-        scores = np.concatenate([self._scores(block, biases) for block in features.local])
-        probabilities: Array = features.discounts * logistic(scores)
-        return probabilities
 
-    def _scores(self, block: Array, biases: Array) -> Array:
-        """The log odds at each letter of some words. The first and last are pads, and get 0."""
-        size, units = block.shape[1], biases[:, None]
-        for shift, weights in zip(WINDOW, self.local, strict=True):
-            units = units + np.einsum("fu,fn->un", weights, block[:, 1 + shift : size - 1 + shift])
-        scores = self.output[-1] + np.einsum("u,un->n", self.output[:-1], np.maximum(units, 0))
-        return np.pad(scores, 1)
+        def of_words(start: int, stop: int) -> Array:
+            local, discounts = features.local.describe(start, stop)
+            probabilities: Array = discounts * logistic(
+                log_odds(local, self.local, biases, self.output)
+            )
+            return probabilities
+
+        return sample.by_blocks(of_words)
 
 
 def logistic(scores: Array) -> Array:

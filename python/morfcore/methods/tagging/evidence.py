@@ -45,8 +45,8 @@ def _varieties(sample: Sample) -> Iterator[Weights]:
     opens = sample.letters[sample.places] == PAD
     closes = sample.letters[sample.places + sizes - 1] == PAD
     words = opens & closes & (sizes > 1)
-    next_cells = np.asarray(sample.table.cells)[np.asarray(sample.table.homes) + 1]
-    without_first = np.where(sizes > 1, next_cells, 0)
+    without_first = np.zeros_like(ids)
+    without_first[sizes > 1] = sample.ids_at(sample.places[sizes > 1] + 1, sizes[sizes > 1] - 1)
     heads = sample.parents, opens & ~closes, feature_keys(ids, sizes)
     tails = without_first, closes & ~opens, feature_keys(ids, 0)
     as_morph = feature_keys(ids, MORPH_OFFSET)
@@ -66,7 +66,7 @@ def _lexicons(unsupervised: UnsupervisedFit) -> Iterator[Weights]:
     sample = unsupervised.sample
     model = unsupervised.model("bayes", unsupervised.weights, LEXICON_THRESHOLDS[0])
     for threshold in LEXICON_THRESHOLDS:
-        found = Uses.of(sample, model.with_threshold(threshold).cutter.segment_batch(sample.words))
+        found = Uses.of(sample, model.with_threshold(threshold).cutter)
         counts = found.counts(found.voted_labels(sample, unsupervised.posterior.categories))
         keys = feature_keys(found.ids, MORPH_OFFSET)
         for uses in counts.T:

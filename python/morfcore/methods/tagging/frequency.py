@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from morfcore.methods.tagging._features import SMOOTHING
 from morfcore.methods.tagging.combiner import logistic
-from morfcore.methods.tagging.features import Cuts, Peers, group_numbers
-from morfcore.methods.tagging.sample import Array, Sample
+from morfcore.methods.tagging.sample import Array, Sample, ranges
 from morfcore.methods.tagging.weights import Weights, boundary_scores, word_features
 
 REVISED_WORDS = 25_000  # the most frequent; rarer words would change little, and swell the model
@@ -32,6 +32,51 @@ class FrequentCuts(NamedTuple):
     scores: Array  # the tagger's log odds of a cut
     inputs: Array  # what the revision weighs
     caution: Array
+
+
+class Cuts:
+    """The places inside some of the sample's words. Arrays here have an item for each place."""
+
+    def __init__(self, sample: Sample, words: Array) -> None:
+        """`words` are their numbers, ascending."""
+        self.sample = sample
+        owners, places = (part.astype(np.int32) for part in ranges(sample.widths[words] - 3))
+        self.words = words.astype(np.int32)[owners]
+        self.before = places + 2  # the letters of the padded word that come before the cut
+        self.after = sample.widths[self.words] - self.before
+        self.letters = sample.starts[self.words] + self.before  # the one that follows the cut
+
+    def context(self, before: Array | int, after: Array | int) -> Array:
+        """The id of the string with so many letters on each side, or as many as there are."""
+        starts = np.maximum(self.before - before, 0)
+        return self.sample.ids(self.words, starts, self.before + np.minimum(after, self.after))
+
+
+def group_numbers(ids: Array) -> Array:
+    """Numbers below `len(ids)` that are equal where the ids are, so that tables stay small."""
+    places = np.empty(ids.max(initial=0) + 1, np.int32)
+    places[ids] = np.arange(len(ids), dtype=np.int32)
+    numbers: Array = places[ids]
+    return numbers
+
+
+class Peers:
+    """Groups the cuts by a string, such as their tail."""
+
+    def __init__(self, ids: Array) -> None:
+        self.groups = group_numbers(ids)
+        self.sizes = np.bincount(self.groups).astype(np.int32)[self.groups]
+
+    def total(self, values: Array) -> Array:
+        """For each cut, the sum over its group."""
+        return np.bincount(self.groups, values).astype(float, copy=False)[self.groups]
+
+    def mean(self, values: Array) -> Array:
+        """For each cut, the smoothed mean over the other cuts of its group."""
+        means = self.total(values)
+        means -= values
+        means /= self.sizes - (1 - SMOOTHING)
+        return means
 
 
 class _Side:

@@ -5,7 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from morfcore.core._constants import PRE, STM, SUF
-from morfcore.methods.tagging.sample import Array, Sample
+from morfcore.methods.tagging._tagger import Tagger
+from morfcore.methods.tagging.sample import PAD, Array, Sample
 
 CATEGORIES = (PRE, STM, SUF)
 # Votes for STM weigh less, as a chain that misses a cut takes the affix for part of the stem.
@@ -26,13 +27,16 @@ class Uses(NamedTuple):
     ids: Array  # of the distinct morphs, ascending
 
     @classmethod
-    def of(cls, sample: Sample, analyses: list[list[str]]) -> Self:
-        """From the morphs of each word."""
-        sizes = np.array([len(morph) for morphs in analyses for morph in morphs])
-        words = np.repeat(np.arange(len(analyses)), [len(morphs) for morphs in analyses])
-        starts = sizes.cumsum() - sizes + 2 * words + 1 - sample.starts[words]
-        ids, morphs = np.unique(sample.ids(words, starts, starts + sizes), return_inverse=True)
-        return cls(words, starts, sizes, morphs, ids)
+    def of(cls, sample: Sample, tagger: Tagger) -> Self:
+        """As a tagger cuts the words."""
+        marks = sample.by_blocks(
+            lambda *span: np.frombuffer(tagger.mark_morphs(sample.words, *span), bool)
+        )
+        places = np.flatnonzero(marks)
+        words = np.cumsum(sample.letters[places - 1] == PAD) - 1
+        stops = np.minimum(np.r_[places[1:], len(marks)], sample.starts[words + 1] - 1)
+        ids, morphs = np.unique(sample.ids_at(places, stops - places), return_inverse=True)
+        return cls(words, places - sample.starts[words], stops - places, morphs, ids)
 
     def voted_labels(self, sample: Sample, categories: Array) -> Array:
         """The category that is likeliest over each use's letters, by the chains' `categories`."""

@@ -7,19 +7,20 @@ cut after it (Sarawagi and Cohen 2004).
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from itertools import accumulate, chain, pairwise
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from morfcore.core._constants import LONGEST_TAGGED_WORD
 from morfcore.io.gold.notations import Analyses
 from morfcore.methods.tagging._likelihood import HIGHEST_SCORE, add_products, infer
+from morfcore.methods.tagging._regression import REACH
 from morfcore.methods.tagging._tagger import MORPH_OFFSET
 from morfcore.methods.tagging.lbfgs import dot, minimise
-from morfcore.methods.tagging.sample import Array, Sample, Spans, cell_of, ranges
+from morfcore.methods.tagging.sample import Array, Sample, Spans, ranges
 from morfcore.methods.tagging.shapes import shapes
 from morfcore.methods.tagging.tallies import TALLY_PARAMETERS, Tallies
-from morfcore.methods.tagging.weights import OFFSETS, REACH, Weights, feature_keys
+from morfcore.methods.tagging.weights import OFFSETS, Weights, feature_keys
 
 CONTEXT = 3  # letters on one side of a boundary
 ACROSS = 4  # letters in a pattern that spans one
@@ -31,6 +32,11 @@ TOLERANCE = 0.01
 BLOCK = 1 << 15  # spans whose features are sifted at once
 
 Entries = tuple[Array, Array, Array]  # the rows, columns and values of a sparse matrix
+
+
+def cell_of(start: Any, stop: Any) -> Any:
+    """The place of a span among a word's arcs, as in _forward_backward.pxd; also for arrays."""
+    return stop * (stop - 1) // 2 + start
 
 
 class _Features(NamedTuple):

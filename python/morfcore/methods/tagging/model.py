@@ -32,16 +32,11 @@ class TaggerModel(BaseModel):
         """`sections` are those of its model file."""
         super().__init__(orthography, details)
         self._sections = dict(sections)
-
-        def strings(name: str) -> Strings:
-            return Strings.unpack(sections[name], array("I", accumulate(sections[f"{name}_bytes"])))
-
-        self._morphs, self._counts = strings("morphs"), unpack_numbers(sections["counts"], "I")
-        self._labeller = Labeller(self._morphs, self._counts)
+        self._read_lexicon()
         weights, priors = (unpack_numbers(sections[name], "h") for name in ("weights", "priors"))
         # The section "taps" holds the number of features of each pattern.
         self._scorer = Scorer(
-            strings("patterns"), sections["taps"], sections["offsets"], weights, priors
+            self._strings("patterns"), sections["taps"], sections["offsets"], weights, priors
         )
         self._set_threshold(details["settings"]["threshold"])
 
@@ -63,11 +58,32 @@ class TaggerModel(BaseModel):
 
     def with_threshold(self, threshold: float) -> Self:
         """A model that shares these weights. Lower thresholds gain recall and lose precision."""
+        other = self._copy()
+        other._set_threshold(threshold)
+        return other
+
+    def with_lexicon(self, sections: Mapping[str, bytes]) -> Self:
+        """A model that shares these weights, and has other sections for its morphs and counts."""
+        other = self._copy()
+        other._sections = self._sections | dict(sections)
+        other._read_lexicon()
+        other._set_threshold(self.details["settings"]["threshold"])
+        return other
+
+    def _copy(self) -> Self:
         other = object.__new__(type(self))  # copy.copy would go through the model's bytes
         vars(other).update(vars(self))
         vars(other).pop("segmenter", None)
-        other._set_threshold(threshold)
         return other
+
+    def _strings(self, name: str) -> Strings:
+        ends = array("I", accumulate(self._sections[f"{name}_bytes"]))
+        return Strings.unpack(self._sections[name], ends)
+
+    def _read_lexicon(self) -> None:
+        self._morphs = self._strings("morphs")
+        self._counts = unpack_numbers(self._sections["counts"], "I")
+        self._labeller = Labeller(self._morphs, self._counts)
 
     def _set_threshold(self, threshold: float) -> None:
         threshold = THRESHOLD.check("threshold", threshold)

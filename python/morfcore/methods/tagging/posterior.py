@@ -1,13 +1,12 @@
 """Posteriors of boundaries and categories, averaged over chains with different priors."""
 
-from collections.abc import Iterator
-from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from morfcore.core.seeds import random_state
-from morfcore.core.threads import Team
+from morfcore.core.threads import stop_if_cancelled, stream
 from morfcore.methods.job import Job
 from morfcore.methods.tagging._chain import CUT_KINDS, LETTER_GROUPS, Chain
 from morfcore.methods.tagging.sample import Array, Sample, shuffled
@@ -68,88 +67,82 @@ class Posterior(NamedTuple):
     """Means over the chains, by letter of the sample."""
 
     cuts: Array  # the square root of a cut's frequency, since even a rare cut is often right
-    kinds: Array  # a row for each kind of cut that _chain.pyx tells apart
-    categories: Array  # a row each for PRE, STM and SUF
+    votes: Array  # the rows of `kinds`, and then those of `categories`
+
+    @property
+    def kinds(self) -> Array:
+        """A row for each kind of cut that _chain.pyx tells apart."""
+        return self.votes[:CUT_KINDS]
+
+    @property
+    def categories(self) -> Array:
+        """A row each for PRE, STM and SUF."""
+        return self.votes[CUT_KINDS:]
 
 
 class Spelling(NamedTuple):
-    """What a chain knows of each letter of the sample."""
+    """What the chains know of each letter of the sample."""
 
     groups: Array  # for the n-grams; a letter has its own, unless the alphabet is too large
     shares: Array  # its probability within its group
     hyphens: Array
-    shortest_stems: Array  # the fewest letters of a stem that ends with it
 
 
 def sample_posterior(sample: Sample, chains: int, seed: int, job: Job) -> Posterior:
     """Run the chains, which take the priors in turn, and average their votes."""
+    spelling, voters, done = _spelling(sample), SWEEPS - BURN_IN, count(1)
     cuts = np.zeros(len(sample.letters), np.float32)
-    means = np.zeros((CUT_KINDS + 3, len(sample.letters)), np.float32)
-    voters = np.float32(SWEEPS - BURN_IN)
-    for votes in _run_chains(sample, chains, seed, job):
-        # Row by row, to save memory
-        cuts += np.sqrt(sum(row / voters for row in votes[:CUT_KINDS]))
-        for mean, row in zip(means, votes, strict=True):
-            mean += row / voters
-    means /= chains
-    return Posterior(cuts / chains, means[:CUT_KINDS], means[CUT_KINDS:])
+    totals = np.zeros((CUT_KINDS + 3, len(sample.letters)), np.uint16)
+
+    def run(number: int) -> Array:
+        prior = PRIORS[number % len(PRIORS)]
+        return _run_chain(sample, spelling, prior, random_state(seed, number))
+
+    def add(votes: Array) -> None:
+        np.add(cuts, np.sqrt(votes[:CUT_KINDS].sum(0, np.uint8), dtype=np.float32), out=cuts)
+        np.add(totals, votes, out=totals)
+        job.progress("sampling", next(done), chains)
+
+    job.progress("sampling", 0, chains)
+    stream(range(chains), [run] * min(job.threads, chains), add)
+    cuts /= chains * voters**0.5
+    return Posterior(cuts, totals / np.float32(chains * voters))
 
 
-def _run_chains(sample: Sample, chains: int, seed: int, job: Job) -> Iterator[Array]:
-    """The votes of each chain. Only as many chains as threads are in memory at once."""
-    with Team(min(job.threads, chains)) as team:
-        for first in range(0, chains, team.size):
-            samplers = [
-                _sweeps(sample, PRIORS[number % len(PRIORS)], random_state(seed, number))
-                for number in range(first, min(first + team.size, chains))
-            ]
-            votes: dict[int, Array] = {}
-            for sweep in range(1, SWEEPS + 1):
-                team.run(partial(_advance, samplers, votes), len(samplers))
-                job.progress("sampling", first * SWEEPS + sweep * len(samplers), chains * SWEEPS)
-            samplers.clear()  # frees the chains
-            yield from (votes.pop(part) for part in sorted(votes))
-
-
-def _advance(
-    samplers: list[Iterator[Array]], votes: dict[int, Array], part: int, _parts: int
-) -> None:
-    votes[part] = next(samplers[part])
-
-
-def _sweeps(sample: Sample, prior: Prior, seed: int) -> Iterator[Array]:
-    """Run one chain, and yield its votes so far after each sweep."""
-    chain = _start_chain(sample, prior, seed)
+def _run_chain(sample: Sample, spelling: Spelling, prior: Prior, seed: int) -> Array:
+    """The votes of one chain."""
+    chain = _start_chain(sample, spelling, prior, seed)
     # Short words go first after forgetting, so that longer ones find their stems waiting.
     order = np.arange(len(sample.words), dtype=np.int32)
     if not prior.resets_stems:
         blocks = shuffled(len(order) // BLOCK + 1, seed)
         order = np.argsort(blocks[order // BLOCK], kind="stable").astype(np.int32)
     for sweep in range(SWEEPS):
+        stop_if_cancelled()
         if (sweep + 1) % RESPELL_EVERY == 0:
             *_, trigram = _letter_models(chain.stem_trigrams())
             chain.spell_stems(trigram)
-        chain.sweep(order, forget=prior.resets_stems and sweep % FORGET_EVERY == 0)
-        if sweep >= BURN_IN:
-            chain.vote()
+        forget = prior.resets_stems and sweep % FORGET_EVERY == 0
+        chain.sweep(order, forget, vote=sweep >= BURN_IN)
         if sweep % RECUT_EVERY == 0:
             chain.resample_runs()
-        yield np.asarray(chain.votes)
+    return np.asarray(chain.votes)
 
 
-def _start_chain(sample: Sample, prior: Prior, seed: int) -> Chain:
+def _start_chain(sample: Sample, spelling: Spelling, prior: Prior, seed: int) -> Chain:
     """At first, stems and affixes are spelled as words are, but with lengths of their own."""
-    spelling, scale = _spelling(sample, prior), len(sample.words) / USUAL_SIZE
+    scale = len(sample.words) / USUAL_SIZE
     chain = Chain(
         sample.table,
         spelling,
+        _shortest_stems(sample, prior),
         TRANSITION_PRIOR * WITHIN_WORD + prior.compounding * COMPOUNDING,
         prior.stem_strength * scale**STEM_GROWTH,
         prior.run_strength * scale**RUN_GROWTH,
         prior.affix_strength,
         seed,
     )
-    unigram, bigram, trigram = map(_without_edge, _letter_models(_word_trigrams(spelling.groups)))
+    unigram, bigram, trigram = map(_without_edge, _letter_models(chain.word_trigrams()))
     bigram[0] = trigram[0, 0] = unigram  # a morph need not begin as a word does
     bigram = BIGRAM_SHARE * bigram + (1 - BIGRAM_SHARE) * unigram
     chain.spell_affixes(bigram, prior.prefix_bonus, prior.suffix_bonus, prior.letter_bonus)
@@ -159,32 +152,26 @@ def _start_chain(sample: Sample, prior: Prior, seed: int) -> Chain:
     return chain
 
 
-def _spelling(sample: Sample, prior: Prior) -> Spelling:
+def _spelling(sample: Sample) -> Spelling:
     counts = sample.letter_counts
     ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     groups = np.zeros(len(counts), np.uint8)
     groups[ranked] = 1 + np.arange(len(ranked)) % (LETTER_GROUPS - 1)
     shares = counts / np.maximum(np.bincount(groups, counts), 1)[groups]
-    shortest, bits = np.ones(len(sample.letters), np.uint8), sample.bits.copy()
-    for size in range(1, prior.stem_letters):
-        shortest[bits < prior.stem_bits] = size + 1
-        bits += np.roll(sample.bits, size)
     return Spelling(
-        groups[sample.letters],
-        shares.astype(np.float32)[sample.letters],
-        sample.hyphens.astype(np.uint8),
-        shortest,
+        groups.take(sample.letters),
+        shares.astype(np.float32).take(sample.letters),
+        sample.hyphens.view(np.uint8),
     )
 
 
-def _word_trigrams(groups: Array) -> Array:
-    """Counts of three groups in a row, as if each word had two pads before it."""
-    shape = (LETTER_GROUPS,) * 3
-    firsts = np.where(groups[1:-1] == 0, 0, groups[:-2])
-    trigrams = np.ravel_multi_index((firsts, groups[1:-1], groups[2:]), shape)
-    counts = np.bincount(trigrams, minlength=LETTER_GROUPS**3).astype(np.float32).reshape(shape)
-    counts[0, 0, 0] = 0  # where two words meet
-    return counts
+def _shortest_stems(sample: Sample, prior: Prior) -> Array:
+    """By letter, the fewest letters of a stem that starts with it."""
+    shortest, bits = np.ones(len(sample.letters), np.uint8), sample.bits.copy()
+    for size in range(1, prior.stem_letters):
+        shortest += bits < prior.stem_bits
+        bits[:-size] += sample.bits[size:]
+    return shortest
 
 
 def _letter_models(trigrams: Array) -> tuple[Array, Array, Array]:

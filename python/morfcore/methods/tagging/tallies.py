@@ -8,9 +8,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from morfcore.methods.tagging._regression import REACH
 from morfcore.methods.tagging._tagger import MORPH_OFFSET
 from morfcore.methods.tagging.sample import PAD, Array, Sample
-from morfcore.methods.tagging.weights import OFFSETS, REACH, Weights
+from morfcore.methods.tagging.weights import OFFSETS, Weights
 
 # Features fall into groups that share weights. A morph has 1, 2, 3 or more letters, or is
 # first or last. A cut is before, inside or after a pattern of 2, 3 or more letters.

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from morfcore.core._constants import LONGEST_TAGGED_WORD
+from morfcore.core._strings import Strings
 from morfcore.core.threads import stop_if_cancelled
+from morfcore.methods.tagging._regression import REACH, Regression
 from morfcore.methods.tagging._tagger import MORPH_OFFSET, WEIGHT_UNIT
 from morfcore.methods.tagging.labels import Uses, label
 from morfcore.methods.tagging.model import TaggerModel
@@ -15,8 +17,7 @@ from morfcore.methods.tagging.sample import Array, Sample, ranges, shuffled
 from morfcore.orthography._orthography import Orthography
 
 OFFSETS = MORPH_OFFSET + 1  # a pattern can have this many offsets
-REACH = 5  # `distil` weighs patterns of up to this many letters
-FEWEST = 2  # such a pattern must occur this often
+FEWEST = 2  # `distil` weighs the patterns of up to REACH letters that occur this often
 LEARNING_RATE = 0.3
 EPOCHS = 2
 EXTRA_STEPS, MOST_EPOCHS = 20_000, 30  # a short list needs more passes
@@ -54,8 +55,11 @@ class Weights(NamedTuple):
     def at(self, keys: Array) -> Array:
         """The weights of these features; 0 for any that is missing."""
         places = np.searchsorted(self.keys, keys)
-        found = np.append(self.keys, -1)[places] == keys
-        return np.where(found, np.append(self.values, 0)[places], 0)
+        found = places < len(self.keys)
+        found[found] = self.keys[places[found]] == keys[found]
+        values = np.zeros(len(keys), self.values.dtype)
+        values[found] = self.values[places[found]]
+        return values
 
 
 def distil(sample: Sample, cuts: Array, seed: int) -> Weights:
@@ -64,27 +68,26 @@ def distil(sample: Sample, cuts: Array, seed: int) -> Weights:
     It generalises to other words, and smooths away cuts that similar words do not share.
     """
     ids = np.flatnonzero((sample.sizes <= REACH) & (sample.counts >= FEWEST))
-    owners, offsets = ranges(sample.sizes[ids].astype(np.int64) + 1)
-    slots = np.zeros(len(sample.sizes), np.int32)
-    slots[ids] = 1 + np.flatnonzero(offsets == 0)
-    rows = np.zeros((1 + len(owners), 2), np.float32)
+    regression = Regression(sample.table, np.r_[0, ids])
     targets, size = np.ascontiguousarray(cuts, np.float32), len(sample.words)
     for epoch in range(min(EPOCHS + EXTRA_STEPS // size, MOST_EPOCHS)):
         stop_if_cancelled()
-        order = shuffled(size, seed + epoch)
-        sample.table.regress(targets, order, slots, rows, REACH, LEARNING_RATE)
-    priors = np.r_[rows[0, 0], np.zeros(LONGEST_TAGGED_WORD)]
-    return Weights(feature_keys(ids[owners], offsets), rows[1:, 0], priors)
+        regression.learn(targets, shuffled(size, seed + epoch), LEARNING_RATE)
+    owners, offsets = ranges(sample.sizes[ids].astype(np.int64) + 1)
+    priors = np.r_[regression.weights[0, 0], np.zeros(LONGEST_TAGGED_WORD)]
+    return Weights(
+        feature_keys(ids[owners], offsets), regression.weights[1:][owners, offsets], priors
+    )
 
 
 def boundary_scores(sample: Sample, tagger: Weights, words: Array) -> Array:
     """By letter, the log odds of a cut in these words, under a tagger that `distil` made."""
-    firsts = np.flatnonzero(tagger.keys % OFFSETS == 0)
-    slots = np.zeros(len(sample.sizes), np.int32)
-    slots[tagger.keys[firsts] // OFFSETS] = 1 + firsts
-    weights = np.r_[tagger.priors[0], tagger.values].astype(np.float32)
+    offsets = tagger.keys % OFFSETS
+    regression = Regression(sample.table, np.r_[0, tagger.keys[offsets == 0] // OFFSETS])
+    regression.weights[0, 0] = tagger.priors[0]
+    regression.weights[np.cumsum(offsets == 0), offsets] = tagger.values
     scores = np.zeros(len(sample.letters), np.float32)
-    sample.table.predict(words.astype(np.int32), slots, weights, REACH, scores)
+    regression.predict(words.astype(np.int32), scores)
     return scores
 
 
@@ -113,13 +116,13 @@ def build(
     details: Mapping[str, Any],
 ) -> TaggerModel:
     """The model, whose lexicon holds the morphs of the sample as the weights cut it."""
-    sections = _feature_sections(sample, weights)
-    draft = TaggerModel(sections | _pack("morphs", []) | {"counts": b""}, orthography, details)
-    uses = Uses.of(sample, draft.cutter.segment_batch(sample.words))
+    sections = _feature_sections(sample, weights) | _pack("morphs", Strings()) | {"counts": b""}
+    draft = TaggerModel(sections, orthography, details)
+    uses = Uses.of(sample, draft.cutter)
     counts = uses.counts(label(sample, uses, categories, _shortest_stem(sample)))
-    morphs, order = _in_order(sample, uses.ids)
-    sections |= _pack("morphs", morphs) | {"counts": counts[order].astype("<u4").tobytes()}
-    return TaggerModel(sections, orthography, details)
+    order = sample.alphabetical(uses.ids)
+    lexicon = _pack("morphs", sample.strings(uses.ids[order]))
+    return draft.with_lexicon(lexicon | {"counts": counts[order].astype("<u4").tobytes()})
 
 
 def _feature_sections(sample: Sample, weights: Weights) -> dict[str, bytes]:
@@ -130,11 +133,11 @@ def _feature_sections(sample: Sample, weights: Weights) -> dict[str, bytes]:
     is_used = sample.sizes == 1
     is_used[ids] = True
     used = np.flatnonzero(is_used)
-    patterns, alphabetical = _in_order(sample, used)
+    used = used[sample.alphabetical(used)]
     ranks = np.zeros(len(sample.sizes), np.int32)
-    ranks[used[alphabetical]] = np.arange(len(used))
-    order = np.argsort(ranks[ids], kind="stable")
-    return _pack("patterns", patterns) | {
+    ranks[used] = np.arange(len(used))
+    order = np.argsort(feature_keys(ranks[ids], offsets))
+    return _pack("patterns", sample.strings(used)) | {
         "taps": np.bincount(ranks[ids], minlength=len(used)).astype(np.uint8).tobytes(),
         "offsets": offsets[order].astype(np.uint8).tobytes(),
         "weights": _fixed_point(weights.values[kept][order]),
@@ -142,18 +145,11 @@ def _feature_sections(sample: Sample, weights: Weights) -> dict[str, bytes]:
     }
 
 
-def _in_order(sample: Sample, ids: Array) -> tuple[list[str], list[int]]:
-    """The strings with these ids in code point order, and the place of each among the ids."""
-    strings = sample.strings(ids)
-    order = sorted(range(len(strings)), key=strings.__getitem__)
-    return [strings[at] for at in order], order
-
-
 def _fixed_point(values: Array) -> bytes:
     limit = np.iinfo(np.int16).max
     return bytes(np.rint(values * WEIGHT_UNIT).clip(-limit, limit).astype("<i2").data)
 
 
-def _pack(name: str, strings: Sequence[str]) -> dict[str, bytes]:
-    encoded = [string.encode("utf-8", "surrogatepass") for string in strings]
-    return {name: b"".join(encoded), f"{name}_bytes": bytes(map(len, encoded))}
+def _pack(name: str, strings: Strings) -> dict[str, bytes]:
+    text, ends = strings.pack()
+    return {name: text, f"{name}_bytes": np.diff(ends, prepend=0).astype(np.uint8).tobytes()}
