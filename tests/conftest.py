@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import toy_counts
+from support import DATA, toy_counts
 
 import morfcore
 
@@ -61,11 +61,10 @@ def pytest_configure(config):
 
 @pytest.fixture(scope="session")
 def data():
-    """The public corpora, which are not part of the repository."""
-    folder = Path(os.environ.get("MORFCORE_DATA", Path(__file__).parents[2] / "shared" / "data"))
-    if not folder.is_dir():
-        pytest.skip(f"needs the public corpora in {folder}; set MORFCORE_DATA")
-    return folder
+    """The folder of the public corpora."""
+    if not any(DATA.glob("*")):
+        pytest.skip(f"needs the public corpora in {DATA}; set MORFCORE_DATA")
+    return DATA
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """A toy language, and slow, literal versions of the report's formulas."""
 
+import os
 import random
 from collections import Counter
 from itertools import product
@@ -14,6 +15,8 @@ from morfcore.models.unigram.model import UnigramModel
 from morfcore.orthography._orthography import Orthography
 
 FIXTURES = Path(__file__).parent / "data"
+# The public corpora, which are not part of the repository.
+DATA = Path(os.environ.get("MORFCORE_DATA", Path(__file__).parents[2] / "shared/data")).absolute()
 
 STEMS = "talo kissa koira auto kirja metsä järvi kylä pöytä laiva juna sauna koulu katu puu ranta"
 CASES = ["", "ssa", "sta", "lla", "lle", "lta", "ksi", "na"]

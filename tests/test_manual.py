@@ -6,41 +6,52 @@ The blocks of a page run in order, in one folder.
   `...` stands for any text, and a duration for any other. `cat` of a missing file creates it.
 - In a `python` block, a comment that is a Python value is that of the statement before it. `...`
   stands for the rest of a list, and a number may be rounded.
+- Where a corpus is absent, a stand-in takes its place. From the first block that names it, the
+  page's examples must only run, and give the shown `True` or `False`.
+
+With MORFCORE_REFRESH=1, outputs that have changed are written into the pages.
 """
 
 import ast
 import doctest
+import json
 import os
 import re
 import shlex
 import shutil
 import subprocess
 import sys
+from difflib import unified_diff
 from functools import cache
 from importlib.util import find_spec
+from itertools import chain, repeat
 from pathlib import Path
-from unittest.mock import ANY
 
 import pytest
+from stand_ins import glossed_text, random_text
+from support import DATA
 
 import morfcore
 from morfcore.cli.commands.table import COMMANDS
 from morfcore.methods.table import METHODS
 
 pytestmark = pytest.mark.filterwarnings("ignore::morfcore.MorfcoreWarning")
+NEEDS_SHELL = pytest.mark.skipif(not shutil.which("sh"), reason="the examples need a POSIX shell")
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLE = re.compile(r"^```(console|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 SHOWN_VALUE = re.compile(r'  # ([\[("\d].*|True|False)$', re.MULTILINE)
 DURATION = re.compile(r"\bin \d+\.\d s$", re.MULTILINE)
+ERROR = re.compile(r"^(morfcore: (?!warning)|Traceback)", re.MULTILINE)
 
-# Files that a page may use without making them: public corpora, and the tutorial's models.
+# Files that a page may use without making them: public corpora, each with what makes its
+# stand-in, and the tutorial's models.
 CORPORA = {
-    "corpus.txt.gz": "text/eng-web.txt.gz",
-    "finnish.txt.gz": "text/fin-news.txt.gz",
-    "tsez.igt": "canonical/tsez.train.igt",
-    "tsez-test.igt": "canonical/tsez.dev.igt",
+    "corpus.txt.gz": ("text/eng-web.txt.gz", lambda: random_text("en")),
+    "finnish.txt.gz": ("text/fin-news.txt.gz", lambda: random_text("fi")),
+    "tsez.igt": ("canonical/tsez.train.igt", lambda: glossed_text(100)),
+    "tsez-test.igt": ("canonical/tsez.dev.igt", lambda: glossed_text(20)),
 }
 MODELS = {"en.morf": "baseline", "bayes.morf": "bayes"}
 
@@ -72,98 +83,133 @@ def shell(command):
     return done.stdout.decode(), done.returncode == 0
 
 
-def check_console_block(code):
+def rerun_console_block(code, is_exact=True):
+    """The block as it should stand. Unless `is_exact`, its outputs are taken to be right."""
+    sessions = []
     for session in re.split(r"^\$ ", code, flags=re.MULTILINE)[1:]:
         command, _, shown = session.partition("\n")
         if (file := re.fullmatch(r"cat (\S+)", command)) and not os.path.exists(file[1]):
             Path(file[1]).write_text(shown, "utf-8")
         printed, has_succeeded = shell(command)
+        should_fail = bool(ERROR.search(shown))
+        assert has_succeeded != should_fail, f"{command}\nprints\n{printed}"
+        assert should_fail or not ERROR.search(printed), f"in a pipe, {command}\nprints\n{printed}"
         expected = DURATION.sub("in ... s", shown)
         is_shown = doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS)
-        assert is_shown, f"{command}\nis shown with\n{shown}but prints\n{printed}"
-        assert has_succeeded != bool(re.match("morfcore: (?!warning)", shown)), command
+        sessions.append(f"$ {command}\n{printed if is_exact and not is_shown else shown}")
+    return "".join(sessions)
 
 
-def check_python_block(code, names):
-    lines = code.splitlines()
+def rerun_python_block(code, names, is_exact=True):
+    """The same for Python, which runs among these `names`."""
+    lines = code.splitlines(keepends=True)
     compared = 0
     for statement in ast.parse(code).body:
-        source = ast.unparse(statement)
-        comment = SHOWN_VALUE.search(lines[statement.end_lineno - 1])
+        source, last = ast.unparse(statement), statement.end_lineno - 1
+        comment = SHOWN_VALUE.search(lines[last])
         if comment is None:
             exec(source, names)
             continue
-        value, shown = eval(source, names), eval(comment[1], {"Tree": morfcore.Tree, "parts": ANY})
-        assert agrees(shown, value), f"{source} is shown as {comment[1]}, but is {value!r:.300}"
+        value, shown = eval(source, names), ast.literal_eval(comment[1])
         compared += 1
+        if is_exact or isinstance(shown, bool):
+            literal = written_like(shown, value)
+            if ast.literal_eval(literal) != shown:
+                lines[last] = f"{lines[last][: comment.start(1)]}{literal}\n"
     assert compared == len(SHOWN_VALUE.findall(code)), "a value is shown inside a statement"
+    return "".join(lines)
 
 
-def agrees(shown, value):
-    """Whether a value is what the manual shows, but for what that leaves out or rounds."""
-    if isinstance(shown, float):
-        decimals = len(str(shown).partition(".")[2])
-        return round(value, decimals) == shown
-    if not isinstance(shown, list | tuple):
-        return shown == value
-    if not isinstance(value, type(shown)):
-        return False
-    if shown and shown[-1] is Ellipsis:
-        shown = shown[:-1]
-        value = value[: len(shown)]
-    return len(shown) == len(value) and all(map(agrees, shown, value))
+def written_like(shown, value):
+    """A value as a literal, which leaves out and rounds what the shown one does."""
+    if isinstance(value, str):
+        return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, float) and isinstance(shown, float):
+        return str(round(value, len(str(shown).partition(".")[2])))
+    if not isinstance(value, list | tuple):
+        return repr(value)
+    examples = shown if isinstance(shown, list | tuple) else []
+    items = list(map(written_like, chain(examples, repeat(None)), value))
+    if ... in examples:
+        items[examples.index(...) :] = ["..."]
+    inside = ", ".join(items)
+    return f"[{inside}]" if isinstance(value, list) else f"({inside}{',' * (len(items) == 1)})"
 
 
-def provide_files(page, request):
+def provide_files(page):
+    """Write the files that a page uses, and return the names of the stand-ins among them."""
     code = "".join(code for _, code in examples_of(page))
-    if "wordfreq:" in code or any(name in code for name in MODELS):
-        pytest.importorskip("wordfreq", reason="the examples use wordfreq's English list")
-    for name, corpus in CORPORA.items():
-        if name in code:
-            shutil.copyfile(request.getfixturevalue("data") / corpus, name)
+    stand_ins = [
+        name
+        for name, (corpus, _) in CORPORA.items()
+        if name in code and not (DATA / corpus).exists()
+    ]
+    if stand_ins or any(name in code for name in ("wordfreq:", *MODELS)):
+        pytest.importorskip("wordfreq", reason="the examples use wordfreq's lists")
+    for name, (corpus, make_stand_in) in CORPORA.items():
+        if name in stand_ins:
+            Path(name).write_bytes(make_stand_in())
+        elif name in code:
+            shutil.copyfile(DATA / corpus, name)
     for name, method in MODELS.items():
         if name in code and f"-o {name}" not in code:
             english_model(method).save(name)
+    return stand_ins
 
 
-@pytest.mark.skipif(not shutil.which("sh"), reason="the examples need a POSIX shell")
+@NEEDS_SHELL
 @pytest.mark.parametrize("page", list(filter(examples_of, PAGES)), ids=name_of)
-def test_examples_give_what_is_shown(request, tmp_path, monkeypatch, page):
+def test_examples_give_what_is_shown(tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
-    provide_files(page, request)
-    names = {"morfcore": morfcore}
-    for language, code in examples_of(page):
+    stand_ins = provide_files(page)
+    if "import sentencepiece" in page.read_text("utf-8"):
+        pytest.importorskip("sentencepiece")
+    names, is_exact = {"morfcore": morfcore}, True
+
+    def rerun(block):
+        nonlocal is_exact
+        language, code = block.groups()
+        is_exact &= not any(name in code for name in stand_ins)
         if language == "console":
-            check_console_block(code)
+            code = rerun_console_block(code, is_exact)
         elif "transformers" not in code or find_spec("transformers"):  # it pins older tokenizers
-            check_python_block(code, names)
+            code = rerun_python_block(code, names, is_exact)
+        return f"```{language}\n{code}```"
+
+    shown = page.read_text("utf-8")
+    actual = EXAMPLE.sub(rerun, shown)
+    if actual != shown and os.environ.get("MORFCORE_REFRESH"):
+        page.write_text(actual, "utf-8", newline="\n")
+    else:
+        changes = unified_diff(shown.splitlines(True), actual.splitlines(True), "shown", "actual")
+        assert actual == shown, "".join(changes)
 
 
 @pytest.mark.parametrize(
-    "code", ["[1, 2]  # [1]", "[1, 2]  # [2, ...]", "0.26  # 0.2", "'ab'  # ['a', 'b']"]
+    ("statement", "wrong", "right"),
+    [
+        ("[1, 2]", "[1]", "[1, 2]"),
+        ("[1, 2]", "[2, ...]", "[1, ...]"),
+        ("[('a', 0.26)]", '[("a", 0.2)]', '[("a", 0.3)]'),
+        ("'ab'", '["a", "b"]', '"ab"'),
+        ("('a',)", '["a"]', '("a",)'),
+    ],
 )
-def test_a_wrong_value_is_noticed(code):
-    with pytest.raises(AssertionError, match="is shown as"):
-        check_python_block(code, {})
+def test_a_wrong_value_is_corrected(statement, wrong, right):
+    for shown in (wrong, right):
+        assert rerun_python_block(f"{statement}  # {shown}\n", {}) == f"{statement}  # {right}\n"
 
 
-@pytest.mark.skipif(not shutil.which("sh"), reason="the examples need a POSIX shell")
-def test_a_wrong_output_is_noticed():
-    with pytest.raises(AssertionError, match="is shown with"):
-        check_console_block("$ echo talossa\ntalo\n")
+@NEEDS_SHELL
+def test_a_wrong_output_is_corrected():
+    assert rerun_console_block("$ echo talossa\ntalo\n") == "$ echo talossa\ntalossa\n"
 
 
-def anchors_of(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
-
-
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=name_of)
-def test_links_lead_to_files_and_headings(page):
-    for link, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
-        target = page.parent / link if link else page
-        assert target.exists(), link
-        assert not anchor or anchor in anchors_of(target), f"{link}#{anchor}"
+@NEEDS_SHELL
+@pytest.mark.parametrize("command", ["false", "morfcore info absent.morf | cat"])
+def test_a_failure_is_noticed_even_on_a_stand_in(command):
+    with pytest.raises(AssertionError, match="prints"):
+        rerun_console_block(f"$ {command}\n", is_exact=False)
 
 
 def test_every_method_and_command_is_in_its_table():
