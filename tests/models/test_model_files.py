@@ -40,7 +40,19 @@ def test_a_model_of_format_2_opens(kind):
         assert model.morphemes("dried") == ["dry", "ed"]
 
 
-def test_a_model_of_format_3_opens():
+@pytest.mark.parametrize("kind", ["unigram", "edges", "categories", "tagger"])
+def test_a_model_of_format_3_opens(kind):
+    assert morfcore.load(FIXTURES / f"{kind}-3.morf").segment("Painted,") == ["Paint", "ed", ","]
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_pickled_model_opens(version):
+    model = pickle.loads((FIXTURES / f"model-{version}.pickle").read_bytes())
+    assert model.segment("Painted,") == ["Paint", "ed", ","]
+    assert model.lexicon() == morfcore.load(FIXTURES / f"unigram-{version}.morf").lexicon()
+
+
+def test_a_model_of_format_3_knows_its_marks():
     model = morfcore.load(FIXTURES / "unigram-3.morf")
     assert model.segment("Páinted,") == ["Páint", "ed", ","]
     assert model.info()["text"]["marks"] == "é"

@@ -1,4 +1,4 @@
-"""What the first release stored keeps its ids."""
+"""What a release stored keeps its ids."""
 
 import json
 import pickle
@@ -12,6 +12,13 @@ from morfcore import Tokenizer
 STORED = Path(__file__).parents[1] / "data"
 # Texts with the ids that the first release's Tokenizer gave them, under format-1.morf.
 EXPECTED = json.loads((STORED / "tokenizer-1-ids.json").read_bytes())
+# Versions 0.2 and 0.3 each trained the same two vocabularies, and gave this text these ids.
+TEXT = "Painted walls,  1234 pöytäs ▁ Ω\n"
+TRAINED_IDS = {
+    "unigram": "292 268 267 326 312 319 319 263 261 267 264 297 270 271 281 263 267 36 267 210 173 "
+    "260",
+    "bpe": "307 261 272 273 108 115 44 32 32 318 51 52 308 115 32 226 150 129 32 206 169 10",
+}
 
 
 def opened(path):
@@ -33,9 +40,23 @@ def test_exported_files_keep_their_ids(name):
     assert opened(STORED / name).encode(text).tolist() == ids
 
 
-def test_a_pickle_of_format_2_keeps_its_ids():
-    ids = opened(STORED / "tokenizer-2.pickle").encode("Painted walls")
-    assert ids.tolist() == [388, 261, 420, 322, 331, 331, 263]
+@pytest.mark.parametrize(
+    ("version", "ids"),
+    [(2, [388, 261, 420, 322, 331, 331, 263]), (3, [343, 262, 367, 296, 305, 305, 267])],
+)
+def test_a_pickled_tokenizer_of_a_model_keeps_its_ids(version, ids):
+    assert opened(STORED / f"tokenizer-{version}.pickle").encode("Painted walls").tolist() == ids
+
+
+@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize(
+    "name", ["unigram-tokenizer-{}", "unigram-tokenizer-{}.pickle", "bpe-tokenizer-{}"]
+)
+def test_a_trained_tokenizer_keeps_its_ids(name, version):
+    tokenizer = opened(STORED / name.format(version))
+    ids = [int(one) for one in TRAINED_IDS[name.partition("-")[0]].split()]
+    assert tokenizer.encode(TEXT).tolist() == ids
+    assert tokenizer.decode(ids) == TEXT
 
 
 def test_an_old_model_is_exported_as_it_was(tmp_path):
