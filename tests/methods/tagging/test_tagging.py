@@ -264,7 +264,7 @@ def test_the_crf_starts_from_bayes(unsupervised, monkeypatch):
     for least in ("NEGLIGIBLE", "NEGLIGIBLE_IF_LONG"):
         monkeypatch.setattr(f"morfcore.methods.tagging.weights.{least}", 0)
     likelihood = Likelihood(unsupervised.sample, ANNOTATIONS, gather(unsupervised))
-    model = unsupervised.bayes(0.5)
+    model = unsupervised.model("bayes", unsupervised.weights, 0.5)  # no weights of whole words
     for word, found in zip(ANNOTATIONS, likelihood.probabilities(likelihood.centre), strict=True):
         assert model.boundary_probabilities(word) == pytest.approx(found[:-1], abs=0.01)
 

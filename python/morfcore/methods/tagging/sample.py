@@ -48,7 +48,8 @@ def lengths(strings: Strings) -> Array:
     """The number of letters in each string. None may be empty."""
     text, ends = strings.pack()
     starts_letter = np.frombuffer(text, np.uint8) & 0xC0 != 0x80
-    return np.diff(starts_letter.cumsum(dtype=np.int32)[np.asarray(ends) - 1], prepend=0)
+    letters: Array = starts_letter.cumsum(dtype=np.int32)[np.asarray(ends) - 1]
+    return np.diff(letters, prepend=0)
 
 
 class Spans(NamedTuple):
