@@ -7,11 +7,11 @@ Invariant: the suffixes of a branch share their first `depth` bytes.
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
-from morfcore.core._letters cimport NUMERIC, read_letter, starts_letter, traits
+from morfcore.core._letters cimport CODE_POINTS, NUMERIC, read_letter, starts_letter, traits
 from morfcore.core._memory cimport Buffer
 from morfcore.core._strings cimport Strings
 
-from array import array
+import numpy as np
 
 cdef enum:
     BYTES = 256
@@ -37,7 +37,7 @@ cdef inline bint is_blank(uint8_t byte) noexcept nogil:
     return byte in b" \t\r\n"
 
 
-cdef inline int reach(const uint8_t* text, Py_ssize_t size) noexcept nogil:
+cdef inline int reach(const uint8_t* text, Py_ssize_t size, const uint8_t* banned) noexcept nogil:
     """The bytes of the longest token that may start a text.
 
     A token is all white space, or has at most one letter of it, at its start. Only that letter may
@@ -46,7 +46,7 @@ cdef inline int reach(const uint8_t* text, Py_ssize_t size) noexcept nogil:
     """
     cdef int at = 0, letters, width
     cdef uint32_t letter
-    while at < min(size, MOST_LETTERS) and is_blank(text[at]):
+    while at < min(size, MOST_LETTERS) and is_blank(text[at]) and not banned[text[at]]:
         at += 1
     if at > 1:
         return at
@@ -54,6 +54,8 @@ cdef inline int reach(const uint8_t* text, Py_ssize_t size) noexcept nogil:
     letters = at
     while at < size and letters < MOST_LETTERS:
         width = read_letter(text + at, &letter)
+        if banned[letter]:
+            break
         if traits(letter) & NUMERIC:
             if digits == most_digits or letters > digits + is_blank(text[0]):
                 break
@@ -71,12 +73,13 @@ cdef class Search:
     cdef Suffix* spare
     cdef double least_weight, least_count
     cdef Strings found
-    cdef object found_weights
+    cdef double* found_weights
+    cdef Buffer weight_memory
     cdef Branch branches[MOST_BYTES + 1][BYTES]  # by depth and byte; zero between uses
 
     cdef int visit(
         self, Suffix* suffixes, uint32_t size, int depth, int letters, double weight
-    ) except -1:
+    ) except -1 nogil:
         """Record a branch's string, which has `letters` letters, and go on to its branches."""
         cdef Branch* branches = self.branches[depth]
         cdef const uint8_t* text = self.letters + suffixes[0].start
@@ -89,8 +92,7 @@ cdef class Search:
         cdef int i, kinds = self.sort(suffixes, size, depth, present)
         cdef Branch branch
         if is_wanted:
-            self.found.append(text, depth)
-            self.found_weights.append(weight)
+            self.record(text, depth, weight)
         for i in range(kinds):
             branch = branches[present[i]]
             branches[present[i]] = Branch(0, 0, 0, 0)
@@ -104,7 +106,13 @@ cdef class Search:
                 )
         return 0
 
-    cdef bint go_on_alike(self, const Suffix* suffixes, uint32_t size, int depth) noexcept:
+    cdef int record(self, const uint8_t* text, int size, double weight) except -1 nogil:
+        cdef int32_t id = self.found.append(text, size)
+        self.found_weights = <double*>self.weight_memory.reserve(self.found.size * sizeof(double))
+        self.found_weights[id] = weight
+        return 0
+
+    cdef bint go_on_alike(self, const Suffix* suffixes, uint32_t size, int depth) noexcept nogil:
         """Whether all have the same next letter. In many scripts all letters share a first byte."""
         cdef uint32_t i, letter, first = 0
         for i in range(size):
@@ -117,10 +125,12 @@ cdef class Search:
                 return False
         return True
 
-    cdef inline bint is_frequent(self, Branch branch) noexcept:
+    cdef inline bint is_frequent(self, Branch branch) noexcept nogil:
         return branch.weight >= self.least_weight and branch.count >= self.least_count
 
-    cdef int sort(self, Suffix* suffixes, uint32_t size, int depth, uint8_t* present) noexcept:
+    cdef int sort(
+        self, Suffix* suffixes, uint32_t size, int depth, uint8_t* present
+    ) noexcept nogil:
         """Put the suffixes that go on first, by their next byte; list and count those bytes."""
         cdef Branch* branches = self.branches[depth]
         cdef Branch* branch
@@ -154,36 +164,62 @@ cdef class Search:
         return kinds
 
 
+def tally_letters(Strings units not None, const double[::1] weights not None):
+    """By code point: how often a letter stands in the units, and with what weight in all."""
+    cdef const uint8_t* text
+    cdef uint32_t letter
+    cdef int32_t unit
+    if weights.shape[0] != units.size:
+        raise ValueError("there must be one weight for each unit")
+    tallies = np.zeros((2, CODE_POINTS))
+    cdef double[:, ::1] view = tallies
+    with nogil:
+        for unit in range(units.size):
+            text = units.text(unit)
+            while text < units.text(unit + 1):
+                text += read_letter(text, &letter)
+                view[0, letter] += 1
+                view[1, letter] += weights[unit]
+    return tallies
+
+
 def find_candidates(
     Strings units not None,
     const double[::1] weights not None,
     const double[::1] counts not None,
     double least_weight,
     double least_count,
+    const uint8_t[::1] banned not None,
+    uint32_t first_letter,
+    uint32_t stop_letter,
 ):
     """Every letter, and each substring that weighs and occurs enough; and their weights.
 
-    With a `least_weight` of 0, also those that always go on in the same way.
+    With a `least_weight` of 0, also those that always go on in the same way. They start with a code
+    point in the given range, and hold none that is flagged as `banned`.
     """
-    cdef Py_ssize_t room = units.starts[units.size] * sizeof(Suffix)
+    cdef Py_ssize_t room = units.starts[units.size] * sizeof(Suffix)  # free until touched
     cdef Buffer memory = Buffer(), spare_memory = Buffer()
     cdef Suffix* suffixes = <Suffix*>memory.reserve(room)
     cdef Search search = Search()
-    cdef uint32_t at, stop, size = 0
+    cdef uint32_t at, stop, letter, width, size = 0
     cdef int32_t unit
-    if not weights.shape[0] == counts.shape[0] == units.size:
-        raise ValueError("there must be one weight for each unit")
-    for unit in range(units.size):
-        stop = units.starts[unit + 1]
-        for at in range(units.starts[unit], stop):
-            if starts_letter(units.letters[at]):
-                suffixes[size] = Suffix(
-                    at, weights[unit], counts[unit], reach(units.letters + at, stop - at), 0
-                )
-                size += 1
+    if not weights.shape[0] == counts.shape[0] == units.size or banned.shape[0] != CODE_POINTS:
+        raise ValueError("there must be one weight for each unit, and a flag for each code point")
     search.letters, search.spare = units.letters, <Suffix*>spare_memory.reserve(room)
-    search.least_weight, search.found, search.found_weights = least_weight, Strings(), array("d")
-    search.least_count = least_count
-    if size:
-        search.visit(suffixes, size, 0, 0, 0)
-    return search.found, search.found_weights
+    search.least_weight, search.least_count = least_weight, least_count
+    search.found, search.weight_memory = Strings(), Buffer()
+    with nogil:
+        for unit in range(units.size):
+            at, stop = units.starts[unit], units.starts[unit + 1]
+            while at < stop:
+                width = read_letter(units.letters + at, &letter)
+                if first_letter <= letter < stop_letter:
+                    suffixes[size] = Suffix(at, weights[unit], counts[unit], 0, 0)
+                    suffixes[size].size = reach(units.letters + at, stop - at, &banned[0])
+                    size += 1
+                at += width
+        if size:
+            search.visit(suffixes, size, 0, 0, 0)
+    found_weights = (<char*>search.weight_memory.reserve(0))[:search.found.size * sizeof(double)]
+    return search.found, np.frombuffer(found_weights)

@@ -5,27 +5,33 @@ tokens on both. So a small unigram model first settles on cuts that reuse few pi
 join within those pieces, and after that join whole ones.
 """
 
+import math
 import re
 import warnings
+from array import array
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from morfcore.core._strings import Strings
+from morfcore.core.progress import QUIET, Observer
+from morfcore.core.threads import Team, stop_if_cancelled
 from morfcore.errors import MorfcoreError, MorfcoreWarning
-from morfcore.tokenizer.runtime._units import Pattern
+from morfcore.models.unigram._lattice import Lattice
 from morfcore.tokenizer.runtime.codec import Codec
 from morfcore.tokenizer.runtime.patterns import JOINER, SPACE_SIGN
 from morfcore.tokenizer.runtime.pipeline import Normalizer, require_tokens
-from morfcore.tokenizer.trainers import unigram, words
-from morfcore.tokenizer.trainers._candidates import LONGEST_TOKEN
+from morfcore.tokenizer.trainers import words
 from morfcore.tokenizer.trainers._merging import Merger
-from morfcore.tokenizer.trainers.boundaries import OUTSIDE
+from morfcore.tokenizer.trainers.boundaries import OUTSIDE, boundary_probabilities, count_cuts
 from morfcore.tokenizer.trainers.candidates import RARITY, CharacterCoverage
 from morfcore.tokenizer.trainers.extending import BaseTokenizer
 from morfcore.tokenizer.trainers.job import SelectionTask, TokenizerJob
-from morfcore.tokenizer.trainers.units import Array
+from morfcore.tokenizer.trainers.selection import Effort, learn_tokens
+from morfcore.tokenizer.trainers.units import Array, widths
 from morfcore.tokenizer.types.bpe import (
     BYTE_LETTERS,
     HEADER_START,
@@ -33,10 +39,15 @@ from morfcore.tokenizer.types.bpe import (
     merge_pairs,
     tokens_of_merges,
 )
-from morfcore.tokenizer.types.unigram import BYTE_TOKENS, UnigramPipeline
 
 GUIDE_SHARE = 0.55  # the unigram model's tokens for each merge
 GUIDE_MORPH_WEIGHT = 0.5  # the unigram model's morph weight, as a share of the one given
+# It learns from this many units, or from so many for each merge if that is more.
+GUIDE_UNITS = 200_000
+GUIDE_UNITS_PER_TOKEN = 6
+GUIDE_EFFORT = Effort(
+    candidates=15, first_shrink=0.4, trial_shrink=0, shrink=0.7, exchanges=(), epochs=1
+)
 # A merge across a cut loses this many occurrences, unless it joins two whole pieces.
 PENALTY = 4.0
 MILD_PENALTY = 1.0  # in its place, where the training text would grow by more than the budget
@@ -46,10 +57,9 @@ BUDGET = 0.003
 EXTENDING_BONUS = 0.12
 BOUNDARY_LOSS = 5.0
 NO_TOKEN = -1  # starts at an offset inside a token
-PROGRESS_STEP = 1024
+MERGES_PER_STEP = 512  # progress and Ctrl-C get their turn between steps
 # Some runtimes know only the published patterns, so conjuncts earn another, and emoji do not.
 CONJUNCT = re.compile(f"[\u0600-\u1fff]{JOINER}")
-FIRST_BYTES = frozenset(BYTE_LETTERS[:0x80] + BYTE_LETTERS[0xC0:])  # of letters
 
 
 def train(job: TokenizerJob) -> BpePipeline:
@@ -64,9 +74,8 @@ def train(job: TokenizerJob) -> BpePipeline:
         merges = _affordable_merges(task, specials)
     job.check_size(fixed + len(merges))
     merged = list(map("".join, merges))
-    joins = any(
-        CONJUNCT.search(BpePipeline.spelling(one).decode(errors="replace")) for one in merged
-    )
+    spelled = BpePipeline.spelling(BYTE_LETTERS[ord(" ")].join(merged)).decode(errors="replace")
+    joins = bool(CONJUNCT.search(spelled))
     first, last = (specials, []) if job.settings.orders_specials() else ([], specials)
     pipeline = job.pipeline(BpePipeline, [*first, *BYTE_LETTERS, *merged, *last], joins)
     return replace(pipeline, merges=merges)
@@ -74,18 +83,27 @@ def train(job: TokenizerJob) -> BpePipeline:
 
 def _affordable_merges(task: SelectionTask, specials: Collection[str]) -> list[tuple[str, str]]:
     """Merges that follow the guide as firmly as the budget allows, beside those of plain BPE."""
-    units, cuts = task.units, guide_cuts(task)
-    first = np.frombuffer(units.texts.pack()[0], np.uint8).astype(np.int32)
-    total_bytes = float((units.weights * words.widths(units)).sum())
+    known = [*BYTE_LETTERS, *specials]
+    if not task.morph_weight:
+        return learn_merges(task, _merger(task, known))
+    cuts, attempts = guide_cuts(task), {}
+    total_bytes = float((task.units.weights * widths(task.units.texts)).sum())
 
-    def attempt(penalty: float) -> tuple[list[tuple[str, str]], float]:
-        merger = _merger(task, first, cuts, penalty, None)
-        merges = learn_merges(task, merger, BYTE_LETTERS, lambda a, b: a + b not in specials)
+    def attempt(penalty: float, observer: Observer) -> tuple[list[tuple[str, str]], float]:
+        merger = _merger(task, known, cuts=cuts, penalty=penalty)
+        merges = learn_merges(task._replace(observer=observer), merger)
         return merges, total_bytes - merger.saved
 
-    merges, length = attempt(PENALTY)
-    if task.morph_weight and length > (1 + BUDGET * task.morph_weight**2) * attempt(0)[1]:
-        return attempt(MILD_PENALTY)[0]
+    def attempt_part(part: int, _parts: int) -> None:
+        attempts[part] = attempt(0, QUIET) if part else attempt(PENALTY, task.observer)
+
+    with Team(min(task.threads, 2)) as team:
+        team.run(attempt_part, 2)
+    (merges, length), (_, plain_length) = attempts[0], attempts[1]
+    import os
+    if os.environ.get("V"): print("   over plain", round(length / plain_length, 4))
+    if length > (1 + BUDGET * task.morph_weight**2) * plain_length:
+        return attempt(MILD_PENALTY, task.observer)[0]
     return merges
 
 
@@ -99,7 +117,7 @@ def extend(job: TokenizerJob, base: BaseTokenizer) -> None:
         require_tokens(tokens_of_merges(earlier), base.ids)
     signs, task = base.served_signs(), job.task(base.splitting, base.size)
     parts_words = words.parts_at_marks(task.units)
-    task = words.only_words(task, signs)
+    task = task._replace(units=words.only_words(task.units, signs))
     if base.is_byte_level:
         letters, tokens = [], list(base.ids)
         merges = _further_merges(task, base, tokens, earlier, signs)
@@ -148,24 +166,24 @@ def _further_merges(
         ignore_merges=bool(base.model.get("ignore_merges")),
     )
     ids = np.concatenate(Codec(old).encode_batch(task.units.texts, 1))
-    widths = np.array([len(token) for token in old.tokens])[ids]
+    sizes = np.array([len(token) for token in old.tokens])[ids]
     first = np.full(task.units.texts.text_bytes, NO_TOKEN, np.int32)
-    first[np.cumsum(widths) - widths] = ids
+    first[np.cumsum(sizes) - sizes] = ids
     is_banned = re.compile(words.banning(signs)).search
 
     def may_join(left: str, right: str) -> bool:
         text = old.spelling(left + right).decode(errors="surrogateescape")
         return helpers.isdisjoint((left, right)) and not is_banned(text)
 
-    merger = _merger(task, first, np.zeros(len(task.probabilities), bool), 0, _bonuses(task))
-    return learn_merges(task, merger, old.tokens, may_join)
+    merger = _merger(task, old.tokens, first=first, bonuses=_bonuses(task), may_join=may_join)
+    return learn_merges(task, merger)
 
 
 def _bonuses(task: SelectionTask) -> Array:
     """For each offset into the units' text: what a merge gains by removing a cut there."""
-    units, chances = task.units, task.probabilities[:-1]
+    units, chances = task.units, boundary_probabilities(task.units, task.morphs, task.threads)[:-1]
     gains = np.where(chances == OUTSIDE, 0, 1 - chances - BOUNDARY_LOSS * chances)
-    weights = np.repeat(units.morph_weights, words.widths(units))
+    weights = np.repeat(units.morph_weights, widths(units.texts))
     bonuses: Array = (task.morph_weight * EXTENDING_BONUS * weights * gains).astype(np.float32)
     return bonuses
 
@@ -202,65 +220,37 @@ def _report_parted_words(size: int, wanted: int) -> None:
 
 def guide_cuts(task: SelectionTask) -> Array:
     """For each offset into the units' text, and for its end: whether a piece starts there."""
-    cuts = np.zeros(len(task.probabilities), bool)
-    if not task.morph_weight:
-        return cuts
     smaller = task._replace(
+        units=task.units.sample(max(GUIDE_UNITS, GUIDE_UNITS_PER_TOKEN * task.new_tokens)),
         new_tokens=max(int(GUIDE_SHARE * task.new_tokens), 1),
         morph_weight=GUIDE_MORPH_WEIGHT * task.morph_weight,
     )
-    scores = unigram.learn_tokens(smaller, alphabet=CharacterCoverage(), base={}, thorough=False)
-    guide = UnigramPipeline(
-        [*BYTE_TOKENS, *(token.replace(" ", SPACE_SIGN) for token in scores)],
-        {},
-        frozenset(),
-        Pattern.JOINED_WORDS,
-        Normalizer(),
-        scores=[min(scores.values())] * len(BYTE_TOKENS) + [*scores.values()],
-        byte_fallback=True,
-    )
-    widths = np.array([len(spelling) for spelling in guide.spellings()])
-    ids = np.concatenate(Codec(guide).encode_batch(task.units.texts, 1))
-    cuts[0] = cuts[np.cumsum(widths[ids])] = True
+    scores = learn_tokens(smaller, alphabet=CharacterCoverage(), base={}, effort=GUIDE_EFFORT)
+    pieces = sorted(scores)
+    guide = Lattice(Strings(pieces), array("d", [math.exp(scores[one]) for one in pieces]), total=1)
+    cuts = count_cuts(task.units.texts, [guide], task.threads)
+    cuts[0] = True
     return cuts
 
 
-def _merger(
-    task: SelectionTask, first: Array, cuts: Array, penalty: float, bonuses: Array | None
-) -> Merger:
-    """`first` has the token that starts at each offset into the units' text, before any merge."""
-    units = task.units
+def _merger(task: SelectionTask, known: Sequence[str], **rules: Any) -> Merger:
+    texts, weights, _, counts = task.units
     return Merger(
-        units.texts,
-        units.weights,
-        units.counts,
-        cuts.view(np.uint8),
-        penalty,
-        task.min_count,
-        first,
-        bonuses,
+        texts,
+        weights,
+        counts,
+        known,
+        least_count=task.min_count,
+        barred_starts=[HEADER_START],
+        **rules,
     )
 
 
-def learn_merges(
-    task: SelectionTask, merger: Merger, known: Sequence[str], may_join: Callable[[str, str], bool]
-) -> list[tuple[str, str]]:
-    """Merges that each make a new token. `known` has the token of each of the merger's ids."""
-    tokens, taken, count = list(known), set(known), task.new_tokens
+def learn_merges(task: SelectionTask, merger: Merger) -> list[tuple[str, str]]:
+    """A merge for each new token, as far as the text has frequent pairs."""
     merges: list[tuple[str, str]] = []
-    while len(merges) < count and (pair := merger.best()):
-        left, right = tokens[pair[0]], tokens[pair[1]]
-        is_unfit = _is_too_long(left + right) or left.startswith(HEADER_START)
-        if left + right in taken or is_unfit or not may_join(left, right):
-            continue
-        merger.merge(*pair, len(tokens))
-        tokens.append(left + right)
-        taken.add(left + right)
-        merges.append((left, right))
-        if len(merges) % PROGRESS_STEP == 0:
-            task.observer.progress("merging", len(merges), count)
+    while more := merger.learn(min(MERGES_PER_STEP, task.new_tokens - len(merges))):
+        stop_if_cancelled()
+        merges += more
+        task.observer.progress("merging", len(merges), task.new_tokens)
     return merges
-
-
-def _is_too_long(token: str) -> bool:
-    return len(token) > LONGEST_TOKEN and sum(byte in FIRST_BYTES for byte in token) > LONGEST_TOKEN

@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from morfcore.core._sorting import alphabetical
+from morfcore.core._strings import Strings, StringSet
+from morfcore.core.threads import stream
 from morfcore.errors import MorfcoreError
 from morfcore.tokenizer.runtime.patterns import SPACE_SIGN
-from morfcore.tokenizer.trainers._candidates import find_candidates
-from morfcore.tokenizer.trainers.units import Array, Units
+from morfcore.tokenizer.trainers._candidates import find_candidates, tally_letters
+from morfcore.tokenizer.trainers.job import SelectionTask
+from morfcore.tokenizer.trainers.units import Array, highest
 
 RARITY = 30  # a candidate may be this many times rarer than if all tokens were used alike
-MOST_PER_TOKEN = 25  # candidates are kept for each token to be chosen
+PARTS_PER_THREAD = 3  # of the search; each reads all units, but more need less memory at once
 USUAL_COVERAGE = 0.9995
 UNWRITABLE = SPACE_SIGN + "\0"  # no token of a SentencePiece model can hold these
 SURROGATE = re.compile("[\ud800-\udfff]")  # no file can hold one
@@ -24,57 +29,87 @@ class CharacterCoverage(NamedTuple):
     coverage: float | None = None
     byte_fallback: bool = True
     banned: str = ""  # a regular expression for what no new token may hold
-    is_known: Callable[[str], bool] = lambda _: False  # whether a string must keep its old tokens
+    is_known: Callable[[str], bool] | None = None  # whether a string must keep its old tokens
 
 
 class Candidates(NamedTuple):
     """Strings in code point order."""
 
-    texts: list[str]
+    texts: Strings
     weights: Array  # of all their occurrences
     required: Array  # whether each must be a token
 
 
 def gather(
-    units: Units,
-    count: int,
-    min_count: int,
+    task: SelectionTask,
     alphabet: CharacterCoverage,
-    base: Mapping[str, float],
+    base: Collection[str],
     forbidden: Collection[str],
+    most: int,
 ) -> Candidates:
-    """The tokens of `base`, and enough others to choose `count` from, if the text has them."""
+    """The tokens of `base`, the letters that must be tokens, and the `most` heaviest others."""
+    units, count = task.units, task.new_tokens
+    occurrences, letter_weights = tally_letters(units.texts, units.weights)
+    letters = {chr(code): letter_weights[code] for code in np.flatnonzero(occurrences).tolist()}
+    banned = {*UNWRITABLE, *filter(SURROGATE.match, letters)}
+    if alphabet.banned:
+        banned.update(filter(re.compile(alphabet.banned).search, letters))
+    required = _required_letters(letters, banned, count, alphabet, base)
+    if not alphabet.byte_fallback:
+        banned |= letters.keys() - required - set(base)
+    fixed = sorted([*required, *base])
     for least_weight in (units.weights.sum() / (RARITY * count), 0):
-        texts, weights = find_candidates(
-            units.texts, units.weights, units.counts, least_weight, min_count
-        )
-        found = dict(zip(texts, weights, strict=True))
-        letters = {text: weight for text, weight in found.items() if len(text) == 1}
-        banned = {*UNWRITABLE, *filter(SURROGATE.match, letters)}
-        if alphabet.banned:
-            banned.update(filter(re.compile(alphabet.banned).search, letters))
-        required = _required_letters(letters, banned, count, alphabet, base)
-        if not alphabet.byte_fallback:
-            banned |= letters.keys() - required - base.keys()
-        patterns = [f"[{re.escape(''.join(banned))}]", alphabet.banned]
-        is_banned = re.compile("|".join(filter(None, patterns))).search
-        optional = [
-            text
-            for text in found
-            if not (text in base or text in required or text in forbidden or is_banned(text))
-            and not alphabet.is_known(text)
-        ]
+        texts = StringSet(fixed)
+        texts.absorb(Strings(forbidden))
+        reserved = len(texts)
+        weights = _add_frequent_strings(texts, task, least_weight, banned, occurrences)
+        optional = _allowed(texts, np.arange(reserved, len(texts)), alphabet)
         if len(optional) + len(required) >= count:
             break
-    if len(optional) > MOST_PER_TOKEN * count:
-        optional.sort(key=found.__getitem__, reverse=True)
-        del optional[MOST_PER_TOKEN * count :]
-    chosen = sorted([*optional, *required, *base])
-    return Candidates(
-        chosen,
-        np.array([found.get(text, 0) for text in chosen]),
-        np.array([text in required or text in base for text in chosen]),
-    )
+    chosen = np.concatenate([np.arange(len(fixed)), optional[highest(weights[optional], most)]])
+    taken = texts.take(chosen.astype(np.int32).data)
+    order = alphabetical(taken)
+    chosen = chosen[np.asarray(order)]
+    return Candidates(taken.take(order), weights[chosen], chosen < len(fixed))
+
+
+def _add_frequent_strings(
+    texts: StringSet,
+    task: SelectionTask,
+    least_weight: float,
+    banned: Collection[str],
+    occurrences: Array,
+) -> Array:
+    """Return the weights of all `texts`. Parts of the search take ranges of first letters."""
+    units, flags = task.units, np.zeros(len(occurrences), np.uint8)
+    flags[[*map(ord, banned)]] = True
+    codes = np.flatnonzero(occurrences)
+    sums = np.cumsum(occurrences[codes])
+    shares = np.linspace(0, sums[-1], PARTS_PER_THREAD * task.threads + 1)[1:]
+    edges = sorted({0, *(codes[np.searchsorted(sums, shares)] + 1).tolist()})
+    ids, weights = [], []
+
+    def search(span: tuple[int, int]) -> tuple[Strings, Array]:
+        return find_candidates(
+            units.texts, units.weights, units.counts, least_weight, task.min_count, flags, *span
+        )
+
+    def add(found: tuple[Strings, Array]) -> None:
+        ids.append(np.asarray(texts.absorb(found[0])))
+        weights.append(found[1])
+
+    stream(pairwise(edges), [search] * task.threads, add)
+    return np.bincount(np.concatenate(ids), np.concatenate(weights), len(texts))
+
+
+def _allowed(texts: Strings, ids: Array, alphabet: CharacterCoverage) -> Array:
+    """The ids of the strings that are neither banned nor known."""
+    if alphabet.banned:
+        is_banned = re.compile(alphabet.banned).search
+        ids = ids[[not is_banned(texts[id]) for id in ids.tolist()]]
+    if alphabet.is_known:
+        ids = ids[[not alphabet.is_known(texts[id]) for id in ids.tolist()]]
+    return ids
 
 
 def _required_letters(

@@ -8,11 +8,7 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from morfcore.core._counter import WordCounts
-from morfcore.core._sorting import alphabetical
-from morfcore.core._strings import StringSet
 from morfcore.core.progress import QUIET, Observer
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.io.files import Path, peek, without_byte_order_mark
@@ -26,7 +22,8 @@ from morfcore.io.summary import Summary
 from morfcore.io.word_lists import ONE_COLUMN
 from morfcore.tokenizer.runtime._units import Pattern, count_units
 from morfcore.tokenizer.runtime.pipeline import Normalizer
-from morfcore.tokenizer.trainers.units import Units
+from morfcore.tokenizer.trainers.runs import Run, RunningSum, sum_counts
+from morfcore.tokenizer.trainers.units import Units, widths
 
 UTTERANCE_ID = re.compile(rb"^[ \t]*\S+[ \t]*", re.MULTILINE)
 WORDS_PER_LINE = 16  # a listed word is taken to start a line, with no space, once in so many uses
@@ -63,15 +60,13 @@ def read_units(
     for source in sources:
         reader.add(source)
     _check_weights(corpus.weights, len(reader.names))
-    if not len(reader.texts):
+    texts, columns = reader.sums.total()
+    if not len(texts):
         raise MorfcoreError(f"{', '.join(reader.names)}: no text to learn from")
     if corpus.temperature != 1 and len(reader.names) == 1:
         fault = "a temperature cannot balance one file or folder; name one for each language"
         warnings.warn(f"{reader.names[0]}: {fault}", MorfcoreWarning, stacklevel=1)
-    reader.texts.drop_index()
-    order = alphabetical(reader.texts)
-    ids = np.asarray(order)
-    return Units.weighed(reader.texts.take(order), reader.sums[ids], reader.totals[ids])
+    return Units.weighed(texts, *columns)
 
 
 def _lists_parts(source: Source) -> bool:
@@ -96,8 +91,7 @@ class _UnitReader(Reader):
     ) -> None:
         super().__init__(ReadSettings.pick(vars(corpus.settings)), threads, observer)
         self.corpus, self.splitting = corpus, splitting
-        self.texts = StringSet()  # of the parts that have ended
-        self.sums, self.totals = np.zeros(0), np.zeros(0)  # their weights and counts, with room
+        self.sums = RunningSum()  # the weights and counts of the parts that have ended
         self._counts = [WordCounts() for _ in range(threads)]  # of the present part
         added = sorted((token.encode() for token in splitting.added), key=len, reverse=True)
         self._added = re.compile(b"|".join(map(re.escape, added)))
@@ -116,12 +110,9 @@ class _UnitReader(Reader):
     def text_counters(self) -> list[TextCounter]:
         return [partial(self._count_text, counts) for counts in self._counts]
 
-    def take_counts(self) -> WordCounts:
-        """The units since the last call."""
-        counts, *others = self._counts
-        self._counts = [WordCounts() for _ in self._counts]
-        while others:
-            counts.merge(others.pop())
+    def take_counts(self) -> list[WordCounts]:
+        """The units since the last call, as each thread has counted them."""
+        counters, self._counts = self._counts, [WordCounts() for _ in self._counts]
         listed, self.tally.listed = self.tally.listed, WordCounts()
         has_prefix = self.splitting.normalizer.prefix_space
         for word, count in listed.items():
@@ -129,8 +120,8 @@ class _UnitReader(Reader):
             bare = count if has_prefix else count // WORDS_PER_LINE
             for spelling, times in ((text, bare), (b" " + text, count - bare)):
                 if times:
-                    count_units(counts, self.splitting.pattern, self._pieces(spelling), times)
-        return counts
+                    count_units(counters[0], self.splitting.pattern, self._pieces(spelling), times)
+        return counters
 
     def _count_text(self, counts: WordCounts, texts: list[bytes]) -> None:
         if self.settings.utterance_ids:
@@ -166,16 +157,11 @@ class _UnitReader(Reader):
         """Weigh the units of the part that has ended, and add them to the sums."""
         weights, number = self.corpus.weights, len(self.names)
         super().end_source(name, summary, is_folder)
-        counted = self.take_counts()
-        counted.drop_index()
-        ids, counts = np.asarray(self.texts.absorb(counted)), np.asarray(counted.count_array())
-        if len(self.texts) > len(self.sums):
-            more = max(len(self.texts) - len(self.sums), len(self.sums) // 2)
-            self.sums, self.totals = np.pad(self.sums, (0, more)), np.pad(self.totals, (0, more))
-        size = float((counts * np.diff(counted.pack()[1], prepend=0).astype(float)).sum())
+        texts, (counts,) = sum_counts(self.take_counts())
+        size = float((counts * widths(texts)).sum())
         weight = weights[number] if number < len(weights) else 1
-        self.sums[ids] += weight * max(size, 1) ** (1 / self.corpus.temperature - 1) * counts
-        self.totals[ids] += counts
+        scale = weight * max(size, 1) ** (1 / self.corpus.temperature - 1)
+        self.sums.add(Run(texts, [scale * counts, counts]))
 
 
 def _count_file(
@@ -184,4 +170,4 @@ def _count_file(
     corpus, splitting, plain_formats = shared
     reader = _UnitReader(corpus, splitting, threads=1)
     summary = reader.add_files([path], plain_formats[number])
-    return reader.take_counts(), summary
+    return reader.take_counts()[0], summary

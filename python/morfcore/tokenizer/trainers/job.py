@@ -5,15 +5,16 @@ from typing import NamedTuple, TypeVar
 
 from morfcore.core.progress import Observer
 from morfcore.errors import MorfcoreError
+from morfcore.models.base import BaseModel
 from morfcore.models.loading import as_model
 from morfcore.tokenizer.runtime.patterns import JOINED
 from morfcore.tokenizer.runtime.pipeline import Normalizer
-from morfcore.tokenizer.trainers.boundaries import boundary_probabilities, learn_morphs
+from morfcore.tokenizer.trainers.boundaries import learn_morphs
 from morfcore.tokenizer.trainers.counting import Splitting, TrainingData, read_units
 from morfcore.tokenizer.trainers.settings import (
     TokenizerSettings,
 )
-from morfcore.tokenizer.trainers.units import Array, Units
+from morfcore.tokenizer.trainers.units import Units
 from morfcore.tokenizer.types.native import NativePipeline
 
 Native = TypeVar("Native", bound=NativePipeline)
@@ -27,7 +28,7 @@ class SelectionTask(NamedTuple):
     """What tokens are to be learned from, how many, and with what means."""
 
     units: Units
-    probabilities: Array  # of a morph boundary, at each offset into the units' text and its end
+    morphs: BaseModel | None  # the model that tells where morphs meet
     new_tokens: int
     min_count: int
     morph_weight: float
@@ -72,6 +73,8 @@ class TokenizerJob:
         if count <= 0:
             raise MorfcoreError(f"vocab_size must be above {fixed:,}, the tokens that are given")
         model = None if settings.morphs is None else as_model(settings.morphs)
+        if model is not None and model.letter_separator:
+            raise MorfcoreError("a model with a letter separator cannot be a tokenizer")
         units = read_units(self.corpus, splitting, self.threads, self.observer)
         self.observer.note(f"{int(units.counts.sum()):,} units, {len(units.texts):,} distinct")
         if count > len(units.texts):
@@ -79,10 +82,9 @@ class TokenizerJob:
         if model is None and settings.morph_weight:
             model = learn_morphs(units, self.threads, self.observer)
         units = units.sample(max(MOST_UNITS, MOST_UNITS_PER_TOKEN * count))
-        probabilities = boundary_probabilities(units, model)
         return SelectionTask(
             units,
-            probabilities,
+            model,
             count,
             settings.min_count,
             settings.morph_weight,

@@ -57,6 +57,21 @@ class Units(NamedTuple):
         )
 
 
+def highest(values: Array, count: int) -> Array:
+    """Flags for so many of the highest values. The first of equal ones win."""
+    if not 0 < count < len(values):
+        return np.full(len(values), count > 0)
+    least = np.partition(values, -count)[-count]
+    flags: Array = values > least
+    flags[np.flatnonzero(values == least)[: count - np.count_nonzero(flags)]] = True
+    return flags
+
+
+def widths(texts: Strings) -> Array:
+    """The size of each string in bytes."""
+    return np.diff(texts.pack()[1], prepend=0).astype(np.int64)
+
+
 def _script(letter: str) -> str:
     """The first word of a letter's name. Han, kana and Hangul, which words mix, count as one."""
     if unicodedata.category(letter)[0] not in "LM":

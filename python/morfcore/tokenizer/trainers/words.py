@@ -9,8 +9,7 @@ from itertools import chain
 
 import numpy as np
 
-from morfcore.tokenizer.trainers.job import SelectionTask
-from morfcore.tokenizer.trainers.units import Array, Units
+from morfcore.tokenizer.trainers.units import Units
 
 JOINERS = "\u200c\u200d"  # Persian and Sinhala spell words with them.
 # The signs in these blocks are not one script's own: Latin, punctuation and symbols, and emoji.
@@ -31,20 +30,11 @@ def banning(signs: Collection[str]) -> str:
     return f"[{re.escape(''.join(sorted(signs)))}]|(?s:.) "
 
 
-def only_words(task: SelectionTask, signs: Collection[str]) -> SelectionTask:
+def only_words(units: Units, signs: Collection[str]) -> Units:
     """Without the units that have nothing but these signs and spaces."""
-    units, others = task.units, {" ", *signs}
-    kept = np.array([not others.issuperset(text) for text in units.texts])
-    ids = np.flatnonzero(kept).astype(np.int32)
-    return task._replace(
-        units=Units(units.texts.take(ids.data), *(column[ids] for column in units[1:])),
-        probabilities=task.probabilities[np.append(np.repeat(kept, widths(units)), True)],
-    )
-
-
-def widths(units: Units) -> Array:
-    """The size of each unit in bytes."""
-    return np.diff(units.texts.pack()[1], prepend=0).astype(np.int64)
+    others = {" ", *signs}
+    ids = np.flatnonzero([not others.issuperset(text) for text in units.texts]).astype(np.int32)
+    return Units(units.texts.take(ids.data), *(column[ids] for column in units[1:]))
 
 
 def parts_at_marks(units: Units) -> bool:
