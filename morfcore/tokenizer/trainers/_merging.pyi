@@ -1,3 +1,4 @@
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from numpy.typing import NDArray
@@ -10,13 +11,16 @@ class Merger:
         units: Strings,
         weights: NDArray[Any],
         counts: NDArray[Any],
-        cuts: NDArray[Any],
-        penalty: float,
+        known: Iterable[str],
+        *,
         least_count: int,
-        tokens: NDArray[Any],
-        bonuses: NDArray[Any] | None,
+        barred_starts: Iterable[str],
+        cuts: NDArray[Any] | None = None,
+        penalty: float = 0,
+        first: NDArray[Any] | None = None,
+        bonuses: NDArray[Any] | None = None,
+        may_join: Callable[[str, str], bool] | None = None,
     ) -> None: ...
     @property
     def saved(self) -> float: ...
-    def best(self) -> tuple[int, int] | None: ...
-    def merge(self, left: int, right: int, token: int) -> None: ...
+    def learn(self, count: int) -> list[tuple[str, str]]: ...

@@ -13,8 +13,8 @@ does not drift. Each pair that occurs often enough has a heap entry with at leas
 """
 
 cimport cython
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint32_t
-from libc.string cimport memcmp, memcpy
+from libc.stdint cimport INT32_MAX, UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t
+from libc.string cimport memcmp, memcpy, memmove
 
 from morfcore.core._heap cimport Heap, HeapEntry, heap_pop, heap_push
 from morfcore.core._index cimport NONE
@@ -30,6 +30,7 @@ cdef enum:
     SCORE_SCALE = 256  # steps of a score in a weight of 1
     LOOK_AHEAD = 12    # so many places on, the cells are fetched in advance
     MOST_PAIRS_PER_CELL = 3  # occurrences: one at the start, and two for each join
+    SLACK_SHARE = 8          # places may grow by one in so many before they are compacted
     CELLS_PER_PAIR = 4       # for each frequent pair, in all but the smallest texts
 
 # A unit is a header, a cell for each byte, and a cell with the token END. From its lowest bit on, a
@@ -53,9 +54,8 @@ cdef struct Size:  # of a token
 
 cdef struct Tally:  # of some occurrences of a pair
     int64_t score
-    int64_t count  # in the text
-    size_t first   # the index of the first in `places`, where those that are gone stay listed
-    uint32_t size
+    int64_t count         # in the text
+    uint32_t first, size  # their run in `places`, where those that are gone stay listed
 
 cdef struct Change:  # what a merge does to the pairs with one neighbour on one side
     Tally gained
@@ -86,7 +86,7 @@ cdef class Merger:
     cdef Pairs pairs
     cdef Tally* tallies   # by pair
     cdef uint32_t* places
-    cdef size_t place_count
+    cdef size_t place_count, most_places  # past the second, `compact` is due
     cdef Heap heap        # of pairs, by negated score
     # Of the merge under way:
     cdef Change* changes  # at 2 * neighbour + side
@@ -127,8 +127,8 @@ cdef class Merger:
             raise ValueError("there must be a flag for each offset, or none")
         if first is not None and len(first) != size or bonuses is not None and len(bonuses) != size:
             raise ValueError("there must be a token and a bonus for each offset, or none")
-        if cell_count > INT32_MAX:
-            raise OverflowError("the distinct units pass the limit of 2 GB")
+        if cell_count > UINT32_MAX // MOST_PAIRS_PER_CELL:
+            raise OverflowError("the distinct units pass the limit of 1 GB")
         self.penalty, self.least_count = penalty, min(max(least_count, 1), INT32_MAX)
         self.longest, self.barred_starts = LONGEST_TOKEN, Strings(barred_starts)
         self.tokens, self.may_join = StringSet(known), may_join
@@ -173,6 +173,8 @@ cdef class Merger:
                     break
                 if self.add_token(self.pairs.items[pair]):
                     self.merge(pair, self.tokens.size - 1)
+                if self.place_count > self.most_places:
+                    self.compact()
         return [
             (self.tokens[self.merges[token].first], self.tokens[self.merges[token].second])
             for token in range(start, self.tokens.size)
@@ -242,6 +244,23 @@ cdef class Merger:
                 self.allot(&self.tallies[pair])
                 self.offer(pair)
         return 0
+
+    cdef void compact(self) noexcept nogil:
+        """Free the places of the pairs that are merged, or have become rare."""
+        cdef int32_t pair
+        cdef Tally* tally
+        self.place_count = 0
+        for pair in range(self.pairs.size):
+            tally = &self.tallies[pair]
+            if tally.count >= self.least_count:
+                memmove(
+                    self.places + self.place_count,
+                    self.places + tally.first,
+                    tally.size * sizeof(uint32_t),
+                )
+                tally.first = self.place_count
+                self.place_count += tally.size
+        self.most_places = self.place_count + self.place_count // SLACK_SHARE + self.pairs.size
 
     cdef int32_t take_best(self) except -2 nogil:
         """The frequent pair with the highest score, which is never offered again; or NONE."""

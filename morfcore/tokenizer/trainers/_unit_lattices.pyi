@@ -13,28 +13,35 @@ class Column(IntEnum):
     LARGEST = 2
     COLUMNS = 3
 
-class UnitLattices:
-    def __init__(
+class CandidateTrie:
+    def __init__(self, candidates: Strings, required: NDArray[Any]) -> None: ...
+    def lattices(
         self,
         units: Strings,
         weights: NDArray[Any],
-        morph_weights: NDArray[Any],
-        occurrence_shares: NDArray[Any],
+        counts: NDArray[Any],
         cut_costs: NDArray[Any],
-        candidates: Strings,
-        required: NDArray[Any],
-    ) -> None: ...
-    def weigh_morphs(self, morph_weights: NDArray[Any]) -> None: ...
-    def path_lengths(self) -> bytes: ...
-    def renumber(self, kept: NDArray[Any]) -> None: ...
+        part: int,
+        parts: int,
+    ) -> UnitLattices: ...
+
+class UnitLattices:
+    def copy(self) -> UnitLattices: ...
+    def narrow(self, kept: NDArray[Any]) -> None: ...
     def appraise(
-        self, costs: NDArray[Any], present: NDArray[Any], table: NDArray[Any], part: int, parts: int
+        self,
+        morph_weights: NDArray[Any],
+        costs: NDArray[Any],
+        present: NDArray[Any],
+        table: NDArray[Any],
+        lengths: NDArray[Any],
     ) -> None: ...
     def add_gradient(
         self,
+        morph_weights: NDArray[Any],
         factors: NDArray[Any],
         costs: NDArray[Any],
         gradient: NDArray[Any],
-        part: int,
-        parts: int,
+        batch: int,
+        batches: int,
     ) -> None: ...

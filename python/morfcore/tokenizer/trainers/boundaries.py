@@ -37,16 +37,20 @@ class _Progress(Observer):
         self.observer.progress(stage, done, total)
 
 
-def learn_morphs(units: Units, threads: int, observer: Observer) -> BaseModel | None:
-    """A model of the morphs in the units' words; None if there are no words."""
+def frequent_words(units: Units) -> WordCounts:
+    """The words that a model of morphs is to learn from."""
     heaviest = np.flatnonzero(highest(units.weights, MOST_TEACHER_UNITS)).astype(np.int32)
     words, _ = find_words(units.texts.take(heaviest.data))
     counts = np.ceil(units.weights[heaviest]).astype(np.int64).tolist()
-    listed = WordCounts(zip(words, counts, strict=True))
-    if not len(listed):
+    return WordCounts(zip(words, counts, strict=True))
+
+
+def learn_morphs(words: WordCounts, threads: int, observer: Observer) -> BaseModel | None:
+    """A model of the morphs in the words; None if there are no words."""
+    if not len(words):
         return None
     return train_model(
-        dict(listed.items()), TEACHER, TEACHER_SETTINGS, threads, _Progress(observer)
+        dict(words.items()), TEACHER, TEACHER_SETTINGS, threads, _Progress(observer)
     )
 
 

@@ -100,8 +100,6 @@ def _affordable_merges(task: SelectionTask, specials: Collection[str]) -> list[t
     with Team(min(task.threads, 2)) as team:
         team.run(attempt_part, 2)
     (merges, length), (_, plain_length) = attempts[0], attempts[1]
-    import os
-    if os.environ.get("V"): print("   over plain", round(length / plain_length, 4))
     if length > (1 + BUDGET * task.morph_weight**2) * plain_length:
         return attempt(MILD_PENALTY, task.observer)[0]
     return merges

@@ -9,7 +9,7 @@ from morfcore.models.base import BaseModel
 from morfcore.models.loading import as_model
 from morfcore.tokenizer.runtime.patterns import JOINED
 from morfcore.tokenizer.runtime.pipeline import Normalizer
-from morfcore.tokenizer.trainers.boundaries import learn_morphs
+from morfcore.tokenizer.trainers.boundaries import frequent_words, learn_morphs
 from morfcore.tokenizer.trainers.counting import Splitting, TrainingData, read_units
 from morfcore.tokenizer.trainers.settings import (
     TokenizerSettings,
@@ -79,9 +79,10 @@ class TokenizerJob:
         self.observer.note(f"{int(units.counts.sum()):,} units, {len(units.texts):,} distinct")
         if count > len(units.texts):
             self.observer.note("this is little text for so many tokens; many will hardly be used")
-        if model is None and settings.morph_weight:
-            model = learn_morphs(units, self.threads, self.observer)
+        words = frequent_words(units) if model is None and settings.morph_weight else None
         units = units.sample(max(MOST_UNITS, MOST_UNITS_PER_TOKEN * count))
+        if words is not None:  # only now, since it can use the memory of the other units
+            model = learn_morphs(words, self.threads, self.observer)
         return SelectionTask(
             units,
             model,

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from morfcore.core._strings import Strings
+from morfcore.tokenizer.trainers._sampling import systematic_sample
 
 Array: TypeAlias = NDArray[Any]
 
@@ -29,7 +30,8 @@ class Units(NamedTuple):
         """From weights on any scale."""
         weights = weights * (counts.sum() / weights.sum())
         dampened = weights**MORPH_POWER
-        return cls(texts, weights, dampened * (weights.sum() / dampened.sum()), counts)
+        dampened *= weights.sum() / dampened.sum()
+        return cls(texts, weights, dampened, counts)
 
     def scripts(self) -> Array:
         """A small number for each unit, which tells the script of its last letter."""
@@ -42,19 +44,11 @@ class Units(NamedTuple):
         """At most `most` units: the heavy ones, and evenly spread others that stand for all."""
         if len(self.texts) <= most:
             return self
-        falling = np.sort(self.weights)[::-1]
-        # If the first i are certain, the others share the remaining places by their weights.
-        thresholds = np.cumsum(falling[::-1])[::-1][:most] / np.arange(most, 0, -1)
-        threshold = thresholds[np.argmax(falling[:most] <= thresholds)]
-        chances = np.minimum(self.weights / threshold, 1)
-        passed = np.floor(np.cumsum(np.where(chances < 1, chances, 0)))
-        ids = np.flatnonzero((chances == 1) | (np.diff(passed, prepend=0) > 0))
-        return Units(
-            self.texts.take(ids.astype(np.int32).data),
-            self.weights[ids] / chances[ids],
-            self.morph_weights[ids] / chances[ids],
-            self.counts[ids],
-        )
+        ids, threshold = systematic_sample(self.weights, most)
+        weights, morph_weights = self.weights[ids], self.morph_weights[ids]
+        morph_weights *= np.maximum(threshold / weights, 1)
+        np.maximum(weights, threshold, out=weights)
+        return Units(self.texts.take(ids.data), weights, morph_weights, self.counts[ids])
 
 
 def highest(values: Array, count: int) -> Array:
