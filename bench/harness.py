@@ -48,6 +48,10 @@ class Usage(NamedTuple):
         """For a table's USAGE columns."""
         return [f"{self.wall:.2f}", f"{self.cpu:.2f}", f"{self.megabytes:,.0f}"]
 
+    def serial_share(self) -> str:
+        """The share of the wall time on one thread, if all THREADS work for the rest of it."""
+        return f"{min(1, (THREADS - self.cpu / self.wall) / (THREADS - 1)):.0%}"
+
 
 def file(language: str, name: str) -> Path:
     """One of a language's words.txt, train.tsv and dev.tsv."""

@@ -1,6 +1,7 @@
 """Trained tokenizers beside their peers: compactness, boundary F, and the cost of training.
 
-Each learns from the first 96% of the lines of each text, and is measured on the rest.
+Each learns from the first 96% of the lines of each text, and is measured on the rest. The part on
+speed takes whole texts.
 """
 
 import sysconfig
@@ -12,7 +13,19 @@ from statistics import mean
 import numpy as np
 import peers
 import sentencepiece
-from harness import DATA, OUT, THREADS, USAGE, Usage, file, measure_morfcore, run_parts, table
+from corpora import CORPORA, corpus
+from harness import (
+    DATA,
+    OUT,
+    THREADS,
+    USAGE,
+    Usage,
+    file,
+    finnish_news,
+    measure_morfcore,
+    run_parts,
+    table,
+)
 
 import morfcore
 from morfcore.io.files import read_chunks
@@ -22,6 +35,7 @@ from morfcore.tokenizer.runtime.patterns import EXPRESSIONS
 
 TRAINING_SHARE = 0.96
 MANY_LANGUAGES_SIZE = 32_000
+NEWS_SIZE, CORPUS_SIZE = 32_000, 128_000  # the tokens in the part on speed
 # By language: the texts, and the number of tokens.
 ONE_LANGUAGE = {
     "fin": ([DATA / "text/fin-news-62m.txt.xz"], 16_000),
@@ -86,6 +100,21 @@ def times() -> None:
     table(["training a tokenizer", *USAGE], rows())
 
 
+def speed() -> None:
+    """BPE with morphs beside gigatoken's plain BPE, on whole texts. Nothing is tuned to manuals."""
+
+    def rows() -> Rows:
+        texts = [(finnish_news(), NEWS_SIZE), *((corpus(name), CORPUS_SIZE) for name in CORPORA)]
+        for text, size in texts:
+            theirs = peers.train_gigatoken(text, size)
+            ours = train_ours(text, size, OUT / f"morfcore-bpe-{text.stem}", "bpe")
+            for name, usage in (("gigatoken", theirs), ("morfcore", ours)):
+                figures = [*usage.cells(), usage.serial_share(), f"{theirs.wall / usage.wall:.1f}x"]
+                yield [text.stem, f"{size:,}", name, *figures]
+
+    table(["text", "tokens", "BPE trainer", *USAGE, "on one thread", "speed"], rows())
+
+
 def figures(name: str, language: str) -> list[str]:
     """Bytes a token, and F. Lines are encoded one by one, and each end is a byte and a token."""
     path, gold = place(name, language), read_gold(file(language, "dev.tsv"))
@@ -146,4 +175,4 @@ def languages() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, times, compactness, languages)
+    run_parts(__doc__, times, speed, compactness, languages)

@@ -15,10 +15,12 @@ from morfcore.tokenizer.runtime._units import Pattern
 from morfcore.tokenizer.runtime.pipeline import Normalizer
 from morfcore.tokenizer.trainers._candidates import find_candidates
 from morfcore.tokenizer.trainers._merging import Merger
-from morfcore.tokenizer.trainers._unit_lattices import FALLBACKS, Column, UnitLattices
+from morfcore.tokenizer.trainers._unit_lattices import FALLBACKS, CandidateTrie, Column
+from morfcore.tokenizer.types.bpe import BYTE_LETTERS
 
 LETTERS = "ab ä語😀\0"
 ROUNDS = 300
+CODE_POINTS = 0x110000
 
 
 def strings(draw):
@@ -68,23 +70,19 @@ def test_training_takes_any_units():
         units, places = Strings(texts), len("".join(texts).encode()) + 1
         weights = numbers(draw, len(texts), float, [1, 2.5, 1e9])
         with suppress(ValueError):
-            found, _ = find_candidates(
-                units, weights, numbers(draw, len(texts), float, [1, 9]), 2, 2
-            )
+            counts, banned = numbers(draw, len(texts), float, [1, 9]), np.zeros(CODE_POINTS, "u1")
+            found, _ = find_candidates(units, weights, counts, 2, 2, banned, 0, CODE_POINTS)
             assert set("".join(texts)) <= set(found)
             cuts = numbers(draw, places, np.uint8, [0, 1])
-            first = np.frombuffer(units.pack()[0], np.uint8).astype(np.int32)
-            merger = Merger(units, weights, weights, cuts, 4, 1, first, None)
-            for id, pair in enumerate(iter(merger.best, None), 256):
-                merger.merge(*pair, id)
-            required = numbers(draw, len(found), np.uint8, [0, 1])
-            lattices = UnitLattices(
-                units, weights, weights, weights, cuts.astype("f4"), found, required
-            )
-            count = FALLBACKS + len(found)
+            rules = {"least_count": 1, "barred_starts": [], "cuts": cuts, "penalty": 4}
+            Merger(units, weights, weights, BYTE_LETTERS, **rules).learn(places)
+            trie = CandidateTrie(found, numbers(draw, len(found), np.uint8, [0, 1]))
+            lattices = trie.lattices(units, weights, weights, cuts.astype("f4"), 0, 1).copy()
+            count, lengths = FALLBACKS + len(found), np.zeros(len(texts), np.uint8)
             table, costs = np.zeros((count, Column.COLUMNS)), np.ones(count, "f4")
-            lattices.appraise(costs, np.ones(count, np.uint8), table, 0, 1)
-            lattices.add_gradient(np.ones(count), costs, np.zeros(count), 0, 1)
+            lattices.narrow(np.ones(count, np.uint8))
+            lattices.appraise(weights, costs, np.ones(count, np.uint8), table, lengths)
+            lattices.add_gradient(weights, np.ones(count), costs, np.zeros(count), 0, 1)
             assert table[:, Column.USES].sum() >= weights.sum()
             trained += 1
     assert ROUNDS / 2 < trained < ROUNDS

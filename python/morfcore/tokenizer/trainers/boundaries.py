@@ -49,9 +49,7 @@ def learn_morphs(words: WordCounts, threads: int, observer: Observer) -> BaseMod
     """A model of the morphs in the words; None if there are no words."""
     if not len(words):
         return None
-    return train_model(
-        dict(words.items()), TEACHER, TEACHER_SETTINGS, threads, _Progress(observer)
-    )
+    return train_model(dict(words.items()), TEACHER, TEACHER_SETTINGS, threads, _Progress(observer))
 
 
 def boundary_probabilities(units: Units, model: BaseModel | None, threads: int) -> Array:

@@ -103,5 +103,3 @@ def _new_scores(
         learned |= dict.fromkeys(islice(spare, task.new_tokens - len(learned)), lowest)
     job.check_size(fixed + len(learned))
     return {token.replace(" ", SPACE_SIGN): score for token, score in learned.items()}
-
-
