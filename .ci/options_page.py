@@ -20,7 +20,7 @@ of Morfessor 1.0, which `morfcore -help` lists."""
 
 def prose(text: str) -> str:
     """Help as Markdown: flags become code, and no sign is taken for markup."""
-    escaped = re.sub(r"[\\`*_<>\[\]|]", r"\\\g<0>", text.strip())
+    escaped = re.sub(r"[\\`*_\[\]|]", r"\\\g<0>", text.strip()).replace("<", "&lt;")
     return re.sub(r"--(method \w+|[a-z][a-z-]*)", r"`\g<0>`", escaped)
 
 
@@ -28,7 +28,7 @@ def table(heading: str, rows: Definitions) -> str:
     """Terms and their meanings."""
     lines = [f"| {heading} | meaning |", "|---|---|"]
     for term, meaning in rows.items():
-        code = term.replace("|", r"\|")
+        code = term.replace("|", "`, `")  # GitHub and the site read a bar in code differently
         lines.append(f"| `{code}` | {prose(meaning)} |")
     return "\n".join(lines)
 
