@@ -12,7 +12,7 @@ from libc.string cimport memcpy
 
 from morfcore.core._index cimport NONE
 from morfcore.core._letters cimport read_letter, starts_letter
-from morfcore.core._memory cimport Buffer, choose
+from morfcore.core._memory cimport Buffer, choose, prefetch
 from morfcore.core._strings cimport Strings
 from morfcore.core._trie cimport ROOT, Trie
 from morfcore.tokenizer.runtime._unit_models cimport BYTES, MOST_UNITS, Unit, UnitModel, write_bytes
@@ -106,6 +106,8 @@ cdef class UnigramUnits(UnitModel):
         cdef int32_t i, kept = 0
         cdef double score
         cdef bint is_better
+        for i in range(search.walk_count):
+            prefetch(cells + cells[walks[i].cell].base + text[walks[i].place])
         for i in range(search.walk_count):
             walk = walks[i]
             pass_letter(&walk, cells, text)
