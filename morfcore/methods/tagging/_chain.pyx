@@ -9,6 +9,7 @@ import numpy as np
 
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.string cimport memcpy
 
 from morfcore.core._constants cimport LONGEST_TAGGED_WORD, PRE, STM, SUF
 from morfcore.core._memory cimport Buffer, lowest_bit, prefetch
@@ -48,6 +49,7 @@ cdef struct Affix:  # what is known of a short string
     float base
     int32_t count[2]  # by side: as an affix, over the distinct runs
     float endings[LONGEST_AFFIX][2]  # by size less one and side: each ending's, as an affix
+    int32_t rest  # the id of all but its first letter
     float stem_factor  # what its last letter multiplies the base of a stem by
 
 cdef struct Cuts:  # of a run, by side: bit i is set if an affix starts after i letters
@@ -70,14 +72,22 @@ cdef inline int category_of(int side) noexcept nogil:
     return PRE if side == PREFIXES else SUF
 
 
+cdef inline void rescale(float* sums) noexcept nogil:
+    """Let the sums start afresh, at a boundary that all analyses have."""
+    cdef float total = sums[PRE] + sums[STM] + sums[SUF]
+    cdef int category
+    for category in range(CATEGORIES):
+        sums[category] = sums[category] / total * SCALE
+
+
 @cython.final
 cdef class Chain:
     """The state of the sampler: an analysis of each word of the table, and their counts."""
 
     cdef Substrings table
-    # By letter of the table; posterior.py explains the first four.
+    cdef const float[::1] shares  # by code point
+    # By letter of the table; posterior.py explains the first three.
     cdef const uint8_t[::1] groups, hyphens, shortest_stems
-    cdef const float[::1] shares
     cdef readonly uint8_t[:, ::1] votes  # how many sweeps found each thing there
     cdef Part* parts
     # By id of an inner string, for those that are short enough to have one
@@ -138,13 +148,15 @@ cdef class Chain:
             for id in range(1, table.inner(LONGEST_RUN)):
                 last, parent = table.places[id] + table.sizes[id] - 1, table.parents[id]
                 bases[id] = bigram[self.groups[last - 1] if parent else 0, self.groups[last]]
-                bases[id] *= LAST_LETTER * self.shares[last] * bases[parent]
+                bases[id] *= LAST_LETTER * self.shares[table.letters[last]] * bases[parent]
                 self.entries[id].base[PRE] = bases[id] * prefix_bonus
                 self.entries[id].base[SUF] = bases[id] * suffix_bonus
             for id in range(1, table.inner(1)):
                 self.entries[id].base[SUF] *= letter_bonus
             for id in range(1, table.inner(LONGEST_AFFIX)):
                 self.affixes[id].base = bases[id]
+            for id in range(table.inner(1), table.inner(LONGEST_AFFIX)):
+                self.affixes[id].rest = table.id_at(table.places[id] + 1, table.sizes[id] - 1)
 
     def word_trigrams(self):
         """Counts of three groups of letters in a row, over the words."""
@@ -192,7 +204,8 @@ cdef class Chain:
                 first = self.groups[last - 2] if table.sizes[id] > 2 else 0
                 second = self.groups[last - 1] if parent else 0
                 # The last letter and the end, in place of the parent's end
-                factor = trigram[first, second, self.groups[last]] * self.shares[last]
+                factor = trigram[first, second, self.groups[last]]
+                factor *= self.shares[table.letters[last]]
                 factor *= trigram[second, self.groups[last], 0]
                 self.affixes[id].stem_factor = factor / (trigram[first, second, 0] if parent else 1)
             self.entries[0].base[STM] = 1
@@ -232,9 +245,9 @@ cdef class Chain:
             for turn in range(last + 1):
                 if turn % REFRESH_EVERY == 0:
                     self.refresh()
-                self.prefetch_entries(order[min(turn + 1, last)])
+                self.fetch_letters(self.table.fetch_ahead(&order[turn], last - turn), vote)
                 self.count_word(order[turn], -1, with_stems=not forget)
-                self.filter_backward(order[turn], &lattice)
+                self.filter_backward(order[turn], order[min(turn + 2, last)], &lattice)
                 self.sample_forward(order[turn], &lattice)
                 self.count_word(order[turn], 1, with_stems=True)
                 if vote:
@@ -315,9 +328,7 @@ cdef class Chain:
         cdef float prefixes, suffixes
         for id in range(1, self.table.inner(LONGEST_AFFIX)):
             size = self.table.sizes[id]
-            if size > 1:
-                rest = self.table.id_at(self.table.places[id] + 1, size - 1)
-                self.affixes[id].endings = self.affixes[rest].endings
+            self.affixes[id].endings = self.affixes[self.affixes[id].rest].endings
             for side in range(SIDES):
                 self.affixes[id].endings[size - 1][side] = self.affix_probability(id, side)
         self.entries[0].base[PRE] = self.entries[0].base[SUF] = 1
@@ -349,23 +360,32 @@ cdef class Chain:
             types = max(self.types[new], self.forgotten_stems if new == STM else 0)
             self.base_weights[new] = self.strengths[new] + DISCOUNT * types
 
-    cdef inline void prefetch_entries(self, int32_t word) noexcept nogil:
-        cdef int32_t place, end = self.table.starts[word + 1] - 1
-        cdef int size
+    cdef inline void fetch_letters(self, int32_t place, bint with_votes) noexcept nogil:
+        cdef int row
+        prefetch(&self.hyphens[place])
+        prefetch(&self.shortest_stems[place])
+        prefetch(self.parts + place)
+        for row in range(KINDS + CATEGORIES if with_votes else 0):
+            prefetch(&self.votes[row, place])
+
+    cdef inline void fetch_entries(self, int32_t word) noexcept nogil:
+        cdef int32_t place, size, end = self.table.starts[word + 1] - 1
         for place in range(self.table.starts[word] + 1, end):
-            for size in range(3, end - place + 1):  # the shortest strings stay in the cache
+            for size in range(1, end - place + 1):
                 prefetch(self.entries + self.table.id_at(place, size))
 
     cdef inline void count_word(self, int32_t word, int step, bint with_stems) noexcept nogil:
         """Add `step`, 1 or -1, to the counts of a word's parts and transitions."""
-        cdef int32_t place = self.table.starts[word] + 1
+        cdef int32_t id, place = self.table.starts[word] + 1
         cdef float* seen
         cdef bint is_only
         cdef int old = EDGE, new
         while self.parts[place].size:
             new = self.parts[place].category
             if with_stems or new != STM:
-                seen = &self.entries[self.table.id_at(place, self.parts[place].size)].seen[new]
+                id = self.table.id_at(place, self.parts[place].size)
+                prefetch(self.cuts + id * (new != STM))  # for the vote, as runs mostly stay
+                seen = &self.entries[id].seen[new]
                 is_only = seen[0] == 0 if step > 0 else seen[0] < 1
                 seen[0] += step * (1 - is_only * DISCOUNT)
                 self.types[new] += step * is_only
@@ -375,47 +395,64 @@ cdef class Chain:
         if old != EDGE:
             self.transition_counts[old][EDGE] += step
 
-    cdef void filter_backward(self, int32_t word, Lattice* lattice) noexcept nogil:
+    cdef void filter_backward(self, int32_t word, int32_t later, Lattice* lattice) noexcept nogil:
         """Sum over a word's analyses (Mochihashi, Yamada and Ueda 2009), from its end.
 
         No part reaches over a hyphen. A stem may be shorter than the shortest only if it is all
         that lies between hyphens or the ends of the word, or is itself a hyphen.
         """
-        cdef int32_t first = self.table.starts[word]
+        cdef const int32_t* starts = &self.table.starts[0]
+        cdef int32_t first = starts[word], width = starts[word + 1] - first, ahead = 0
         cdef const uint8_t* hyphens = &self.hyphens[first]
-        cdef int start, shortest, state, latest = self.table.starts[word + 1] - first - 1
-        cdef bint is_bound
-        cdef float total
+        cdef int start, shortest, state, latest = width - 1
+        # A later word's entries are fetched; bit by bit if, as mostly, its cells lie as these do.
+        if starts[later + 1] - starts[later] == width:
+            ahead = self.table.rows[starts[later]] - self.table.rows[first]
+        else:
+            self.fetch_entries(later)
         for state in range(STATES):
             lattice.ending[latest][state] = SCALE * self.entering[EDGE][state]
-        for start in range(latest - 1, 0, -1):
-            is_bound = hyphens[start - 1] | hyphens[start]
+        for start in range(width - 2, 0, -1):
+            if start < width - 2:
+                self.sum_transitions(lattice.starting[start + 1], lattice.ending[start + 1])
+                if hyphens[start] | hyphens[start + 1]:
+                    latest = start + 1
+                    rescale(lattice.ending[latest])
             shortest = self.shortest_stems[first + start]
-            if is_bound or start == 1:
+            if hyphens[start - 1] | hyphens[start] | (start == 1):
                 shortest = min(shortest, latest - start)
-            self.sum_parts(first, start, shortest, latest - start, lattice)
-            if is_bound:  # all analyses pass here, so the sums may start afresh
-                latest, total = start, 0
-                for state in range(CATEGORIES):
-                    total += lattice.ending[start][state]
-                for state in range(CATEGORIES):
-                    lattice.ending[start][state] = lattice.ending[start][state] / total * SCALE
+            lattice.longest[start] = latest - start
+            self.sum_parts(first, start, shortest, ahead, lattice)
+
+    cdef inline void sum_transitions(self, const float* starting, float* ending) noexcept nogil:
+        cdef float sums[STATES]
+        cdef int state
+        for state in range(STATES):
+            sums[state] = (
+                starting[PRE] * self.entering[PRE][state]
+                + starting[STM] * self.entering[STM][state]
+                + starting[SUF] * self.entering[SUF][state]
+            )
+        memcpy(ending, sums, sizeof(sums))
 
     cdef inline void sum_parts(
-        self, int32_t first, int start, int shortest, int longest, Lattice* lattice
+        self, int32_t first, int start, int shortest, int32_t ahead, Lattice* lattice
     ) noexcept nogil:
-        """Fill in the lattice at one boundary. Each loop over states is one vector's work."""
+        """Sum over the parts that start at a boundary, and fetch the entries of cells `ahead`."""
         cdef const int32_t* ids = &self.table.cells[self.table.rows[first + start]]
+        cdef const Entry* entries = self.entries
+        cdef const Entry* entry
         cdef const float* allowed
-        cdef float base_weights[STATES]
+        cdef float base_weights[STATES]  # local arrays stay in the processor's vectors
         cdef float arc[STATES]
         cdef float sums[STATES]
-        cdef const Entry* entry
-        cdef int size, state
+        cdef Py_ssize_t size, state
         for state in range(STATES):
             base_weights[state], sums[state] = self.base_weights[state], 0
-        for size in range(longest, 0, -1):  # the shortest waits for the last boundary's sums
-            entry, allowed = self.entries + ids[size - 1], ALLOWED[size >= shortest]
+        # The shortest part comes last, as it waits for the sums at the boundary before.
+        for size in range(lattice.longest[start], 0, -1):
+            prefetch(entries + ids[size - 1 + ahead])
+            entry, allowed = entries + ids[size - 1], ALLOWED[size >= shortest]
             for state in range(STATES):
                 arc[state] = entry.seen[state] + base_weights[state] * entry.base[state]
                 arc[state] *= allowed[state]
@@ -424,16 +461,7 @@ cdef class Chain:
                 lattice.arcs[start][size - 1][state] = arc[state]
                 sums[state] += arc[state]
         for state in range(STATES):
-            arc[state] = (
-                sums[PRE] * self.entering[PRE][state]
-                + sums[STM] * self.entering[STM][state]
-                + sums[SUF] * self.entering[SUF][state]
-            )
-        for state in range(STATES):
             lattice.starting[start][state] = sums[state]
-        for state in range(STATES):
-            lattice.ending[start][state] = arc[state]
-        lattice.longest[start] = longest
 
     cdef void sample_forward(self, int32_t word, const Lattice* lattice) noexcept nogil:
         """Draw the word's parts from its backward sums."""

@@ -8,14 +8,13 @@ from morfcore.methods.tagging._substrings import Substrings
 SMOOTHING: float
 
 class CutFeatures:
-    votes_after_words: float
     def __init__(
         self,
         table: Substrings,
-        cuts: NDArray[Any],
-        votes: NDArray[Any],
+        posterior: Any,
         bits: NDArray[Any],
         hyphens: NDArray[Any],
         spread: Callable[..., list[Any]],
     ) -> None: ...
+    def votes_after_words(self) -> float: ...
     def describe(self, start: int, stop: int) -> tuple[NDArray[Any], NDArray[Any]]: ...

@@ -5,13 +5,15 @@ So the words are read three times: to sum over peers, to sum the means that this
 the features. Each sum is made by one thread, in the order of the words.
 """
 
+from functools import partial
+
 import numpy as np
 
 cimport cython
 from libc.math cimport logf
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t
 
-from morfcore.core._memory cimport Buffer
+from morfcore.core._memory cimport Buffer, prefetch
 from morfcore.methods.tagging._substrings cimport ROOM, SHORT, Substrings
 
 cdef enum:
@@ -27,6 +29,7 @@ cdef enum:
     LETTER_FEATURES = 5  # beside the votes
     SIDE_FEATURES = 9
     CONTEXT_FEATURES = 8
+    AHEAD = 3  # words between a fetch from memory and its use
 
 SMOOTHING = 0.5  # added to the number of other words, so that one alone counts for less
 cdef float UNSEEN_WORDS = SMOOTHING
@@ -80,24 +83,25 @@ cdef inline float context_mean(const ContextSums* sums, float total, float own) 
 cdef class CutFeatures:
     """The features of the cuts in a table's words. `spread` is as for the table.
 
-    The other arguments are by letter. `cuts` are the chains' votes, and `votes` has further rows.
+    `posterior` is that of posterior.py, and `bits` and `hyphens` are those of the sample.
     """
 
     cdef Substrings table
     cdef const float[::1] cuts, bits
-    cdef const float[:, ::1] votes
+    cdef const uint16_t[:, ::1] votes
+    cdef float share_of_vote
     cdef const uint8_t[::1] hyphens
     cdef uint8_t[::1] is_word  # by id, whether a string is a word with just one of its pads
     cdef SideSums* side_sums  # for the strings that have a pad
     cdef ContextSums* context_sums[CONTEXTS]  # for the short strings
     cdef list memory  # owns the sums
-    cdef readonly double votes_after_words  # the sum of `cuts` where the head is a word
 
-    def __cinit__(self, Substrings table not None, cuts, votes, bits, hyphens, spread):
+    def __cinit__(self, Substrings table not None, posterior, bits, hyphens, spread):
         cdef int32_t word, first, width, context
         cdef int32_t padded = table.firsts[2 * ROOM] - table.firsts[ROOM]
         cdef int32_t shorts = table.inner(SHORT) + table.inner(ROOM + SHORT) - table.firsts[ROOM]
-        self.table, self.cuts, self.votes = table, cuts, votes
+        self.table, self.cuts, self.votes = table, posterior.cuts, posterior.votes
+        self.share_of_vote = 1 / posterior.voters
         self.bits, self.hyphens, self.memory = bits, hyphens, []
         self.side_sums = <SideSums*>self.allocate(padded * sizeof(SideSums))
         for context in range(CONTEXTS):
@@ -107,8 +111,27 @@ cdef class CutFeatures:
             first, width = table.starts[word], table.starts[word + 1] - table.starts[word]
             self.is_word[table.id_at(first, width - 1)] = True
             self.is_word[table.id_at(first + 1, width - 1)] = True
-        spread(lambda kind: self.add_up(kind, False), range(SIDES + CONTEXTS))
-        spread(lambda kind: self.add_up(kind, True), [HEAD, TAIL, SIDES + TWO_TWO])
+        spread(lambda task: task(), [
+            partial(self.sum_sides, HEAD, False),
+            partial(self.sum_sides, TAIL, False),
+            partial(self.sum_contexts, 0, CONTEXTS // 2, False),
+            partial(self.sum_contexts, CONTEXTS // 2, CONTEXTS, False),
+        ])
+        spread(lambda task: task(), [
+            partial(self.sum_sides, HEAD, True),
+            partial(self.sum_sides, TAIL, True),
+            partial(self.sum_contexts, TWO_TWO, TWO_TWO + 1, True),
+        ])
+
+    def votes_after_words(self):
+        """The sum of `cuts` where the head is a word."""
+        cdef int32_t word, first, id
+        cdef double total = 0
+        for word in range(len(self.table.starts) - 1):
+            first = self.table.starts[word]
+            id = self.table.id_at(first, self.table.starts[word + 1] - first - 1)
+            total += self.side_sums[id - self.table.firsts[ROOM]].votes
+        return total
 
     def describe(self, int32_t start, int32_t stop):
         """By letter of the words from `start` up to `stop`: a row of features, and a discount.
@@ -127,10 +150,13 @@ cdef class CutFeatures:
         cdef float* row
         with nogil:
             for word in range(start, stop):
+                self.fetch_sums(word + AHEAD, HEAD)
+                self.fetch_sums(word + AHEAD, TAIL)
                 first, width = self.table.starts[word], self.find_sides(word, sides)
                 bits[0] = 0
                 for at in range(width):
                     bits[at + 1] = bits[at] + self.bits[first + at]
+                    prefetch(self.sums_at(TWO_TWO, first, at, width))
                 for at in range(2, width - 1):
                     row = &rows[first + at - origin, 0]
                     row = self.of_letters(first + at, bits[at], bits[width] - bits[at], row)
@@ -145,42 +171,66 @@ cdef class CutFeatures:
         self.memory.append(buffer)
         return buffer.reserve(size)
 
-    cdef int add_up(self, int kind, bint of_means) except -1:
-        """Sum over the peers of one kind: a side, or from SIDES on a context."""
+    cdef int sum_sides(self, int which, bint of_means) except -1:
+        """Sum over the cuts that have one head, or one tail."""
         cdef Side sides[ROOM][SIDES]
-        cdef int32_t word, first, width, at
-        cdef ContextSums* sums
-        cdef double after_words = 0
-        cdef float vote
+        cdef int32_t word, first, at
         with nogil:
             for word in range(self.table.starts.shape[0] - 1):
+                self.fetch_sums(word + AHEAD, which)
+                if of_means:
+                    self.fetch_sums(word + AHEAD, 1 - which)
+                first = self.table.starts[word]
+                for at in range(2, self.find_sides(word, sides) - 1):
+                    add_to_side(sides[at], which, self.cuts[first + at], of_means)
+        return 0
+
+    cdef int sum_contexts(self, int start, int stop, bint of_means) except -1:
+        """Sum over the cuts that have one context, for a range of the kinds of context."""
+        cdef Side sides[ROOM][SIDES]
+        cdef int32_t word, first, width, at, context
+        cdef ContextSums* sums
+        with nogil:
+            for word in range(self.table.starts.shape[0] - 1):
+                if of_means:
+                    self.fetch_sums(word + AHEAD, TAIL)
                 first, width = self.table.starts[word], self.find_sides(word, sides)
                 for at in range(2, width - 1):
-                    vote = self.cuts[first + at]
-                    after_words += vote * sides[at][HEAD].is_word
-                    if kind < SIDES:
-                        add_to_side(sides[at] + kind, sides[at] + 1 - kind, vote, of_means)
-                    else:
-                        sums = self.sums_at(kind - SIDES, first, at, width)
-                        add_to_context(sums, sides[at], vote, of_means)
-        self.votes_after_words = after_words
+                    for context in range(start, stop):
+                        sums = self.sums_at(context, first, at, width)
+                        add_to_context(sums, sides[at], self.cuts[first + at], of_means)
         return 0
+
+    cdef inline void fetch_sums(self, int32_t word, int which) noexcept nogil:
+        """Start fetching what is known of a word's heads or tails, if there is such a word."""
+        cdef int32_t first, width, at, id
+        if word < self.table.starts.shape[0] - 1:
+            first = self.table.starts[word]
+            width = self.table.starts[word + 1] - first
+            for at in range(2, width - 1):
+                id = self.side_at(first, at, width, which)
+                prefetch(self.side_sums + (id - self.table.firsts[ROOM]))
+                prefetch(&self.table.counts[id])
+
+    cdef inline int32_t side_at(self, int32_t first, int at, int width, int which) noexcept nogil:
+        if which == HEAD:
+            return self.table.id_at(first, at)
+        return self.table.id_at(first + at, width - at)
 
     cdef inline int find_sides(self, int32_t word, Side sides[ROOM][SIDES]) noexcept nogil:
         """Write the sides at each boundary of a padded word, and return its width."""
         cdef int32_t first = self.table.starts[word], width = self.table.starts[word + 1] - first
-        cdef int at
+        cdef int32_t at, which, id
         for at in range(1, width):
-            self.find_side(self.table.id_at(first, at), &sides[at][HEAD])
-            self.find_side(self.table.id_at(first + at, width - at), &sides[at][TAIL])
+            for which in range(SIDES):
+                id = self.side_at(first, at, width, which)
+                sides[at][which].sums = self.side_sums + (id - self.table.firsts[ROOM])
+                sides[at][which].count = self.table.counts[id]
+                sides[at][which].is_word = self.is_word[id]
         for at in range(2, width - 1):
             sides[at][HEAD].alike = sides[at + 1][HEAD].count
             sides[at][TAIL].alike = sides[at - 1][TAIL].count
         return width
-
-    cdef inline void find_side(self, int32_t id, Side* side) noexcept nogil:
-        side.sums = self.side_sums + (id - self.table.firsts[ROOM])
-        side.count, side.is_word = self.table.counts[id], self.is_word[id]
 
     cdef inline ContextSums* sums_at(
         self, int context, int32_t first, int at, int width
@@ -201,7 +251,8 @@ cdef class CutFeatures:
         cdef int kind
         row[0] = self.cuts[letter]
         for kind in range(self.votes.shape[0]):
-            row[1 + kind] = self.votes[kind, letter]
+            row[1 + kind] = self.share_of_vote * self.votes[kind, letter]
+            prefetch(&self.votes[kind, letter] + AHEAD * ROOM)
         row += 1 + self.votes.shape[0]
         row[0] = self.hyphens[letter - 1] | self.hyphens[letter]
         row[1], row[2] = logf(1 + self.bits[letter - 1]), logf(1 + self.bits[letter])
@@ -242,8 +293,10 @@ cdef inline float* of_side(
 
 
 cdef inline void add_to_side(
-    const Side* side, const Side* opposite, float vote, bint of_means
+    const Side* sides, int which, float vote, bint of_means
 ) noexcept nogil:
+    cdef const Side* side = sides + which
+    cdef const Side* opposite = sides + 1 - which
     if of_means:
         side.sums.elsewhere += mean(opposite, opposite.sums.votes, vote)
     else:

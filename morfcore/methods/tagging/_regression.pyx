@@ -4,15 +4,14 @@ import numpy as np
 
 cimport cython
 from libc.math cimport expf
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, int64_t
 
-from morfcore.core._memory cimport prefetch
+from morfcore.core._memory cimport Buffer, prefetch
 from morfcore.methods.tagging._substrings cimport ROOM, Substrings
 
 cdef enum:
     LONGEST = 5  # letters in a pattern
     LANES = 8  # its boundaries, and enough more to fill the processor's vectors
-    CELLS_PER_LINE = 16  # of the cache
 
 REACH = LONGEST
 
@@ -34,15 +33,28 @@ cdef class Regression:
     cdef Substrings table
     cdef const int32_t[::1] slots  # by id, its place among the patterns; 0 has no weights
     cdef Pattern* patterns
-    cdef readonly object weights  # a row for each of the `ids`
+    cdef int32_t size
+    cdef Buffer memory
 
-    def __cinit__(self, Substrings table not None, ids):
-        cdef float[:, :, ::1] memory
-        slots, rows = np.zeros(len(table.sizes), np.int32), np.zeros((len(ids) + 1, 2, LANES), "f")
-        slots[ids] = np.arange(1, len(ids) + 1)
-        rows[1:, 1] = np.arange(LANES) <= np.take(table.sizes, ids)[:, None]
-        self.table, self.slots, self.weights, memory = table, slots, rows[1:, 0], rows
-        self.patterns = <Pattern*>&memory[0, 0, 0]
+    def __cinit__(self, Substrings table not None, const int64_t[::1] ids not None):
+        cdef int32_t[::1] slots = np.zeros(len(table.sizes), np.int32)
+        cdef int32_t at, offset
+        self.table, self.slots, self.size, self.memory = table, slots, len(ids), Buffer()
+        self.patterns = <Pattern*>self.memory.reserve((self.size + 1) * sizeof(Pattern))
+        for at in range(self.size):
+            slots[ids[at]] = 1 + at
+            for offset in range(min(table.sizes[ids[at]], LONGEST) + 1):
+                self.patterns[1 + at].rates[offset] = 1
+
+    def weights(self):
+        """For each of the `ids` in turn, the weight at each offset."""
+        cdef float[::1] found = np.empty(self.size * (LONGEST + 1), np.float32)
+        cdef int32_t slot, offset, count = 0
+        for slot in range(1, self.size + 1):
+            for offset in range(LONGEST + 1):
+                found[count] = self.patterns[slot].weights[offset]
+                count += self.patterns[slot].rates[offset] > 0
+        return np.asarray(found[:count])
 
     def learn(self, const float[::1] targets, const int32_t[::1] order, float rate):
         """Take a step of AdaGrad (Duchi, Hazan and Singer 2011) for each word in `order`."""
@@ -54,7 +66,8 @@ cdef class Regression:
         with nogil:
             self.find(order[0], found)
             for turn in range(last + 1):
-                self.fetch(order, turn, targets)
+                prefetch(&targets[self.table.fetch_ahead(&order[turn], last - turn)])
+                self.fetch_slots(order[min(turn + 2, last)])
                 self.find(order[min(turn + 1, last)], found + (turn + 1) % 2)
                 first = self.table.starts[order[turn]]
                 width = self.table.starts[order[turn] + 1] - first
@@ -67,8 +80,9 @@ cdef class Regression:
                     for size in range(LONGEST + 1):
                         adagrad(found[turn % 2].patterns[at][size], errors + at, rate)
 
-    def predict(self, const int32_t[::1] words, float[::1] log_odds):
-        """Write the log odds of a cut before each letter inside some words."""
+    def predict(self, const int32_t[::1] words):
+        """By letter, the log odds of a cut; 0 outside these words, and where no cut can be."""
+        cdef float[::1] log_odds = np.zeros(len(self.table.letters), np.float32)
         cdef float scores[ROOM + LANES]
         cdef Found found
         cdef int32_t turn, first, width, at
@@ -80,24 +94,14 @@ cdef class Regression:
                 score(&found, width, scores)
                 for at in range(2, width - 1):
                     log_odds[first + at] = scores[at]
+        return np.asarray(log_odds)
 
-    cdef inline void fetch(
-        self, const int32_t[::1] order, Py_ssize_t turn, const float[::1] targets
-    ) noexcept nogil:
-        """Start fetching what later turns need. Each step needs the one for the word after it."""
-        cdef Py_ssize_t last = order.shape[0] - 1
-        cdef const int32_t* starts = &self.table.starts[0]
-        cdef const int32_t* rows = &self.table.rows[0]
-        cdef int32_t far = order[min(turn + 4, last)], near = order[min(turn + 2, last)]
-        cdef int32_t cell = rows[starts[near]]
-        prefetch(starts + order[min(turn + 6, last)])
-        prefetch(rows + starts[far])
-        prefetch(rows + starts[far + 1])
-        prefetch(&targets[starts[far]])
-        prefetch(&targets[starts[far + 1] - 1])
-        while cell < rows[starts[near + 1]] + CELLS_PER_LINE:
-            prefetch(&self.table.cells[0] + cell)
-            cell += CELLS_PER_LINE
+    cdef inline void fetch_slots(self, int32_t word) noexcept nogil:
+        """Those of the longest patterns; the others stay in the cache."""
+        cdef int32_t place
+        for place in range(self.table.starts[word], self.table.starts[word + 1] - LONGEST + 1):
+            prefetch(&self.slots[self.table.id_at(place, LONGEST)])
+            prefetch(&self.slots[self.table.id_at(place, LONGEST - 1)])
 
     cdef inline void find(self, int32_t word, Found* found) noexcept nogil:
         cdef int32_t first = self.table.starts[word], width = self.table.starts[word + 1] - first
@@ -107,8 +111,7 @@ cdef class Regression:
             for size in range(1, LONGEST + 1):
                 slot = self.slots[self.table.id_at(first + at, size)] if at + size <= width else 0
                 found.patterns[at][size] = self.patterns + slot
-                prefetch(self.patterns[slot].weights)
-                prefetch(self.patterns[slot].rates + LANES - 1)
+                prefetch(self.patterns + slot)
 
 
 cdef inline void score(const Found* found, int width, float* scores) noexcept nogil:
@@ -128,9 +131,9 @@ cdef inline void score(const Found* found, int width, float* scores) noexcept no
 
 cdef inline void adagrad(Pattern* pattern, const float* errors, float rate) noexcept nogil:
     """The new rates are right to the first order: compilers make no vectors of square roots."""
-    cdef float step
+    cdef float step, one = 1, half = 0.5  # literals would be doubles
     cdef int lane
     for lane in range(LANES):
         step = errors[lane] * pattern.rates[lane]
-        pattern.rates[lane] /= 1 + <float>0.5 * step * step
+        pattern.rates[lane] /= one + half * step * step
         pattern.weights[lane] += rate * errors[lane] * pattern.rates[lane]

@@ -8,10 +8,12 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from morfcore.core._constants cimport LONGEST_TAGGED_WORD
+from morfcore.core._memory cimport prefetch
 
 cdef enum:
     ROOM = LONGEST_TAGGED_WORD + 3  # for one item at each boundary of a padded word
     PAD = 32  # a space, which no word holds
+    CELLS_PER_LINE = 16  # of the cache
     SHORT = 4  # the most letters of a short string
 
 
@@ -40,3 +42,18 @@ cdef class Substrings:
     cdef inline int32_t inner(self, int size) noexcept nogil:
         """The id after those of all inner strings of up to `size` letters."""
         return self.firsts[size + 1]
+
+    cdef inline int32_t fetch_ahead(self, const int32_t* order, int32_t left) noexcept nogil:
+        """Start fetching the words that come soon in an order, which has `left` after its first.
+
+        Return a letter amid one of those words, so that the caller can fetch its own arrays there.
+        """
+        cdef int32_t far = order[min(6, left)], near = order[min(4, left)]
+        cdef int32_t cell = self.rows[self.starts[near]]
+        prefetch(&self.starts[order[min(8, left)]])
+        prefetch(&self.rows[self.starts[far]])
+        prefetch(&self.rows[self.starts[far + 1]])
+        while cell < self.rows[self.starts[near + 1]] + CELLS_PER_LINE:
+            prefetch(&self.cells[0] + cell)
+            cell += CELLS_PER_LINE
+        return (self.starts[far] + self.starts[far + 1]) // 2

@@ -1,7 +1,13 @@
-"""The word lists of the wordfreq package."""
+"""The word lists of the wordfreq package.
 
+Its files are read here, in the format that it documents, as importing it takes as long as reading.
+"""
+
+import gzip
+import os
 import re
 from collections.abc import Iterator
+from importlib.util import find_spec
 
 from morfcore.errors import MorfcoreError
 from morfcore.io.files import WORDFREQ_PREFIX, Path, numbered_blocks
@@ -9,7 +15,9 @@ from morfcore.io.inputs import Contents, Input, Use
 from morfcore.io.word_lists import ENTRIES
 
 CORPUS_SIZE = 10**8  # tokens; wordfreq's rarest words then count once
-NUMBER_STAND_IN = r"0[0.,]"  # it writes each digit of a longer number as 0
+LIST_FILE = r"(?:large|small)_(.+)\.msgpack\.gz"  # with its language
+HEADER = {b"format": b"cB", b"version": 1}
+NUMBER_STAND_IN = rb"0[0.,]"  # it writes each digit of a longer number as 0
 WORDFREQ_DISTANCE = 60  # how far a code may lie from a list's own, as in wordfreq
 SAME_LANGUAGE = 10  # a greater distance means another language, or another script
 PARTS_OF_SCRIPTS = {("Hang", "Kore")}  # Korean is written in Hangul, with a few Han letters
@@ -17,30 +25,51 @@ PARTS_OF_SCRIPTS = {("Hang", "Kore")}  # Korean is written in Hangul, with a few
 
 def read_wordfreq(file: Input) -> Contents:
     """A row for each count, with all the words that have it; or as text, a word a line."""
-    buckets = (bucket for bucket in wordfreq_buckets(file.name) if bucket[1])
+    buckets = (bucket for bucket in _encoded_buckets(file.name) if bucket[1])
     if file.use is Use.TEXT:
-        lines = ("\n".join([*words, ""]).encode() for _, words in buckets)
+        lines = (b"\n".join([*words, b""]) for _, words in buckets)
         return Contents(file.format.description, numbered_blocks(lines))
-    rows = (f"{count}\t{' '.join(words)}\n".encode() for count, words in buckets)
+    rows = (b"%d\t%s\n" % (count, b" ".join(words)) for count, words in buckets)
     return Contents(file.format.description, numbered_blocks(rows), ENTRIES)
 
 
 def wordfreq_buckets(path: Path) -> Iterator[tuple[int, list[str]]]:
     """The words of `wordfreq:LANGUAGE`, in groups of equal count."""
-    try:
-        import wordfreq
-    except ImportError:
-        raise MorfcoreError(f"{path} needs the wordfreq package: pip install wordfreq") from None
-    files = wordfreq.available_languages()
-    language = _match_language(str(path).removeprefix(WORDFREQ_PREFIX), list(files))
+    for count, words in _encoded_buckets(path):
+        yield count, [word.decode() for word in words]
+
+
+def _encoded_buckets(path: Path) -> Iterator[tuple[int, list[bytes]]]:
+    name = _file_of(path)
+    import msgpack  # it comes with wordfreq
+
+    zero, is_stand_in = ord("0"), re.compile(NUMBER_STAND_IN).search
+    with gzip.open(name) as file:
+        items = msgpack.Unpacker(file, raw=True)
+        items.read_array_header()
+        if next(items) != HEADER:
+            raise MorfcoreError(f"{path}: this version of wordfreq has lists of an unknown format")
+        for centibels, words in enumerate(items):
+            count = max(1, round(CORPUS_SIZE * 10 ** (-centibels / 100)))
+            yield count, [word for word in words if zero not in word or not is_stand_in(word)]
+
+
+def _file_of(path: Path) -> str:
+    """The file with the longest list of a source's language."""
+    package = find_spec("wordfreq")
+    if package is None or package.origin is None:
+        raise MorfcoreError(f"{path} needs the wordfreq package: pip install wordfreq")
+    folder = os.path.join(os.path.dirname(package.origin), "data")
+    names = sorted(os.listdir(folder), reverse=True)  # a large list takes a small one's place
+    files = {found[1]: name for name in names if (found := re.fullmatch(LIST_FILE, name))}
+    code = str(path).removeprefix(WORDFREQ_PREFIX)
+    if code in files:
+        return os.path.join(folder, files[code])
+    language = _match_language(code, sorted(files))
     if language is None:
         raise MorfcoreError(f"{path}: no such language; wordfreq has {' '.join(sorted(files))}")
     _check_script(path, language)
-    is_stand_in = re.compile(NUMBER_STAND_IN).search
-    # Not get_frequency_list, which would keep the list in its cache.
-    for centibels, words in enumerate(wordfreq.read_cBpack(files[language])):
-        count = max(1, round(CORPUS_SIZE * 10 ** (-centibels / 100)))
-        yield count, [word for word in words if "0" not in word or not is_stand_in(word)]
+    return os.path.join(folder, files[language])
 
 
 def _check_script(path: Path, language: str) -> None:

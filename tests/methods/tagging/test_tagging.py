@@ -30,7 +30,7 @@ from morfcore.methods.tagging.posterior import sample_posterior
 from morfcore.methods.tagging.sample import Sample
 from morfcore.methods.tagging.shapes import shapes, vowels
 from morfcore.methods.tagging.tallies import TALLY_PARAMETERS
-from morfcore.methods.tagging.weights import Weights, boundary_scores, feature_keys
+from morfcore.methods.tagging.weights import Distilled, Weights, feature_keys
 from morfcore.models import container
 from morfcore.models.model import base_of, from_bytes
 from morfcore.orthography._orthography import Orthography
@@ -119,8 +119,8 @@ def test_regression_takes_the_steps_of_adagrad():
     ids = np.flatnonzero(sample.sizes <= reach)
     regression = Regression(sample.table, ids)
     regression.learn(targets, order, rate)
-    features = [(pattern, at) for pattern in sample.strings(ids) for at in range(reach + 1)]
-    assert regression.weights[:, : reach + 1].ravel() == pytest.approx(
+    features = [(pattern, at) for pattern in sample.strings(ids) for at in range(len(pattern) + 1)]
+    assert regression.weights() == pytest.approx(
         [weights[feature] for feature in ["bias", *features[1:]]], abs=1e-5
     )
 
@@ -128,7 +128,8 @@ def test_regression_takes_the_steps_of_adagrad():
 def test_the_chains_vote_for_whole_analyses(unsupervised):
     sample = unsupervised.sample
     posterior = sample_posterior(sample, 1, 0, Job(Orthography()))
-    cuts, kinds, categories = posterior.cuts, posterior.kinds, posterior.categories
+    cuts = posterior.cuts
+    kinds, categories = posterior.kinds / posterior.voters, posterior.categories / posterior.voters
     assert cuts**2 == pytest.approx(kinds.sum(0), abs=1e-5)
     assert np.delete(categories.sum(0), sample.pads) == pytest.approx(1)
     assert not cuts[np.r_[sample.pads, sample.starts[:-1] + 1]].any()
@@ -238,9 +239,13 @@ def test_the_combiner_matches_its_definition(unsupervised, monkeypatch):
 
 
 def test_boundary_scores_are_the_log_odds_of_the_tagger(unsupervised):
-    sample, model = unsupervised.sample, unsupervised.model("bayes", unsupervised.weights, 0.5)
-    words = np.arange(0, len(sample.words), 50)
-    scores = boundary_scores(sample, unsupervised.weights, words)
+    sample = unsupervised.sample
+    tagger = Distilled(sample, unsupervised.posterior.cuts, 0)
+    model, words = (
+        unsupervised.model("bayes", tagger.weights, 0.5),
+        np.arange(0, len(sample.words), 50),
+    )
+    scores = tagger.scores(words)
     for number in words:
         inside = scores[sample.starts[number] + 2 : sample.starts[number + 1] - 1]
         expected = model.boundary_probabilities(sample.words[number])

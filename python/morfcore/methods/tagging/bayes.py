@@ -1,6 +1,7 @@
 """Unsupervised: boundaries from the posteriors of a model of prefixes, stems and suffixes."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from operator import call
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,11 @@ from morfcore.methods.job import Job, Trained
 from morfcore.methods.tagging.combiner import Combiner
 from morfcore.methods.tagging.combiner_weights import TABLES
 from morfcore.methods.tagging.features import extract
-from morfcore.methods.tagging.frequency import FrequentCuts, frequent_cuts, revise
+from morfcore.methods.tagging.frequency import Frequencies, FrequentCuts, revise
 from morfcore.methods.tagging.model import THRESHOLD, TaggerModel
 from morfcore.methods.tagging.posterior import PRIORS, Posterior, sample_posterior
 from morfcore.methods.tagging.sample import Sample, most_frequent
-from morfcore.methods.tagging.weights import Weights, build, distil, short_words_whole
+from morfcore.methods.tagging.weights import Distilled, Weights, build, short_words_whole
 from morfcore.orthography._lists import in_parts
 from morfcore.settings import Settings, setting
 
@@ -53,8 +54,12 @@ def fit_tagger(
 ) -> tuple[Weights, FrequentCuts]:
     """A tagger that imitates the combiner, and what there is to revise its frequent words by."""
     combined = combiner.probabilities(sample, extract(sample, posterior))
-    tagger = distil(sample, combined, seed)
-    return tagger, frequent_cuts(sample, tagger, combined)
+    steps: list[Callable[[], Any]] = [
+        lambda: Distilled(sample, combined, seed),
+        lambda: Frequencies(sample, combined),
+    ]
+    tagger, frequencies = sample.spread(call, steps)
+    return tagger.weights, frequencies.cuts(tagger)
 
 
 class UnsupervisedFit:

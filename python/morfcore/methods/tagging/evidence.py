@@ -13,7 +13,7 @@ from morfcore.methods.tagging._tagger import MORPH_OFFSET
 from morfcore.methods.tagging.bayes import UnsupervisedFit
 from morfcore.methods.tagging.labels import Uses
 from morfcore.methods.tagging.sample import PAD, Array, Sample
-from morfcore.methods.tagging.weights import Weights, distil, feature_keys
+from morfcore.methods.tagging.weights import Distilled, Weights, feature_keys
 
 LEXICON_THRESHOLDS = (0.25, 0.6)  # at which `bayes` gives a fine and a coarse lexicon
 
@@ -32,8 +32,10 @@ def gather(unsupervised: UnsupervisedFit) -> list[Weights]:
 def _kinds_of_cut(unsupervised: UnsupervisedFit) -> list[Weights]:
     """A tagger for each kind of cut that the chains make, since annotators heed some only."""
     sample, seed = unsupervised.sample, unsupervised.settings.seed
-    kinds = list(unsupervised.posterior.kinds)
-    return unsupervised.job.map("evidence", lambda kind: distil(sample, kind, seed), kinds)
+    kinds, voters = list(unsupervised.posterior.kinds), unsupervised.posterior.voters
+    return unsupervised.job.map(
+        "evidence", lambda kind: Distilled(sample, kind / voters, seed).weights, kinds
+    )
 
 
 def _varieties(sample: Sample) -> Iterator[Weights]:

@@ -24,12 +24,12 @@ class Features(NamedTuple):
 def extract(sample: Sample, posterior: Posterior) -> Features:
     """The features of every cut in the sample. After any change, run bench/combiner.py."""
     local = CutFeatures(
-        sample.table, *posterior, sample.bits, sample.hyphens.view(np.uint8), sample.spread
+        sample.table, posterior, sample.bits, sample.hyphens.view(np.uint8), sample.spread
     )
     votes, kinds = posterior.cuts.sum(), posterior.kinds.sum(1)
     overall = [
         np.log(_share(votes + 1, (sample.widths - 3).sum()) / sample.entropy),  # cuts per bit
-        _share(local.votes_after_words, votes),  # cuts that leave a word
+        _share(local.votes_after_words(), votes),  # cuts that leave a word
         _share(kinds[COMPOUND_CUT], kinds.sum()),
     ]
     return Features(local, np.array(overall, np.float32))

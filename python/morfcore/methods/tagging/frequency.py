@@ -12,7 +12,7 @@ import numpy as np
 from morfcore.methods.tagging._features import SMOOTHING
 from morfcore.methods.tagging.combiner import logistic
 from morfcore.methods.tagging.sample import Array, Sample, ranges
-from morfcore.methods.tagging.weights import Weights, boundary_scores, word_features
+from morfcore.methods.tagging.weights import Distilled, Weights, word_features
 
 REVISED_WORDS = 25_000  # the most frequent; rarer words would change little, and swell the model
 LEAST_CHANGE = 0.05  # in the probability of a cut; smaller changes are not kept
@@ -111,45 +111,58 @@ class _Side:
         self.extended_share = longer_words / (longer_words + own)
 
 
-def frequent_cuts(sample: Sample, tagger: Weights, combined: Array) -> FrequentCuts:
-    """Describe the places in the frequent words. After any change, run bench/combiner.py.
+class Frequencies:
+    """What counts say of the frequent words' cuts. After any change, run bench/combiner.py."""
 
-    `combined` has the combiner's probabilities by letter. All inputs are 0 if all counts are equal.
-    """
-    words = np.sort(sample.by_frequency[:REVISED_WORDS])
-    counts = sample.word_counts[words] / sample.word_counts[words].min()
-    cuts, widths = Cuts(sample, words), sample.widths[words]
-    owners, before, after = np.searchsorted(words, cuts.words), cuts.before, cuts.after
-    votes, scores = combined[cuts.letters], boundary_scores(sample, tagger, words)[cuts.letters]
-    heads, tails = (
-        _Side(ids, longer, word_ids, counts, owners, votes)
-        for ids, longer, word_ids in (
-            (cuts.context(before, 0), cuts.context(before, 1), sample.ids(words, 0, widths - 1)),
-            (cuts.context(0, after), cuts.context(1, after), sample.ids(words, 1, widths)),
+    def __init__(self, sample: Sample, combined: Array) -> None:
+        """`combined` has the combiner's probabilities by letter."""
+        self._words = words = np.sort(sample.by_frequency[:REVISED_WORDS])
+        counts = sample.word_counts[words] / sample.word_counts[words].min()
+        cuts, widths = Cuts(sample, words), sample.widths[words]
+        owners, before, after = np.searchsorted(words, cuts.words), cuts.before, cuts.after
+        self._letters, votes = cuts.letters, combined[cuts.letters]
+        heads, tails = (
+            _Side(ids, longer, word_ids, counts, owners, votes)
+            for ids, longer, word_ids in (
+                (
+                    cuts.context(before, 0),
+                    cuts.context(before, 1),
+                    sample.ids(words, 0, widths - 1),
+                ),
+                (cuts.context(0, after), cuts.context(1, after), sample.ids(words, 1, widths)),
+            )
         )
-    )
-    commonness = _commonness(counts)[owners]
-    bias, head_is_stem = np.ones(len(owners)), heads.log_uses <= tails.log_uses
-    combined_scores = np.log((votes + LEAST_VOTE) / (1 - votes + LEAST_VOTE))
-    of_any_word = [bias, scores.clip(-MOST_LOG_ODDS, MOST_LOG_ODDS), combined_scores]
-    usual_uses = tails.peers.mean(heads.log_uses)
-    of_common_word = [
-        bias,
-        heads.log_uses,
-        np.where(head_is_stem, heads.family_support, tails.family_support),
-        heads.extended_share,
-        tails.extended_share,
-        # What is usual before this tail, and after this head
-        usual_uses,
-        usual_uses * heads.support,
-        tails.peers.mean(heads.branching_share),
-        heads.peers.mean(tails.support),
-    ]
-    inputs = np.column_stack([*of_any_word, *(commonness * row for row in of_common_word)])
-    repeats = 1 - len(counts) / counts.sum()  # counts say little where few words recur
-    return FrequentCuts(
-        words, scores, repeats * inputs, repeats * (CAUTION[0] + CAUTION[1] * commonness)
-    )
+        self._commonness = _commonness(counts)[owners]
+        self._repeats = 1 - len(counts) / counts.sum()  # counts say little where few words recur
+        self._combined_scores = np.log((votes + LEAST_VOTE) / (1 - votes + LEAST_VOTE))
+        head_is_stem = heads.log_uses <= tails.log_uses
+        usual_uses = tails.peers.mean(heads.log_uses)
+        of_common_word = [
+            1,
+            heads.log_uses,
+            np.where(head_is_stem, heads.family_support, tails.family_support),
+            heads.extended_share,
+            tails.extended_share,
+            # What is usual before this tail, and after this head
+            usual_uses,
+            usual_uses * heads.support,
+            tails.peers.mean(heads.branching_share),
+            heads.peers.mean(tails.support),
+        ]
+        self._of_common_word = [
+            (self._commonness * row).astype(np.float32) for row in of_common_word
+        ]
+
+    def cuts(self, tagger: Distilled) -> FrequentCuts:
+        """Describe the places, with a tagger's scores. All inputs are 0 if all counts are equal."""
+        scores = tagger.scores(self._words)[self._letters]
+        bounded = scores.clip(-MOST_LOG_ODDS, MOST_LOG_ODDS)
+        inputs = np.array(
+            [np.ones_like(scores), bounded, self._combined_scores, *self._of_common_word]
+        )
+        inputs *= self._repeats
+        caution = self._repeats * (CAUTION[0] + CAUTION[1] * self._commonness)
+        return FrequentCuts(self._words, scores, inputs.T, caution)
 
 
 def _commonness(counts: Array) -> Array:

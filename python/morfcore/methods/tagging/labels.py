@@ -38,10 +38,11 @@ class Uses(NamedTuple):
         ids, morphs = np.unique(sample.ids_at(places, stops - places), return_inverse=True)
         return cls(words, places - sample.starts[words], stops - places, morphs, ids)
 
-    def voted_labels(self, sample: Sample, categories: Array) -> Array:
+    def voted_labels(self, sample: Sample, categories: Array, weights: Array | int = 1) -> Array:
         """The category that is likeliest over each use's letters, by the chains' `categories`."""
         places = sample.starts[self.words] + self.starts
-        labels: Array = np.add.reduceat(categories, places, axis=1).argmax(0)  # pads have none
+        votes = np.add.reduceat(categories, places, axis=1, dtype=np.int32)  # pads have none
+        labels: Array = (votes * weights).argmax(0)
         return labels
 
     def counts(self, labels: Array) -> Array:
@@ -57,7 +58,7 @@ class Uses(NamedTuple):
 
 def label(sample: Sample, uses: Uses, categories: Array, shortest_stem: int) -> Array:
     """The category of each use: the chains' vote, corrected by where else its morph stands."""
-    labels = uses.voted_labels(sample, VOTE_WEIGHTS * categories)
+    labels = uses.voted_labels(sample, categories, VOTE_WEIGHTS)
     _demote_short_pieces(uses, labels, shortest_stem)
     is_stem = labels == STM
     earlier = is_stem.cumsum() - is_stem

@@ -64,10 +64,11 @@ PRIORS = (
 
 
 class Posterior(NamedTuple):
-    """Means over the chains, by letter of the sample."""
+    """What the chains found, by letter of the sample."""
 
-    cuts: Array  # the square root of a cut's frequency, since even a rare cut is often right
-    votes: Array  # the rows of `kinds`, and then those of `categories`
+    cuts: Array  # the mean square root of a cut's frequency, since even a rare cut is often right
+    votes: Array  # counts: the rows of `kinds`, and then those of `categories`
+    voters: int  # the sweeps that voted, in all chains
 
     @property
     def kinds(self) -> Array:
@@ -84,8 +85,8 @@ class Spelling(NamedTuple):
     """What the chains know of each letter of the sample."""
 
     groups: Array  # for the n-grams; a letter has its own, unless the alphabet is too large
-    shares: Array  # its probability within its group
     hyphens: Array
+    shares: Array  # by code point, its probability within its group
 
 
 def sample_posterior(sample: Sample, chains: int, seed: int, job: Job) -> Posterior:
@@ -106,7 +107,7 @@ def sample_posterior(sample: Sample, chains: int, seed: int, job: Job) -> Poster
     job.progress("sampling", 0, chains)
     stream(range(chains), [run] * min(job.threads, chains), add)
     cuts /= chains * voters**0.5
-    return Posterior(cuts, totals / np.float32(chains * voters))
+    return Posterior(cuts, totals, chains * voters)
 
 
 def _run_chain(sample: Sample, spelling: Spelling, prior: Prior, seed: int) -> Array:
@@ -158,11 +159,7 @@ def _spelling(sample: Sample) -> Spelling:
     groups = np.zeros(len(counts), np.uint8)
     groups[ranked] = 1 + np.arange(len(ranked)) % (LETTER_GROUPS - 1)
     shares = counts / np.maximum(np.bincount(groups, counts), 1)[groups]
-    return Spelling(
-        groups.take(sample.letters),
-        shares.astype(np.float32).take(sample.letters),
-        sample.hyphens.view(np.uint8),
-    )
+    return Spelling(groups.take(sample.letters), sample.hyphens.view(np.uint8), shares.astype("f"))
 
 
 def _shortest_stems(sample: Sample, prior: Prior) -> Array:

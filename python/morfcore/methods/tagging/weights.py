@@ -17,7 +17,7 @@ from morfcore.methods.tagging.sample import Array, Sample, ranges, shuffled
 from morfcore.orthography._orthography import Orthography
 
 OFFSETS = MORPH_OFFSET + 1  # a pattern can have this many offsets
-FEWEST = 2  # `distil` weighs the patterns of up to REACH letters that occur this often
+FEWEST = 2  # `Distilled` weighs the patterns of up to REACH letters that occur this often
 LEARNING_RATE = 0.3
 EPOCHS = 2
 EXTRA_STEPS, MOST_EPOCHS = 20_000, 30  # a short list needs more passes
@@ -62,33 +62,27 @@ class Weights(NamedTuple):
         return values
 
 
-def distil(sample: Sample, cuts: Array, seed: int) -> Weights:
+class Distilled:
     """A tagger that imitates the probability of a cut before each letter of the sample.
 
     It generalises to other words, and smooths away cuts that similar words do not share.
     """
-    ids = np.flatnonzero((sample.sizes <= REACH) & (sample.counts >= FEWEST))
-    regression = Regression(sample.table, np.r_[0, ids])
-    targets, size = np.ascontiguousarray(cuts, np.float32), len(sample.words)
-    for epoch in range(min(EPOCHS + EXTRA_STEPS // size, MOST_EPOCHS)):
-        stop_if_cancelled()
-        regression.learn(targets, shuffled(size, seed + epoch), LEARNING_RATE)
-    owners, offsets = ranges(sample.sizes[ids].astype(np.int64) + 1)
-    priors = np.r_[regression.weights[0, 0], np.zeros(LONGEST_TAGGED_WORD)]
-    return Weights(
-        feature_keys(ids[owners], offsets), regression.weights[1:][owners, offsets], priors
-    )
 
+    def __init__(self, sample: Sample, cuts: Array, seed: int) -> None:
+        ids = np.flatnonzero((sample.sizes <= REACH) & (sample.counts >= FEWEST))
+        self._regression = Regression(sample.table, np.r_[0, ids].astype(np.int64))
+        targets, size = np.ascontiguousarray(cuts, np.float32), len(sample.words)
+        for epoch in range(min(EPOCHS + EXTRA_STEPS // size, MOST_EPOCHS)):
+            stop_if_cancelled()
+            self._regression.learn(targets, shuffled(size, seed + epoch), LEARNING_RATE)
+        owners, offsets = ranges(sample.sizes[ids].astype(np.int64) + 1)
+        bias, values = np.split(self._regression.weights(), [1])
+        priors = np.r_[bias, np.zeros(LONGEST_TAGGED_WORD)]
+        self.weights = Weights(feature_keys(ids[owners], offsets), values, priors)
 
-def boundary_scores(sample: Sample, tagger: Weights, words: Array) -> Array:
-    """By letter, the log odds of a cut in these words, under a tagger that `distil` made."""
-    offsets = tagger.keys % OFFSETS
-    regression = Regression(sample.table, np.r_[0, tagger.keys[offsets == 0] // OFFSETS])
-    regression.weights[0, 0] = tagger.priors[0]
-    regression.weights[np.cumsum(offsets == 0), offsets] = tagger.values
-    scores = np.zeros(len(sample.letters), np.float32)
-    regression.predict(words.astype(np.int32), scores)
-    return scores
+    def scores(self, words: Array) -> Array:
+        """By letter, the log odds of a cut in these words."""
+        return self._regression.predict(words.astype(np.int32))
 
 
 def word_features(sample: Sample, words: Array) -> Array:
