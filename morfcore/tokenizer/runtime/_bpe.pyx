@@ -10,12 +10,20 @@ Threads may share the model.
 """
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 
-from morfcore.core._index cimport NONE
-from morfcore.core._memory cimport Buffer
+from morfcore.core._index cimport NONE, hash_text
+from morfcore.core._memory cimport Buffer, prefetch
 from morfcore.core._strings cimport StringSet
-from morfcore.tokenizer.runtime._merge_ranks cimport NO_ID, NO_RANK, MergeRanks, MergeTable, rank_of
+from morfcore.tokenizer.runtime._merge_ranks cimport (
+    NO_ID,
+    NO_RANK,
+    MergeRanks,
+    MergeTable,
+    Query,
+    ask,
+    rank_of,
+)
 from morfcore.tokenizer.runtime._unit_models cimport BYTES, MOST_UNITS, Unit, UnitModel
 
 cdef enum:
@@ -33,6 +41,7 @@ cdef struct Merging:  # the state of one unit
     int32_t first_leaf
     int32_t winner  # the least node of the top level
     int32_t merged  # the symbol that the last merge made
+    Query before, after  # for its pairs with its neighbours
 
 
 @cython.final
@@ -61,7 +70,7 @@ cdef class BpeUnits(UnitModel):
         self.joined_ids = merges[:, 2].copy()
         for left in range(BYTES):
             for right in range(BYTES):
-                rank = rank_of(&self.ranks.table, byte_ids[left], byte_ids[right])
+                rank = rank_of(ask(&self.ranks.table, byte_ids[left], byte_ids[right]))
                 self.byte_pair_ranks[left][right] = rank
 
     cdef int encode(self, Unit* units, int count, Buffer scratch) except -1 nogil:
@@ -76,9 +85,13 @@ cdef class BpeUnits(UnitModel):
         left = find_winners(unfinished, count)
         while left:
             for i in range(left):
+                prefetch(&self.joined_ids[unfinished[i].winner >> WIDTH_BITS])
+            for i in range(left):
                 self.merge(unfinished[i])
             for i in range(left):
-                rank_neighbours(unfinished[i], &table)
+                ask_neighbours(unfinished[i], &table)
+            for i in range(left):
+                rank_neighbours(unfinished[i])
             left = find_winners(unfinished, left)
         for i in range(count):
             write_ids(states[i].symbols, &units[i])
@@ -95,8 +108,10 @@ cdef class BpeUnits(UnitModel):
         own.symbols[1] = Symbol(byte_ids[text[0]], 0, 2)
         for at in range(1, size):
             own.symbols[at + 1] = Symbol(byte_ids[text[at]], at, at + 2)
-            set_rank(&own, at, self.byte_pair_ranks[text[at - 1]][text[at]])
+            set_node(&own, own.first_leaf + at, self.byte_pair_ranks[text[at - 1]][text[at]])
         own.symbols[size + 1] = Symbol(NO_ID, size, 0)
+        for at in range(node_count(&own, size) // WIDTH - 1, 0, -1):
+            set_parent(&own, at * WIDTH)
 
     cdef inline void merge(self, Merging* state) noexcept nogil:
         """Join the winner's symbol with the next."""
@@ -124,11 +139,16 @@ cdef inline int find_winners(Merging** states, int count) noexcept nogil:
     return kept
 
 
-cdef inline void rank_neighbours(Merging* state, const MergeTable* table) noexcept nogil:
-    """Rank the two pairs that the last merge changed."""
+cdef inline void ask_neighbours(Merging* state, const MergeTable* table) noexcept nogil:
     cdef Symbol merged = state.symbols[state.merged]
-    set_rank(state, merged.previous, rank_of(table, state.symbols[merged.previous].id, merged.id))
-    set_rank(state, state.merged, rank_of(table, merged.id, state.symbols[merged.next].id))
+    state.before = ask(table, state.symbols[merged.previous].id, merged.id)
+    state.after = ask(table, merged.id, state.symbols[merged.next].id)
+
+
+cdef inline void rank_neighbours(Merging* state) noexcept nogil:
+    """Rank the two pairs that the last merge changed."""
+    set_rank(state, state.symbols[state.merged].previous, rank_of(state.before))
+    set_rank(state, state.merged, rank_of(state.after))
 
 
 cdef int lay_out(Merging* states, const Unit* units, int count, Buffer scratch) except -1 nogil:
@@ -166,14 +186,23 @@ cdef inline int32_t least(const int32_t* siblings) noexcept nogil:
     return result
 
 
+cdef inline void set_node(Merging* state, int32_t node, int32_t rank) noexcept nogil:
+    state.nodes[node] = rank << WIDTH_BITS | node & SIBLING
+
+
+cdef inline int32_t set_parent(Merging* state, int32_t node) noexcept nogil:
+    """Give the parent of a node the least rank among its children, and return that parent."""
+    cdef int32_t parent = node // WIDTH - 1
+    set_node(state, parent, least(state.nodes + (node & ~SIBLING)) >> WIDTH_BITS)
+    return parent
+
+
 cdef inline void set_rank(Merging* state, int32_t at, int32_t rank) noexcept nogil:
     """Set the leaf of a symbol, and the nodes above it."""
     cdef int32_t node = state.first_leaf + at
-    state.nodes[node] = rank << WIDTH_BITS | node & SIBLING
+    set_node(state, node, rank)
     while node >= WIDTH:
-        rank = least(state.nodes + (node & ~SIBLING)) >> WIDTH_BITS
-        node = node // WIDTH - 1
-        state.nodes[node] = rank << WIDTH_BITS | node & SIBLING
+        node = set_parent(state, node)
 
 
 cdef inline void write_ids(const Symbol* symbols, Unit* unit) noexcept nogil:
@@ -215,10 +244,14 @@ cdef class ScreenedUnits(UnitModel):
     cdef int encode(self, Unit* units, int count, Buffer scratch) except -1 nogil:
         cdef Unit rest[MOST_UNITS]
         cdef Unit* origins[MOST_UNITS]
+        cdef uint64_t hashes[MOST_UNITS]
         cdef int32_t found
         cdef int i, left = 0
         for i in range(count):
-            found = self.whole.lookup(units[i].text, units[i].size) if self.whole.size else NONE
+            hashes[i] = hash_text(units[i].text, units[i].size)
+            prefetch(self.whole.index.group(hashes[i]))
+        for i in range(count):
+            found = self.whole.find_hashed(hashes[i], units[i].text, units[i].size)
             if found != NONE:
                 units[i].ids[0], units[i].count = self.whole_ids[found], 1
                 continue

@@ -13,7 +13,7 @@ from morfcore.methods.tagging._tagger import MORPH_OFFSET
 from morfcore.methods.tagging.bayes import UnsupervisedFit
 from morfcore.methods.tagging.labels import Uses
 from morfcore.methods.tagging.sample import PAD, Array, Sample
-from morfcore.methods.tagging.weights import Weights, distil, feature_keys
+from morfcore.methods.tagging.weights import Distilled, Weights, feature_keys
 
 LEXICON_THRESHOLDS = (0.25, 0.6)  # at which `bayes` gives a fine and a coarse lexicon
 
@@ -32,8 +32,10 @@ def gather(unsupervised: UnsupervisedFit) -> list[Weights]:
 def _kinds_of_cut(unsupervised: UnsupervisedFit) -> list[Weights]:
     """A tagger for each kind of cut that the chains make, since annotators heed some only."""
     sample, seed = unsupervised.sample, unsupervised.settings.seed
-    kinds = list(unsupervised.posterior.kinds)
-    return unsupervised.job.map("evidence", lambda kind: distil(sample, kind, seed), kinds)
+    kinds, voters = list(unsupervised.posterior.kinds), unsupervised.posterior.voters
+    return unsupervised.job.map(
+        "evidence", lambda kind: Distilled(sample, kind / voters, seed).weights, kinds
+    )
 
 
 def _varieties(sample: Sample) -> Iterator[Weights]:
@@ -45,8 +47,8 @@ def _varieties(sample: Sample) -> Iterator[Weights]:
     opens = sample.letters[sample.places] == PAD
     closes = sample.letters[sample.places + sizes - 1] == PAD
     words = opens & closes & (sizes > 1)
-    next_cells = np.asarray(sample.table.cells)[np.asarray(sample.table.homes) + 1]
-    without_first = np.where(sizes > 1, next_cells, 0)
+    without_first = np.zeros_like(ids)
+    without_first[sizes > 1] = sample.ids_at(sample.places[sizes > 1] + 1, sizes[sizes > 1] - 1)
     heads = sample.parents, opens & ~closes, feature_keys(ids, sizes)
     tails = without_first, closes & ~opens, feature_keys(ids, 0)
     as_morph = feature_keys(ids, MORPH_OFFSET)
@@ -66,7 +68,7 @@ def _lexicons(unsupervised: UnsupervisedFit) -> Iterator[Weights]:
     sample = unsupervised.sample
     model = unsupervised.model("bayes", unsupervised.weights, LEXICON_THRESHOLDS[0])
     for threshold in LEXICON_THRESHOLDS:
-        found = Uses.of(sample, model.with_threshold(threshold).cutter.segment_batch(sample.words))
+        found = Uses.of(sample, model.with_threshold(threshold).cutter)
         counts = found.counts(found.voted_labels(sample, unsupervised.posterior.categories))
         keys = feature_keys(found.ids, MORPH_OFFSET)
         for uses in counts.T:

@@ -1,0 +1,13 @@
+from typing import Any
+
+from numpy.typing import NDArray
+
+from morfcore.methods.tagging._substrings import Substrings
+
+REACH: int
+
+class Regression:
+    def __init__(self, table: Substrings, ids: NDArray[Any]) -> None: ...
+    def weights(self) -> NDArray[Any]: ...
+    def learn(self, targets: NDArray[Any], order: NDArray[Any], rate: float) -> None: ...
+    def predict(self, words: NDArray[Any]) -> NDArray[Any]: ...
