@@ -18,7 +18,13 @@ from morfcore.methods.baseline._prefetching cimport (
     prefetch_text_and_children,
 )
 from morfcore.methods.baseline._prefixes cimport LEFT, RIGHT
-from morfcore.methods.baseline._pricing cimport Visit, choose_candidates, finish_visit, start_visit
+from morfcore.methods.baseline._pricing cimport (
+    Visit,
+    choose_candidates,
+    finish_visit,
+    shortlist_cuts,
+    start_visit,
+)
 from morfcore.methods.baseline._trees cimport Node, SplitTrees
 
 cdef enum:  # how many nodes ahead of the one being priced each stage of `best_moves` works
@@ -27,9 +33,10 @@ cdef enum:  # how many nodes ahead of the one being priced each stage of `best_m
     GRANDCHILDREN_LEAD = 9
     VISITS_IN_FLIGHT = 8
     START_LEAD = 7
-    LIST_LEAD = 6
-    GUESS_LEAD = 4
-    HALVES_LEAD = 2
+    SHORTLIST_LEAD = 6
+    LIST_LEAD = 5
+    GUESS_LEAD = 3
+    HALVES_LEAD = 1
 
 cdef enum:  # how many moves ahead of the present one each kind of data is prefetched
     MOVE_LEAD = 12
@@ -90,9 +97,9 @@ cdef class MoveBatch:
         return 0
 
     def price(self, Py_ssize_t part, Py_ssize_t parts):
-        """Find the best cuts of one of `parts` equal shares."""
-        cdef Py_ssize_t start = self.size * part // parts
-        cdef Py_ssize_t found, size = self.size * (part + 1) // parts - start
+        """Find the best cuts of one of `parts` shares."""
+        cdef Py_ssize_t start = share_start(self.size, part, parts)
+        cdef Py_ssize_t found, size = share_start(self.size, part + 1, parts) - start
         cdef Visit* visits = <Visit*>malloc(VISITS_IN_FLIGHT * sizeof(Visit))  # stacks may be small
         if visits == NULL:
             raise MemoryError
@@ -170,6 +177,11 @@ cdef class MoveBatch:
             self.size += 1
 
 
+cdef inline Py_ssize_t share_start(Py_ssize_t size, Py_ssize_t part, Py_ssize_t parts) noexcept:
+    """The shares grow ever smaller, so that the threads end a batch at about the same time."""
+    return size - size * (parts - part) * (parts - part) // (parts * parts)
+
+
 cdef Py_ssize_t best_moves(
     SplitTrees trees, Visit* visits, const int32_t* ids, Py_ssize_t size, Move* moves
 ) noexcept nogil:
@@ -190,6 +202,8 @@ cdef Py_ssize_t best_moves(
         if 0 <= i + START_LEAD < size:
             visit = &visits[(i + START_LEAD) % VISITS_IN_FLIGHT]
             start_visit(trees, visit, ids[i + START_LEAD], False)
+        if 0 <= i + SHORTLIST_LEAD < size:
+            shortlist_cuts(trees, &visits[(i + SHORTLIST_LEAD) % VISITS_IN_FLIGHT])
         if 0 <= i + LIST_LEAD < size:
             choose_candidates(trees, &visits[(i + LIST_LEAD) % VISITS_IN_FLIGHT])
         if 0 <= i + GUESS_LEAD < size:

@@ -31,6 +31,8 @@ cdef struct Visit:  # the work on one node
     double new_morph_price  # the price of an entry in the lexicon, without its spelling
     double least_use        # no use of a known morph costs less
     double bound_slack      # by how much a price may fall below the bounds of its halves
+    int cut_count
+    int cuts[LONGEST_WORD]  # those that are still to be bounded, by the letters before them
     int candidate_count
     int prefetched_count    # the nodes of so many candidates are worth fetching in advance
     NodeBag released        # the nodes below this one, which lose `count` at each occurrence
@@ -40,5 +42,6 @@ cdef struct Visit:  # the work on one node
 
 cdef int best_cut(SplitTrees trees, Visit* visit, int32_t id, bint afresh) noexcept nogil
 cdef void start_visit(SplitTrees trees, Visit* visit, int32_t id, bint afresh) noexcept nogil
+cdef void shortlist_cuts(SplitTrees trees, Visit* visit) noexcept nogil
 cdef void choose_candidates(SplitTrees trees, Visit* visit) noexcept nogil
 cdef void finish_visit(SplitTrees trees, Visit* visit) noexcept nogil

@@ -3,9 +3,9 @@
 A price is the cost, in nats, of putting the node back into a model from which it has been removed.
 The removal is only imagined: nothing here writes to the trees or to their cost.
 
-A visit has three steps. `start_visit` prices the node whole and as it stands. `choose_candidates`
-bounds the other cuts' prices, which rules out most of them before any node is read, and
-`finish_visit` prices the rest.
+A visit has four steps. `start_visit` prices the node whole and as it stands. `shortlist_cuts` and
+`choose_candidates` bound the other cuts' prices, by one half and then by both, which rules out most
+of them before any node is read. `finish_visit` prices the rest.
 """
 
 from libc.math cimport M_LN2
@@ -46,6 +46,7 @@ cdef struct Price:  # the price of adding some morph tokens to the model
 cdef int best_cut(SplitTrees trees, Visit* visit, int32_t id, bint afresh) noexcept nogil:
     """The bytes of the best left half, or 0 if the node is best left whole."""
     start_visit(trees, visit, id, afresh)
+    shortlist_cuts(trees, visit)
     choose_candidates(trees, visit)
     finish_visit(trees, visit)
     return visit.best_cut
@@ -127,25 +128,27 @@ cdef inline uint64_t half_hash(const Prefixes* prefixes, int letters, int side) 
     return left if side == LEFT else right
 
 
-cdef void choose_candidates(SplitTrees trees, Visit* visit) noexcept nogil:
-    """List the cuts that might win.
+cdef void shortlist_cuts(SplitTrees trees, Visit* visit) noexcept nogil:
+    """List the cuts that their longer half allows to win, and start fetching the shorter one.
 
     Nearly any cut might beat a node that is whole, so there those whose longer half is new wait
     until the others have lowered the price to beat.
     """
-    cdef int cuts[LONGEST_WORD]
-    cdef int size = with_known_longer_half(trees, visit, cuts)
+    visit.cut_count = with_known_longer_half(trees, visit, visit.cuts)
     if visit.priced_cut:
-        size += with_new_longer_half(trees, visit, cuts + size)
-    list_candidates(trees, visit, cuts, size)
+        visit.cut_count += with_new_longer_half(trees, visit, visit.cuts + visit.cut_count)
+    cdef int i, shorter
+    for i in visit.cuts[:visit.cut_count]:
+        shorter = 1 - longer_half(&visit.prefixes, i)
+        prefetch(trees.index.group(half_hash(&visit.prefixes, i, shorter)))
 
 
 cdef void finish_visit(SplitTrees trees, Visit* visit) noexcept nogil:
     """Price the candidates, and then the cuts that have waited."""
-    cdef int cuts[LONGEST_WORD]
     price_candidates(trees, visit)
     if not visit.priced_cut:
-        list_candidates(trees, visit, cuts, with_new_longer_half(trees, visit, cuts))
+        visit.cut_count = with_new_longer_half(trees, visit, visit.cuts)
+        choose_candidates(trees, visit)
         price_candidates(trees, visit)
 
 
@@ -178,7 +181,7 @@ cdef inline int with_new_longer_half(
     return size
 
 
-cdef void list_candidates(SplitTrees trees, Visit* visit, const int* cuts, int size) noexcept nogil:
+cdef void choose_candidates(SplitTrees trees, Visit* visit) noexcept nogil:
     """Bound each cut's price from below: a new half pays for its entry, any other for its use."""
     cdef const Prefixes* prefixes = &visit.prefixes
     cdef double limit = visit.best_price + visit.bound_slack + TIE
@@ -188,7 +191,7 @@ cdef void list_candidates(SplitTrees trees, Visit* visit, const int* cuts, int s
     cdef Candidate candidate
     bounds[False] = visit.least_use
     visit.candidate_count = 0
-    for i in cuts[:size]:
+    for i in visit.cuts[:visit.cut_count]:
         candidate.cut = prefixes.of[i].end
         candidate.bound = 0
         new_halves = 0
