@@ -83,8 +83,8 @@ cdef class TokenSegmenter(Segmenter):
                 is_allowed = last_end < end < size and may_cut(
                     text, text + end, self.orthography.binding
                 )
-            if follows_dropped_cut and piece.category != STM:  # what joins a stem is a stem
-                piece.category = pieces.items[kept].category
+            if follows_dropped_cut and self.labels is not None and piece.category != STM:
+                piece.category = pieces.items[kept].category  # what joins a stem is a stem
             width = piece.end - folded_start
             if follows_dropped_cut or width != end - last_end or (
                 folded and memcmp(text + last_end, folded + folded_start, width)

@@ -21,6 +21,8 @@ from morfcore.methods.tagging._substrings cimport PAD, ROOM
 from morfcore.models._segmenter cimport Piece, Pieces, Segmenter
 from morfcore.orthography._binding cimport Binding, may_cut
 
+from array import array
+
 from morfcore.core._constants import LABELS
 
 cdef enum:
@@ -29,6 +31,7 @@ cdef enum:
     NEAR = 8  # the weights of this many boundaries fill half a cache line
     NO_BYTE = 0xFF  # UTF-8 never has this byte, so it ends every walk
     MOST_BYTES = WIDEST_LETTER * ROOM
+    CERTAIN = -(1 << 30)  # the category of a probability of 1; below 0, so that none is ZZZ
     ARCS = LONGEST_TAGGED_WORD * (LONGEST_TAGGED_WORD + 1) // 2
 
 cdef double EXTREME = 500  # a score is clipped to this before its exponential is taken
@@ -366,6 +369,52 @@ cdef class Tagger(Segmenter):
                     pieces[first].category = ZZZ
             for i in range(first, count):
                 pieces[i].end += done
+            done += ends[letters]
+        return count
+
+
+@cython.final
+cdef class Gauge(Segmenter):
+    """Cuts after every letter, and gives each piece the probability of its end as its category.
+
+    So a segmenter of tokens around it moves the probabilities into words as they are written.
+    """
+
+    cdef Scorer scorer
+
+    def __init__(self, Scorer scorer not None, Binding binding):
+        self.scorer, self.binding, self.morphs = scorer, binding, []
+
+    def probabilities(self, Segmenter around not None, Strings words not None, start, stop):
+        """For each byte of words[start:stop], the probability of a boundary after it."""
+        cdef Pieces pieces = Pieces()
+        cdef int32_t word, first = start, limit = stop
+        cdef Piece piece
+        if not 0 <= first <= limit <= words.size:
+            raise IndexError("there are no such words")
+        found = array("f", [0]) * (words.starts[limit] - words.starts[first])
+        cdef float[::1] after = found
+        with nogil:
+            for word in range(first, limit):
+                around.split(words.text(word), words.width(word), pieces)
+                for piece in pieces.items[:pieces.size]:
+                    after[words.starts[word] - words.starts[first] + piece.end - 1] = (
+                        1 if piece.category == ZZZ else piece.category / <float>CERTAIN
+                    )
+        return found
+
+    cdef Py_ssize_t cut(self, const uint8_t* text, Py_ssize_t size, Piece* pieces) except -1 nogil:
+        cdef uint32_t ends[ROOM]
+        cdef double cuts[ROOM]
+        cdef Py_ssize_t done = 0, count = 0
+        cdef int letters, at
+        while done < size:
+            letters = self.scorer.score(text + done, text + size, ends, cuts)
+            cuts[letters] = 1
+            forbid(text + done, letters, ends, cuts, self.binding)
+            for at in range(1, letters + 1):
+                pieces[count] = Piece(<int32_t>(cuts[at] * CERTAIN), done + ends[at], NONE)
+                count += cuts[at] > 0
             done += ends[letters]
         return count
 

@@ -130,8 +130,9 @@ def _most_frequent(words: WordCounts) -> dict[str, int]:
 def _in_words(model: BaseModel, words: Mapping[str, int]) -> dict[Key, Usage]:
     """The affixes in these words, which come by frequency; as morphemes, if the model has any."""
     users: defaultdict[Key, dict[str, bool]] = defaultdict(dict)  # whether the rest is a word too
+    abilities = model.abilities
     for word, count in words.items():
-        labelled = list(_labelled(model, word))
+        labelled = list(_labelled(model, abilities, word))
         morphs = [morph for morph, _ in labelled]
         for at, (morph, tag) in enumerate(labelled):
             if tag in SIDES:
@@ -196,12 +197,12 @@ def _affixes(uses: Mapping[Key, Usage], model: BaseModel) -> dict[Key, Usage]:
     return {key: uses[key] for key in kept}
 
 
-def _labelled(model: BaseModel, word: str) -> Iterator[tuple[str, str]]:
-    if "morphemes" in model.abilities:
+def _labelled(model: BaseModel, abilities: frozenset[str], word: str) -> Iterator[tuple[str, str]]:
+    if "morphemes" in abilities:
         for written, parts in model.restorer.spans(word):
             tags = model.restorer.tags(written, parts) if parts else ()
             yield from zip(map(leipzig.letters, parts), tags, strict=True)
-    elif "label" in model.abilities:
+    elif "label" in abilities:
         yield from model.label(word)
     else:  # the longest morph is taken for the stem
         morphs = model.segment(word)

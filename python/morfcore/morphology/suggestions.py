@@ -3,11 +3,13 @@
 import heapq
 import re
 from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from morfcore.core._counter import WordCounts
+from morfcore.core._strings import Strings
 from morfcore.core.progress import Observer, Progress, observer_of
 from morfcore.core.threads import thread_count
 from morfcore.errors import MorfcoreError
@@ -19,8 +21,8 @@ from morfcore.methods.job import Job
 from morfcore.methods.tagging.bayes import BayesSettings, SamplerSettings, UnsupervisedFit
 from morfcore.methods.tagging.crf import fit_crf, usable_annotations
 from morfcore.methods.tagging.evidence import gather
-from morfcore.methods.tagging.sample import Array, Sample
-from morfcore.models.base import BaseModel
+from morfcore.methods.tagging.model import TaggerModel
+from morfcore.methods.tagging.sample import Array, Sample, lengths
 from morfcore.morphology.model_affixes import AnalysesReader
 from morfcore.morphology.separation import Separation, separator_setting
 from morfcore.orthography.conventions import with_shown_respellings
@@ -142,41 +144,55 @@ def _candidates(written: Mapping[str, str], counts: WordCounts, enough: int) -> 
     """
     # Numbers teach nothing, and the reader of annotations would strip a word of its quotes.
     usable = [w for w, text in written.items() if any(map(str.isalpha, text)) and text[0] != '"']
-    plain = [word for word in usable if not re.search(NOT_PLAIN, written[word])]
+    has_sign = re.compile(NOT_PLAIN).search
+    plain = [word for word in usable if not has_sign(written[word])]
     repeated = [word for word in plain if counts.get(word) > 1]
     return next((words for words in (repeated, plain) if len(words) >= enough), usable)
 
 
 def choose(
-    sample: Sample, model: BaseModel, candidates: Sequence[str], known: Collection[str], size: int
+    sample: Sample, model: TaggerModel, candidates: Sequence[str], known: Collection[str], size: int
 ) -> list[str]:
     """Greedily cover the sample's frequent strings, with words of which the model is unsure."""
     worths = np.sqrt(sample.counts)
-    for ids in _strings(sample, list(known)):
-        worths[ids] *= DECAY
+    ids, firsts = _strings(sample, list(known))
+    for start, stop in pairwise(firsts):
+        worths[ids[start:stop]] *= DECAY
     words = [word for word in candidates if len(word) > 1 and word not in known]
-    strings = _strings(sample, words)
-    uncertainties = [
-        sum(p * (1 - p) for p in model.boundary_probabilities(word)) / len(word) for word in words
-    ]
+    if not words:
+        return []
+    ids, firsts = _strings(sample, words)
+    uncertainties = _uncertainties(model, Strings(words), sample.threads)
+
+    def strings(at: int) -> Array:
+        return ids[firsts[at] : firsts[at + 1]]
 
     def entry(at: int) -> tuple[float, int]:
-        return -uncertainties[at] * float(worths[strings[at]].sum()), at
+        return float(-uncertainties[at] * worths.take(strings(at)).sum()), at
 
     # Worths only fall, so a word that is still first once it is brought up to date is the best.
-    queue = sorted(map(entry, range(len(words))))
+    gains = uncertainties * np.add.reduceat(worths[ids], firsts[:-1])
+    queue = list(zip((-gains).tolist(), range(len(words)), strict=True))
+    heapq.heapify(queue)
     chosen: list[str] = []
     while queue and len(chosen) < size:
         fresh = entry(queue[0][1])
         if fresh == heapq.heapreplace(queue, fresh):
             heapq.heappop(queue)
             chosen.append(words[fresh[1]])
-            worths[strings[fresh[1]]] *= DECAY
+            worths[strings(fresh[1])] *= DECAY
     return chosen
 
 
-def _strings(sample: Sample, words: Sequence[str]) -> list[Array]:
-    """The ids of each word's short substrings."""
+def _uncertainties(model: TaggerModel, words: Strings, threads: int) -> Array:
+    """For each word, the variance of its cuts for each letter."""
+    cuts, (_, ends) = np.asarray(model.probabilities_in(words, threads)), words.pack()
+    variances: Array = np.add.reduceat(cuts * (1 - cuts), np.r_[0, ends[:-1]].astype(np.int64))
+    return variances / lengths(words)
+
+
+def _strings(sample: Sample, words: Sequence[str]) -> tuple[Array, list[int]]:
+    """The ids of the words' short substrings, and where each word's start, and the last's end."""
     spans = sample.spans(np.array([sample.numbers[word] for word in words], int), CONTEXT)
     kept = spans.stops - spans.starts > 1
-    return np.split(spans.ids[kept], np.flatnonzero(np.diff(spans.words[kept])) + 1)
+    return spans.ids[kept], np.searchsorted(spans.words[kept], np.arange(len(words) + 1)).tolist()

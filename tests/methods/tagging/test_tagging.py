@@ -16,6 +16,7 @@ from support import CASES, CLITICS, FIXTURES, STEMS, all_cuts, many_words, toy_c
 import morfcore
 from morfcore import MorfcoreError
 from morfcore.core._counter import WordCounts
+from morfcore.core._strings import Strings
 from morfcore.methods.job import Job
 from morfcore.methods.tagging import features
 from morfcore.methods.tagging._features import SMOOTHING
@@ -386,6 +387,16 @@ def test_cuts_are_the_probabilities_above_the_threshold(bayes, crf, word, at):
         if Orthography().fold(word) == word:
             cuts = [place for place, odd in enumerate(odds, 1) if odd > at]
             assert cuts == list(accumulate(map(len, morphs)))[:-1]
+
+
+@given(words=st.lists(st.text("taloSKinäẞßİ\u0308-,7", max_size=50) | st.text(), max_size=4))
+def test_many_words_at_once_have_the_same_probabilities(bayes, words):
+    expected = []
+    for word in filter(None, words):
+        for letter, after in zip(word, [*bayes.boundary_probabilities(word), 1], strict=True):
+            expected += [0] * (len(letter.encode()) - 1) + [after]
+    found = base_of(bayes).probabilities_in(Strings(words))
+    assert list(found) == pytest.approx(expected, abs=1e-6)
 
 
 def test_decomposed_letters_and_unseen_punctuation(bayes):

@@ -8,13 +8,16 @@ from typing import Any, Self
 
 from morfcore.core._constants import LABELS
 from morfcore.core._strings import Strings
-from morfcore.methods.tagging._tagger import Labeller, Scorer, Tagger
+from morfcore.core.threads import stream
+from morfcore.methods.tagging._tagger import Gauge, Labeller, Scorer, Tagger
 from morfcore.models import token_scores
+from morfcore.models._tokens import TokenSegmenter
 from morfcore.models.base import BaseModel
 from morfcore.models.container import unpack_numbers
 from morfcore.orthography._orthography import Orthography
 from morfcore.settings import Setting
 
+WORDS_PER_TASK = 1 << 13
 THRESHOLD = Setting(
     0.4, float, "cut where a boundary is more probable than this; lower cuts more", above=0, below=1
 )
@@ -95,6 +98,19 @@ class TaggerModel(BaseModel):
         """The probability of a boundary after each letter but the last."""
         of_word = partial(self._scorer.probabilities, binding=self.orthography.binding)
         return token_scores.boundary_probabilities(word, self.orthography, of_word)
+
+    def probabilities_in(self, words: Strings, threads: int = 1) -> "array[float]":
+        """The same for many words at once: an item for each byte, and 1 for a word's last."""
+        gauge, found = Gauge(self._scorer, self.orthography.binding), array("f")
+        around = TokenSegmenter(gauge, self.orthography)
+
+        def of_task(start: int) -> "array[float]":
+            return gauge.probabilities(
+                around, words, start, min(start + WORDS_PER_TASK, len(words))
+            )
+
+        stream(range(0, len(words), WORDS_PER_TASK), [of_task] * threads, found.extend)
+        return found
 
     def lexicon(self) -> dict[str, int]:
         """The morphs of the sampled words, with their uses in all three categories."""
