@@ -16,6 +16,10 @@ from morfcore.core._strings cimport Strings, StringSet, encode
 
 from array import array
 
+cdef enum:  # how many words ahead `select` fetches a word's start, and then its letters
+    START_LEAD = 16
+    TEXT_LEAD = 8
+
 
 @cython.final
 cdef class WordCounts(StringSet):
@@ -91,16 +95,25 @@ cdef class WordCounts(StringSet):
     def select(self, const int32_t[::1] ids not None, const int64_t[::1] counts=None):
         """A list of the words with these distinct ids, with their own counts or with new ones."""
         cdef WordCounts copy = WordCounts()
-        cdef Py_ssize_t i
-        cdef int64_t count
-        if counts is not None and counts.shape[0] != ids.shape[0]:
+        cdef Py_ssize_t i, size = ids.shape[0]
+        cdef bint has_counts = counts is not None
+        if has_counts and counts.shape[0] != size:
             raise ValueError("there must be one count for each id")
-        copy.repeats = <int64_t*>copy.count_memory.reserve(ids.shape[0] * sizeof(int64_t))
-        for i in range(ids.shape[0]):
-            if not 0 <= ids[i] < self.size or (counts is not None and counts[i] < 1):
+        for i in range(size):
+            if not 0 <= ids[i] < self.size or (has_counts and counts[i] < 1):
                 raise ValueError("an id or a count is out of range")
-            count = self.count(ids[i]) if counts is None else counts[i]
-            copy.add_new(self.text(ids[i]), self.width(ids[i]), count)
+        cdef int32_t id
+        copy.repeats = <int64_t*>copy.count_memory.reserve(size * sizeof(int64_t))
+        with nogil:
+            for i in range(size):
+                if i + START_LEAD < size:
+                    prefetch(&self.starts[ids[i + START_LEAD]])
+                    prefetch(&self.repeats[ids[i + START_LEAD]])
+                    prefetch(self.text(ids[i + TEXT_LEAD]))
+                id = ids[i]
+                copy.add_new(
+                    self.text(id), self.width(id), counts[i] if has_counts else self.count(id)
+                )
         return copy
 
     cdef WordCounts first(self, int32_t size):
@@ -187,17 +200,23 @@ cdef class WordCounts(StringSet):
         cdef const uint8_t* text
         cdef const uint8_t* end
         cdef uint32_t letter, highest = 0
-        cdef int32_t id, types = 0
-        cdef int64_t tokens = 0
-        for id in range(self.size):
-            text, end = self.text(id), self.text(id + 1)
-            if self.fits(id, longest):
-                types += 1
-                tokens += self.count(id)
+        cdef int32_t first = 0, stop, types = 0
+        cdef int64_t count, tokens = 0
+        cdef double weight
+        with nogil:
+            while first < self.size:
+                # Neighbours of one count are read as one text, since a loop's end costs most.
+                count, stop = self.count(first), first
+                while stop < self.size and self.count(stop) == count and self.fits(stop, longest):
+                    stop += 1
+                types += stop - first
+                tokens += (stop - first) * count
+                text, end, weight = self.text(first), self.text(stop), 1 if by_types else count
                 while text < end:
                     text += read_letter(text, &letter)
-                    counts[letter] += 1 if by_types else self.count(id)
+                    counts[letter] += weight
                     highest = max(highest, letter)
+                first = max(stop, first + 1)
         letters = {chr(letter): counts[letter] for letter in range(highest + 1) if counts[letter]}
         return letters, tokens, types
 

@@ -1,6 +1,7 @@
 """Growable zeroed memory, mapped from the system so that untouched pages cost nothing."""
 
 import mmap
+import sys
 
 cimport cython
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
@@ -26,6 +27,8 @@ cdef enum:
     SMALLEST_MAP = 1 << 16
     HUGE_PAGE = 1 << 21
 
+cdef bint CAN_REMAP = sys.platform == "linux"  # whether a mapping can grow without a copy
+
 
 cdef object zeroed_pages(size_t size):
     if CHECKED:  # ASan cannot see the bounds of a mapping, and a bytearray has a spare byte
@@ -35,16 +38,28 @@ cdef object zeroed_pages(size_t size):
     if size < SMALLEST_MAP:
         return bytearray(size)
     try:
-        pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+        if CAN_REMAP:
+            return mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+        return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
     except OSError:
         raise MemoryError from None
-    if size >= HUGE_PAGE:
-        # Random access to large tables otherwise spends much of its time translating addresses.
-        try:
-            pages.madvise(mmap.MADV_HUGEPAGE)
-        except (AttributeError, OSError):
-            pass
-    return pages
+
+
+cdef int remap(pages, size_t size) except -1:
+    try:
+        pages.resize(size)
+    except OSError:
+        raise MemoryError from None
+    return 0
+
+
+cdef int ask_for_huge_pages(pages) except -1:
+    """Random access to large tables otherwise spends much of its time translating addresses."""
+    try:
+        pages.madvise(mmap.MADV_HUGEPAGE)
+    except (AttributeError, OSError):
+        pass
+    return 0
 
 
 @cython.final
@@ -67,11 +82,17 @@ cdef class Buffer:
 
 
 cdef int reallocate(Buffer buffer, size_t size) except -1:
-    """Move a buffer's contents to a new allocation of `size` bytes."""
+    """Give a buffer `size` bytes, which start with its contents."""
     cdef Py_buffer view
-    pages = zeroed_pages(size)
+    pages = buffer.pages
+    if CAN_REMAP and isinstance(pages, mmap.mmap):
+        remap(pages, size)
+    else:
+        pages = zeroed_pages(size)
+    if size >= HUGE_PAGE:
+        ask_for_huge_pages(pages)
     PyObject_GetBuffer(pages, &view, PyBUF_WRITABLE)
-    if buffer.size:
+    if buffer.size and pages is not buffer.pages:
         memcpy(view.buf, buffer.data, buffer.size)
     buffer.pages, buffer.data, buffer.size = pages, <char*>view.buf, size
     PyBuffer_Release(&view)

@@ -7,7 +7,7 @@ whose keys are equal form a new run, one key deeper.
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
-from morfcore.core._memory cimport Buffer
+from morfcore.core._memory cimport Buffer, prefetch
 from morfcore.core._random cimport next_random
 from morfcore.core._strings cimport Strings, same_text
 
@@ -16,6 +16,8 @@ from array import array
 cdef enum:
     KEY_BYTES = 7
     BY_COUNT = -KEY_BYTES  # the depth before the first letter
+    START_LEAD = 16  # how many items ahead a string's start is fetched, and then its letters
+    TEXT_LEAD = 8
 
 cdef struct Item:
     uint64_t key
@@ -106,6 +108,8 @@ cdef object sorted_ids(Strings strings, const int64_t* counts):
                 if run.depth == BY_COUNT:
                     items[i].key = ~<uint64_t>counts[items[i].id]
                 else:
+                    prefetch(&strings.starts[items[min(i + START_LEAD, strings.size - 1)].id])
+                    prefetch(strings.text(items[min(i + TEXT_LEAD, strings.size - 1)].id))
                     items[i].key = key_at(strings, items[i].id, run.depth)
             merge_sort(items + run.start, items + strings.size, run.stop - run.start)
             start = run.start

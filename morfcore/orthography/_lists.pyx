@@ -4,6 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memchr
 
 from morfcore.core._counter cimport Batch, WordCounts
+from morfcore.core._index cimport Index
 from morfcore.core._letters cimport (
     APOSTROPHE,
     BINDING_TRAITS,
@@ -15,7 +16,7 @@ from morfcore.core._letters cimport (
     traits,
 )
 from morfcore.core._output cimport Output
-from morfcore.core._strings cimport decode
+from morfcore.core._strings cimport Strings, decode
 from morfcore.orthography._binding cimport Binding, first_part, next_place
 from morfcore.orthography._orthography cimport PROTECTED, Orthography, TokenSpan
 
@@ -64,44 +65,86 @@ def count_text(
 
 def split_entries(WordCounts entries not None, Orthography orthography not None):
     """The words and signs in the entries, and how many protected tokens are left out."""
-    cdef WordCounts words = entries  # until the first entry that is more than one word or sign
     cdef const uint8_t* text
     cdef const uint8_t* end
     cdef int64_t protected = 0
+    cdef int32_t id, whole = whole_entries(entries, orthography)
+    if whole == entries.size:
+        return entries, 0
+    cdef WordCounts words = empty_list(entries.size)
+    cdef TokenSpan span
+    cdef Batch batch
+    batch.size = 0
+    with nogil:
+        for id in range(whole):
+            words.tally_many_soon(&batch, entries.text(id), entries.width(id), entries.count(id))
+        for id in range(whole, entries.size):
+            text, end = entries.text(id), entries.text(id + 1)
+            while text < end:
+                orthography.read_span(text, end, &span)
+                if span.kind == PROTECTED:
+                    protected += entries.count(id)
+                else:
+                    words.tally_many_soon(&batch, text, span.size, entries.count(id))
+                text += span.size
+        words.tally_batch(&batch)
+    return words, protected
+
+
+cdef int32_t whole_entries(WordCounts entries, Orthography orthography) except -1:
+    """How many entries at the start of a list are one word or one sign each."""
     cdef int32_t id
     cdef TokenSpan span
-    for id in range(entries.size):
-        text, end = entries.text(id), entries.text(id + 1)
-        while text < end:
-            orthography.read_span(text, end, &span)
-            if words is entries and (span.kind == PROTECTED or text + span.size < end):
-                words = entries.first(id)
-            if span.kind == PROTECTED:
-                protected += entries.count(id)
-            elif words is not entries:
-                words.tally(text, span.size, entries.count(id))
-            text += span.size
-    return words, protected
+    with nogil:
+        for id in range(entries.size):
+            orthography.read_span(entries.text(id), entries.text(id + 1), &span)
+            if span.kind == PROTECTED or span.size < entries.width(id):
+                return id
+    return entries.size
+
+
+cdef WordCounts empty_list(Py_ssize_t capacity):
+    """A list whose index need not grow before it has so many words."""
+    cdef WordCounts words = WordCounts()
+    words.index = Index(capacity)
+    return words
 
 
 def fold_words(WordCounts words not None, Orthography orthography not None):
     """The list with the spellings merged that fold alike, and the words that folding changed."""
-    cdef WordCounts merged = words, changed = WordCounts()
-    cdef Output folded = Output()
-    cdef int32_t id
+    cdef WordCounts changed = WordCounts()
     if not words.all_traits() & orthography.triggers:
         return words, changed
-    for id in range(words.size):
-        if words.traits(id) & orthography.triggers and orthography.fold_into(
-            words.text(id), words.width(id), folded
-        ):
-            if merged is words:
-                merged = words.first(id)
-            merged.tally(folded.data, folded.size, words.count(id))
-            changed.add_new(words.text(id), words.width(id), words.count(id))
-        elif merged is not words:
-            merged.tally(words.text(id), words.width(id), words.count(id))
-    return merged, changed
+    cdef uint8_t[::1] is_changed = bytearray(words.size)
+    cdef Strings forms = Strings()  # the folded forms of the changed words
+    cdef Output folded = Output()
+    cdef int32_t id
+    with nogil:
+        for id in range(words.size):
+            if words.traits(id) & orthography.triggers and orthography.fold_into(
+                words.text(id), words.width(id), folded
+            ):
+                is_changed[id] = True
+                forms.append(folded.data, folded.size)
+                changed.add_new(words.text(id), words.width(id), words.count(id))
+    return (with_forms(words, is_changed, forms) if forms.size else words), changed
+
+
+cdef WordCounts with_forms(WordCounts words, const uint8_t[::1] is_changed, Strings forms):
+    """The list with each changed word's count given to the next of the forms."""
+    cdef WordCounts merged = empty_list(words.size)
+    cdef int32_t id, form = 0
+    cdef Batch batch
+    batch.size = 0
+    with nogil:
+        for id in range(words.size):
+            if is_changed[id]:
+                merged.tally_many_soon(&batch, forms.text(form), forms.width(form), words.count(id))
+                form += 1
+            else:
+                merged.tally_many_soon(&batch, words.text(id), words.width(id), words.count(id))
+        merged.tally_batch(&batch)
+    return merged
 
 
 def in_parts(WordCounts words not None, Py_ssize_t longest, Binding binding):

@@ -30,11 +30,12 @@ def letter_apostrophes(entries: WordCounts, quoting: int) -> tuple[str, str]:
     that is commoner without it. A letter does neither.
     """
     found = with_apostrophes(entries)
-    edges = sum(count * _apostrophes_at_edges(entry) for entry, count in found.items())
     tokens = {s: sum(count for entry, count in found.items() if s in entry) for s in APOSTROPHES}
+    edged = [item for item in found.items() if item[0].strip(APOSTROPHES) != item[0]]
+    edges = sum(count * _apostrophes_at_edges(entry) for entry, count in edged)
     letters = others = ""
     for sign in APOSTROPHES:
-        uses = {entry: count for entry, count in found.items() if sign in (entry[0], entry[-1])}
+        uses = {entry: count for entry, count in edged if sign in (entry[0], entry[-1])}
         own = [count for entry, count in uses.items() if _needs_apostrophe(entry, count, entries)]
         is_frequent = tokens[sign] > FREQUENT_SHARE * entries.total
         least_types = EDGE_SHARE * len(entries) / (10 if is_frequent else 1)
