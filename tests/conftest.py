@@ -87,7 +87,7 @@ def run(tmp_path, monkeypatch, model):
         stdin = stdin.encode() if isinstance(stdin, str) else stdin
         environment = os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {})
         done = subprocess.run(command, input=stdin, capture_output=True, env=environment)
-        run.stderr = done.stderr.decode()
+        run.stderr = done.stderr.decode().replace(os.linesep, "\n")
         assert (done.returncode != 0) == fails, run.stderr
         assert "Traceback" not in run.stderr
         if not fails:

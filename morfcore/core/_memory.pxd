@@ -7,7 +7,11 @@ cdef extern from *:
     """
     #ifdef _MSC_VER
     #include <intrin.h>
-    #define morf_prefetch(address) ((void)(address))
+    #ifdef _M_ARM64
+    #define morf_prefetch(at) __prefetch((const void*)(at))
+    #else
+    #define morf_prefetch(at) _mm_prefetch((const char*)(at), _MM_HINT_T0)
+    #endif
     static __inline int morf_lowest_bit(unsigned __int64 bits)
     { unsigned long place; _BitScanForward64(&place, bits); return (int)place; }
     #else

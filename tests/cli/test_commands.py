@@ -2,11 +2,15 @@
 
 import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
 
 import morfcore
+from morfcore.cli.options import expand_wildcards
+
+windows = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
 
 
 def test_train_matches_the_api_and_says_what_it_read(run, model):
@@ -109,3 +113,30 @@ def test_a_failed_save_keeps_the_earlier_segmentation(run):
     Path("cuts").write_text("earlier")
     run("train", "words.txt", "-o", "/dev/full", "--segmentation", "cuts", fails=True)
     assert Path("cuts").read_text() == "earlier"
+
+
+def test_wildcards_stand_for_files_in_order_and_brackets_for_themselves(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("b.txt", "a.txt", "[a] 1.txt", "a.csv"):
+        Path(name).touch()
+    assert expand_wildcards("?.txt") == ["a.txt", "b.txt"]
+    assert expand_wildcards("[a]*") == ["[a] 1.txt"]
+    assert expand_wildcards("[b].txt") == ["[b].txt"]
+    with pytest.raises(morfcore.MorfcoreError, match="no file has such a name"):
+        expand_wildcards("*.tsv")
+
+
+@windows
+def test_wildcards_are_expanded_in_the_names_of_files_only(run):
+    Path("1.text").write_text("talo puu")
+    Path("2.text").write_text("talo kissa")
+    assert run("count", "*.text") == run("count", "1.text", "2.text")
+    run("train", "*.text", "-o", "m", "--forbid-cuts", ".*")
+    assert morfcore.load("m").lexicon().keys() >= {"talo", "puu", "kissa"}
+
+
+@windows
+def test_an_output_that_is_held_is_refused_before_any_reading(run):
+    with open("toy.morf", "rb"):
+        message = run("train", "missing.txt", "-o", "toy.morf", fails=True)
+    assert "toy.morf: the file is in use" in message

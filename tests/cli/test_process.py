@@ -29,7 +29,6 @@ def test_pipes_are_utf_8_in_any_locale(run, name):
     assert run("count", name, stdin="한국어\n한국어\n", env=ascii_only) == "2 한국어\n"
 
 
-@posix
 def test_segment_answers_line_by_line_and_ends_quietly_when_its_reader_leaves(run):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen([*COMMAND, "segment", "toy.morf"], bufsize=0, **pipes) as process:

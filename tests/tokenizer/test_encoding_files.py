@@ -5,6 +5,7 @@ import errno
 import gzip
 import json
 import os
+import sys
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -142,6 +143,25 @@ def test_a_failure_is_one_line_and_keeps_the_old_files(run):
     ]:
         assert message in run(*arguments.split(), fails=True)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_result_that_is_held_stays_whole(tokenizer, tmp_path):
+    def encode(text):
+        (tmp_path / "a.txt").write_text(text)
+        return tokenizer.encode_files(tmp_path / "a.txt", tmp_path / "a.npy")
+
+    held = encode("talo\n")
+    before = held.ids.tolist(), held.offsets.tolist()
+    if sys.platform == "win32":
+        files = {path: path.read_bytes() for path in tmp_path.glob("*.npy*")}
+        with pytest.raises(PermissionError, match="in use"):
+            encode("puu\nkissalla\n")
+        assert {path: path.read_bytes() for path in tmp_path.glob("*.npy*")} == files
+    else:
+        assert len(encode("puu\nkissalla\n").offsets) == 3
+    assert (held.ids.tolist(), held.offsets.tolist()) == before
+    del held
+    assert len(encode("a\nb\nc\n").offsets) == 4
 
 
 def test_an_unknown_option_is_refused(tokenizer):

@@ -2,6 +2,7 @@
 
 import json
 import random
+from contextlib import suppress
 
 import pytest
 from support import toy_counts
@@ -119,10 +120,10 @@ def test_the_file_behind_a_link_in_the_folder_stays(tmp_path):
     shared, link = tmp_path / "blob", tmp_path / "checkpoint" / "tokenizer.json"
     shared.write_text("{}")
     link.parent.mkdir()
-    try:
+    with suppress(OSError):
         link.symlink_to(shared)
-    except OSError:
-        pytest.skip("symbolic links need a privilege here")
+    if not link.is_symlink():
+        pytest.skip("needs symbolic links, which take a privilege on Windows")
     with pytest.warns(MorfcoreWarning, match="in the way"):
         train_tokenizer(LINES, link.parent, vocab_size=290, morph_weight=0)
     assert shared.read_text() == "{}"

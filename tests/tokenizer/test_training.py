@@ -5,6 +5,7 @@ import pickle
 import random
 import sys
 from base64 import b64decode
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +37,12 @@ KINDS = {
     "bpe-digits": {"type": "bpe", "single_digits": True, "template": "bos"},
     "bpe-nfc": {"type": "bpe", "normalize": "nfc"},
 }
+# A unigram model takes its rules of normalization from the sentencepiece package.
+UNTRAINED = [] if find_spec("sentencepiece") else ["nfkc"]
+NAMES = [
+    pytest.param(name, marks=pytest.mark.skipif(name in UNTRAINED, reason="needs sentencepiece"))
+    for name in [*KINDS, "morphs"]
+]
 
 
 def scrambles(count, seed=0):
@@ -66,7 +73,8 @@ def folders(tmp_path_factory, morphs):
     root = tmp_path_factory.mktemp("tokenizers")
     for name, settings in KINDS.items():
         common = {"vocab_size": SIZE, "special_tokens": ["<2fi>"], "morphs": morphs}
-        train_tokenizer(DOCUMENTS, root / name, **common, **settings)
+        if name not in UNTRAINED:
+            train_tokenizer(DOCUMENTS, root / name, **common, **settings)
     Tokenizer(morphs, special_tokens=["<2fi>"]).save(root / "morphs")
     return root
 
@@ -92,7 +100,7 @@ def test_patterns_follow_unicode_16():
     assert len(split_units(f"a{letter_of_17}", Pattern.O200K)) == 2
 
 
-@pytest.mark.parametrize("name", [*KINDS, "morphs"])
+@pytest.mark.parametrize("name", NAMES)
 def test_ids_and_text_are_those_of_hugging_face(folders, name):
     ours, theirs = Tokenizer(folders / name), hugging_face(folders / name)
     assert len(ours) == theirs.get_vocab_size()
@@ -103,7 +111,7 @@ def test_ids_and_text_are_those_of_hugging_face(folders, name):
 
 
 @pytest.mark.parametrize("allow_special", [False, True])
-@pytest.mark.parametrize("name", [*KINDS, "morphs"])
+@pytest.mark.parametrize("name", NAMES)
 def test_offsets_are_those_of_hugging_face(folders, name, allow_special):
     ours, theirs = Tokenizer(folders / name), hugging_face(folders / name)
     if not hasattr(theirs, "encode_special_tokens"):

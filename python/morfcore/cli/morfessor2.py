@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from morfcore import morfessor
+from morfcore.cli.options import FileNames
 
 # For the scripts that take files without a flag: the option to which those are added.
 FILE_OPTIONS = {"morfessor-train": "trainfiles", "morfessor-segment": "testfiles"}
@@ -18,7 +19,7 @@ def run(script: str, arguments: Sequence[str]) -> None:
         main = morfessor.main
     parser.prog = f"morfcore {script}"
     if script in FILE_OPTIONS:
-        parser.add_argument("files", nargs="+", metavar="FILE")
+        parser.add_argument("files", nargs="+", action=FileNames, metavar="FILE")
     parsed = parser.parse_intermixed_args(arguments)
     if script in FILE_OPTIONS:
         getattr(parsed, FILE_OPTIONS[script]).extend(parsed.files)

@@ -2,12 +2,13 @@
 
 import argparse
 import os
+import sys
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
-from morfcore.errors import MorfcoreWarning
+from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.io.files import STANDARD_STREAM
 from morfcore.io.settings import ColumnSetting, ReadSettings, SourceSettings
 from morfcore.io.sources import Files
@@ -40,6 +41,29 @@ class Once(argparse.Action):
         if getattr(parsed, self.dest, None) not in (None, value):
             parser.error(f"{self.option_strings[-1]} can be given only once")
         setattr(parsed, self.dest, value)
+
+
+class FileNames(argparse.Action):
+    """Several files. On Windows it expands `*` and `?`, which the shells there leave alone."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, parsed: argparse.Namespace, names: Any, *_: Any
+    ) -> None:
+        if sys.platform == "win32":
+            names = [path for name in names for path in expand_wildcards(name)]
+        setattr(parsed, self.dest, names)
+
+
+def expand_wildcards(name: str) -> list[str]:
+    """The files that a name stands for, in order. As on Windows, brackets are plain letters."""
+    # The ? that starts a long path is no wildcard.
+    if not {"*", "?"} & set(os.path.splitdrive(name)[1]):
+        return [name]
+    from glob import glob
+
+    if found := glob(name.replace("[", "[[]")):
+        return sorted(found)
+    raise MorfcoreError(f"{name}: no file has such a name")
 
 
 class MoreFiles(argparse.Action):
@@ -214,6 +238,7 @@ def add_files(parser: argparse.ArgumentParser, help: str, threads: bool = True) 
     parser.add_argument(
         "files",
         nargs="*",
+        action=FileNames,
         default=[STANDARD_STREAM],
         metavar="FILE",
         help=f"{help} (default: standard input)",

@@ -4,6 +4,7 @@ import errno
 import os
 import signal
 import stat
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -15,6 +16,8 @@ from morfcore.errors import MorfcoreError
 from morfcore.io.files import STANDARD_STREAM, Path, compression, text_codec
 
 Locate: TypeAlias = Callable[[Path], str]  # gives the file that writing to a path replaces
+
+SHARING_VIOLATION = 32  # Windows' number for this error
 
 
 @contextmanager
@@ -212,6 +215,9 @@ def _draft(path: Path, locate: Locate = os.path.realpath) -> Iterator[BinaryIO]:
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(path) or "''")
     if os.path.exists(path) and _is_read_only(path):
         raise PermissionError(errno.EACCES, "the file is read-only", os.fspath(path))
+    if _is_held(locate(path)):
+        fault = "the file is in use, by another program or by an array that was read from it"
+        raise PermissionError(errno.EACCES, fault, os.fspath(path))
     folder = os.path.dirname(locate(path))
     draft = os.path.join(folder, f".morfcore-{os.urandom(6).hex()}.tmp")
     try:
@@ -228,12 +234,25 @@ def _is_read_only(path: Path) -> bool:
     return not os.stat(path).st_mode & writing or not os.access(path, os.W_OK)
 
 
+def _is_held(path: str) -> bool:
+    """Windows lets no one replace a file that is open or mapped, nor rename it to its own name."""
+    if sys.platform == "win32" and os.path.isfile(path):
+        try:
+            os.rename(path, path)
+        except OSError as fault:
+            return fault.winerror == SHARING_VIOLATION
+    return False
+
+
 @contextmanager
 def _blaming(path: Path, draft: str | None = None) -> Iterator[None]:
     """Let a failure to write speak of `path`, the name that the user knows."""
     try:
         yield
     except OSError as fault:
+        is_invalid = fault.errno == errno.EINVAL and fault.filename is None
+        if sys.platform == "win32" and path == STANDARD_STREAM and is_invalid:
+            raise BrokenPipeError from None  # this is how Windows says that a pipe's reader left
         if fault.filename not in (None, draft) or path == STANDARD_STREAM:
             raise
         raise OSError(fault.errno, fault.strerror, os.fspath(path)) from None

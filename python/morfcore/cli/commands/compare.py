@@ -6,7 +6,7 @@ import warnings
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
 
-from morfcore.cli.options import Parser, add_settings
+from morfcore.cli.options import FileNames, Parser, add_settings
 from morfcore.cli.output import print_lines
 from morfcore.errors import MorfcoreError, MorfcoreWarning
 from morfcore.io.settings import SourceSettings
@@ -29,9 +29,12 @@ $ morfcore compare corpus.txt --tokenizers my-tokenizer my-bpe
 
 def declare(parser: Parser) -> None:
     """Add the texts and the tokenizers."""
-    parser.add_argument("files", nargs="+", metavar="FILE", help="running text, or folders of it")
+    help = "running text, or folders of it"
+    parser.add_argument("files", nargs="+", action=FileNames, metavar="FILE", help=help)
     help = "folders, tokenizer.json files, SentencePiece models or morfcore models"
-    parser.add_argument("--tokenizers", nargs="+", required=True, metavar="TOKENIZER", help=help)
+    parser.add_argument(
+        "--tokenizers", nargs="+", action=FileNames, required=True, metavar="TOKENIZER", help=help
+    )
     add_settings(parser, [SourceSettings], only=["encoding", "encoding_errors", "format", "column"])
 
 

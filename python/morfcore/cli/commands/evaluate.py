@@ -5,7 +5,14 @@ import os
 from argparse import Namespace
 from typing import Any
 
-from morfcore.cli.options import MoreFiles, Parser, add_settings, encoding_of, reading_options
+from morfcore.cli.options import (
+    FileNames,
+    MoreFiles,
+    Parser,
+    add_settings,
+    encoding_of,
+    reading_options,
+)
 from morfcore.cli.output import print_lines
 from morfcore.errors import MorfcoreError
 from morfcore.evaluation.measures import MEASURES, TEXT_MEASURE, Evaluation, text_evaluation
@@ -44,7 +51,9 @@ def declare(parser: Parser) -> None:
     parser.add_argument(
         "gold", metavar="GOLD", help="lines of 'word<TAB>m1 m2'; commas part alternatives"
     )
-    parser.add_argument("systems", nargs="+", metavar="SYSTEM", help="models or segmentations")
+    parser.add_argument(
+        "systems", nargs="+", action=FileNames, metavar="SYSTEM", help="models or segmentations"
+    )
     parser.add_argument(
         "--measure",
         choices=(*MEASURES, TEXT_MEASURE),

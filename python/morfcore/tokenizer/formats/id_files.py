@@ -17,6 +17,7 @@ from morfcore.io.writing import write_together
 
 SUFFIX = ".npy"
 OFFSET_TYPE = np.dtype(np.int64)
+MAPPED_PAST_THE_END = 8  # Windows words this error as "not enough memory"
 
 
 class Encoded(NamedTuple):
@@ -121,7 +122,9 @@ def in_batches(encoded: Encoded, size: int) -> Iterator[list[NDArray[Any]]]:
 def _integers(path: Path) -> NDArray[Any]:
     try:
         numbers = np.asarray(npy.open_memmap(path, "r"))
-    except (ValueError, OverflowError, SyntaxError, TokenError, TypeError):
+    except (OSError, ValueError, OverflowError, SyntaxError, TokenError, TypeError) as fault:
+        if isinstance(fault, OSError) and getattr(fault, "winerror", None) != MAPPED_PAST_THE_END:
+            raise
         raise MorfcoreError(f"{os.fspath(path)}: damaged, or not a NumPy array") from None
     if numbers.dtype.kind not in "iu" or numbers.ndim not in (1, 2):
         raise MorfcoreError(f"{os.fspath(path)}: expected a row or a table of whole numbers")
