@@ -75,7 +75,8 @@ def test_headings_and_further_columns_do_no_harm(tmp_path, text):
 
 def test_further_columns_may_hold_alternatives(tmp_path):
     (tmp_path / "gold").write_text("talot,talo t\n" * 70 + "evening,even ing,evening\n")
-    assert read_gold(tmp_path / "gold")["evening"] == [("even", "ing"), ("evening",)]
+    with pytest.warns(morfcore.MorfcoreWarning, match="column 3 has further analyses"):
+        assert read_gold(tmp_path / "gold")["evening"] == [("even", "ing"), ("evening",)]
 
 
 @pytest.mark.parametrize(

@@ -329,6 +329,7 @@ def draw_inherited(seed):
     return draw(SHARED[seed])
 
 
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize("seed", [None, 0])
 def test_copies_draw_anew_unless_a_seed_was_given(seed):
     model = morfcore.train(toy_counts(), vocab_size=45, method="emprune")

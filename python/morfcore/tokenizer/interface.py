@@ -315,7 +315,8 @@ class Tokenizer:
         Returns:
             The ids of all documents end to end, and the offsets at which they start and end.
 
-        >>> _ = open("walks.txt", "w").write("walks\\ntalked\\n")
+        >>> with open("walks.txt", "w") as file:
+        ...     _ = file.write("walks\\ntalked\\n")
         >>> tokenizer = morfcore.Tokenizer(morfcore.train(WORDS))
         >>> ids, offsets = tokenizer.encode_files("walks.txt", end_token="</s>")
         >>> [tokenizer.pieces[id] for id in ids[offsets[1] : offsets[2]]]

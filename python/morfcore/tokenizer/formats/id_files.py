@@ -30,7 +30,8 @@ class Encoded(NamedTuple):
         ids: Of type uint16 if the tokenizer has at most 65,536 tokens, and else int32.
         offsets: Document `i` is `ids[offsets[i] : offsets[i + 1]]`.
 
-    >>> _ = open("walks.txt", "w").write("walks\\ntalked\\n")
+    >>> with open("walks.txt", "w") as file:
+    ...     _ = file.write("walks\\ntalked\\n")
     >>> morfcore.Tokenizer(morfcore.train(WORDS)).encode_files("walks.txt").offsets
     array([0, 2, 4])
     """
