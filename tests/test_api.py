@@ -37,6 +37,7 @@ def test_a_function_describes_its_parameters_and_has_an_example(name):
     assert ">>> " in text
 
 
+@pytest.mark.filterwarnings("ignore:.*do not spell their word:morfcore.MorfcoreWarning")
 @pytest.mark.parametrize("name", PUBLIC | MEMBERS)
 def test_the_examples_give_what_they_show(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -279,7 +279,8 @@ def test_bayes_finds_and_labels_morphs(bayes):
 
 def test_crf_keeps_annotations_and_generalises(crf):
     assert all(tuple(crf.segment(word)) == one for word, (one,) in ANNOTATIONS.items())
-    assert morfcore.evaluate(GOLD, crf).f > 0.98
+    with pytest.warns(morfcore.MorfcoreWarning, match="among the model's annotations"):
+        assert morfcore.evaluate(GOLD, crf).f > 0.98
     assert crf.info()["training"]["cross_validated_f"] > 0.9
     odd = ANNOTATIONS | {"talossa": [("t", "alos", "sa")], "x-ray": [("x-ray",)]}
     model = morfcore.train(toy_counts(), "crf", annotations=odd, chains=1, threshold=0.7)
