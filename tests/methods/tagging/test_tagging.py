@@ -16,6 +16,7 @@ from support import CASES, CLITICS, FIXTURES, STEMS, all_cuts, many_words, toy_c
 import morfcore
 from morfcore import MorfcoreError
 from morfcore.core._counter import WordCounts
+from morfcore.core._strings import Strings
 from morfcore.methods.job import Job
 from morfcore.methods.tagging import features
 from morfcore.methods.tagging._features import SMOOTHING
@@ -30,7 +31,7 @@ from morfcore.methods.tagging.posterior import sample_posterior
 from morfcore.methods.tagging.sample import Sample
 from morfcore.methods.tagging.shapes import shapes, vowels
 from morfcore.methods.tagging.tallies import TALLY_PARAMETERS
-from morfcore.methods.tagging.weights import Weights, boundary_scores, feature_keys
+from morfcore.methods.tagging.weights import Distilled, Weights, feature_keys
 from morfcore.models import container
 from morfcore.models.model import base_of, from_bytes
 from morfcore.orthography._orthography import Orthography
@@ -119,8 +120,8 @@ def test_regression_takes_the_steps_of_adagrad():
     ids = np.flatnonzero(sample.sizes <= reach)
     regression = Regression(sample.table, ids)
     regression.learn(targets, order, rate)
-    features = [(pattern, at) for pattern in sample.strings(ids) for at in range(reach + 1)]
-    assert regression.weights[:, : reach + 1].ravel() == pytest.approx(
+    features = [(pattern, at) for pattern in sample.strings(ids) for at in range(len(pattern) + 1)]
+    assert regression.weights() == pytest.approx(
         [weights[feature] for feature in ["bias", *features[1:]]], abs=1e-5
     )
 
@@ -128,7 +129,8 @@ def test_regression_takes_the_steps_of_adagrad():
 def test_the_chains_vote_for_whole_analyses(unsupervised):
     sample = unsupervised.sample
     posterior = sample_posterior(sample, 1, 0, Job(Orthography()))
-    cuts, kinds, categories = posterior.cuts, posterior.kinds, posterior.categories
+    cuts = posterior.cuts
+    kinds, categories = posterior.kinds / posterior.voters, posterior.categories / posterior.voters
     assert cuts**2 == pytest.approx(kinds.sum(0), abs=1e-5)
     assert np.delete(categories.sum(0), sample.pads) == pytest.approx(1)
     assert not cuts[np.r_[sample.pads, sample.starts[:-1] + 1]].any()
@@ -238,9 +240,13 @@ def test_the_combiner_matches_its_definition(unsupervised, monkeypatch):
 
 
 def test_boundary_scores_are_the_log_odds_of_the_tagger(unsupervised):
-    sample, model = unsupervised.sample, unsupervised.model("bayes", unsupervised.weights, 0.5)
-    words = np.arange(0, len(sample.words), 50)
-    scores = boundary_scores(sample, unsupervised.weights, words)
+    sample = unsupervised.sample
+    tagger = Distilled(sample, unsupervised.posterior.cuts, 0)
+    model, words = (
+        unsupervised.model("bayes", tagger.weights, 0.5),
+        np.arange(0, len(sample.words), 50),
+    )
+    scores = tagger.scores(words)
     for number in words:
         inside = scores[sample.starts[number] + 2 : sample.starts[number + 1] - 1]
         expected = model.boundary_probabilities(sample.words[number])
@@ -382,6 +388,16 @@ def test_cuts_are_the_probabilities_above_the_threshold(bayes, crf, word, at):
         if Orthography().fold(word) == word:
             cuts = [place for place, odd in enumerate(odds, 1) if odd > at]
             assert cuts == list(accumulate(map(len, morphs)))[:-1]
+
+
+@given(words=st.lists(st.text("taloSKinäẞßİ\u0308-,7", max_size=50) | st.text(), max_size=4))
+def test_many_words_at_once_have_the_same_probabilities(bayes, words):
+    expected = []
+    for word in filter(None, words):
+        for letter, after in zip(word, [*bayes.boundary_probabilities(word), 1], strict=True):
+            expected += [0] * (len(letter.encode()) - 1) + [after]
+    found = base_of(bayes).probabilities_in(Strings(words))
+    assert list(found) == pytest.approx(expected, abs=1e-6)
 
 
 def test_decomposed_letters_and_unseen_punctuation(bayes):
