@@ -42,11 +42,28 @@ def beside(title: str, own: Usage, others: dict[str, Usage]) -> None:
     table([title, *USAGE, "wall time over ours"], rows)
 
 
+def german_list() -> Path:
+    """wordfreq's 630,000 words, written out."""
+    counts = morfcore.count("wordfreq:de")
+    return write_lines("german.txt", (f"{count} {word}" for word, count in counts.items()))
+
+
 def sentencepiece() -> None:
     """It is asked for as many pieces as we find morphs."""
-    own = ours(FINNISH)
-    peer = peers.train_sentencepiece_on_words(FINNISH, len(morfcore.load(MODEL)), OUT / "sp.model")
-    beside("1.2 million words", own, {"SentencePiece unigram": peer})
+    for title, words in {"1.2 million words": FINNISH, "German words": german_list()}.items():
+        own, size = ours(words), len(morfcore.load(MODEL))
+        peer = peers.train_sentencepiece_on_words(words, size, OUT / "sp.model")
+        beside(title, own, {"SentencePiece unigram": peer})
+
+
+def bayes() -> None:
+    usages = {method: ours("wordfreq:de", "--method", method) for method in ("baseline", "bayes")}
+    unit = usages["baseline"].wall
+    rows = (
+        [f"`{method}`", *usage.cells(), usage.serial_share(), f"{usage.wall / unit:.1f}"]
+        for method, usage in usages.items()
+    )
+    table(["`wordfreq:de`", *USAGE, "on one thread", "runs of Baseline"], rows)
 
 
 def morfessor() -> None:
@@ -106,11 +123,11 @@ def settings() -> None:
         for name, arguments in (jobs | hard_lists()).items():
             usage = ours(*arguments, runs=1)
             bits = morfcore.load(MODEL).info()["training"]["bits"]
-            serial = min(usage.wall, (THREADS * usage.wall - usage.cpu) / (THREADS - 1))
-            yield [name, *usage.cells(), f"{serial / usage.wall:.0%}", f"{bits:,.0f}"]
+            yield [name, *usage.cells(), usage.serial_share(), f"{bits:,.0f}"]
 
     table(["setting or list", *USAGE, "on one thread", "bits"], rows())
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, sentencepiece, morfessor, morfessor_long, flatcat, linguistica, settings)
+    parts = sentencepiece, bayes, morfessor, morfessor_long, flatcat, linguistica, settings
+    run_parts(__doc__, *parts)
