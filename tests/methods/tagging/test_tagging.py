@@ -371,6 +371,22 @@ def test_a_few_annotations_move_the_crf_part_of_the_way(monkeypatch):
     assert doubting < probability_of_an_odd_cut()
 
 
+def test_annotations_beyond_those_that_choose_the_settings_are_learned_from(monkeypatch):
+    monkeypatch.setattr("morfcore.methods.tagging.crf.MOST_VALIDATED", 5)
+    odd = {word: [(word[0], word[1:])] for word in list(GOLD)[::8]}
+    model = morfcore.train(toy_counts(), "crf", annotations=odd, chains=1)
+    assert model.segment("talosta") == ["t", "alosta"]
+
+
+def test_long_words_keep_the_sums_of_the_chains_in_range():
+    letters = np.random.default_rng(0).integers(0x4E00, 0x9000, (300, 40))
+    letters[::2, 9::10] = ord("-")
+    sample = Sample(WordCounts(("".join(map(chr, row)), 1) for row in letters), 10_000, 0)
+    posterior = sample_posterior(sample, 4, 0, Job(Orthography()))
+    _, stems, _ = posterior.categories.sum(1) / posterior.categories.sum()
+    assert stems > 0.5  # sums of 0 would make every letter a prefix
+
+
 def test_minimise_finds_the_bottom_of_a_narrow_valley():
     scales = np.geomspace(1, 300, 20)
     found = minimise(lambda x: (scales @ (x - 1) ** 2, 2 * scales * (x - 1)), np.zeros(20), 1e-9)

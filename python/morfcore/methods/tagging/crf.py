@@ -82,14 +82,20 @@ def fit_crf(
         thresholds = [threshold]
     facts: dict[str, Any] = {"annotations": len(annotations)}
     penalty, threshold = penalties[0], thresholds[0]
-    if len(annotations) >= FOLDS:
+    listed, sample = list(annotations), unsupervised.sample
+    words = [listed[at] for at in shuffled(len(listed), unsupervised.settings.seed)]
+    gold = {word: annotations[word] for word in words[:MOST_VALIDATED]}
+    likelihood = Likelihood(sample, gold, evidence)
+    if len(gold) >= FOLDS:
         f, penalty, threshold = _cross_validate(
-            unsupervised, evidence, annotations, penalties, thresholds
+            likelihood, gold, penalties, thresholds, unsupervised.job
         )
         facts["cross_validated_f"] = round(f, 4)
-    likelihood = Likelihood(unsupervised.sample, annotations, evidence)
+    if len(gold) < len(annotations):
+        del likelihood  # the next needs its memory
+        likelihood = Likelihood(sample, annotations, evidence)
     parameters = _fit_with_shrinkage(likelihood, np.ones(len(annotations), bool), penalty)
-    weights = likelihood.weights(parameters).plus([_forced_cuts(unsupervised.sample, annotations)])
+    weights = likelihood.weights(parameters).plus([_forced_cuts(sample, annotations)])
     del likelihood  # its memory is needed for the model
     return unsupervised.model("crf", weights, threshold, penalty=penalty, **facts)
 
@@ -112,19 +118,14 @@ def _forced_cuts(sample: Sample, annotations: Analyses) -> Weights:
 
 
 def _cross_validate(
-    unsupervised: UnsupervisedFit,
-    evidence: list[Weights],
-    annotations: Analyses,
+    likelihood: Likelihood,
+    gold: Analyses,
     penalties: Sequence[float],
     thresholds: Sequence[float],
+    job: Job,
 ) -> tuple[float, float, float]:
-    """The best F on held-out annotations, with its penalty and threshold."""
-    listed = list(annotations)
-    words = [
-        listed[at] for at in shuffled(len(listed), unsupervised.settings.seed)[:MOST_VALIDATED]
-    ]
-    gold = {word: annotations[word] for word in words}
-    likelihood = Likelihood(unsupervised.sample, gold, evidence)
+    """The best F on held-out words of the likelihood's `gold`, with its penalty and threshold."""
+    words = list(gold)
 
     def hold_out(fold: int) -> list[dict[str, Array]]:
         found, parameters = [], None
@@ -136,7 +137,7 @@ def _cross_validate(
             found.append(dict(zip(words[fold::FOLDS], held_out, strict=True)))
         return found
 
-    folds = unsupervised.job.map("cross-validating", hold_out, range(FOLDS))
+    folds = job.map("cross-validating", hold_out, range(FOLDS))
     trials = []
     for penalty, parts in zip(penalties, zip(*folds, strict=True), strict=True):
         for threshold in thresholds:
