@@ -15,7 +15,7 @@ SWEEPS = 12
 BURN_IN = 5
 # In sweeps: how often stems are forgotten, their spelling is learned, and runs are cut anew
 FORGET_EVERY, RESPELL_EVERY, RECUT_EVERY = 4, 3, 2
-BLOCK = 16  # words that are visited together, as their substrings lie together in memory
+BLOCK = 16  # words that are visited together, as their cells lie together in memory
 
 # Strengths are given for a list of this size, and scale as these powers of the size.
 USUAL_SIZE = 50_000
