@@ -19,6 +19,7 @@ from morfcore.io.writing import write_together
 
 SUFFIX = ".npy"
 OFFSET_TYPE = np.dtype(np.int64)
+MAPPED_PAST_THE_END = 8  # Windows words this error as "not enough memory"
 HUGE_PAGE = 1 << 21
 
 
@@ -29,7 +30,8 @@ class Encoded(NamedTuple):
         ids: Of type uint16 if the tokenizer has at most 65,536 tokens, and else int32.
         offsets: Document `i` is `ids[offsets[i] : offsets[i + 1]]`.
 
-    >>> _ = open("walks.txt", "w").write("walks\\ntalked\\n")
+    >>> with open("walks.txt", "w") as file:
+    ...     _ = file.write("walks\\ntalked\\n")
     >>> morfcore.Tokenizer(morfcore.train(WORDS)).encode_files("walks.txt").offsets
     array([0, 2, 4])
     """
@@ -151,7 +153,9 @@ def in_batches(encoded: Encoded, size: int) -> Iterator[list[NDArray[Any]]]:
 def _integers(path: Path) -> NDArray[Any]:
     try:
         numbers = np.asarray(npy.open_memmap(path, "r"))
-    except (ValueError, OverflowError, SyntaxError, TokenError, TypeError):
+    except (OSError, ValueError, OverflowError, SyntaxError, TokenError, TypeError) as fault:
+        if isinstance(fault, OSError) and getattr(fault, "winerror", None) != MAPPED_PAST_THE_END:
+            raise
         raise MorfcoreError(f"{os.fspath(path)}: damaged, or not a NumPy array") from None
     if numbers.dtype.kind not in "iu" or numbers.ndim not in (1, 2):
         raise MorfcoreError(f"{os.fspath(path)}: expected a row or a table of whole numbers")
