@@ -93,7 +93,7 @@ def sample_posterior(sample: Sample, chains: int, seed: int, job: Job) -> Poster
     """Run the chains, which take the priors in turn, and average their votes."""
     spelling, voters, done = _spelling(sample), SWEEPS - BURN_IN, count(1)
     cuts = np.zeros(len(sample.letters), np.float32)
-    totals = np.zeros((CUT_KINDS + 3, len(sample.letters)), np.uint16)
+    totals = np.zeros((CUT_KINDS + 3, len(sample.letters)), np.min_scalar_type(chains * voters))
 
     def run(number: int) -> Array:
         prior = PRIORS[number % len(PRIORS)]
@@ -107,7 +107,7 @@ def sample_posterior(sample: Sample, chains: int, seed: int, job: Job) -> Poster
     job.progress("sampling", 0, chains)
     stream(range(chains), [run] * min(job.threads, chains), add)
     cuts /= chains * voters**0.5
-    return Posterior(cuts, totals, chains * voters)
+    return Posterior(cuts, totals.astype(np.uint16), chains * voters)
 
 
 def _run_chain(sample: Sample, spelling: Spelling, prior: Prior, seed: int) -> Array:
