@@ -23,8 +23,10 @@ TEXTS_PER_TASK = 1 << 13
 TEACHER = "bayes"  # the method whose boundaries the tokenizer learns to follow
 # Twice this sample gains 0.005 of F, for half as much time and memory again.
 TEACHER_SETTINGS = {"chains": 4, "sample_size": 50_000}
-# It takes its sample from the words of this many units, the most frequent ones.
-MOST_TEACHER_UNITS = 100_000
+# It takes its sample from the words of this many units, the most frequent ones. Those that tie with
+# the last come too, up to a limit, or the start of the alphabet would be favoured.
+TEACHER_UNITS = 100_000
+MOST_TEACHER_UNITS = 300_000
 
 
 class _Progress(Observer):
@@ -39,7 +41,9 @@ class _Progress(Observer):
 
 def frequent_words(units: Units) -> WordCounts:
     """The words that a model of morphs is to learn from."""
-    heaviest = np.flatnonzero(highest(units.weights, MOST_TEACHER_UNITS)).astype(np.int32)
+    least = units.weights[highest(units.weights, TEACHER_UNITS)].min()
+    count = min(np.count_nonzero(units.weights >= least), MOST_TEACHER_UNITS)
+    heaviest = np.flatnonzero(highest(units.weights, int(count))).astype(np.int32)
     words, _ = find_words(units.texts.take(heaviest.data))
     counts = np.ceil(units.weights[heaviest]).astype(np.int64).tolist()
     return WordCounts(zip(words, counts, strict=True))
