@@ -5,6 +5,7 @@ speed takes whole texts.
 """
 
 import sysconfig
+import tempfile
 from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -107,7 +108,8 @@ def speed() -> None:
         texts = [(finnish_news(), NEWS_SIZE), *((corpus(name), CORPUS_SIZE) for name in CORPORA)]
         for text, size in texts:
             theirs = peers.train_gigatoken(text, size)
-            ours = train_ours(text, size, OUT / f"morfcore-bpe-{text.stem}", "bpe")
+            with tempfile.TemporaryDirectory() as folder:  # an older tokenizer would be read first
+                ours = train_ours(text, size, Path(folder), "bpe")
             for name, usage in (("gigatoken", theirs), ("morfcore", ours)):
                 figures = [*usage.cells(), usage.serial_share(), f"{theirs.wall / usage.wall:.1f}x"]
                 yield [text.stem, f"{size:,}", name, *figures]

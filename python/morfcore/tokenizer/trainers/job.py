@@ -21,7 +21,7 @@ Native = TypeVar("Native", bound=NativePipeline)
 
 # Training looks at this many distinct units, or at so many for each token if that is more.
 MOST_UNITS = 300_000
-MOST_UNITS_PER_TOKEN = 15
+MOST_UNITS_PER_TOKEN = 13
 
 
 class SelectionTask(NamedTuple):
