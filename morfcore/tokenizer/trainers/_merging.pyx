@@ -120,6 +120,8 @@ cdef class Merger:
         """
         cdef Py_ssize_t size = units.starts[units.size]
         cdef Py_ssize_t cell_count = size + (HEADER_CELLS + 1) * <Py_ssize_t>units.size
+        cdef const uint8_t* cut_flags = NULL
+        cdef const int32_t* first_tokens = NULL
         cdef int32_t unit
         if not weights.shape[0] == counts.shape[0] == units.size:
             raise ValueError("there must be one weight for each unit")
@@ -146,8 +148,10 @@ cdef class Merger:
         )
         if bonuses is not None:
             self.bonuses = <float*>self.bonus_memory.reserve(cell_count * sizeof(float))
-        cdef const uint8_t* cut_flags = NULL if cuts is None else &cuts[0]
-        cdef const int32_t* first_tokens = &first[0] if first is not None and size else NULL
+        if cuts is not None:
+            cut_flags = &cuts[0]
+        if first is not None and size:
+            first_tokens = &first[0]
         with nogil:
             self.make_room(self.tokens.size)
             for unit in range(units.size):

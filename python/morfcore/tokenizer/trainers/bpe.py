@@ -164,7 +164,7 @@ def _further_merges(
         ignore_merges=bool(base.model.get("ignore_merges")),
     )
     ids = np.concatenate(Codec(old).encode_batch(task.units.texts, 1))
-    sizes = np.array([len(token) for token in old.tokens])[ids]
+    sizes = np.array([len(old.spelling(token)) for token in old.tokens])[ids]
     first = np.full(task.units.texts.text_bytes, NO_TOKEN, np.int32)
     first[np.cumsum(sizes) - sizes] = ids
     is_banned = re.compile(words.banning(signs)).search

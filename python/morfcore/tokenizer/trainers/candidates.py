@@ -59,7 +59,7 @@ def gather(
         banned |= letters.keys() - required - set(base)
     fixed = sorted([*required, *base])
     for least_weight in (units.weights.sum() / (RARITY * count), 0):
-        texts = StringSet(fixed)
+        texts = StringSet(fixed)  # its ids tell the fixed, the forbidden and the optional apart
         texts.absorb(Strings(forbidden))
         reserved = len(texts)
         weights = _add_frequent_strings(texts, task, least_weight, banned, occurrences)
