@@ -42,8 +42,8 @@ class _Progress(Observer):
 def frequent_words(units: Units) -> WordCounts:
     """The words that a model of morphs is to learn from."""
     least = units.weights[highest(units.weights, TEACHER_UNITS)].min()
-    count = min(np.count_nonzero(units.weights >= least), MOST_TEACHER_UNITS)
-    heaviest = np.flatnonzero(highest(units.weights, int(count))).astype(np.int32)
+    count = min(int((units.weights >= least).sum()), MOST_TEACHER_UNITS)
+    heaviest = np.flatnonzero(highest(units.weights, count)).astype(np.int32)
     words, _ = find_words(units.texts.take(heaviest.data))
     counts = np.ceil(units.weights[heaviest]).astype(np.int64).tolist()
     return WordCounts(zip(words, counts, strict=True))
