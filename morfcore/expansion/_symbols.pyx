@@ -52,7 +52,7 @@ def renumber_by_count(int32_t[::1] text not None, Py_ssize_t symbols):
             if not 0 <= text[i] < symbols:
                 raise ValueError("no symbol has that id")
             count_of[text[i]] += 1
-    order = np.append(END, 1 + np.argsort(-counts[1:], kind="stable")).astype(np.int32)
+    order = np.r_[END, 1 + np.argsort(-counts[1:], kind="stable")].astype(np.int32)
     cdef int32_t[::1] new_ids = np.argsort(order).astype(np.int32)
     with nogil:
         for i in range(text.shape[0]):
