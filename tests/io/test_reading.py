@@ -1,6 +1,8 @@
 import bz2
 import gzip
 import lzma
+import re
+import sys
 from collections import Counter
 from importlib import import_module
 
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 import morfcore
 from morfcore import MorfcoreError
 from morfcore.io import files
+from morfcore.io.frequencies import wordfreq_buckets
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*skipped")
 
@@ -178,6 +181,32 @@ def test_wordfreq():
     assert counts["og"] == pytest.approx(1e8 * wordfreq.word_frequency("og", "is"), rel=0.01)
     with pytest.raises(MorfcoreError, match="no such language"):
         morfcore.count("wordfreq:xx")
+
+
+@pytest.mark.parametrize("language", ["vi", "bn"])  # the second has a large list and a small one
+def test_wordfreq_lists_are_read_as_the_package_reads_them(language):
+    wordfreq = pytest.importorskip("wordfreq")
+    expected = [
+        [word for word in words if not re.search("0[0.,]", word)]
+        for words in wordfreq.read_cBpack(wordfreq.available_languages()[language])
+    ]
+    assert [words for _, words in wordfreq_buckets(f"wordfreq:{language}")] == expected
+
+
+@pytest.mark.parametrize("package", ["wordfreq", "msgpack", "langcodes"])
+def test_wordfreq_says_what_to_install(package, monkeypatch):
+    monkeypatch.setitem(sys.modules, package, None)
+    with pytest.raises(MorfcoreError, match="pip install wordfreq"):
+        morfcore.count("wordfreq:pt-BR")
+
+
+def test_a_script_that_hides_wordfreq_is_named(tmp_path, monkeypatch):
+    pytest.importorskip("wordfreq")
+    (tmp_path / "wordfreq.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "wordfreq")
+    with pytest.raises(MorfcoreError, match=r"wordfreq\.py hides the wordfreq package"):
+        morfcore.count("wordfreq:en")
 
 
 @pytest.mark.parametrize(("pattern", "column"), [("{i} {w}\n", 2), ("{w}\t{i}\n", 1)])

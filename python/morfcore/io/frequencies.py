@@ -14,6 +14,7 @@ from morfcore.io.files import WORDFREQ_PREFIX, Path, numbered_blocks
 from morfcore.io.inputs import Contents, Input, Use
 from morfcore.io.word_lists import ENTRIES
 
+DEPENDENCIES = ("msgpack", "langcodes")  # those of wordfreq that are used here
 CORPUS_SIZE = 10**8  # tokens; wordfreq's rarest words then count once
 LIST_FILE = r"(?:large|small)_(.+)\.msgpack\.gz"  # with its language
 HEADER = {b"format": b"cB", b"version": 1}
@@ -41,7 +42,7 @@ def wordfreq_buckets(path: Path) -> Iterator[tuple[int, list[str]]]:
 
 def _encoded_buckets(path: Path) -> Iterator[tuple[int, list[bytes]]]:
     name = _file_of(path)
-    import msgpack  # it comes with wordfreq
+    import msgpack
 
     zero, is_stand_in = ord("0"), re.compile(NUMBER_STAND_IN).search
     with gzip.open(name) as file:
@@ -56,10 +57,7 @@ def _encoded_buckets(path: Path) -> Iterator[tuple[int, list[bytes]]]:
 
 def _file_of(path: Path) -> str:
     """The file with the longest list of a source's language."""
-    package = find_spec("wordfreq")
-    if package is None or package.origin is None:
-        raise MorfcoreError(f"{path} needs the wordfreq package: pip install wordfreq")
-    folder = os.path.join(os.path.dirname(package.origin), "data")
+    folder = _folder_of_lists(path)
     names = sorted(os.listdir(folder), reverse=True)  # a large list takes a small one's place
     files = {found[1]: name for name in names if (found := re.fullmatch(LIST_FILE, name))}
     code = str(path).removeprefix(WORDFREQ_PREFIX)
@@ -70,6 +68,16 @@ def _file_of(path: Path) -> str:
         raise MorfcoreError(f"{path}: no such language; wordfreq has {' '.join(sorted(files))}")
     _check_script(path, language)
     return os.path.join(folder, files[language])
+
+
+def _folder_of_lists(path: Path) -> str:
+    """Where the package keeps its lists, if it is installed with what it depends on."""
+    package = find_spec("wordfreq")
+    if package is None or package.origin is None or not all(map(find_spec, DEPENDENCIES)):
+        raise MorfcoreError(f"{path} needs the wordfreq package: pip install wordfreq")
+    if not package.submodule_search_locations:
+        raise MorfcoreError(f"{path}: {package.origin} hides the wordfreq package; rename it")
+    return os.path.join(os.path.dirname(package.origin), "data")
 
 
 def _check_script(path: Path, language: str) -> None:
