@@ -4,7 +4,7 @@ import pickle
 from collections import Counter
 from functools import cache
 from itertools import accumulate, pairwise
-from math import exp, log, sqrt
+from math import exp, log, log2, sqrt
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +19,7 @@ from morfcore.core._counter import WordCounts
 from morfcore.core._strings import Strings
 from morfcore.methods.job import Job
 from morfcore.methods.tagging import features
+from morfcore.methods.tagging._chain import COMPOUND_CUT
 from morfcore.methods.tagging._features import SMOOTHING
 from morfcore.methods.tagging._regression import REACH, Regression
 from morfcore.methods.tagging._tagger import MORPH_OFFSET, WEIGHT_UNIT
@@ -104,15 +105,18 @@ def test_regression_takes_the_steps_of_adagrad():
     reach, rate, order = REACH, 0.5, np.array([3, 0, 2, 1, 3], np.int32)
     targets = np.random.default_rng(0).random(len(sample.letters), np.float32)
     weights, squares = Counter(), Counter()
-    for number in order:
+
+    def features_of(number):
         word = f" {sample.words[number]} "
         spans = [(i, j) for j in range(len(word) + 1) for i in range(max(j - reach, 0), j)]
         cuts = range(2, len(word) - 1)
-        features = [(at, "bias") for at in cuts]
-        features += [(at, (word[i:j], at - i)) for i, j in spans for at in cuts if i <= at <= j]
-        scores = {
-            cut: sum(weights[feature] for at, feature in features if at == cut) for cut in cuts
-        }
+        patterns = [(at, (word[i:j], at - i)) for i, j in spans for at in cuts if i <= at <= j]
+        return [(at, "bias") for at in cuts] + patterns
+
+    for number in order:
+        features, scores = features_of(number), Counter()
+        for at, feature in features:
+            scores[at] += weights[feature]
         for at, feature in features:
             error = targets[sample.starts[number] + at] - 1 / (1 + exp(-scores[at]))
             squares[feature] += error**2 + error**4 / (4 * (squares[feature] + 1))  # second order
@@ -124,6 +128,11 @@ def test_regression_takes_the_steps_of_adagrad():
     assert regression.weights() == pytest.approx(
         [weights[feature] for feature in ["bias", *features[1:]]], abs=1e-5
     )
+    expected = np.zeros(len(sample.letters))
+    for number in order[:2]:
+        for cut, feature in features_of(number):
+            expected[sample.starts[number] + cut] += weights[feature]
+    assert regression.predict(order[:2]) == pytest.approx(expected, abs=1e-4)
 
 
 def test_the_chains_vote_for_whole_analyses(unsupervised):
@@ -206,6 +215,34 @@ def test_features_match_their_definitions(unsupervised):
         observed = sum(branches(*peer) for peer in alike(cut, 2, 2))
         usual = sum(over_peers(peer, 1, branches) for peer in alike(cut, 2, 2))
         assert discounts[cuts[cut]] == pytest.approx(min(2 * (observed + 3) / (usual + 3), 1), 1e-4)
+
+
+def test_features_of_letters_and_of_the_list_match_their_definitions(unsupervised):
+    sample, posterior = unsupervised.sample, unsupervised.posterior
+    words, letters = list(sample.words), Counter("".join(sample.words))
+
+    def bits(text):
+        return sum(log2(letters.total() / letters[letter]) for letter in text)
+
+    found = features.extract(sample, posterior)
+    local, _ = found.local.describe(0, len(words))
+    places, expected, after_words = [], [], 0
+    for word, first in zip(words, sample.starts[:-1] + 1, strict=True):
+        for at in range(1, len(word)):
+            head, tail, vote = word[:at], word[at:], posterior.cuts[first + at]
+            votes = posterior.votes[:, first + at] / posterior.voters
+            sizes = [log(1 + bits(text)) for text in (head[-1], tail[0], head, tail)]
+            places.append(first + at)
+            expected.append([vote, *votes, "-" in (head[-1], tail[0]), *sizes])
+            after_words += vote * (head in sample.numbers)
+    assert np.allclose(local[places, :14], expected, atol=1e-5)
+    total, entropy = posterior.cuts.sum(), bits("".join(words)) / letters.total()
+    overall = [
+        log((total + 1) / len(places) / entropy),
+        after_words / total,
+        posterior.kinds[COMPOUND_CUT].sum() / posterior.kinds.sum(),
+    ]
+    assert found.overall == pytest.approx(np.array(overall), abs=1e-4)
 
 
 def test_heads_have_the_features_of_tails_in_a_mirror(unsupervised):
