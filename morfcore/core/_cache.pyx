@@ -109,14 +109,15 @@ cdef class Cache:
         The largest serves on when it is full, until what it lacks has cost as much as filling it
         anew would. A thread must hold on to the table that it uses.
         """
-        cdef Table old = self.table, table
+        cdef Table old = self.table
         if not old.is_spent():
             return old
-        if old.capacity * GROWTH <= self.most_bytes:
-            table = Table(old.capacity * GROWTH)
+        cdef bint grows = old.capacity * GROWTH <= self.most_bytes
+        cdef Table table = Table(old.capacity * GROWTH if grows else old.capacity)
+        if self.table is not old:  # mapping memory releases the GIL, and another thread was quicker
+            return self.table
+        if grows:
             table.copy_from(old)
-        else:
-            table = Table(old.capacity)
         if table.capacity * GROWTH > self.most_bytes:
             table.lifetime = 2 * table.capacity
         self.table = table

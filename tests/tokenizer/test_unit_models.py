@@ -1,9 +1,11 @@
 """The encoder's kernels against literal BPE and Viterbi, on random models."""
 
+import mmap
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import pairwise
+from threading import Barrier
 
 import numpy as np
 import pytest
@@ -98,6 +100,27 @@ def test_a_cache_that_threads_crowd_changes_no_id(make, cache_bytes, monkeypatch
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(Codec(pipeline).encode, texts))
     assert np.array_equal(np.concatenate(found), np.concatenate([ids[unit] for unit in units]))
+
+
+def test_of_threads_that_outgrow_the_cache_together_one_copies_it(monkeypatch):
+    rng, meeting, sizes, tables = random.Random(0), Barrier(2, timeout=60), [], []
+    monkeypatch.setattr(encoders, "CACHE_BYTES", 1 << 26)  # the first table has 128 KB
+    codec = Codec(random_bpe(rng))
+    texts = [" ".join("".join(rng.choices("ab", k=40)) for _ in range(2000)) for _ in range(2)]
+
+    class SlowMap(mmap.mmap):
+        def __init__(self, _file, size, **_options):
+            sizes.append(size)
+            if 1.2 * 2**20 <= size < 1.21 * 2**20:  # the second table, with its slots
+                tables.append(self)
+                meeting.wait()
+
+    monkeypatch.setattr(mmap, "mmap", SlowMap)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(codec.encode, texts))
+    if not sizes:
+        pytest.skip("the checked build maps no memory")
+    assert sorted(any(table[:]) for table in tables) == [False, True]
 
 
 @pytest.mark.parametrize("form", ["none", "nfc"])
