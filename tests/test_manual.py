@@ -36,7 +36,7 @@ from morfcore.cli.commands.table import COMMANDS
 from morfcore.methods.table import METHODS
 
 pytestmark = pytest.mark.filterwarnings("ignore::morfcore.MorfcoreWarning")
-NEEDS_SHELL = pytest.mark.skipif(not shutil.which("sh"), reason="the examples need a POSIX shell")
+NEEDS_SHELL = pytest.mark.skipif(os.name != "posix", reason="the examples need a POSIX system")
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -65,7 +65,7 @@ def read_chunks(path: Path) -> Iterator[bytes]:
         if module == ZSTD:
             limits["options"] = {packer.DecompressionParameter.window_log_max: ZSTD_WINDOW_BITS}
         try:
-            with packer.open(BufferedReader(file), **limits) as unpacked:
+            with BufferedReader(file) as packed, packer.open(packed, **limits) as unpacked:
                 yield from iter(partial(unpacked.read, BLOCK_BYTES), b"")
         except Exception as fault:  # each module has exceptions of its own
             raise MorfcoreError(f"{display_name(path)}: cannot decompress: {fault}") from None
