@@ -99,6 +99,8 @@ setup(
             "initializedcheck": False,
             "cdivision": True,
             "auto_pickle": False,
+            # So a field that threads share is changed only in a `cython.critical_section`.
+            "freethreading_compatible": True,
         },
     ),
     cmdclass={"build_py": BuildWithStubs},

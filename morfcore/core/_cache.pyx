@@ -103,6 +103,7 @@ cdef class Cache:
         self.most_bytes = most_bytes
         self.table = Table(most_bytes // (FIRST_SHARE * PLACE_BYTES) * PLACE_BYTES)
 
+    @cython.critical_section
     cdef Table current_table(self):
         """A spent table gives way to a larger copy, and the largest to an empty one.
 

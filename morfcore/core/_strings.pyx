@@ -1,5 +1,6 @@
 """Packed sequences and sets of strings."""
 
+cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.unicode cimport PyUnicode_AsEncodedString, PyUnicode_DecodeUTF8
 from libc.stdint cimport UINT32_MAX, int32_t, uint8_t, uint32_t
@@ -108,6 +109,7 @@ cdef class Strings:
             start = ends[i]
         return strings
 
+    @cython.critical_section
     cdef uint32_t all_traits(self) noexcept:
         """The union of all letters' traits. Only the first call after an append reads any."""
         self.seen_traits |= traits_of(self.letters + self.surveyed, self.text(self.size))
@@ -162,6 +164,7 @@ cdef class StringSet(Strings):
             for id in range(self.size):
                 index.add_soon(hash_text(self.text(id), self.width(id)), id)
             index.flush()
-        if self.index is None:
-            self.index = index
+        with cython.critical_section(self):
+            if self.index is None:
+                self.index = index
         return 0

@@ -43,14 +43,17 @@ cdef class Segmenter:
     def segment(self, word):
         """The morphs of a word."""
         cdef bytes text = encode(word)
-        cdef Pieces pieces = self.spare
-        self.spare = None  # another thread may run while this one folds
+        cdef Pieces pieces
+        with cython.critical_section(self):
+            pieces = self.spare
+            self.spare = None  # another thread may run while this one folds
         if pieces is None:
             pieces = Pieces()
         self.split(text, len(text), pieces)
         morphs = self.piece_list(text, pieces.items, pieces.size)
         if len(text) < LONGEST_KEPT:
-            self.spare = pieces
+            with cython.critical_section(self):
+                self.spare = pieces
         return morphs
 
     def label(self, word):

@@ -76,11 +76,13 @@ cdef class Decoder:
         self.put_back(scratch)
         return text
 
+    @cython.critical_section
     cdef inline Scratch take(self):
-        cdef Scratch scratch = Scratch() if self.idle is None else self.idle
+        cdef Scratch scratch = self.idle
         self.idle = None
-        return scratch
+        return Scratch() if scratch is None else scratch
 
+    @cython.critical_section
     cdef inline void put_back(self, Scratch scratch) noexcept:
         if scratch.text.size + scratch.ids.size <= MOST_IDLE_BYTES:
             self.idle = scratch

@@ -250,12 +250,14 @@ cdef class Encoders:
     def __cinit__(self, new_encoder, int64_t cache_bytes):
         self.new_encoder, self.idle, self.cache = new_encoder, [], Cache(cache_bytes)
 
+    @cython.critical_section
     cdef inline Encoder take(self):
         cdef Encoder encoder = self.idle.pop() if self.idle else self.new_encoder()
         encoder.passages.clear()
-        encoder.cache, encoder.table = self.cache, self.cache.table
+        encoder.cache, encoder.table = self.cache, self.cache.current_table()
         return encoder
 
+    @cython.critical_section
     cdef inline int put_back(self, Encoder encoder) except -1:
         if encoder.buffer_bytes() > MOST_IDLE_BYTES:
             encoder.renew_buffers()
