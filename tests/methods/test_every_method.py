@@ -49,6 +49,7 @@ def test_the_model_survives_files_pickles_and_threads(method, tmp_path):
     assert (model.info()["method"], model.info()["morphs"]) == (method, len(model.lexicon()))
 
 
+@pytest.mark.filterwarnings("ignore:paramor finds no affixes")
 def test_threads_change_nothing(method):
     words = many_words(2500)
     one, three = (
