@@ -161,12 +161,13 @@ cdef inline int spell_pieces(
     """Fill `morphs` with the text of each piece. `by_id` keeps that of those that have an id."""
     cdef Py_ssize_t i
     cdef uint32_t start = 0
-    for i in range(len(morphs)):
-        morph = None if pieces[i].id == NONE else by_id[pieces[i].id]
-        if morph is None:
-            morph = decode(text + start, pieces[i].end - start)
-            if pieces[i].id != NONE:
-                by_id[pieces[i].id] = morph
-        morphs[i] = morph
-        start = pieces[i].end
+    with cython.critical_section(by_id):
+        for i in range(len(morphs)):
+            morph = None if pieces[i].id == NONE else by_id[pieces[i].id]
+            if morph is None:
+                morph = decode(text + start, pieces[i].end - start)
+                if pieces[i].id != NONE:
+                    by_id[pieces[i].id] = morph
+            morphs[i] = morph
+            start = pieces[i].end
     return 0
