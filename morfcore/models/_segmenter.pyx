@@ -43,14 +43,17 @@ cdef class Segmenter:
     def segment(self, word):
         """The morphs of a word."""
         cdef bytes text = encode(word)
-        cdef Pieces pieces = self.spare
-        self.spare = None  # another thread may run while this one folds
+        cdef Pieces pieces
+        with cython.critical_section(self):
+            pieces = self.spare
+            self.spare = None  # another thread may run while this one folds
         if pieces is None:
             pieces = Pieces()
         self.split(text, len(text), pieces)
         morphs = self.piece_list(text, pieces.items, pieces.size)
         if len(text) < LONGEST_KEPT:
-            self.spare = pieces
+            with cython.critical_section(self):
+                self.spare = pieces
         return morphs
 
     def label(self, word):
@@ -158,12 +161,13 @@ cdef inline int spell_pieces(
     """Fill `morphs` with the text of each piece. `by_id` keeps that of those that have an id."""
     cdef Py_ssize_t i
     cdef uint32_t start = 0
-    for i in range(len(morphs)):
-        morph = None if pieces[i].id == NONE else by_id[pieces[i].id]
-        if morph is None:
-            morph = decode(text + start, pieces[i].end - start)
-            if pieces[i].id != NONE:
-                by_id[pieces[i].id] = morph
-        morphs[i] = morph
-        start = pieces[i].end
+    with cython.critical_section(by_id):
+        for i in range(len(morphs)):
+            morph = None if pieces[i].id == NONE else by_id[pieces[i].id]
+            if morph is None:
+                morph = decode(text + start, pieces[i].end - start)
+                if pieces[i].id != NONE:
+                    by_id[pieces[i].id] = morph
+            morphs[i] = morph
+            start = pieces[i].end
     return 0
