@@ -13,13 +13,7 @@ from morfcore.core._strings import Strings
 from morfcore.models.loading import as_model
 from morfcore.tokenizer.trainers._candidates import LONGEST_TOKEN
 from morfcore.tokenizer.trainers._merging import Merger
-from morfcore.tokenizer.trainers.boundaries import (
-    LEVELS,
-    OUTSIDE,
-    SURE,
-    boundary_probabilities,
-    boundary_strengths,
-)
+from morfcore.tokenizer.trainers.boundaries import OUTSIDE, boundary_probabilities
 from morfcore.tokenizer.trainers.runs import RunningSum, sum_counts
 from morfcore.tokenizer.trainers.units import Units, highest
 from morfcore.tokenizer.types.bpe import BYTE_LETTERS
@@ -118,15 +112,26 @@ def test_the_highest_values_are_those_of_a_stable_sort(count):
     assert np.flatnonzero(highest(values, count)).tolist() == sorted(expected)
 
 
-def test_strengths_are_the_probabilities_rounded_to_a_level():
+@pytest.mark.parametrize("method", ["bayes", "baseline", "harris"])
+def test_boundaries_in_units_are_those_of_their_words(method):
     stems = words(random.Random(0), 200, "aeiklmnstä", 6)
-    listed = [stem + ending for stem in stems for ending in ("", "ssa", "lle", "kin")]
-    model = as_model(morfcore.train(listed, "bayes", chains=1))
-    texts = Strings([*(f" {word}" for word in listed), *map(str.title, stems), "12", ".a"])
-    units = Units.weighed(texts, np.ones(len(texts)), np.ones(len(texts)))
-    exact, rounded = (
-        find(units, model, 2) for find in (boundary_probabilities, boundary_strengths)
-    )
-    expected = np.where(exact == OUTSIDE, OUTSIDE, np.minimum(exact / SURE, 1))
-    assert abs(rounded - expected).max() <= 0.501 / LEVELS
-    assert len(np.unique(rounded)) == LEVELS + 2
+    listed = [stem + ending for stem in stems for ending in ("", "ssä", "lle", "kin")]
+    model = as_model(morfcore.train(listed, method))
+    texts = [*(f" {word}" for word in listed), *map(str.title, stems), "12", ".a"]
+    units = Units.weighed(Strings(texts), np.ones(len(texts)), np.ones(len(texts)))
+
+    def probabilities(word):
+        if "boundary_probabilities" in model.abilities:
+            return model.boundary_probabilities(word)
+        ends = set(accumulate(map(len, model.segmenter.segment(word))))
+        return [float(at in ends) for at in range(1, len(word))]
+
+    expected = []
+    for text in texts:
+        word = text.lstrip(" .12")
+        before_letters = [OUTSIDE, *probabilities(word)] if word else []
+        expected += [OUTSIDE] * (len(text) - len(word))
+        for letter, before in zip(word, before_letters, strict=True):
+            expected += [before, *[OUTSIDE] * (len(letter.encode()) - 1)]
+    found = boundary_probabilities(units, model, 2)
+    assert found.tolist() == pytest.approx([*expected, OUTSIDE], abs=1e-6)

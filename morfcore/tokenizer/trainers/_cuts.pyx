@@ -6,14 +6,14 @@ from morfcore.core._strings cimport Strings
 from morfcore.models._segmenter cimport Pieces, Segmenter
 
 
-def add_cuts(
+def flag_ends(
     Segmenter segmenter not None,
     Strings texts not None,
     uint8_t[::1] cuts not None,
     int32_t start,
     int32_t stop,
 ):
-    """Add 1 at each offset into the text where a piece of texts[start:stop] ends."""
+    """Flag each offset into the text where a piece of texts[start:stop] ends."""
     cdef Pieces pieces = Pieces()
     cdef Py_ssize_t i
     cdef int32_t id
@@ -23,4 +23,4 @@ def add_cuts(
         for id in range(max(start, 0), min(stop, texts.size)):
             segmenter.split(texts.text(id), texts.width(id), pieces)
             for i in range(pieces.size):
-                cuts[texts.starts[id] + pieces.items[i].end] += 1
+                cuts[texts.starts[id] + pieces.items[i].end] = True

@@ -1,6 +1,7 @@
 """What every kind of model has. Users see one only through `Model`."""
 
 from abc import ABC, abstractmethod
+from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from functools import partial
@@ -165,6 +166,18 @@ class BaseModel(ABC):
     def boundary_probabilities(self, word: str) -> list[float]:
         """The probability of a cut after each letter but the last."""
         raise self.unsupported_error("boundary_probabilities")
+
+    def probabilities_in(self, words: Strings, threads: int = 1) -> "array[float]":
+        """The same for many words at once: an item for each byte, and 1 for a word's last."""
+        import numpy as np  # it would slow each start
+
+        by_letter = array("f")
+        for word in filter(None, words):
+            by_letter.extend([*self.boundary_probabilities(word), 1])
+        starts_letter = np.frombuffer(words.pack()[0], np.uint8) & 0xC0 != 0x80
+        found = array("f", [0]) * words.text_bytes
+        np.asarray(found)[np.roll(starts_letter, -1)] = by_letter
+        return found
 
     def nbest(self, word: str, n: int = 10) -> list[tuple[list[str], float]]:
         """The most probable cuts of a word, each with its log probability."""

@@ -159,6 +159,10 @@ class CanonicalModel(BaseModel):
         """The tagger's probability of a boundary after each letter but the last."""
         return self._tagger.boundary_probabilities(word)
 
+    def probabilities_in(self, words: Strings, threads: int = 1) -> "array[float]":
+        """The same for many words at once."""
+        return self._tagger.probabilities_in(words, threads)
+
     def with_threshold(self, threshold: float) -> Self:
         """A model whose tagger cuts at this threshold, but not in annotated words."""
         tagger = self._tagger.with_threshold(threshold)

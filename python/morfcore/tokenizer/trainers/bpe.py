@@ -26,7 +26,7 @@ from morfcore.tokenizer.runtime.patterns import JOINER, SPACE_SIGN
 from morfcore.tokenizer.runtime.pipeline import Normalizer, require_tokens
 from morfcore.tokenizer.trainers import words
 from morfcore.tokenizer.trainers._merging import Merger
-from morfcore.tokenizer.trainers.boundaries import OUTSIDE, boundary_probabilities, count_cuts
+from morfcore.tokenizer.trainers.boundaries import OUTSIDE, boundary_probabilities, piece_ends
 from morfcore.tokenizer.trainers.candidates import RARITY, CharacterCoverage
 from morfcore.tokenizer.trainers.extending import BaseTokenizer
 from morfcore.tokenizer.trainers.job import SelectionTask, TokenizerJob
@@ -226,7 +226,7 @@ def guide_cuts(task: SelectionTask) -> Array:
     scores = learn_tokens(smaller, alphabet=CharacterCoverage(), base={}, effort=GUIDE_EFFORT)
     pieces = sorted(scores)
     guide = Lattice(Strings(pieces), array("d", [math.exp(scores[one]) for one in pieces]), total=1)
-    cuts = count_cuts(task.units.texts, [guide], task.threads)
+    cuts = piece_ends(task.units.texts, guide, task.threads)
     cuts[0] = True
     return cuts
 

@@ -18,7 +18,7 @@ from morfcore.tokenizer.trainers._unit_lattices import (
     Column,
     UnitLattices,
 )
-from morfcore.tokenizer.trainers.boundaries import OUTSIDE, boundary_strengths
+from morfcore.tokenizer.trainers.boundaries import OUTSIDE, boundary_probabilities
 from morfcore.tokenizer.trainers.candidates import Candidates, CharacterCoverage, gather
 from morfcore.tokenizer.trainers.job import SelectionTask
 from morfcore.tokenizer.trainers.units import Array, Units, highest
@@ -27,6 +27,7 @@ from morfcore.tokenizer.types.unigram import UNKNOWN_PENALTY
 Result = TypeVar("Result")
 
 # The cost
+SURE = 0.7  # a boundary this probable counts in full
 CUT_COST = 0.3  # in tokens, of a cut inside a morph, at a morph weight of 1
 BOUNDARY_REWARD = 0.3  # likewise, of a cut at a boundary
 SURPRISE_COST = 0.06  # of a nat of a token's surprisal; it gathers uses on fewer tokens
@@ -112,6 +113,16 @@ def _affordable_weights(
     return weights[scripts]
 
 
+def _cut_costs(task: SelectionTask) -> Array:
+    """For each offset into the units' text, and for its end: what a cut costs at a weight of 1."""
+    probabilities = boundary_probabilities(task.units, task.morphs, task.threads)
+    costs: Array = np.minimum(probabilities, SURE)
+    costs *= -(CUT_COST + BOUNDARY_REWARD) / SURE  # in place, since the array is large
+    costs += CUT_COST
+    costs[probabilities == OUTSIDE] = 0
+    return costs
+
+
 @dataclass
 class _Tokens:
     """Some of the candidates, after the fallbacks, and the lattices that they make."""
@@ -129,9 +140,7 @@ class _Tokens:
     def of(cls, candidates: Candidates, task: SelectionTask, team: Team) -> Self:
         """All the candidates."""
         units = task.units
-        strengths = boundary_strengths(units, task.morphs, task.threads)
-        cut_costs = CUT_COST - (CUT_COST + BOUNDARY_REWARD) * strengths
-        cut_costs *= strengths != OUTSIDE
+        cut_costs = _cut_costs(task)
         trie = CandidateTrie(candidates.texts, candidates.required.view(np.uint8))
         parts = _by_part(
             team,
