@@ -102,13 +102,15 @@ cdef class Decoder:
         return self.spell_list(listed, scratch, before_prefix)
 
     cdef Py_ssize_t spell_list(self, list ids, Scratch scratch, bytes before_prefix) except -1:
-        cdef Py_ssize_t i, count = len(ids)
+        cdef Py_ssize_t i = 0, count = len(ids)
         cdef int64_t* numbers = <int64_t*>scratch.ids.reserve(count * sizeof(int64_t))
-        count = min(count, len(ids))  # Another thread may have changed the list meanwhile.
-        for i in range(count):
-            if type(ids[i]) is not int:
-                return self.spell_list([whole_number(id) for id in ids], scratch, before_prefix)
-            numbers[i] = ids[i]
+        with cython.critical_section(ids):
+            count = min(count, len(ids))  # Another thread may have changed the list meanwhile.
+            while i < count and type(ids[i]) is int:
+                numbers[i] = ids[i]
+                i += 1
+        if i < count:
+            return self.spell_list([whole_number(id) for id in ids], scratch, before_prefix)
         return spell(self, numbers, count, scratch.text, before_prefix)
 
 
