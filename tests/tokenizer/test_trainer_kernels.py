@@ -76,6 +76,20 @@ def test_each_merge_takes_a_best_pair_that_is_allowed(seed):
     assert merger.saved == weights @ [len(a) - len(b) for a, b in zip(texts, rows, strict=True)]
 
 
+@pytest.mark.parametrize("factor", [2.0**-30, 2.0**50])
+def test_merges_do_not_depend_on_the_scale_of_the_weights(factor):
+    draw = random.Random(0)
+    texts = Strings(words(draw, 200, "abc"))
+    counts = np.array(draw.choices([1.0, 2.0, 7.0], k=len(texts)))
+
+    def merges(weights):
+        return Merger(texts, weights, counts, BYTE_LETTERS, least_count=1, barred_starts=[]).learn(
+            50
+        )
+
+    assert merges(factor * counts) == merges(counts)
+
+
 @pytest.mark.parametrize("first", [[-1, 97], [97, 256], [97, -2], [97]])
 def test_merging_refuses_wrong_first_tokens(first):
     rules = {"least_count": 1, "barred_starts": [], "first": np.array(first, np.int32)}

@@ -303,6 +303,19 @@ def test_what_extending_refuses(folders, settings, message):
         train_tokenizer(DOCUMENTS, extend=folders / "unigram", **settings)
 
 
+def test_a_part_with_a_tiny_weight_fills_the_room_with_its_frequent_pairs():
+    settings = {"type": "bpe", "vocab_size": 350, "morph_weight": 0}
+    alone = train_tokenizer(sentences(300), **settings)
+    beside = train_tokenizer([["q"], sentences(300)], weights=[1e9, 1e-6], **settings)
+    text = sentences(1)[0]
+    assert len(beside.encode(text)) == len(alone.encode(text))
+
+
+def test_a_huge_min_count_is_refused_in_plain_words():
+    with pytest.raises(MorfcoreError, match="min_count"):
+        train_tokenizer(sentences(9), type="bpe", vocab_size=300, min_count=10**20, morph_weight=0)
+
+
 def test_an_older_vocabulary_in_the_folder_is_kept_with_a_warning(folders, tmp_path):
     (tmp_path / "merges.txt").write_text("a b")
     with pytest.warns(MorfcoreWarning, match=r"an older tokenizer from merges\.txt"):

@@ -13,6 +13,7 @@ does not drift. Each pair that occurs often enough has a heap entry with at leas
 """
 
 cimport cython
+from libc.math cimport fabs, frexp, ldexp
 from libc.stdint cimport INT32_MAX, UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcmp, memcpy, memmove
 
@@ -27,7 +28,7 @@ from morfcore.core._strings cimport Strings, StringSet
 from morfcore.tokenizer.trainers._candidates import LONGEST_TOKEN
 
 cdef enum:
-    SCORE_SCALE = 256  # steps of a score in a weight of 1
+    SCORE_BITS = 60    # hold the largest score that the units allow
     LOOK_AHEAD = 12    # so many places on, the cells are fetched in advance
     MOST_PAIRS_PER_CELL = 3  # occurrences: one at the start, and two for each join
     SLACK_SHARE = 8          # places may grow by one in so many before they are compacted
@@ -73,6 +74,7 @@ cdef class Merger:
 
     cdef readonly double saved  # the weight of the tokens that merges have removed
     cdef double penalty
+    cdef double scale  # steps of a score in a weight of 1
     cdef int64_t least_count
     cdef int longest
     cdef Strings barred_starts
@@ -103,7 +105,7 @@ cdef class Merger:
         const double[::1] counts not None,
         known,
         *,
-        int64_t least_count,
+        double least_count,
         barred_starts,
         const uint8_t[::1] cuts=None,
         double penalty=0,
@@ -131,7 +133,8 @@ cdef class Merger:
             raise ValueError("there must be a token and a bonus for each offset, or none")
         if cell_count > UINT32_MAX // MOST_PAIRS_PER_CELL:
             raise OverflowError("the distinct units pass the limit of 1 GB")
-        self.penalty, self.least_count = penalty, min(max(least_count, 1), INT32_MAX)
+        self.penalty, self.least_count = penalty, <int64_t>min(max(least_count, 1), INT32_MAX)
+        self.scale = score_scale(units, weights, penalty, bonuses)
         self.longest, self.barred_starts = LONGEST_TOKEN, Strings(barred_starts)
         self.tokens, self.may_join = StringSet(known), may_join
         self.spelling, self.pairs = Output(), Pairs()
@@ -436,7 +439,7 @@ cdef class Merger:
         cdef double weight = header.weight * (1 - crosses * self.penalty)
         if self.bonuses:
             weight += self.bonuses[middle]
-        return <int64_t>(SCORE_SCALE * weight)
+        return <int64_t>(self.scale * weight)
 
     cdef inline bint starts_pair(self, uint32_t place, Pair pair) noexcept nogil:
         return self.token(place) == pair.first and (
@@ -448,6 +451,21 @@ cdef class Merger:
 
     cdef inline Header* header(self, uint32_t place) noexcept nogil:
         return <Header*>(self.cells + place - (self.cells[place] & OFFSET) - HEADER_CELLS)
+
+
+cdef double score_scale(
+    Strings units, const double[::1] weights, double penalty, const float[::1] bonuses
+) except -1:
+    """The highest power of two at which no score overflows, so that light units still count."""
+    cdef double most = 1
+    cdef Py_ssize_t i
+    cdef int bits
+    for i in range(units.size):
+        most += (1 + fabs(penalty)) * weights[i] * units.width(i)
+    for i in range(0 if bonuses is None else bonuses.shape[0]):
+        most += fabs(bonuses[i])
+    frexp(most, &bits)
+    return ldexp(1, SCORE_BITS - bits)
 
 
 cdef inline uint32_t first_cell(Strings units, int32_t unit) noexcept nogil:
