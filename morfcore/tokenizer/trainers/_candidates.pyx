@@ -198,20 +198,20 @@ def find_candidates(
     With a `least_weight` of 0, also those that always go on in the same way. They start with a code
     point in the given range, and hold none that is flagged as `banned`.
     """
-    cdef Py_ssize_t room = units.starts[units.size] * sizeof(Suffix)  # free until touched
     cdef Buffer memory = Buffer(), spare_memory = Buffer()
-    cdef Suffix* suffixes = <Suffix*>memory.reserve(room)
+    cdef Suffix* suffixes = NULL
     cdef Search search = Search()
     cdef uint32_t at, stop, letter, width, size = 0
     cdef int32_t unit
     if not weights.shape[0] == counts.shape[0] == units.size or banned.shape[0] != CODE_POINTS:
         raise ValueError("there must be one weight for each unit, and a flag for each code point")
-    search.letters, search.spare = units.letters, <Suffix*>spare_memory.reserve(room)
+    search.letters = units.letters
     search.least_weight, search.least_count = least_weight, least_count
     search.found, search.weight_memory = Strings(), Buffer()
     with nogil:
         for unit in range(units.size):
             at, stop = units.starts[unit], units.starts[unit + 1]
+            suffixes = <Suffix*>memory.reserve((size + stop - at) * sizeof(Suffix))
             while at < stop:
                 width = read_letter(units.letters + at, &letter)
                 if first_letter <= letter < stop_letter:
@@ -220,6 +220,7 @@ def find_candidates(
                     size += 1
                 at += width
         if size:
+            search.spare = <Suffix*>spare_memory.reserve(size * sizeof(Suffix))
             search.visit(suffixes, size, 0, 0, 0)
     found_weights = (<char*>search.weight_memory.reserve(0))[:search.found.size * sizeof(double)]
     return search.found, np.frombuffer(found_weights)
