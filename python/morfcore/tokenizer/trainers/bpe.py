@@ -45,9 +45,7 @@ GUIDE_MORPH_WEIGHT = 0.5  # the unigram model's morph weight, as a share of the 
 # It learns from this many units, or from so many for each merge if that is more.
 GUIDE_UNITS = 200_000
 GUIDE_UNITS_PER_TOKEN = 6
-GUIDE_EFFORT = Effort(
-    candidates=15, first_shrink=0.4, trial_shrink=0, shrink=0.7, exchanges=(), epochs=1
-)
+GUIDE_EFFORT = Effort(candidates=15, first_shrink=0.4, trial_shrink=0, exchanges=(), epochs=1)
 # A merge across a cut loses this many occurrences, unless it joins two whole pieces.
 PENALTY = 4.0
 MILD_PENALTY = 1.0  # in its place, where the training text would grow by more than the budget
