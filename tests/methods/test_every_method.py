@@ -1,5 +1,6 @@
 """What holds for all methods alike."""
 
+import gc
 import json
 import os
 import pickle
@@ -105,6 +106,7 @@ def ctrl_c_held_down(handler):
     arrived = []
     earlier = signal.signal(signal.SIGINT, lambda *_: arrived.append(True))
     keyboard = subprocess.Popen([sys.executable, "-S", "-c", KEYBOARD, str(os.getpid())])
+    gc.disable()  # a collection calls Hypothesis, and Python drops what is raised there
     try:
         while not arrived:
             assert keyboard.poll() is None
@@ -115,6 +117,7 @@ def ctrl_c_held_down(handler):
         keyboard.kill()
         keyboard.wait()
         signal.signal(signal.SIGINT, earlier)
+        gc.enable()
 
 
 @pytest.mark.filterwarnings("ignore::morfcore.MorfcoreWarning")
