@@ -155,7 +155,7 @@ def pronunciations() -> None:
     lexicon, folder = OUT / "cmudict.txt", OUT / "cmudict"
     lexicon.write_text("".join(f"{w} {phones}\n" for w, phones in entries if w not in held_out))
     output = OUT / "new-words.txt"
-    options = ["--method", "syllable", "-o", output, "--threads", THREADS]
+    options = ["--format", "lexicon", "--method", "syllable", "-o", output, "--threads", THREADS]
     measure_morfcore("expand", lexicon, *options)
     new = [tuple(line.split("\t")[::2]) for line in output.read_text("utf-8").splitlines()]
     found = [entry for entry in new if entry[0] in held_out]
