@@ -1,7 +1,7 @@
 """Categories-ML, Categories-MAP and FlatCat, as their users meet them."""
 
 import pickle
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 import pytest
 from hypothesis import given, settings
@@ -106,6 +106,16 @@ def test_starting_from_baseline_by_hand(run, name):
         base_of(morfcore.load("m")).sections()
         == base_of(morfcore.train("words.txt", "catmap")).sections()
     )
+
+
+@pytest.mark.parametrize("method", ["catml", "catmap", "flatcat"])
+def test_a_start_may_hold_stray_marks(tmp_path, method):
+    stems = ["".join(letters) for letters in permutations("aeiklst", 4)]
+    words = dict.fromkeys([stem + end for stem in stems for end in ("", "ssa", "lla", "kin")], 1)
+    words |= {"\u0361": 1, "ta\u0361lossa": 1}  # too rare to teach the model this mark
+    morfcore.train(words, segmentation=tmp_path / "start")
+    started = morfcore.train(words, method, start_from=tmp_path / "start")
+    assert started.lexicon() == morfcore.train(words, method).lexicon()
 
 
 def test_a_given_start_decides(tmp_path):

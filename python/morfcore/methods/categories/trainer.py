@@ -83,7 +83,8 @@ class Trainer:
         blocks = list(opened)
         name = display_name(path)
         orthography = self.job.orthography
-        _, listed = read_analyses(blocks, name, orthography, tagged=False)
+        as_trained = orthography.replace(marks=None)  # the training words keep even stray marks
+        _, listed = read_analyses(blocks, name, as_trained, tagged=False)
         return ListSegmenter(*listed, morfessor_text.read(blocks, name, orthography).cutter)
 
     def spans(self, stage: str, size: int) -> Iterator[Span]:
